@@ -1,0 +1,66 @@
+// The symbols that codes are made of, and numbers written in them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "core/ascii.h"
+
+namespace shortcode {
+
+using Uint128 = unsigned __int128;
+
+struct AlphabetFault {
+  enum class Kind { unknown_name, bad_symbol, repeated_symbol, too_few_symbols };
+  Kind kind;
+  size_t offset;  // of the symbol, in the specification
+};
+
+class Alphabet {
+ public:
+  static constexpr int kMaxSize = 64;
+
+  // Takes "unambiguous", "base36", "base62", or "symbols:" and the symbols.
+  static std::variant<Alphabet, AlphabetFault> parse(std::string_view specification);
+
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] std::string_view symbols() const { return {symbols_.data(), size_}; }
+  [[nodiscard]] char symbol(size_t digit) const { return symbols_[digit]; }
+
+  // Whether two symbols differ only in case. If none do, either case reads as the symbol.
+  [[nodiscard]] bool needs_case() const { return needs_case_; }
+
+  // The symbol's value, or -1.
+  [[nodiscard]] int digit(char symbol) const { return digits_[to_byte(symbol)] - 1; }
+
+  // The offset of the first character that is no symbol.
+  [[nodiscard]] std::optional<size_t> find_stranger(std::string_view code) const;
+
+  // How many symbols the number takes with no padding.
+  [[nodiscard]] int width_of(uint64_t number) const;
+
+  // Fills `code` with the number's low digits, padded on the left with the first symbol.
+  void encode(Uint128 number, std::span<char> code) const;
+
+  // Nothing if the code is empty, holds a stranger or needs more than 64 bits.
+  [[nodiscard]] std::optional<uint64_t> decode(std::string_view code) const;
+
+  // size^length, or nothing if that needs more than 64 bits.
+  [[nodiscard]] std::optional<uint64_t> count_codes(int length) const;
+
+  // The symbol that a random byte picks, or 0 for the few bytes that would bias the choice.
+  [[nodiscard]] char pick(uint8_t random_byte) const { return picks_[random_byte]; }
+
+ private:
+  std::array<char, kMaxSize> symbols_{};
+  std::array<uint8_t, 256> digits_{};  // value + 1
+  std::array<char, 256> picks_{};
+  uint8_t size_ = 0;
+  bool needs_case_ = false;
+};
+
+}  // namespace shortcode

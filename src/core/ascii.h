@@ -1,0 +1,33 @@
+// Character classes that mean the same in every locale, unlike those of <cctype>.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+namespace shortcode {
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+constexpr bool is_upper(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+
+constexpr char to_lower(char c) {
+  return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c;
+}
+
+constexpr bool is_letter(char c) {
+  return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+
+constexpr unsigned char to_byte(char c) {
+  return static_cast<unsigned char>(c);
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,70 @@
+#include "core/growth.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shortcode {
+namespace {
+
+// 0.29 is stored as a little less, yet 0.29 of 100 codes must be 29.
+constexpr double kDecimalSlack = 1 + 0x1p-51;
+
+int64_t saturate(double count) {
+  return count < 0x1p63 ? static_cast<int64_t>(count) : INT64_MAX;
+}
+
+int64_t saturating_add(int64_t a, int64_t b) {
+  return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+int64_t room_at(const Growth& growth, int length, std::span<const int64_t> occupied) {
+  const auto taken = static_cast<double>(occupied_at(length, occupied));
+  return saturate(std::max(growth.quota(length) - taken, 0.0));
+}
+
+}  // namespace
+
+double Growth::count_codes(int length) const {
+  // Multiplication rounds the same everywhere; std::pow does not.
+  double count = 1;
+  for (int i = 0; i < length; ++i) count *= radix;
+  return count;
+}
+
+double Growth::quota(int length) const {
+  const double codes = count_codes(length);
+  return std::min(codes, std::floor(codes * max_fill * kDecimalSlack));
+}
+
+Band Growth::band_of_draw(int64_t draw, std::span<const int64_t> occupied) const {
+  int64_t first = 0;
+  for (int length = min_length; length < max_length; ++length) {
+    const int64_t end = saturating_add(first, room_at(*this, length, occupied));
+    if (draw < end) return {length, first, end};
+    first = end;
+  }
+  return {max_length, first, INT64_MAX};
+}
+
+int64_t Growth::first_draw_past(int length, std::span<const int64_t> occupied) const {
+  int64_t draw = 0;
+  for (int passed = min_length; passed <= length; ++passed) {
+    draw = saturating_add(draw, room_at(*this, passed, occupied));
+  }
+  return draw;
+}
+
+Band Growth::band_of_number(int64_t number) const {
+  int64_t first = 0;
+  int64_t fitting = 1;
+  for (int length = 1;; ++length) {
+    if (__builtin_mul_overflow(fitting, radix, &fitting)) fitting = INT64_MAX;
+    if (length < min_length) continue;
+    if (length >= max_length) return {length, first, fitting};
+    const int64_t end = std::min(saturating_add(first, saturate(quota(length))), fitting);
+    if (number < end) return {length, first, end};
+    first = end;
+  }
+}
+
+}  // namespace shortcode

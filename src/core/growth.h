@@ -1,0 +1,44 @@
+// Which length a space is at, worked out from how many codes it has issued.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace shortcode {
+
+// The numbers from `first` up to, but without, `end` get codes of this length.
+struct Band {
+  int length;
+  int64_t first;
+  int64_t end;  // INT64_MAX if the length never runs out
+};
+
+struct Growth {
+  int radix;
+  int min_length;
+  int max_length;
+  double max_fill;
+
+  // How many codes a length has. Infinity past the range of a double.
+  [[nodiscard]] double count_codes(int length) const;
+
+  // How many of them may be issued. Scrambled codes depend on this, so it never changes.
+  [[nodiscard]] double quota(int length) const;
+
+  // For random codes, where the n-th draw only has to find room. `occupied[length - 1]` codes of
+  // each length were there before draw 0. The band at max_length has no end.
+  [[nodiscard]] Band band_of_draw(int64_t draw, std::span<const int64_t> occupied) const;
+
+  // The first draw that is longer than `length`.
+  [[nodiscard]] int64_t first_draw_past(int length, std::span<const int64_t> occupied) const;
+
+  // For scrambled codes, where the number must also fit its length. The band at max_length ends
+  // with the last number that fits, which may be before `number`.
+  [[nodiscard]] Band band_of_number(int64_t number) const;
+};
+
+constexpr int64_t occupied_at(int length, std::span<const int64_t> occupied) {
+  return static_cast<size_t>(length) <= occupied.size() ? occupied[length - 1] : 0;
+}
+
+}  // namespace shortcode

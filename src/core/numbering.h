@@ -1,0 +1,50 @@
+// How one node's own count, its position, maps onto numbers that no other node uses.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/alphabet.h"
+#include "core/code.h"
+#include "core/words.h"
+
+namespace shortcode {
+
+// Node n takes blocks n, n + nodes, n + 2 nodes, and so on.
+struct Blocks {
+  int32_t node;
+  int32_t nodes;
+  int64_t block_size;
+
+  // Nothing past 64 bits.
+  [[nodiscard]] std::optional<uint64_t> number_at(int64_t position) const;
+
+  // The first position whose number is `number` or more; INT64_MAX if there is none.
+  [[nodiscard]] int64_t position_from(Uint128 number) const;
+
+  // Nothing if the number is another node's.
+  [[nodiscard]] std::optional<int64_t> position_of(uint64_t number) const;
+};
+
+// Those numbers, written plainly in an alphabet.
+struct Numbering {
+  const Alphabet& alphabet;
+  Blocks blocks;
+  int min_length;
+  int max_length;
+  uint64_t last_number;
+
+  // Nothing once the numbers or the lengths have run out.
+  [[nodiscard]] std::optional<std::string_view> spell(int64_t position, CodeBuffer& buffer) const;
+
+  // The inverse of spell. Nothing for a code that this node would never write.
+  [[nodiscard]] std::optional<int64_t> position_of(std::string_view code) const;
+
+  // The first position from this one whose code holds no blocked fragment, if one is in reach.
+  // A fragment in the high digits blocks billions of numbers in a row, so it jumps.
+  [[nodiscard]] std::optional<int64_t> first_unblocked(int64_t position,
+                                                       const WordList& blocked) const;
+};
+
+}  // namespace shortcode

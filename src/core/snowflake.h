@@ -1,0 +1,35 @@
+// The snowflake layout: 41 bits of milliseconds, 13 of node, 10 of sequence, unsigned.
+#pragma once
+
+#include <cstdint>
+
+#include "core/numbering.h"
+
+namespace shortcode::snowflake {
+
+constexpr int64_t kMilliseconds = int64_t{1} << 41U;
+constexpr int32_t kNodes = 1U << 13U;
+constexpr int32_t kSequences = 1U << 10U;
+
+// That layout is a counter whose nodes each get one block per millisecond.
+constexpr Blocks blocks_of(int32_t node) {
+  return {node, kNodes, kSequences};
+}
+
+constexpr int64_t first_position_at(int64_t millisecond) {
+  return std::clamp<int64_t>(millisecond, 0, kMilliseconds) * kSequences;
+}
+
+struct Parts {
+  int64_t millisecond;
+  int32_t node;
+  int32_t sequence;
+};
+
+constexpr Parts split(uint64_t number) {
+  return {static_cast<int64_t>(number / kSequences / kNodes),
+          static_cast<int32_t>(number / kSequences % kNodes),
+          static_cast<int32_t>(number % kSequences)};
+}
+
+}  // namespace shortcode::snowflake

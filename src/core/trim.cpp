@@ -1,0 +1,49 @@
+#include "core/trim.h"
+
+#include <array>
+
+#include "core/ascii.h"
+
+namespace shortcode {
+namespace {
+
+// Unicode's white space, with the zero-width space and the byte order mark.
+constexpr auto kWideSpaces = std::to_array<std::string_view>(
+    {"\u0085", "\u00a0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003",
+     "\u2004", "\u2005", "\u2006", "\u2007", "\u2008", "\u2009", "\u200a",
+     "\u200b", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000", "\ufeff"});
+
+constexpr std::string_view kSentencePunctuation = ".,;:!?)/";
+
+enum class End { front, back };
+
+// The size of the white space character at one end of the text, or 0.
+size_t space_at(End end, std::string_view text, Encoding encoding) {
+  if (text.empty()) return 0;
+  const char edge = end == End::front ? text.front() : text.back();
+  if (edge == ' ' || (edge >= '\t' && edge <= '\r')) return 1;
+  if (to_byte(edge) < 0x80 || encoding != Encoding::utf8) return 0;
+  for (const std::string_view space : kWideSpaces) {
+    if (end == End::front ? text.starts_with(space) : text.ends_with(space)) return space.size();
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::string_view trim_space(std::string_view text, Encoding encoding) {
+  while (const size_t size = space_at(End::front, text, encoding)) text.remove_prefix(size);
+  while (const size_t size = space_at(End::back, text, encoding)) text.remove_suffix(size);
+  return text;
+}
+
+std::string_view trim_pasted_code(std::string_view text, Encoding encoding) {
+  text = trim_space(text, encoding);
+  while (!text.empty() && kSentencePunctuation.find(text.back()) != std::string_view::npos) {
+    text.remove_suffix(1);
+    text = trim_space(text, encoding);
+  }
+  return text;
+}
+
+}  // namespace shortcode

@@ -1,0 +1,34 @@
+// Whether a URL is fit to be stored and sent in a Location header.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/trim.h"
+
+namespace shortcode {
+
+constexpr size_t kMaxUrlBytes = 65536;
+
+struct UrlFault {
+  enum class Kind {
+    empty,
+    too_long,
+    control_character,
+    no_scheme,
+    scheme_not_allowed,
+    no_host,
+    malformed,
+    out_of_memory
+  };
+  Kind kind;
+  std::string_view culprit = {};  // the control character, the scheme, or the parser's complaint
+};
+
+// The URL is already trimmed.
+std::optional<UrlFault> find_url_fault(std::string_view url,
+                                       std::span<const std::string_view> schemes,
+                                       Encoding encoding);
+
+}  // namespace shortcode

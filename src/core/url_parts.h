@@ -1,0 +1,40 @@
+// Cutting a URL at its delimiters, with no judgement of what lies between them.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "core/ascii.h"
+
+namespace shortcode {
+
+constexpr bool is_scheme_character(char c) {
+  return is_letter(c) || is_digit(c) || c == '+' || c == '-' || c == '.';
+}
+
+constexpr bool is_scheme(std::string_view text) {
+  return !text.empty() && is_letter(text.front()) && std::ranges::all_of(text, is_scheme_character);
+}
+
+struct UrlParts {
+  std::string_view scheme;  // empty if there is none
+  bool has_authority = false;
+  std::string_view authority;  // user, host and port
+  std::string_view rest;       // all that follows the parts above
+};
+
+constexpr UrlParts split_url(std::string_view url) {
+  const size_t colon = url.find(':');
+  if (colon == std::string_view::npos || !is_scheme(url.substr(0, colon))) {
+    return {{}, false, {}, url};
+  }
+  const std::string_view scheme = url.substr(0, colon);
+  url.remove_prefix(colon + 1);
+  if (!url.starts_with("//")) return {scheme, false, {}, url};
+  url.remove_prefix(2);
+  size_t end = 0;
+  while (end < url.size() && url[end] != '/' && url[end] != '?' && url[end] != '#') ++end;
+  return {scheme, true, url.substr(0, end), url.substr(end)};
+}
+
+}  // namespace shortcode

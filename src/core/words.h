@@ -1,0 +1,40 @@
+// Reserved words and blocked fragments.
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace shortcode {
+
+class WordList {
+ public:
+  WordList() = default;
+
+  // The words are in lower case and not empty. They are sorted in place, and must outlive the list.
+  explicit WordList(std::span<std::string_view> words);
+
+  // Whether the whole code is a word, in any case.
+  [[nodiscard]] bool contains(std::string_view code) const;
+
+  // Where the earliest-ending word inside the code ends. Every code with that prefix holds it too.
+  [[nodiscard]] std::optional<size_t> find_fragment_end(std::string_view code) const;
+
+ private:
+  static constexpr size_t kEndings = 1U << 15U;
+
+  // A hash of the last three characters, which rules out most codes with no search.
+  [[nodiscard]] size_t ending_of(std::string_view text) const;
+
+  std::span<std::string_view> words_;
+  size_t shortest_ = SIZE_MAX;
+  size_t longest_ = 0;
+  std::bitset<kEndings> endings_;
+};
+
+// These decide which codes a hash or a counter yields, so a space keeps its own copy.
+std::span<const std::string_view> default_reserved();
+std::span<const std::string_view> default_blocked();
+
+}  // namespace shortcode
