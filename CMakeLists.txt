@@ -1,0 +1,86 @@
+# cmake -B build/cmake [-DPG_CONFIG=...] && cmake --build build/cmake && cmake --install build/cmake
+cmake_minimum_required(VERSION 3.20)
+
+set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build")
+project(shortcode LANGUAGES CXX)
+
+option(WERROR "Make warnings errors")
+option(SHORTCODE_TESTS "Build the core's unit tests")
+option(SHORTCODE_FUZZERS "Build the fuzzers, which need Clang")
+set(SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_program(PG_CONFIG pg_config REQUIRED)
+find_package(CURL REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+
+function(read_output variable)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+
+read_output(extension_version "${PROJECT_SOURCE_DIR}/scripts/version")
+read_output(pg_version "${PG_CONFIG}" --version)
+read_output(pg_headers "${PG_CONFIG}" --includedir-server)
+read_output(pg_other_headers "${PG_CONFIG}" --includedir)
+read_output(pg_libraries "${PG_CONFIG}" --pkglibdir)
+read_output(pg_share "${PG_CONFIG}" --sharedir)
+
+string(REGEX MATCH "[0-9]+" pg_major "${pg_version}")
+if(pg_major LESS 15)
+  message(FATAL_ERROR "shortcode needs PostgreSQL 15 or later, but found ${pg_version}")
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.cpp)
+file(GLOB_RECURSE pg_sources CONFIGURE_DEPENDS src/pg/*.cpp)
+file(GLOB sql_parts CONFIGURE_DEPENDS sql/parts/*.sql)
+file(GLOB sql_updates CONFIGURE_DEPENDS sql/updates/*.sql)
+file(STRINGS config/cxxflags.txt flags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+             shortcode.control config/cxxflags.txt)
+
+if(WERROR)
+  list(APPEND flags -Werror)
+endif()
+if(SANITIZE)
+  list(APPEND flags -fsanitize=${SANITIZE} -fno-sanitize-recover=all -fno-wrapv)
+endif()
+if(SHORTCODE_FUZZERS)
+  list(APPEND flags -fsanitize=fuzzer-no-link)
+endif()
+if(SHORTCODE_TESTS OR SHORTCODE_FUZZERS)
+  list(APPEND flags -fno-lto -D_GLIBCXX_ASSERTIONS)
+endif()
+add_compile_options(${flags})
+add_link_options(${flags})
+
+add_library(core OBJECT ${core_sources})
+target_include_directories(core PUBLIC src)
+target_link_libraries(core PUBLIC CURL::libcurl OpenSSL::Crypto)
+
+add_library(shortcode MODULE ${pg_sources})
+set_target_properties(shortcode PROPERTIES PREFIX "")
+target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}")
+target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"
+                       "-idirafter${PROJECT_SOURCE_DIR}/config/compat")
+target_link_libraries(shortcode PRIVATE core)
+
+set(install_script "${PROJECT_BINARY_DIR}/shortcode--${extension_version}.sql")
+add_custom_command(OUTPUT "${install_script}" DEPENDS ${sql_parts}
+                   COMMAND "${CMAKE_COMMAND}" -E cat ${sql_parts} > "${install_script}" VERBATIM)
+add_custom_target(install_script ALL DEPENDS "${install_script}")
+
+install(TARGETS shortcode DESTINATION "${pg_libraries}")
+install(FILES shortcode.control "${install_script}" ${sql_updates}
+        DESTINATION "${pg_share}/extension")
+
+if(SHORTCODE_TESTS)
+  enable_testing()
+  add_subdirectory(test/unit)
+endif()
+if(SHORTCODE_FUZZERS)
+  add_subdirectory(test/fuzz)
+endif()

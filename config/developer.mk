@@ -1,0 +1,81 @@
+# Goals for developers. Each installs the Debian or Ubuntu packages that it lacks, after naming
+# them, and uses throwaway clusters only.
+#
+#   PG_CONFIG      the PostgreSQL to use
+#   PG_CONFIGS     all those that test-all covers (default: PG_CONFIG)
+#   BUILD_DIR      where to build (default: build)
+#   SANITIZE       for example undefined; the core's tests take address too
+#   WERROR         if set, warnings are errors
+
+DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data fuzz \
+                  lint dist deb release-script
+.PHONY: $(DEVELOPER_GOALS)
+
+# A URL is text: make must not expand a $ in it, here or in a make further down.
+override URL := $(value URL)
+ifneq ($(URL),)
+MAKEOVERRIDES =
+endif
+
+PG_CONFIGS ?= $(PG_CONFIG)
+export URL PG_CONFIG PG_CONFIGS
+
+NEED = @scripts/install-packages
+PYTEST = /usr/bin/python3 -m pytest
+
+demo:
+	$(NEED) server
+	@scripts/with-cluster scripts/demo
+
+playground:
+	$(NEED) server node
+	cd examples/playground && npm ci
+	scripts/with-cluster npm --prefix examples/playground start
+
+bench:
+	$(NEED) server python
+	scripts/with-cluster /usr/bin/python3 bench/run.py $(BENCH_FLAGS)
+
+check: test
+
+test:
+	$(NEED) server unit pgtap python
+	scripts/unit-tests
+	scripts/server-tests
+
+test-unit:
+	$(NEED) server unit
+	scripts/unit-tests
+
+test-server:
+	$(NEED) server pgtap python
+	scripts/server-tests
+
+test-all:
+	$(NEED) server unit pgtap python lifecycle clients node browser fuzz packaging
+	scripts/all-tests
+
+# Checks against public test data, in the folder that SHORTCODE_TEST_DATA names.
+test-data:
+	$(NEED) server unit python
+	scripts/unit-tests published_vectors
+	$(PYTEST) -s test/published
+
+fuzz:
+	$(NEED) server unit fuzz
+	scripts/fuzz $(FUZZERS)
+
+lint:
+	$(NEED) server unit python clients node lint
+	scripts/lint
+
+dist:
+	$(NEED) archive
+	scripts/dist
+
+deb:
+	$(NEED) server archive packaging
+	scripts/deb
+
+release-script:
+	scripts/release-script

@@ -1,0 +1,74 @@
+# The PGXS build. WERROR=1 makes warnings errors; SANITIZE=undefined adds that sanitizer.
+
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error $(PG_CONFIG) leads to no PGXS: install PostgreSQL's server headers, or set PG_CONFIG)
+endif
+
+EXTENSION = shortcode
+MODULE_big = shortcode
+EXTENSION_VERSION := $(shell $(ROOT)scripts/version)
+SOURCES := $(sort $(shell cd $(ROOT) && find src/ -name '*.cpp'))
+SQL_PARTS := $(sort $(wildcard $(ROOT)sql/parts/*.sql))
+
+OBJS = $(SOURCES:src/%.cpp=obj/%.o)
+DATA = $(patsubst $(ROOT)%,%,$(wildcard $(ROOT)sql/updates/*.sql))
+DATA_built = obj/shortcode--$(EXTENSION_VERSION).sql
+EXTRA_CLEAN = obj
+NO_INSTALLCHECK = 1
+
+PG_CPPFLAGS = -I$(ROOT)src -isystem $(includedir_server) -idirafter $(ROOT)config/compat
+PG_CXXFLAGS := $(shell cat $(ROOT)config/cxxflags.txt) $(if $(WERROR),-Werror)
+ifneq ($(SANITIZE),)
+PG_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-wrapv
+endif
+SHLIB_LINK = -lcurl -lcrypto
+
+# The bitcode rule would compile without our flags, and JIT has nothing to gain from it.
+override with_llvm = no
+
+# PGXS names the compiler that built the server, which may be absent or too old for C++20.
+override CXX := $(CXX)
+
+include $(PGXS)
+
+ifeq ($(filter 1% 2%,$(filter-out 10 11 12 13 14,$(MAJORVERSION))),)
+$(error shortcode needs PostgreSQL 15 or later, but $(PG_CONFIG) is from $(VERSION))
+endif
+
+# That compiler's flags come along too, and g++ knows this one only from version 13.
+override CXXFLAGS := $(filter-out -fexcess-precision=%,$(CXXFLAGS))
+
+# PGXS would link with the C driver.
+override COMPILER = $(CXX) $(CXXFLAGS)
+
+# A build in another folder must not pick up what a build in the source folder left there.
+override srcdir := $(ROOT)
+override VPATH :=
+vpath %.control $(ROOT)
+
+COMPILE = $(CXX) $(CXXFLAGS) $(CPPFLAGS) -MMD -MP
+
+obj/%.o: $(ROOT)src/%.cpp obj/compile.stamp
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(shlib): obj/link.stamp
+
+$(DATA_built): $(SQL_PARTS) obj/sql.stamp
+	cat $(SQL_PARTS) </dev/null >$@
+
+# A stamp changes with its text: for another server, other flags, or a file that is gone.
+obj/compile.stamp: export STAMP = $(VERSION) $(COMPILE)
+obj/link.stamp: export STAMP = $(OBJS) $(LDFLAGS) $(SHLIB_LINK)
+obj/sql.stamp: export STAMP = $(SQL_PARTS)
+obj/%.stamp: FORCE
+	@mkdir -p $(@D)
+	@echo "$$STAMP" | cmp -s - $@ || echo "$$STAMP" >$@
+
+installcheck:
+	PATH="$(bindir):$$PATH" $(ROOT)scripts/pgtap
+
+.PHONY: FORCE installcheck
+
+-include $(OBJS:.o=.d)

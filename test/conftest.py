@@ -1,0 +1,107 @@
+"""Fixtures for every server test. PG_CONFIG picks the PostgreSQL; PG_CONFIGS lists them all."""
+
+import os
+import re
+import shutil
+import tempfile
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import Cluster, Installation  # noqa: E402
+
+PG_CONFIG = os.environ.get("PG_CONFIG", "pg_config")
+CRASH = re.compile(r"runtime error:|terminated by signal (6|7|11)\b|PANIC:")
+
+
+def pytest_configure():
+    # PGSERVICE, PGHOSTADDR and the like would lead to some other server.
+    for name in list(os.environ):
+        if re.match(r"PG[A-Z]", name):
+            del os.environ[name]
+
+
+def assert_no_crash(log):
+    crash = CRASH.search(log)
+    assert not crash, f"the server crashed:\n{log[max(crash.start() - 500, 0):crash.end() + 2000]}"
+
+
+@pytest.fixture(scope="session")
+def stage():
+    """Makes a new private Installation, which a test may alter."""
+    folders = []
+
+    def make(pg_config=PG_CONFIG, bare=False):
+        folders.append(tempfile.mkdtemp(prefix="shortcode-stage."))
+        return Installation(pg_config, folders[-1], bare)
+
+    yield make
+    for folder in folders:
+        shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def installation(stage):
+    return stage()
+
+
+@pytest.fixture(scope="session")
+def installations(stage, installation):
+    """One for each of PG_CONFIGS, oldest first."""
+    pg_configs = os.environ.get("PG_CONFIGS", "").split() or [PG_CONFIG]
+    staged = [installation if path == PG_CONFIG else stage(path) for path in pg_configs]
+    return sorted(staged, key=lambda each: each.major)
+
+
+def cluster_factory(default_installation):
+    clusters = []
+
+    def make(installation=default_installation, settings=None, initdb=(), tcp=False, start=True):
+        clusters.append(cluster := Cluster(installation, settings, tcp))
+        cluster.initdb(*initdb)
+        return cluster.start() if start else cluster
+
+    yield make
+    logs = [cluster.log() for cluster in clusters]
+    for cluster in clusters:
+        cluster.destroy()
+    assert_no_crash("".join(logs))
+
+
+@pytest.fixture
+def make_cluster(installation):
+    """Makes further clusters, which last for one test."""
+    yield from cluster_factory(installation)
+
+
+@pytest.fixture(scope="module")
+def make_module_cluster(installation):
+    yield from cluster_factory(installation)
+
+
+@pytest.fixture(scope="session")
+def make_session_cluster(installation):
+    yield from cluster_factory(installation)
+
+
+@pytest.fixture(scope="session")
+def cluster(make_session_cluster):
+    """The cluster that tests share. One that restarts or reconfigures a server makes its own."""
+    return make_session_cluster()
+
+
+@pytest.fixture
+def database(cluster):
+    """A fresh database with the extension."""
+    database = cluster.create_database()
+    yield database
+    database.drop()
+
+
+@pytest.fixture
+def connection(database):
+    """The superuser's autocommit connection to that database."""
+    connection = database.connect()
+    yield connection
+    connection.close()

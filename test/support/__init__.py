@@ -1,0 +1,21 @@
+"""What the server tests share: private PostgreSQL installations, clusters and assertions."""
+
+from support.cluster import Cluster, Database, free_port
+from support.concurrency import in_background, run_clients, wait_until, wait_until_blocked
+from support.installation import ROOT, Installation
+from support.queries import column, raises_sqlstate, value
+
+__all__ = [
+    "ROOT",
+    "Cluster",
+    "Database",
+    "Installation",
+    "column",
+    "free_port",
+    "in_background",
+    "raises_sqlstate",
+    "run_clients",
+    "value",
+    "wait_until",
+    "wait_until_blocked",
+]
