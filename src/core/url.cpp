@@ -17,7 +17,7 @@ std::string_view find_control_character(std::string_view url, Encoding encoding)
     if (byte >= 0x20 && byte < 0x7f) continue;
     if (byte <= 0x7f) return url.substr(i, 1);
     const bool is_c1 = encoding == Encoding::utf8 && byte == 0xc2 && i + 1 < url.size() &&
-                       to_byte(url[i + 1]) <= 0x9f;
+                       to_byte(url[i + 1]) >= 0x80 && to_byte(url[i + 1]) <= 0x9f;
     if (is_c1) return url.substr(i, 2);
   }
   return {};
