@@ -1,0 +1,10 @@
+add_custom_target(fuzzers)
+
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS fuzzer_sources)
+  get_filename_component(fuzzer "${source}" NAME_WE)
+  add_executable(${fuzzer} "${source}")
+  target_link_libraries(${fuzzer} PRIVATE core)
+  target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${fuzzer})
+endforeach()

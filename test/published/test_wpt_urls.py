@@ -1,0 +1,58 @@
+"""The absolute http(s) URLs of web-platform-tests' urltestdata.json, on a real server."""
+
+import json
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+import psycopg
+
+from support import value
+
+WHITE_SPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"
+    "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
+)
+
+
+def read_cases():
+    folder = os.environ.get("SHORTCODE_TEST_DATA")
+    assert folder, "SHORTCODE_TEST_DATA must name the folder of test data"
+    entries = json.loads((Path(folder) / "urltestdata.json").read_text(encoding="utf-8"))
+    return [
+        case
+        for case in entries
+        if isinstance(case, dict)
+        and case["base"] is None
+        and re.match(r"[\0- ]*https?:", case["input"], re.IGNORECASE)
+    ]
+
+
+def find_refusal(connection, url):
+    """Why the URL is refused, or None after checking that it comes back unchanged."""
+    if re.search("[\0\ud800-\udfff]", url):
+        return "PostgreSQL's text cannot hold it (a NUL or a lone surrogate)"
+    try:
+        code = value(connection, "SELECT insert_link(%s)", [url])
+    except psycopg.Error as error:
+        assert error.sqlstate == "22023", f"{url!r}: {error}"
+        return f"{error.diag.message_primary} ({error.diag.message_detail})"
+    assert value(connection, "SELECT resolve_link(%s)", [code]) == url.strip(WHITE_SPACE)
+    return None
+
+
+def test_accepted_urls_come_back_unchanged(connection):
+    valid, invalid = [], []
+    for case in read_cases():
+        refusal = find_refusal(connection, case["input"])
+        (invalid if case.get("failure") else valid).append((case["input"], refusal))
+
+    refused = [(url, refusal) for url, refusal in valid if refusal]
+    print(f"\n{len(valid)} valid URLs, of which {len(refused)} are refused:")
+    for reason, count in Counter(refusal for _, refusal in refused).most_common():
+        example = next(url for url, refusal in refused if refusal == reason)
+        print(f"{count:5}  {reason}, such as {example!a}")
+    accepted = sum(refusal is None for _, refusal in invalid)
+    print(f"{len(invalid)} invalid URLs, of which {accepted} are accepted")
+    assert len(refused) < len(valid) / 4
