@@ -25,7 +25,7 @@ PYTEST = /usr/bin/python3 -m pytest
 
 demo:
 	$(NEED) server
-	@scripts/with-cluster scripts/demo
+	@scripts/with-cluster psql --no-psqlrc --quiet --file=scripts/demo.sql
 
 playground:
 	$(NEED) server node

@@ -5,6 +5,7 @@ shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$(realpath --canonicalize-missing "${BUILD_DIR:-$root/build}")
+dist_dir=$(realpath --canonicalize-missing "${DIST_DIR:-$root/dist}")
 pg_config=${PG_CONFIG:-pg_config}
 
 # A make that a script starts takes its variables from that script, not from the make above.

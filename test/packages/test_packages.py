@@ -1,0 +1,116 @@
+"""Each way to get the extension installs one that works, from a folder outside the checkout."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+
+import pytest
+
+from support import ROOT, value
+
+JOBS = str(os.cpu_count())
+DEBIAN_PG_CONFIG = "/usr/bin/pg_config"
+
+
+def run(*command, **options):
+    result = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    )
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def files_in(folder):
+    return set(folder.rglob("*"))
+
+
+def assert_main_job_works(cluster):
+    with cluster.create_database().connect() as connection:
+        code = value(connection, "SELECT insert_link(%s)", ["https://example.com/long/path"])
+        assert re.fullmatch("[a-z2-9]{6}", code)
+        url = value(connection, "SELECT resolve_link(%s)", [code.upper()])
+        assert url == "https://example.com/long/path"
+
+
+def assert_make_installs_and_uninstalls(source, installation, make_cluster):
+    before = files_in(installation.folder)
+    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}"]
+    run(*make, "-j", JOBS)
+    run(*make, "install", f"DESTDIR={installation.folder}")
+    assert_main_job_works(make_cluster(installation))
+    run(*make, "uninstall", f"DESTDIR={installation.folder}")
+    assert files_in(installation.folder) == before
+
+
+@pytest.fixture(scope="module")
+def version():
+    return run(ROOT / "scripts/version").strip()
+
+
+@pytest.fixture
+def unpacked(tmp_path, version):
+    run("make", "-C", ROOT, "dist", f"DIST_DIR={tmp_path}")
+    run("cmake", "-E", "tar", "xf", f"shortcode-{version}.zip", cwd=tmp_path)
+    return tmp_path / f"shortcode-{version}"
+
+
+@pytest.fixture
+def clone(tmp_path):
+    folder = tmp_path / "a clone"
+    run("git", "clone", ROOT.as_uri(), folder)
+    return folder
+
+
+def test_the_archive_has_what_pgxn_requires(unpacked, version):
+    meta = json.loads((unpacked / "META.json").read_text())
+    assert {"name", "version", "abstract", "maintainer", "license", "provides"} <= meta.keys()
+    assert meta["meta-spec"]["version"] == "1.0.0"
+    assert re.fullmatch(r"\d+\.\d+\.\d+", version)
+    extension = meta["provides"]["shortcode"]
+    assert meta["version"] == extension["version"] == version
+    assert (unpacked / extension["file"]).is_file()
+    assert (unpacked / extension["docfile"]).is_file()
+
+
+def test_install_from_the_archive(unpacked, stage, make_cluster):
+    assert_make_installs_and_uninstalls(unpacked, stage(bare=True), make_cluster)
+
+
+def test_install_from_a_clone(clone, stage, make_cluster):
+    installation = stage(bare=True)
+    assert_make_installs_and_uninstalls(clone, installation, make_cluster)
+    run("make", "-C", clone, "clean", f"PG_CONFIG={installation.pg_config}")
+    assert run("git", "-C", clone, "status", "--porcelain", "--ignored") == ""
+
+
+def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
+    target = stage(bare=True)
+    build = tmp_path / "build"
+    run("cmake", "-S", clone, "-B", build, f"-DPG_CONFIG={shutil.which(target.pg_config)}")
+    run("cmake", "--build", build, "--parallel", JOBS)
+    run("cmake", "--install", build, env={**os.environ, "DESTDIR": str(target.folder)})
+    assert_main_job_works(make_cluster(target))
+
+
+def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster):
+    installation = stage(DEBIAN_PG_CONFIG, bare=True)
+    name = f"postgresql-{installation.major}-shortcode"
+    run("make", "-C", ROOT, "deb", f"DIST_DIR={tmp_path}", f"PG_CONFIG={DEBIAN_PG_CONFIG}")
+    [package] = tmp_path.glob(f"{name}_{version}_*.deb")
+
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    for needed in [f"postgresql-{installation.major}", "libcurl", "libssl3"]:
+        assert needed in depends
+    run("apt-get", "install", "--simulate", package)
+
+    # This dpkg has a root and a database of its own, which knows none of those dependencies.
+    (installation.folder / "var/lib/dpkg").mkdir(parents=True)
+    dpkg = ["dpkg", f"--root={installation.folder}", "--log=/dev/null", "--force-not-root"]
+    dpkg += ["--force-depends", "--force-bad-path"]
+    run(*dpkg, "--install", package)
+    assert_main_job_works(make_cluster(installation))
+    run(*dpkg, "--purge", name)
+    assert list(installation.folder.rglob("*shortcode*")) == []
