@@ -20,6 +20,11 @@ constexpr int64_t first_position_at(int64_t millisecond) {
   return std::clamp<int64_t>(millisecond, 0, kMilliseconds) * kSequences;
 }
 
+// Every code of a space is as wide as the greatest.
+inline int width(const Alphabet& alphabet, int min_length) {
+  return std::max(alphabet.width_of(UINT64_MAX), min_length);
+}
+
 struct Parts {
   int64_t millisecond;
   int32_t node;

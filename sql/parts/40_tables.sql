@@ -1,0 +1,104 @@
+-- The extension's own tables. The script adds no rows: a restore would add them a second time.
+
+CREATE TABLE shortcode.links (
+  code @extschema@.shortcode PRIMARY KEY,
+  url text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT pg_catalog.now(),
+  expires_at timestamptz,
+  reusable boolean NOT NULL DEFAULT false
+);
+COMMENT ON TABLE shortcode.links IS 'the links of the built-in space; its shape must not be changed';
+COMMENT ON COLUMN shortcode.links.code IS 'the generated code or the alias';
+COMMENT ON COLUMN shortcode.links.url IS 'the URL as given, less surrounding white space';
+COMMENT ON COLUMN shortcode.links.created_at IS 'when the link was made';
+COMMENT ON COLUMN shortcode.links.expires_at IS 'when it stops resolving; it keeps its code';
+COMMENT ON COLUMN shortcode.links.reusable IS 'whether reuse may give this code for the same URL';
+
+-- Made now, because pg_dump would not carry an index that was added later.
+CREATE UNIQUE INDEX links_reuse_idx ON shortcode.links (shortcode.url_digest(url)) WHERE reusable;
+COMMENT ON INDEX shortcode.links_reuse_idx IS 'one reusable link for each canonical URL';
+
+CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
+COMMENT ON SEQUENCE shortcode.links_code_seq IS 'the counter of the built-in space';
+
+-- The library reads these two by position: see src/pg/space/settings.h and pool.cpp.
+CREATE TABLE shortcode._settings (
+  name text COLLATE "C" PRIMARY KEY,
+  sequence regclass NOT NULL,
+  made_table boolean NOT NULL,
+  key_given boolean NOT NULL,
+  counted_at bigint NOT NULL,
+  occupied bigint[] NOT NULL,
+  url_column name,
+  strategy text NOT NULL,
+  alphabet text NOT NULL,
+  min_length integer NOT NULL,
+  max_length integer NOT NULL,
+  max_fill double precision NOT NULL,
+  max_attempts integer NOT NULL,
+  reserved text[] NOT NULL,
+  blocked text[] NOT NULL,
+  schemes text[] NOT NULL,
+  reuse boolean NOT NULL,
+  node integer NOT NULL,
+  nodes integer NOT NULL,
+  block_size bigint NOT NULL,
+  epoch timestamptz NOT NULL,
+  key bytea NOT NULL
+);
+COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
+
+CREATE FUNCTION shortcode._settings_changed() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_settings_changed' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._settings_changed IS 'makes every connection reread its spaces';
+
+CREATE TRIGGER changed AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON shortcode._settings
+  EXECUTE FUNCTION shortcode._settings_changed();
+COMMENT ON TRIGGER changed ON shortcode._settings IS 'for settings that arrive by a restore';
+
+CREATE TABLE shortcode._pool (
+  space text COLLATE "C",
+  code text COLLATE "C",
+  leased boolean NOT NULL,
+  slot integer NOT NULL,
+  PRIMARY KEY (space, code)
+);
+COMMENT ON TABLE shortcode._pool IS 'internal: codes made ahead, and pool codes out on lease';
+
+CREATE INDEX _pool_slot_idx ON shortcode._pool (space, leased, slot);
+COMMENT ON INDEX shortcode._pool_slot_idx IS 'lets each taker start at a random place';
+
+-- Only so can a database owner who is no superuser use, grant, dump and restore them. An upgrade
+-- script must therefore never touch their rows: that owner's triggers would run as a superuser.
+ALTER TABLE shortcode.links OWNER TO pg_database_owner;
+ALTER TABLE shortcode._settings OWNER TO pg_database_owner;
+ALTER TABLE shortcode._pool OWNER TO pg_database_owner;
+
+-- Default privileges must not hand out keys, pooled codes or the counter.
+DO $$
+DECLARE
+  granted record;
+BEGIN
+  FOR granted IN
+    SELECT DISTINCT c.relname, a.grantee
+    FROM pg_catalog.pg_class AS c, pg_catalog.aclexplode(c.relacl) AS a
+    WHERE c.relnamespace OPERATOR(pg_catalog.=) 'shortcode'::pg_catalog.regnamespace::pg_catalog.oid
+      AND a.grantee OPERATOR(pg_catalog.<>) c.relowner
+  LOOP
+    EXECUTE pg_catalog.format(
+      'REVOKE ALL ON shortcode.%I FROM %s', granted.relname,
+      CASE WHEN granted.grantee OPERATOR(pg_catalog.=) 0::pg_catalog.oid THEN 'PUBLIC'
+           ELSE granted.grantee::pg_catalog.regrole::pg_catalog.text END);
+  END LOOP;
+END
+$$;
+
+-- A space whose table was dropped is left out: its stale regclass would fail the whole restore.
+SELECT pg_catalog.pg_extension_config_dump('shortcode.links', '');
+SELECT pg_catalog.pg_extension_config_dump('shortcode.links_code_seq', '');
+SELECT pg_catalog.pg_extension_config_dump('shortcode._settings',
+  'WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence)');
+SELECT pg_catalog.pg_extension_config_dump('shortcode._pool',
+  'WHERE space IN (SELECT name FROM shortcode._settings
+                   WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence))');
+

@@ -1,0 +1,84 @@
+-- Spaces. A setting that is NULL takes its default in create_space, and stays in alter_space.
+
+CREATE FUNCTION shortcode.default_reserved() RETURNS text[]
+  AS 'MODULE_PATHNAME', 'shortcode_default_reserved' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode.default_reserved IS 'usual routes, which no code or alias may equal';
+
+CREATE FUNCTION shortcode.default_blocked() RETURNS text[]
+  AS 'MODULE_PATHNAME', 'shortcode_default_blocked' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode.default_blocked IS 'obscenities, which no generated code may contain';
+
+CREATE FUNCTION shortcode.create_space(
+  name text,
+  target regclass DEFAULT NULL,
+  code_column name DEFAULT 'code',
+  url_column name DEFAULT 'url',
+  strategy text DEFAULT NULL,
+  alphabet text DEFAULT NULL,
+  min_length integer DEFAULT NULL,
+  max_length integer DEFAULT NULL,
+  max_fill double precision DEFAULT NULL,
+  max_attempts integer DEFAULT NULL,
+  reserved text[] DEFAULT NULL,
+  blocked text[] DEFAULT NULL,
+  schemes text[] DEFAULT NULL,
+  reuse boolean DEFAULT NULL,
+  node integer DEFAULT NULL,
+  nodes integer DEFAULT NULL,
+  block_size bigint DEFAULT NULL,
+  epoch timestamptz DEFAULT NULL,
+  key bytea DEFAULT NULL
+) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_create_space' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.create_space IS 'makes a space on a table, or with a new links table';
+
+CREATE FUNCTION shortcode.alter_space(
+  name text,
+  strategy text DEFAULT NULL,
+  alphabet text DEFAULT NULL,
+  min_length integer DEFAULT NULL,
+  max_length integer DEFAULT NULL,
+  max_fill double precision DEFAULT NULL,
+  max_attempts integer DEFAULT NULL,
+  reserved text[] DEFAULT NULL,
+  blocked text[] DEFAULT NULL,
+  schemes text[] DEFAULT NULL,
+  reuse boolean DEFAULT NULL,
+  node integer DEFAULT NULL,
+  nodes integer DEFAULT NULL,
+  block_size bigint DEFAULT NULL,
+  epoch timestamptz DEFAULT NULL,
+  key bytea DEFAULT NULL,
+  url_column name DEFAULT NULL
+) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_alter_space' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.alter_space IS 'changes the settings that are named';
+
+CREATE FUNCTION shortcode.drop_space(name text) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_drop_space' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.drop_space IS 'removes a space with its counter and pool; keeps the table';
+
+CREATE FUNCTION shortcode.resync(space text) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_resync' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.resync IS 'catches a space up with rows that arrived some other way';
+
+CREATE FUNCTION shortcode.insert_row(space text, fields jsonb DEFAULT '{}') RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_insert_row' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.insert_row IS 'inserts a row of these fields, and gives its code';
+
+CREATE FUNCTION shortcode.next_code(space text) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_next_code' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.next_code IS 'a code that is not in the table, for a column default';
+
+CREATE FUNCTION shortcode._spaces() RETURNS TABLE (
+  name text, target regclass, code_column name, url_column name, strategy text, alphabet text,
+  min_length integer, max_length integer, max_fill double precision, max_attempts integer,
+  reserved text[], blocked text[], schemes text[], reuse boolean, node integer, nodes integer,
+  block_size bigint, epoch timestamptz
+) AS 'MODULE_PATHNAME', 'shortcode_spaces' LANGUAGE C ROWS 10;
+COMMENT ON FUNCTION shortcode._spaces IS 'the rows of shortcode.spaces';
+
+CREATE VIEW shortcode.spaces AS SELECT * FROM shortcode._spaces();
+COMMENT ON VIEW shortcode.spaces IS 'the table and settings of each space that you may read';
+GRANT SELECT ON shortcode.spaces TO PUBLIC;
+

@@ -1,0 +1,106 @@
+#include "pg/claim/reuse.h"
+
+#include "pg/support/crypto.h"
+#include "pg/support/memory.h"
+
+extern "C" {
+#include <executor/executor.h>
+#include <rewrite/rewriteHandler.h>
+#include <utils/datum.h>
+}
+
+namespace shortcode {
+namespace {
+
+// What the column would get if the INSERT left it out.
+Parameter default_of(const Table& table, const Column& column) {
+  Relation relation = table_open(table.id, NoLock);
+  const FormData_pg_attribute attribute = *TupleDescAttr(relation->rd_att, column.number - 1);
+  Node* expression =
+      attribute.attgenerated == '\0' ? build_column_default(relation, column.number) : nullptr;
+  table_close(relation, NoLock);
+
+  Parameter result{attribute.atttypid, {0, true}};
+  if (expression == nullptr) return result;
+  EState* executor = CreateExecutorState();
+  const Datum value =
+      ExecEvalExprSwitchContext(ExecPrepareExpr(reinterpret_cast<Expr*>(expression), executor),
+                                GetPerTupleExprContext(executor), &result.datum.isnull);
+  if (!result.datum.isnull) {
+    result.datum.value = datumCopy(value, attribute.attbyval, attribute.attlen);
+  }
+  FreeExecutorState(executor);
+  return result;
+}
+
+// The parameters are the digest, the fields, and the default of each tenant column.
+const char* write_lookup(const Table& table, const Row& row, std::span<const Parameter> defaults) {
+  StringInfoData sql;
+  initStringInfo(&sql);
+  appendStringInfo(&sql,
+                   "SELECT %s FROM %s WHERE shortcode.url_digest(%s::pg_catalog.text) "
+                   "OPERATOR(pg_catalog.=) $1 AND reusable%s",
+                   table.code.quoted(), table.read_name, table.url.quoted(),
+                   table.expiry ? " AND expires_at IS NULL" : "");
+  for (size_t i = 0; i < table.tenants.size(); ++i) {
+    const Column& column = table.tenants[i].column;
+    const Field* field = row.find_field(column);
+    appendStringInfoString(&sql, " AND ");
+    if (field != nullptr ? field->is_null : defaults[i].datum.isnull) {
+      appendStringInfo(&sql, "%s IS NULL", column.quoted());
+      continue;
+    }
+    const char* value = field != nullptr ? psprintf("(SELECT f.%s FROM %s)", column.quoted(),
+                                                    row.fields_as_table(table.id, "$2"))
+                                         : psprintf("$%zu", i + 3);
+    const Oid type = defaults[i].type;
+    generate_operator_clause(&sql, column.quoted(), type, table.tenants[i].equality, value, type);
+  }
+  return sql.data;
+}
+
+std::optional<std::string_view> find_code(Space& space, const Row& row, std::string_view url,
+                                          Visibility visibility) {
+  const Table& table = space.table;
+  const auto parameters = allocate<Parameter>(2 + table.tenants.size());
+  parameters[0] = {BYTEAOID, {bytea_of(url_digest(url)), false}};
+  parameters[1] = {JSONBOID, row.json};
+  const auto defaults = parameters.subspan(2);
+  for (size_t i = 0; i < defaults.size(); ++i) {
+    const Column& column = table.tenants[i].column;
+    defaults[i] = row.find_field(column) == nullptr
+                      ? default_of(table, column)
+                      : Parameter{get_atttype(table.id, column.number), {0, true}};
+  }
+
+  const auto write_sql = [&] { return write_lookup(table, row, defaults); };
+  KeptQuery& query = defaults.empty() ? kept_query(space, QuerySlot::reuse, write_sql)
+                                      : kept_query(space, write_sql());
+  std::optional<std::string_view> found;
+  query.run(parameters, visibility, [&](std::optional<std::string_view> code) {
+    if (code) found = copy_of(*code);
+  });
+  return found;
+}
+
+}  // namespace
+
+bool settle_by_reuse(Space& space, const Row& row, Request& request) {
+  if (!request.is_reusable) return false;
+  const auto code = find_code(space, row, request.url, Visibility::transaction);
+  if (!code) return false;
+  request.code = *code;
+  request.state = Request::State::settled;
+  return true;
+}
+
+void give_up_reuse(Space& space, const Row& row, Request& request) {
+  if (IsolationUsesXactSnapshot() && find_code(space, row, request.url, Visibility::latest)) {
+    ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+            errmsg("could not serialize access due to a concurrent link to the same URL"),
+            errhint("Retry the transaction, and it will get that link's code."));
+  }
+  request.is_reusable = false;
+}
+
+}  // namespace shortcode

@@ -1,0 +1,53 @@
+#include "pg/space/ddl.h"
+
+#include "pg/support/input.h"
+#include "pg/support/own_objects.h"
+#include "pg/support/query.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <commands/defrem.h>
+#include <nodes/makefuncs.h>
+}
+
+namespace shortcode {
+
+Oid make_table(const Settings& settings, const char* code_column) {
+  char* name = TextDatumGetCString(settings[Setting::name]);
+  const Oid schema = RangeVarGetCreationNamespace(makeRangeVar(nullptr, name, -1));
+  const char* code_type = parse_alphabet(view_of(settings[Setting::alphabet])).needs_case()
+                              ? "pg_catalog.text COLLATE pg_catalog.\"C\""
+                              : format_type_be_qualified(shortcode_type());
+  const Datum url_column = settings[Setting::url_column];
+  const char* url = url_column == 0
+                        ? ""
+                        : psprintf("%s pg_catalog.text NOT NULL,",
+                                   quote_identifier(NameStr(*DatumGetName(url_column))));
+  run_command(psprintf(
+      "CREATE TABLE %s (%s %s PRIMARY KEY, %s"
+      " created_at pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now(),"
+      " expires_at pg_catalog.timestamptz%s)",
+      quote_qualified_identifier(get_namespace_name(schema), name), quote_identifier(code_column),
+      code_type, url, url_column == 0 ? "" : ", reusable boolean NOT NULL DEFAULT false"));
+  return get_relname_relid(name, schema);
+}
+
+Oid make_sequence(CodeColumn column) {
+  Relation table = table_open(column.table, NoLock);
+  const Oid schema = RelationGetNamespace(table);
+  const Oid owner = table->rd_rel->relowner;
+  const char* column_name = get_attname(column.table, column.number, false);
+  const char* name =
+      ChooseRelationName(RelationGetRelationName(table), column_name, "seq", schema, false);
+  table_close(table, NoLock);
+
+  const char* sequence = quote_qualified_identifier(get_namespace_name(schema), name);
+  run_command(psprintf("CREATE SEQUENCE %s", sequence));
+  run_command(psprintf("ALTER SEQUENCE %s OWNER TO %s", sequence,
+                       quote_identifier(GetUserNameFromId(owner, false))));
+  run_command(psprintf("ALTER SEQUENCE %s OWNED BY %s.%s", sequence,
+                       qualified_name_of(column.table), quote_identifier(column_name)));
+  return get_relname_relid(name, schema);
+}
+
+}  // namespace shortcode

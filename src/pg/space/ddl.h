@@ -1,0 +1,15 @@
+// The tables and sequences that a space needs, made as the caller.
+#pragma once
+
+#include "pg/space/settings.h"
+#include "pg/space/table.h"
+
+namespace shortcode {
+
+// An ordinary links table, in the current schema.
+Oid make_table(const Settings& settings, const char* code_column);
+
+// An ordinary sequence that the column owns, so that it follows renames, dumps and drops.
+Oid make_sequence(CodeColumn column);
+
+}  // namespace shortcode

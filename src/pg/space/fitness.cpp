@@ -1,0 +1,165 @@
+#include "pg/space/fitness.h"
+
+#include "pg/space/partitions.h"
+#include "pg/strategies/strategy.h"
+
+extern "C" {
+#include <catalog/pg_sequence.h>
+#include <commands/trigger.h>
+}
+
+namespace shortcode {
+namespace {
+
+constexpr int kUnfit = ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
+
+bool has_built_in_columns(TupleDesc columns) {
+  struct Expected {
+    std::string_view name;
+    Oid type;  // InvalidOid for the code's, which is checked apart
+  };
+  constexpr std::array<Expected, 5> kColumns = {{{"code", InvalidOid},
+                                                 {"url", TEXTOID},
+                                                 {"created_at", TIMESTAMPTZOID},
+                                                 {"expires_at", TIMESTAMPTZOID},
+                                                 {"reusable", BOOLOID}}};
+  size_t count = 0;
+  for (int i = 0; i < columns->natts; ++i) {
+    const FormData_pg_attribute* column = TupleDescAttr(columns, i);
+    if (column->attisdropped) continue;
+    if (count == kColumns.size() || kColumns[count].name != NameStr(column->attname)) return false;
+    const Oid type = kColumns[count++].type;
+    if (OidIsValid(type) && type != column->atttypid) return false;
+  }
+  return count == kColumns.size();
+}
+
+const char* find_built_in_change(Relation relation, const Table& table) {
+  if (!has_built_in_columns(relation->rd_att) || table.code.type == TEXTOID) return "other columns";
+  if (table.has_row_security) return "row security";
+  if (relation->rd_rules != nullptr) return "a rule";
+  if (relation->rd_rel->relchecks > 0) return "a check constraint";
+  const TriggerDesc* triggers = relation->trigdesc;
+  if (triggers != nullptr &&
+      !std::ranges::all_of(std::span(triggers->triggers, triggers->numtriggers),
+                           &Trigger::tgisinternal)) {
+    return "a trigger";
+  }
+  return nullptr;
+}
+
+void require_unaltered_built_in(const Table& table) {
+  Relation relation = table_open(table.id, NoLock);
+  const char* change = find_built_in_change(relation, table);
+  table_close(relation, NoLock);
+  if (change == nullptr) return;
+  ereport(ERROR, errcode(kUnfit), errmsg("table shortcode.links has been altered"),
+          errdetail("It has %s, which pg_dump would silently leave out.", change),
+          errhint("Undo the change, or move the rows to a table of your own and call "
+                  "shortcode.create_space('links', your_table)."));
+}
+
+void require_plain_counter(const Space& space) {
+  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(space.sequence));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", space.sequence);
+  const FormData_pg_sequence sequence = *reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row));
+  ReleaseSysCache(row);
+  if (sequence.seqincrement == 1 && sequence.seqcache == 1 && sequence.seqmin == 1 &&
+      !sequence.seqcycle) {
+    return;
+  }
+  ereport(ERROR, errcode(kUnfit),
+          errmsg("the sequence of space \"%s\" has been altered", space.name),
+          errhint("Run: ALTER SEQUENCE %s INCREMENT 1 MINVALUE 1 CACHE 1 NO CYCLE;",
+                  qualified_name_of(space.sequence)));
+}
+
+void require_code_fits_column(const Space& space) {
+  const Table& table = space.table;
+  if (space.alphabet.needs_case() && !table.heeds_case) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("alphabet has letters in both cases, but column \"%s\" of table %s ignores case",
+                   table.code.name, table.name),
+            errhint("Use an alphabet such as \"base36\", or a column of type text COLLATE \"C\"."));
+  }
+  if (space.growth.min_length > space.growth.max_length) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("min_length %d is more than column \"%s\" of table %s can hold",
+                   space.growth.min_length, table.code.name, table.name));
+  }
+}
+
+void require_ready_for_reuse(const Space& space) {
+  const Table& table = space.table;
+  const char* setting = space.strategy->needs_url ? "strategy \"hash\"" : "reuse";
+  if (space.url_column == nullptr) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("%s needs a url_column", setting));
+  }
+  if (table.is_partitioned) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("%s is not supported on the partitioned table %s", setting, table.name),
+            errdetail("No unique index can cover a URL across partitions by code."));
+  }
+  if (!is_ready_for_reuse(table)) {
+    ereport(ERROR, errcode(kUnfit),
+            errmsg("table %s lacks the column or index that %s needs", table.name, setting),
+            errhint("Run: %s", statements_for_reuse(table)));
+  }
+}
+
+}  // namespace
+
+void require_fit_for_writing(const Space& space) {
+  const Table& table = space.table;
+  if (table.is_built_in) require_unaltered_built_in(table);
+  if (space.url_column != nullptr) require_url_column(space);
+  require_unique_codes(table);
+  require_code_fits_column(space);
+  if (space.reuse) require_ready_for_reuse(space);
+  require_plain_counter(space);
+  if (space.strategy->check != nullptr) space.strategy->check(space);
+}
+
+void require_url_column(const Space& space) {
+  const Table& table = space.table;
+  if (space.url_column == nullptr) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("space \"%s\" has no URL column", space.name),
+            errhint("Make its codes with shortcode.insert_row or shortcode.next_code."));
+  }
+  if (!table.url) {
+    ereport(
+        ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+        errmsg("URL column \"%s\" of table %s does not exist", space.url_column, table.name),
+        errhint("Name the column with url_column, in shortcode.create_space or, after a "
+                "rename, shortcode.alter_space. A space with no URLs takes url_column => NULL."));
+  }
+  if (table.url.number == table.code.number) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("url_column and code_column must differ"));
+  }
+  if (table.url.type != TEXTOID && table.url.type != VARCHAROID) {
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("URL column \"%s\" of table %s must be text or varchar", table.url.name,
+                   table.name));
+  }
+  const Oid expiry = table.expiry.type;
+  if (table.expiry && expiry != TIMESTAMPTZOID && expiry != TIMESTAMPOID && expiry != DATEOID) {
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("column \"expires_at\" of table %s must be a timestamp or a date", table.name));
+  }
+}
+
+bool is_ready_for_reuse(const Table& table) {
+  return OidIsValid(table.reuse_index);
+}
+
+const char* statements_for_reuse(const Table& table) {
+  const char* add_column =
+      psprintf("ALTER TABLE %s ADD reusable boolean NOT NULL DEFAULT false; ", table.name);
+  return psprintf("%sCREATE UNIQUE INDEX ON %s (shortcode.url_digest(%s)) WHERE reusable;",
+                  table.reusable ? "" : add_column, table.name, table.url.quoted());
+}
+
+}  // namespace shortcode

@@ -1,0 +1,18 @@
+// Whether a space's table can safely do what its settings ask.
+#pragma once
+
+#include "pg/space/space.h"
+
+namespace shortcode {
+
+void require_fit_for_writing(const Space& space);
+
+// For the calls that store or return a URL.
+void require_url_column(const Space& space);
+
+bool is_ready_for_reuse(const Table& table);
+
+// The statements that make it so.
+const char* statements_for_reuse(const Table& table);
+
+}  // namespace shortcode

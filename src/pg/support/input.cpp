@@ -1,0 +1,163 @@
+#include "pg/support/input.h"
+
+#include "core/ff1.h"
+#include "core/url.h"
+#include "pg/support/memory.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+constexpr const char* kCodeCharacters =
+    "A code holds only the letters A to Z and a to z, digits, \"_\" and \"-\".";
+
+const char* join(std::span<const std::string_view> words) {
+  const char* joined = "";
+  for (const std::string_view word : words.first(std::min<size_t>(words.size(), 20))) {
+    joined = psprintf("%s%s%s", joined, *joined == '\0' ? "" : ", ", excerpt(word));
+  }
+  return joined;
+}
+
+[[noreturn]] void report_url(const UrlFault& fault, std::string_view url,
+                             std::span<const std::string_view> schemes, size_t element) {
+  using Kind = UrlFault::Kind;
+  const char* subject = element == 0 ? "URL" : psprintf("URL in element %zu", element);
+  const int invalid = ERRCODE_INVALID_PARAMETER_VALUE;
+  switch (fault.kind) {
+    case Kind::empty:
+      ereport(ERROR, errcode(invalid), errmsg("%s is empty", subject));
+    case Kind::too_long:
+      ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED), errmsg("%s is too long", subject),
+              errdetail("It has %zu bytes, and the limit is %zu.", url.size(), kMaxUrlBytes));
+    case Kind::control_character:
+      ereport(ERROR, errcode(invalid),
+              errmsg("%s contains the control character %s", subject,
+                     describe_character(fault.culprit, 0)),
+              errhint("Remove line breaks and tabs, or percent-encode them."));
+    case Kind::no_scheme:
+      ereport(ERROR, errcode(invalid), errmsg("%s has no scheme: \"%s\"", subject, excerpt(url)),
+              errhint("Start it with a scheme, such as \"https://\"."));
+    case Kind::scheme_not_allowed:
+      ereport(
+          ERROR, errcode(invalid),
+          errmsg("%s has the scheme \"%s\", which is not allowed", subject, excerpt(fault.culprit)),
+          errdetail("The allowed schemes are: %s.", join(schemes)));
+    case Kind::no_host:
+      ereport(ERROR, errcode(invalid), errmsg("%s has no host: \"%s\"", subject, excerpt(url)),
+              errhint("A web address starts like \"https://example.com\"."));
+    case Kind::malformed:
+      ereport(ERROR, errcode(invalid), errmsg("%s is malformed: \"%s\"", subject, excerpt(url)),
+              errdetail("%s.", excerpt(fault.culprit)));
+    case Kind::out_of_memory:
+      break;
+  }
+  ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
+}
+
+[[noreturn]] void report_alphabet(const AlphabetFault& fault, std::string_view specification) {
+  using Kind = AlphabetFault::Kind;
+  const int invalid = ERRCODE_INVALID_PARAMETER_VALUE;
+  switch (fault.kind) {
+    case Kind::unknown_name:
+      ereport(ERROR, errcode(invalid), errmsg("unknown alphabet \"%s\"", excerpt(specification)),
+              errhint("Use \"unambiguous\", \"base36\", \"base62\", or your own symbols, as in "
+                      "\"symbols:0123456789\"."));
+    case Kind::bad_symbol:
+      ereport(ERROR, errcode(invalid),
+              errmsg("alphabet has the invalid symbol %s",
+                     describe_character(specification, fault.offset)),
+              errdetail("%s", kCodeCharacters));
+    case Kind::repeated_symbol:
+      ereport(ERROR, errcode(invalid),
+              errmsg("alphabet repeats the symbol %s",
+                     describe_character(specification, fault.offset)));
+    case Kind::too_few_symbols:
+      break;
+  }
+  ereport(ERROR, errcode(invalid), errmsg("alphabet needs at least two symbols"));
+}
+
+}  // namespace
+
+bool check_code(std::string_view text, [[maybe_unused]] Node* soft_errors) {
+  const auto fault = find_code_fault(text);
+  if (!fault) return true;
+  if (fault->kind == CodeFault::Kind::empty) {
+    errsave(soft_errors, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+            errmsg("a code cannot be empty"), errhint("Pass NULL to give no code."));
+  } else if (fault->kind == CodeFault::Kind::too_long) {
+    errsave(soft_errors, errcode(ERRCODE_STRING_DATA_RIGHT_TRUNCATION),
+            errmsg("a code cannot be longer than %d characters", kMaxCodeLength));
+  } else {
+    errsave(soft_errors, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+            errmsg("invalid character %s in code \"%s\"", describe_character(text, fault->offset),
+                   excerpt(text)),
+            errdetail("%s", kCodeCharacters));
+  }
+  return false;
+}
+
+Alphabet parse_alphabet(std::string_view specification) {
+  const auto parsed = Alphabet::parse(specification);
+  if (const auto* fault = std::get_if<AlphabetFault>(&parsed)) {
+    report_alphabet(*fault, specification);
+  }
+  return *std::get_if<Alphabet>(&parsed);
+}
+
+const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position) {
+  struct Remembered {
+    Alphabet alphabet;
+    CodeBuffer specification;  // a valid one is far shorter than a code may be
+    size_t size;
+  };
+  void*& slot = fcinfo->flinfo->fn_extra;
+  if (slot == nullptr) slot = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(Remembered));
+  auto& last = *static_cast<Remembered*>(slot);
+
+  const std::string_view specification = view_of(PG_GETARG_DATUM(position));
+  if (last.size == 0 || specification != std::string_view(last.specification.data(), last.size)) {
+    last.alphabet = parse_alphabet(specification);
+    last.size = specification.copy(last.specification.data(), last.specification.size());
+  }
+  return last.alphabet;
+}
+
+void check_length(const char* name, int length) {
+  if (length >= 1 && length <= kMaxCodeLength) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("%s must be between 1 and %d, not %d", name, kMaxCodeLength, length));
+}
+
+void check_max_fill(double max_fill) {
+  if (max_fill > 0 && max_fill <= 1) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("max_fill must be above 0 and at most 1, not %g", max_fill),
+          errhint("It is a share: 0.01 means one percent."));
+}
+
+void check_key(std::string_view key) {
+  if (ff1::is_key_size(key.size())) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("key must have 16, 24 or 32 bytes, not %zu", key.size()));
+}
+
+std::string_view check_url(std::string_view typed, std::span<const std::string_view> schemes,
+                           size_t element) {
+  const Encoding encoding = database_encoding();
+  const std::string_view url = trim_space(typed, encoding);
+  if (const auto fault = find_url_fault(url, schemes, encoding)) {
+    report_url(*fault, url, schemes, element);
+  }
+  return url;
+}
+
+Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name) {
+  if (PG_ARGISNULL(position)) {
+    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("%s must not be null", name));
+  }
+  return PG_GETARG_DATUM(position);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,28 @@
+// Checks on what users type, each with an error that names the cause.
+#pragma once
+
+#include "core/alphabet.h"
+#include "pg/postgres.h"
+
+namespace shortcode {
+
+// Gives false only where `soft_errors` took the error.
+bool check_code(std::string_view text, Node* soft_errors = nullptr);
+
+Alphabet parse_alphabet(std::string_view specification);
+
+// The same, remembered between the calls of one function.
+const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position);
+
+void check_length(const char* name, int length);
+void check_max_fill(double max_fill);
+void check_key(std::string_view key);
+
+// Gives the URL as it is stored. `element` counts from 1, and is 0 outside an array.
+std::string_view check_url(std::string_view typed, std::span<const std::string_view> schemes,
+                           size_t element = 0);
+
+// The argument, which must not be NULL.
+Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name);
+
+}  // namespace shortcode

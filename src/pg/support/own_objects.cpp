@@ -1,0 +1,99 @@
+#include "pg/support/own_objects.h"
+
+extern "C" {
+#include <access/relation.h>
+#include <catalog/pg_am.h>
+#include <catalog/pg_collation.h>
+#include <catalog/pg_proc.h>
+}
+
+namespace shortcode {
+namespace {
+
+constexpr const char* kSchema = "shortcode";
+
+Oid expect_found(Oid object, const char* name) {
+  if (!OidIsValid(object)) {
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("%s.%s is missing", kSchema, name),
+            errhint("The objects of the shortcode extension must keep their names."));
+  }
+  return object;
+}
+
+bool has_columns(Relation table, std::span<const Oid> types) {
+  TupleDesc columns = RelationGetDescr(table);
+  if (static_cast<size_t>(columns->natts) != types.size()) return false;
+  for (int i = 0; i < columns->natts; ++i) {
+    const FormData_pg_attribute* column = TupleDescAttr(columns, i);
+    if (column->atttypid != types[i] || column->attgenerated != '\0') return false;
+  }
+  return true;
+}
+
+bool is_plain(Relation index) {
+  return index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indimmediate &&
+         !index->rd_index->indisexclusion &&
+         heap_attisnull(index->rd_indextuple, Anum_pg_index_indexprs, nullptr) &&
+         heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+}
+
+bool serves(Relation index, std::span<const AttrNumber> columns) {
+  const size_t count = index->rd_index->indnkeyatts;
+  const auto is_bytewise = [](Oid collation) {
+    return collation == C_COLLATION_OID || !OidIsValid(collation);
+  };
+  return index->rd_index->indisvalid &&
+         std::ranges::equal(std::span(&index->rd_index->indkey.values[0], count), columns) &&
+         std::ranges::all_of(std::span(index->rd_indcollation, count), is_bytewise);
+}
+
+}  // namespace
+
+Oid own_relation(const char* name) {
+  return expect_found(get_relname_relid(name, get_namespace_oid(kSchema, true)), name);
+}
+
+Oid own_function(const char* name, Oid argument_type) {
+  return expect_found(GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
+                                      PointerGetDatum(buildoidvector(&argument_type, 1)),
+                                      ObjectIdGetDatum(get_namespace_oid(kSchema, true))),
+                      name);
+}
+
+// The type may be in any schema, but its input function is in ours.
+Oid shortcode_type() {
+  return get_func_rettype(own_function("_in", CSTRINGOID));
+}
+
+Relation open_own_table(const char* name, std::span<const Oid> column_types, LOCKMODE mode) {
+  Relation table = relation_open(own_relation(name), mode);
+  if (table->rd_rel->relkind != RELKIND_RELATION || table->rd_rel->relam != HEAP_TABLE_AM_OID ||
+      !has_columns(table, column_types)) {
+    report_damaged(table);
+  }
+  return table;
+}
+
+Oid own_index(Relation table, std::span<const AttrNumber> columns) {
+  Oid found = InvalidOid;
+  List* indexes = RelationGetIndexList(table);
+  for (int i = 0; i < list_length(indexes); ++i) {
+    Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
+    if (!is_plain(index)) report_damaged(table);
+    if (serves(index, columns)) found = RelationGetRelid(index);
+    index_close(index, NoLock);
+  }
+  list_free(indexes);
+  if (!OidIsValid(found)) report_damaged(table);
+  return found;
+}
+
+void report_damaged(Relation table) {
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("table %s.%s has been altered", kSchema, RelationGetRelationName(table)),
+          errdetail("It is internal to the shortcode extension."),
+          errhint("Undo the change to its columns, indexes or rows."));
+}
+
+}  // namespace shortcode

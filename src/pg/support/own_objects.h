@@ -1,0 +1,20 @@
+// The objects that the install script makes.
+#pragma once
+
+#include "pg/postgres.h"
+
+namespace shortcode {
+
+Oid own_relation(const char* name);
+Oid own_function(const char* name, Oid argument_type);
+Oid shortcode_type();
+
+// The database's owner may alter the extension's tables. They are read and written with no query,
+// so that no trigger, rule or policy of that role ever runs as someone else, and these two refuse
+// a table whose shape would make that unsafe.
+Relation open_own_table(const char* name, std::span<const Oid> column_types, LOCKMODE mode);
+Oid own_index(Relation table, std::span<const AttrNumber> columns);
+
+[[noreturn]] void report_damaged(Relation table);
+
+}  // namespace shortcode

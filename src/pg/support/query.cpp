@@ -1,0 +1,112 @@
+#include "pg/support/query.h"
+
+#include "pg/support/memory.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <utils/plancache.h>
+}
+
+namespace shortcode {
+namespace {
+
+constexpr size_t kMaxParameters = INDEX_MAX_KEYS + 2;
+constexpr uint64_t kFirstReplanning = 64;
+
+void expect_success(int status) {
+  if (status < 0)
+    elog(ERROR, "shortcode could not run a query: %s", SPI_result_code_string(status));
+}
+
+void visit_rows(MemoryContext context, RowVisitor visit) {
+  SPITupleTable* rows = SPI_tuptable;
+  if (rows == nullptr) return;
+  MemoryContext spi = MemoryContextSwitchTo(context);
+  for (HeapTuple row : std::span(rows->vals, rows->numvals)) {
+    bool is_null = false;
+    const Datum value = heap_getattr(row, 1, rows->tupdesc, &is_null);
+    visit(is_null ? std::nullopt : std::optional(view_of(value)));
+  }
+  MemoryContextSwitchTo(spi);
+  SPI_freetuptable(rows);
+}
+
+void forget_generic_plan(SPIPlanPtr plan) {
+  auto* source = static_cast<CachedPlanSource*>(linitial(SPI_plan_get_plan_sources(plan)));
+  if (source->gplan != nullptr) source->gplan->is_valid = false;
+}
+
+}  // namespace
+
+KeptQuery::KeptQuery(const char* sql, bool is_generic)
+    : sql_(pstrdup(sql)), is_generic_(is_generic), context_(CurrentMemoryContext) {}
+
+void KeptQuery::prepare(std::span<const Parameter> parameters) {
+  std::array<Oid, kMaxParameters> types{};
+  std::ranges::transform(parameters, types.begin(), &Parameter::type);
+  SPIPlanPtr plan = SPI_prepare_cursor(sql_, static_cast<int>(parameters.size()), types.data(),
+                                       is_generic_ ? CURSOR_OPT_GENERIC_PLAN : 0);
+  expect_success(plan == nullptr ? SPI_result : SPI_keepplan(plan));
+  plan_ = plan;
+  cleanup_.func = [](void* kept) { SPI_freeplan(static_cast<SPIPlanPtr>(kept)); };
+  cleanup_.arg = plan;
+  MemoryContextRegisterResetCallback(context_, &cleanup_);
+}
+
+uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibility,
+                        RowVisitor visit) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  if (plan_ == nullptr) prepare(parameters);
+
+  // A plan made for a tiny table scans it, and one transaction can fill it before any ANALYZE.
+  if (++runs_ >= kFirstReplanning && std::has_single_bit(runs_)) forget_generic_plan(plan_);
+
+  std::array<Datum, kMaxParameters> values;
+  std::array<char, kMaxParameters> nulls;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    values[i] = parameters[i].datum.value;
+    nulls[i] = parameters[i].datum.isnull ? 'n' : ' ';
+  }
+  Snapshot snapshot = visibility == Visibility::latest ? GetLatestSnapshot() : InvalidSnapshot;
+  expect_success(SPI_execute_snapshot(plan_, values.data(), nulls.data(), snapshot, InvalidSnapshot,
+                                      visibility == Visibility::statement, true, 0));
+  const uint64_t processed = SPI_processed;
+  visit_rows(caller, visit);
+  SPI_finish();
+  return processed;
+}
+
+uint64_t run_command(const char* sql) {
+  SPI_connect();
+  expect_success(SPI_execute(sql, false, 0));
+  const uint64_t processed = SPI_processed;
+  SPI_finish();
+  return processed;
+}
+
+void stream_query(const char* sql, RowVisitor visit) {
+  constexpr long kRowsPerFetch = 10'000;
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  Portal cursor = SPI_cursor_open_with_args(nullptr, sql, 0, nullptr, nullptr, nullptr, false,
+                                            CURSOR_OPT_NO_SCROLL);
+  for (bool more = true; more;) {
+    SPI_cursor_fetch(cursor, true, kRowsPerFetch);
+    more = SPI_processed > 0;
+    visit_rows(caller, visit);
+  }
+  SPI_cursor_close(cursor);
+  SPI_finish();
+}
+
+const char* qualified_name_of(Oid relation) {
+  const char* name = get_rel_name(relation);
+  if (name == nullptr) {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+            errmsg("relation with OID %u does not exist", relation));
+  }
+  return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)), name);
+}
+
+}  // namespace shortcode

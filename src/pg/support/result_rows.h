@@ -1,0 +1,47 @@
+// The rows of a set-returning function. Past work_mem they spill to disk.
+#pragma once
+
+#include "pg/postgres.h"
+
+extern "C" {
+#include <utils/tuplestore.h>
+}
+
+namespace shortcode {
+
+constexpr NullableDatum kNull = {0, true};
+
+constexpr NullableDatum present(Datum value) {
+  return {value, false};
+}
+
+class ResultRows {
+ public:
+  explicit ResultRows(FunctionCallInfo fcinfo)
+      : result_(reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo)) {
+    InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+  }
+
+  template <size_t kColumns>
+  void add(const std::array<NullableDatum, kColumns>& row) const {
+    std::array<Datum, kColumns> values;
+    std::array<bool, kColumns> nulls;
+    std::ranges::transform(row, values.begin(), &NullableDatum::value);
+    std::ranges::transform(row, nulls.begin(), &NullableDatum::isnull);
+    tuplestore_putvalues(result_->setResult, result_->setDesc, values.data(), nulls.data());
+  }
+
+ private:
+  ReturnSetInfo* result_;
+};
+
+// The one row of a function with OUT parameters.
+template <size_t kColumns>
+Datum result_row(FunctionCallInfo fcinfo, std::array<Datum, kColumns> values) {
+  TupleDesc columns = nullptr;
+  get_call_result_type(fcinfo, nullptr, &columns);
+  std::array<bool, kColumns> nulls{};
+  return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values.data(), nulls.data()));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,46 @@
+#include "pg/support/text.h"
+
+namespace shortcode {
+
+const char* excerpt(std::string_view text) {
+  constexpr int kMaxBytes = 80;
+  const int size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);
+  return psprintf("%.*s%s", size, text.data(),
+                  static_cast<size_t>(size) < text.size() ? "..." : "");
+}
+
+const char* describe_character(std::string_view text, size_t offset) {
+  const std::string_view rest = text.substr(offset);
+  const int size = pg_mbcharcliplen(rest.data(), static_cast<int>(rest.size()), 1);
+  unsigned code_point = to_byte(rest.front());
+  if (code_point >= ' ' && code_point <= '~') return psprintf("\"%c\"", rest.front());
+  if (code_point > 0x7f) {
+    if (database_encoding() != Encoding::utf8) return psprintf("\"%.*s\"", size, rest.data());
+    code_point = utf8_to_unicode(reinterpret_cast<const unsigned char*>(rest.data()));
+  }
+  if (code_point <= 0x9f) return psprintf("U+%04X", code_point);
+  return psprintf("\"%.*s\" (U+%04X)", size, rest.data(), code_point);
+}
+
+// construct_array would need every item copied into a Datum first.
+Datum text_array_of(std::span<const std::string_view> items, Oid element_type) {
+  if (items.empty()) return PointerGetDatum(construct_empty_array(element_type));
+  size_t size = ARR_OVERHEAD_NONULLS(1);
+  for (const std::string_view item : items) size += INTALIGN(VARHDRSZ + item.size());
+
+  auto* array = static_cast<ArrayType*>(palloc0(size));
+  SET_VARSIZE(array, size);
+  array->ndim = 1;
+  array->elemtype = element_type;
+  ARR_DIMS(array)[0] = static_cast<int>(items.size());
+  ARR_LBOUND(array)[0] = 1;
+  char* element = ARR_DATA_PTR(array);
+  for (const std::string_view item : items) {
+    SET_VARSIZE(element, VARHDRSZ + item.size());
+    std::ranges::copy(item, element + VARHDRSZ);
+    element += INTALIGN(VARHDRSZ + item.size());
+  }
+  return PointerGetDatum(array);
+}
+
+}  // namespace shortcode

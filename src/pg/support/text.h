@@ -1,0 +1,66 @@
+// Between PostgreSQL's text and std::string_view. A shortcode is stored as text is.
+#pragma once
+
+#include "core/code.h"
+#include "core/trim.h"
+#include "pg/postgres.h"
+
+namespace shortcode {
+
+inline std::string_view view_of(const varlena* unpacked) {
+  return {VARDATA_ANY(unpacked), VARSIZE_ANY_EXHDR(unpacked)};
+}
+
+inline std::string_view view_of(Datum datum) {
+  return view_of(PG_DETOAST_DATUM_PACKED(datum));
+}
+
+inline Datum text_of(std::string_view text) {
+  return PointerGetDatum(cstring_to_text_with_len(text.data(), static_cast<int>(text.size())));
+}
+
+// A code as a Datum, with nothing allocated.
+class CodeDatum {
+ public:
+  explicit CodeDatum(std::string_view code) {
+    const size_t size = std::min<size_t>(code.size(), kMaxCodeLength);
+    SET_VARSIZE(bytes_.data(), VARHDRSZ + size);
+    std::copy_n(code.data(), size, bytes_.data() + VARHDRSZ);
+  }
+
+  [[nodiscard]] Datum get() const { return PointerGetDatum(bytes_.data()); }
+
+ private:
+  alignas(int32) std::array<char, VARHDRSZ + kMaxCodeLength> bytes_;
+};
+
+inline Encoding database_encoding() {
+  return GetDatabaseEncoding() == PG_UTF8 ? Encoding::utf8 : Encoding::other;
+}
+
+// The start of a user's text, fit for a message.
+const char* excerpt(std::string_view text);
+
+// The character that starts there, for a message: `"é"`, or `U+000A` where it would not show.
+const char* describe_character(std::string_view text, size_t offset);
+
+Datum text_array_of(std::span<const std::string_view> items, Oid element_type = TEXTOID);
+
+// Calls `visit` with each element of a text array, or with nothing for a NULL.
+template <typename Visit>
+void for_each_text(ArrayType* array, Visit visit) {
+  ArrayIterator iterator = array_create_iterator(array, 0, nullptr);
+  Datum element = 0;
+  bool is_null = false;
+  while (array_iterate(iterator, &element, &is_null)) {
+    CHECK_FOR_INTERRUPTS();
+    visit(is_null ? std::nullopt : std::optional(view_of(element)));
+  }
+  array_free_iterator(iterator);
+}
+
+inline size_t count_elements(ArrayType* array) {
+  return ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,127 @@
+// Comparing, sorting, hashing and matching codes. Each function takes a shortcode or text alike.
+#include "pg/support/text.h"
+
+extern "C" {
+#include <catalog/pg_collation.h>
+#include <common/hashfn.h>
+#include <utils/sortsupport.h>
+}
+
+namespace shortcode {
+namespace {
+
+// Index and sort code must not leak, so a detoasted copy is freed at once.
+template <typename Use>
+auto with_view(Datum datum, Use use) {
+  auto* stored = reinterpret_cast<varlena*>(DatumGetPointer(datum));
+  if (likely(!VARATT_IS_COMPRESSED(stored) && !VARATT_IS_EXTERNAL(stored))) {
+    return use(view_of(stored));
+  }
+  varlena* unpacked = pg_detoast_datum_packed(stored);
+  const auto result = use(view_of(unpacked));
+  pfree(unpacked);
+  return result;
+}
+
+int compare(Datum left, Datum right, SortSupport /*unused*/ = nullptr) {
+  return with_view(left, [right](std::string_view a) {
+    return with_view(right, [a](std::string_view b) { return compare_codes(a, b); });
+  });
+}
+
+int compare_arguments(FunctionCallInfo fcinfo) {
+  return compare(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
+}
+
+// Hash partitions depend on this, so it never changes. Seed 0 gives the plain hash in the low half.
+uint64_t hash(Datum datum, uint64_t seed) {
+  return with_view(datum, [seed](std::string_view code) {
+    CodeBuffer buffer;
+    const std::string_view folded = fold_code(code, buffer);
+    return hash_bytes_extended(reinterpret_cast<const unsigned char*>(folded.data()),
+                               static_cast<int>(folded.size()), seed);
+  });
+}
+
+Datum lower_case_copy(Datum datum) {
+  text* copy = DatumGetTextPCopy(datum);
+  for (char& c : std::span(VARDATA(copy), VARSIZE(copy) - VARHDRSZ)) c = to_lower(c);
+  return PointerGetDatum(copy);
+}
+
+bool is_like(FunctionCallInfo fcinfo) {
+  return DatumGetBool(DirectFunctionCall2Coll(textlike, C_COLLATION_OID,
+                                              lower_case_copy(PG_GETARG_DATUM(0)),
+                                              lower_case_copy(PG_GETARG_DATUM(1))));
+}
+
+}  // namespace
+
+SQL_FUNCTION(cmp) {
+  PG_RETURN_INT32(compare_arguments(fcinfo));
+}
+
+SQL_FUNCTION(eq) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) == 0);
+}
+
+SQL_FUNCTION(ne) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) != 0);
+}
+
+SQL_FUNCTION(lt) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) < 0);
+}
+
+SQL_FUNCTION(le) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) <= 0);
+}
+
+SQL_FUNCTION(gt) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) > 0);
+}
+
+SQL_FUNCTION(ge) {
+  PG_RETURN_BOOL(compare_arguments(fcinfo) >= 0);
+}
+
+SQL_FUNCTION(smaller) {
+  return PG_GETARG_DATUM(compare_arguments(fcinfo) <= 0 ? 0 : 1);
+}
+
+SQL_FUNCTION(larger) {
+  return PG_GETARG_DATUM(compare_arguments(fcinfo) >= 0 ? 0 : 1);
+}
+
+SQL_FUNCTION(sort_support) {
+  auto* support = reinterpret_cast<SortSupport>(PG_GETARG_POINTER(0));
+  support->comparator = compare;
+  if (support->abbreviate && sizeof(Datum) == sizeof(uint64_t)) {
+    support->comparator = ssup_datum_unsigned_cmp;
+    support->abbrev_full_comparator = compare;
+    support->abbrev_converter = [](Datum code, SortSupport) -> Datum {
+      return with_view(code, sort_key);
+    };
+    // A key costs so little that it is never worth giving up.
+    support->abbrev_abort = [](int, SortSupport) { return false; };
+  }
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(hash) {
+  PG_RETURN_UINT32(static_cast<uint32_t>(hash(PG_GETARG_DATUM(0), 0)));
+}
+
+SQL_FUNCTION(hash_extended) {
+  PG_RETURN_UINT64(hash(PG_GETARG_DATUM(0), PG_GETARG_INT64(1)));
+}
+
+SQL_FUNCTION(like) {
+  PG_RETURN_BOOL(is_like(fcinfo));
+}
+
+SQL_FUNCTION(not_like) {
+  PG_RETURN_BOOL(!is_like(fcinfo));
+}
+
+}  // namespace shortcode
