@@ -24,13 +24,15 @@ UPDATE demo SET code = insert_link(url) RETURNING code, url;
 \echo
 SELECT upper(code) AS code, resolve_link(upper(code)) AS url FROM demo;
 
-\echo '3. Crowd a tiny space: 500 links in the symbols a to d, from length 1, at most half full.'
-\echo '   Each length is used until half its codes are taken, and then the next one starts.'
+\echo '3. Crowd a tiny space: 500 links in the symbols a to d, from length 2.'
+\echo '   Each length is used until a tenth of its codes are taken, and then the next one starts.'
 \echo
 DO $$
 BEGIN
-    PERFORM shortcode.create_space('tiny', alphabet => 'symbols:abcd', min_length => 1, max_fill => 0.5);
-    PERFORM insert_link('https://example.com/' || n, space => 'tiny') FROM generate_series(1, 500) AS n;
+    PERFORM shortcode.create_space('tiny', alphabet => 'symbols:abcd',
+                                   min_length => 2, max_fill => 0.1);
+    PERFORM insert_link('https://example.com/' || n, space => 'tiny')
+    FROM generate_series(1, 500) AS n;
 END
 $$;
 SELECT length(code) AS length,

@@ -37,7 +37,7 @@ def find_refusal(connection, url):
         code = value(connection, "SELECT insert_link(%s)", [url])
     except psycopg.Error as error:
         assert error.sqlstate == "22023", f"{url!r}: {error}"
-        return f"{error.diag.message_primary} ({error.diag.message_detail})"
+        return re.split(r': "| U\+', error.diag.message_primary)[0]
     assert value(connection, "SELECT resolve_link(%s)", [code]) == url.strip(WHITE_SPACE)
     return None
 
