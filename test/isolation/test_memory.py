@@ -1,0 +1,119 @@
+"""A backend's memory stays flat, both in PostgreSQL's contexts and outside them."""
+
+import pytest
+
+from scenes import create_space, insert_link, insert_links, make_urls, tiny
+from support import column, value
+
+# Room for caches to settle. A leak of two bytes in each of a million calls exceeds both.
+CONTEXT_SLACK = 64 * 1024
+PROCESS_SLACK = 1024 * 1024
+
+
+@pytest.fixture(autouse=True)
+def gauge(connection):
+    """libcurl and OpenSSL allocate outside the contexts, so the process is measured too."""
+    connection.execute(
+        r"""SET jit = off;
+            CREATE FUNCTION memory() RETURNS bigint[] LANGUAGE plpgsql AS $$ BEGIN RETURN ARRAY[
+              (SELECT sum(used_bytes) FROM pg_backend_memory_contexts),
+              substring(pg_read_file('/proc/self/status') FROM 'RssAnon:\s*(\d+)')::bigint * 1024];
+            END $$"""
+    )
+
+
+def assert_flat(readings):
+    """The first two readings are the warm-up."""
+    (contexts_before, process_before), (contexts, process) = readings[2], readings[-1]
+    assert contexts - contexts_before < CONTEXT_SLACK, readings
+    assert process - process_before < PROCESS_SLACK, readings
+
+
+def measure_rounds(connection, calls, body):
+    """Runs PL/pgSQL `calls` times a round, and reads the gauge after each round's commit."""
+    readings = []
+    for _ in range(6):
+        connection.execute(f"DO $$ BEGIN FOR n IN 1..{calls} LOOP {body} END LOOP; END $$")
+        readings.append(value(connection, "SELECT memory()"))
+    return readings
+
+
+def test_a_million_links_in_one_statement(connection):
+    connection.execute("CREATE UNLOGGED TABLE s (code shortcode PRIMARY KEY, url text)")
+    create_space(connection, target="s")
+
+    readings = column(
+        connection,
+        """SELECT memory() FROM (SELECT generate_series(1, 1000000) AS n) AS calls
+           WHERE length(insert_link('https://example.com/' || n, space => 's')) * 0
+                 + n % 100000 = 0""",
+    )
+
+    assert value(connection, "SELECT count(*) FROM s") == 1_000_000
+    assert_flat(readings)
+
+
+@pytest.mark.parametrize(
+    "strategy", ["random", "hash", "counter", "scrambled", "pool", "snowflake"]
+)
+def test_many_transactions(connection, strategy):
+    create_space(connection, strategy=strategy)
+    body = """PERFORM resolve_link(
+                insert_link('https://example.com/' || shortcode.generate(), space => 's'), 's');
+              COMMIT;"""
+
+    assert_flat(measure_rounds(connection, 1500, body))
+
+
+def test_many_bulk_calls_and_rows(connection):
+    create_space(connection, reuse=True)
+    body = """PERFORM insert_links(
+                ARRAY['https://example.com/', 'https://example.com/' || shortcode.generate()],
+                space => 's');
+              PERFORM shortcode.insert_row(
+                's', jsonb_build_object('url', 'https://example.com/' || shortcode.generate()));"""
+
+    assert_flat(measure_rounds(connection, 1000, body))
+
+
+def test_many_failed_calls(connection):
+    create_space(connection, **{**tiny(1), "max_attempts": 2})
+    insert_link(connection, alias="a")
+    insert_link(connection, alias="b")
+    failures = {
+        "insert_link('https://exa mple.com:port/' || repeat('x', 2000))": "22023",
+        "insert_links('{https://example.com/,nonsense}')": "22023",
+        "insert_link('https://example.com/', 'A', space => 's')": "23505",
+        "insert_link('https://example.com/', space => 's')": "2200H",
+        "insert_link('https://example.com/', space => 'unknown' || shortcode.generate())": "42704",
+        "shortcode.alter_space('s', min_length => 0)": "22023",
+    }
+    body = "".join(
+        f"""BEGIN PERFORM {call}; RAISE 'no error';
+            EXCEPTION WHEN SQLSTATE '{sqlstate}' THEN END;"""
+        for call, sqlstate in failures.items()
+    )
+
+    assert_flat(measure_rounds(connection, 700, body))
+
+
+@pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK"])
+def test_many_changes_of_settings(connection, ending):
+    create_space(connection, strategy="scrambled")
+    insert_links(connection, make_urls(1))
+    body = f"""PERFORM shortcode.alter_space('s', max_attempts => n);
+               PERFORM resolve_link(insert_link('https://example.com/', space => 's'), 's');
+               {ending};"""
+
+    assert_flat(measure_rounds(connection, 200, body))
+
+
+def test_many_spaces_that_come_and_go(connection):
+    connection.execute("CREATE TABLE s (code shortcode PRIMARY KEY, url text)")
+    body = """DECLARE name text := shortcode.generate(20); BEGIN
+                PERFORM shortcode.create_space(name, 's');
+                PERFORM insert_link('https://example.com/', space => name);
+                PERFORM shortcode.drop_space(name);
+              END; COMMIT;"""
+
+    assert_flat(measure_rounds(connection, 40, body))

@@ -1,0 +1,96 @@
+"""Long transactions stay within the 64 subtransaction ids that a backend caches."""
+
+import pytest
+
+from scenes import (
+    TABLES,
+    assert_stored,
+    begin,
+    create_space,
+    insert_in_one_statement,
+    insert_links,
+    make_urls,
+    tiny,
+)
+from support import value
+
+
+def has_overflowed(observer):
+    """An exported snapshot tells, on every version, if any open transaction has overflowed."""
+    observer.execute(
+        "SELECT pg_current_xact_id()"
+    )  # a snapshot covers only ids below a finished one
+    with observer.transaction():
+        fields = value(observer, "SELECT pg_read_file('pg_snapshots/' || pg_export_snapshot())")
+    return {"sof:0": False, "sof:1": True}[next(f for f in fields.split() if f.startswith("sof:"))]
+
+
+def test_the_gauge_sees_an_overflow(connection, first):
+    create_space(connection)
+    begin(first)
+    assert not has_overflowed(connection)
+
+    first.execute(
+        """DO $$ BEGIN FOR n IN 1..65 LOOP
+             BEGIN INSERT INTO s VALUES (n::text, 'x'); EXCEPTION WHEN unique_violation THEN END;
+           END LOOP; END $$"""
+    )
+
+    assert has_overflowed(connection)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_10000_calls_in_a_crowded_space(connection, first, table):
+    connection.execute(TABLES[table])
+    create_space(connection, target="s", **tiny(15))
+    begin(first)
+
+    codes = insert_in_one_statement(first, 10_000)
+
+    assert not has_overflowed(connection)
+    first.execute("COMMIT")
+    assert len(set(codes)) == value(connection, "SELECT count(*) FROM s") == 10_000
+
+
+@pytest.mark.parametrize("strategy", ["hash", "counter", "scrambled", "pool", "snowflake"])
+def test_rows_aliases_and_links_of_other_strategies(connection, first, strategy):
+    create_space(connection, strategy=strategy)
+    begin(first)
+
+    first.execute(
+        """SELECT insert_link(url, space => 's'), insert_link(url, 'alias-' || n, space => 's'),
+                  shortcode.insert_row('s', jsonb_build_object('url', url || '/row'))
+           FROM generate_series(1, 100) AS n, concat('https://example.com/', n) AS url"""
+    )
+
+    assert not has_overflowed(connection)
+    assert value(first, "SELECT count(*) FROM s") == 300
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_many_bulk_calls_in_a_crowded_space(connection, first, table):
+    connection.execute(TABLES[table])
+    create_space(connection, target="s", **tiny(13))
+    begin(first)
+
+    links = []
+    for number, size in enumerate([1500, *[1, 2, 20] * 40, 1500]):
+        urls = make_urls(size, number)
+        links += zip(insert_links(first, urls), urls)
+
+    assert not has_overflowed(connection)
+    assert_stored(first, links)
+
+
+def test_many_large_bulk_calls(connection, first):
+    create_space(connection)
+    begin(first)
+
+    first.execute(
+        """DO $$ BEGIN FOR n IN 1..70 LOOP
+             PERFORM insert_links(array_fill('https://example.com/'::text, '{1000}'), space => 's');
+           END LOOP; END $$"""
+    )
+
+    assert not has_overflowed(connection)
+    assert value(first, "SELECT count(*) FROM s") == 70_000
