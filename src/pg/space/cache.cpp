@@ -21,6 +21,8 @@ struct Entry {
   Oid sequence;
   Space* space;  // nullptr until loaded
   bool is_stale;
+
+  [[nodiscard]] bool is_usable() const { return space != nullptr && !is_stale; }
 };
 
 HTAB* entries = nullptr;
@@ -51,10 +53,16 @@ void start_cache() {
       NAMESPACEOID, [](Datum, int, uint32) { note_change(0, InvalidOid); }, 0);
 }
 
-// A call further up the stack, as when a trigger makes a code, may still be using it.
-void retire(Entry& entry) {
-  if (entry.space != nullptr) MemoryContextSetParent(entry.space->context, TopTransactionContext);
-  entry.space = nullptr;
+void retire_stale_entries() {
+  HASH_SEQ_STATUS scan;
+  hash_seq_init(&scan, entries);
+  while (auto* entry = static_cast<Entry*>(hash_seq_search(&scan))) {
+    if (entry->is_usable()) continue;
+    // A call further up the stack, as when a trigger makes a code, may still be using it.
+    if (entry->space != nullptr)
+      MemoryContextSetParent(entry->space->context, TopTransactionContext);
+    hash_search(entries, &entry->name, HASH_REMOVE, nullptr);
+  }
 }
 
 Entry& load(std::string_view name, const NameData& key) {
@@ -105,12 +113,10 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
   for (;;) {
     CHECK_FOR_INTERRUPTS();
     auto* entry = static_cast<Entry*>(hash_search(entries, &key, HASH_FIND, nullptr));
-    if (entry != nullptr && (entry->is_stale || entry->space == nullptr)) {
-      retire(*entry);
-      hash_search(entries, &key, HASH_REMOVE, nullptr);
-      entry = nullptr;
+    if (entry == nullptr || !entry->is_usable()) {
+      retire_stale_entries();
+      entry = &load(name, key);
     }
-    if (entry == nullptr) entry = &load(name, key);
     LockRelationOid(entry->table, mode);
     if (!entry->is_stale) return *entry->space;
   }

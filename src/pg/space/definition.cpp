@@ -204,6 +204,7 @@ void alter_space(std::string_view name, ChangeSettings change) {
   }
   if (!after.strategy->is_ordered() &&
       (is_reshaped || has_changed(Setting::max_fill) || reordering != nullptr)) {
+    after.growth_since_count = before.growth;
     after.strategy->catch_up(after);
   }
   save_settings(after.settings);

@@ -120,6 +120,7 @@ Space& make_space(const Settings& settings, CodeColumn code_column) {
   space.alphabet = parse_alphabet(view_of(settings[Setting::alphabet]));
   space.growth = read_growth(settings, space.alphabet);
   space.growth.max_length = std::min(space.growth.max_length, length_limit_of(code_column));
+  space.growth_since_count = space.growth;
   space.counted_at = std::max<int64_t>(DatumGetInt64(settings[Setting::counted_at]), 0);
   space.occupied = read_occupied(settings[Setting::occupied]);
   space.max_attempts = DatumGetInt32(settings[Setting::max_attempts]);

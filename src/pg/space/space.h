@@ -34,6 +34,7 @@ struct Space {
   Growth growth;
   int64_t counted_at;
   std::span<const int64_t> occupied;
+  Growth growth_since_count;  // differs from `growth` only while the settings are being changed
   int max_attempts;
   WordList reserved;
   WordList blocked;

@@ -77,6 +77,14 @@ int64_t peek_ticket(const Space& space) {
   return last.isnull ? 0 : std::max<int64_t>(DatumGetInt64(last.value), 0);
 }
 
+bool others_hold_tickets(const Space& space) {
+  LOCKTAG sequence;
+  SET_LOCKTAG_RELATION(sequence, MyDatabaseId, space.sequence);
+  int holders = 0;
+  GetLockConflicts(&sequence, ShareLock, &holders);
+  return holders > 0;
+}
+
 void skip_tickets_below(const Space& space, int64_t floor) {
   with_counter_lock(space, ExclusiveLock, [&] {
     const int64_t next = std::max(peek_ticket(space), floor);

@@ -11,6 +11,9 @@ int64_t take_tickets(const Space& space, int64_t count, int64_t floor = 0);
 // The ticket that would come next.
 int64_t peek_ticket(const Space& space);
 
+// Whether another open transaction has used the counter, and so may have rows still to come.
+bool others_hold_tickets(const Space& space);
+
 void skip_tickets_below(const Space& space, int64_t floor);
 
 // Once this transaction commits, no crash or failover brings back a ticket taken so far.

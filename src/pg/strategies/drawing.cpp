@@ -55,6 +55,17 @@ int review_length(const Space& space, Request& request) {
   return 0;
 }
 
+// Raises the counts to what the counter says was issued.
+void trust_counter(const Space& space, int64_t ticket, std::span<int64_t> counts) {
+  const Tally tally = tally_at(space, ticket);
+  for (int64_t draw = 0; draw < tally.draws;) {
+    const Band band = space.growth_since_count.band_of_draw(draw, tally.occupied);
+    draw = std::min(band.end, tally.draws);
+    int64_t& count = counts[band.length - 1];
+    count = std::max(count, draw - band.first + occupied_at(band.length, tally.occupied));
+  }
+}
+
 }  // namespace
 
 void choose_lengths(const Space& space, Requests requests) {
@@ -82,15 +93,17 @@ void choose_lengths(const Space& space, Requests requests) {
 void recount(Space& space) {
   // Read first: a code drawn during the scan may then count twice, but is not missed.
   const int64_t ticket = peek_ticket(space);
+  const bool misses_rows = others_hold_tickets(space);
   std::array<int64_t, kMaxCodeLength> occupied{};
-  int longest = 0;
-  const auto count = [&](std::string_view code) {
-    ++occupied[code.size() - 1];
-    longest = std::max(longest, static_cast<int>(code.size()));
-  };
+  const auto count = [&](std::string_view code) { ++occupied[code.size() - 1]; };
   survey_codes(space, count);
   with_pool(space.name, [&](Pool& pool) { pool.for_each_code(count); });
 
+  // Waiting for those transactions instead would let an idle one hold up a migration.
+  if (misses_rows) trust_counter(space, ticket, occupied);
+
+  int longest = kMaxCodeLength;
+  while (longest > 0 && occupied[longest - 1] == 0) --longest;
   std::array<Datum, kMaxCodeLength> counts{};
   std::ranges::transform(occupied, counts.begin(), [](int64_t n) { return Int64GetDatum(n); });
   space.settings[Setting::counted_at] = Int64GetDatum(ticket);

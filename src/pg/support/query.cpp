@@ -89,8 +89,11 @@ void stream_query(const char* sql, RowVisitor visit) {
   constexpr long kRowsPerFetch = 10'000;
   MemoryContext caller = CurrentMemoryContext;
   SPI_connect();
-  Portal cursor = SPI_cursor_open_with_args(nullptr, sql, 0, nullptr, nullptr, nullptr, false,
+  CommandCounterIncrement();
+  PushCopiedSnapshot(GetLatestSnapshot());
+  Portal cursor = SPI_cursor_open_with_args(nullptr, sql, 0, nullptr, nullptr, nullptr, true,
                                             CURSOR_OPT_NO_SCROLL);
+  PopActiveSnapshot();
   for (bool more = true; more;) {
     SPI_cursor_fetch(cursor, true, kRowsPerFetch);
     more = SPI_processed > 0;

@@ -44,7 +44,7 @@ class KeptQuery {
 // Gives the number of rows processed.
 uint64_t run_command(const char* sql);
 
-// For results too large to hold.
+// For results too large to hold. It sees the latest committed rows.
 void stream_query(const char* sql, RowVisitor visit);
 
 const char* qualified_name_of(Oid relation);

@@ -2,11 +2,29 @@
 
 namespace shortcode {
 
+namespace {
+
+// SQL_ASCII does not say where a character ends, and half of one cannot be sent to the client.
+bool is_unknown_byte(char c) {
+  return IS_HIGHBIT_SET(c) && GetDatabaseEncoding() == PG_SQL_ASCII;
+}
+
+}  // namespace
+
 const char* excerpt(std::string_view text) {
   constexpr int kMaxBytes = 80;
-  const int size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);
-  return psprintf("%.*s%s", size, text.data(),
-                  static_cast<size_t>(size) < text.size() ? "..." : "");
+  const size_t size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);
+  StringInfoData shown;
+  initStringInfo(&shown);
+  for (const char c : text.substr(0, size)) {
+    if (is_unknown_byte(c)) {
+      appendStringInfo(&shown, "\\x%02X", to_byte(c));
+    } else {
+      appendStringInfoChar(&shown, c);
+    }
+  }
+  if (size < text.size()) appendStringInfoString(&shown, "...");
+  return shown.data;
 }
 
 const char* describe_character(std::string_view text, size_t offset) {
@@ -15,7 +33,8 @@ const char* describe_character(std::string_view text, size_t offset) {
   unsigned code_point = to_byte(rest.front());
   if (code_point >= ' ' && code_point <= '~') return psprintf("\"%c\"", rest.front());
   if (code_point > 0x7f) {
-    if (database_encoding() != Encoding::utf8) return psprintf("\"%.*s\"", size, rest.data());
+    if (database_encoding() != Encoding::utf8)
+      return psprintf("\"%s\"", excerpt(rest.substr(0, size)));
     code_point = utf8_to_unicode(reinterpret_cast<const unsigned char*>(rest.data()));
   }
   if (code_point <= 0x9f) return psprintf("U+%04X", code_point);
