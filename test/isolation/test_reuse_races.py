@@ -1,12 +1,14 @@
 """With reuse, everyone who shortens one URL gets one code, however they overlap."""
 
 import random
+from functools import partial
 
 import pytest
 
 from scenes import (
     LEVELS,
     URL,
+    alter_space,
     assert_stored,
     begin,
     create_space,
@@ -135,6 +137,38 @@ def test_a_lost_race_above_read_committed_is_40001(connection, first, second, sp
         assert insert(second, [waited_for]) == [code]
 
     assert len(stored_links(connection)) == 4
+
+
+@pytest.mark.parametrize("level", LEVELS[:2])
+def test_a_batch_and_a_single_call_that_each_want_what_the_other_has(
+    connection, first, second, level
+):
+    """The batch has stored a URL as "a" and is about to use "b", which the single call picks."""
+    create_space(connection, strategy="hash", **tiny(1))
+    by_code = {}
+    for url in make_urls(8):
+        with connection.transaction(force_rollback=True):
+            by_code[insert_link(connection, url)] = url
+    urls = [by_code["a"], by_code["b"]]
+    connection.execute(
+        """CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+           CREATE TRIGGER gate BEFORE INSERT ON s FOR EACH ROW
+             WHEN (NEW.code = 'b' AND current_setting('application_name') = 'batch')
+             EXECUTE FUNCTION gate();
+           SELECT pg_advisory_lock(1)"""
+    )
+    first.execute("SET application_name = batch")
+    set_level(first, level)
+    set_level(second, level)
+    batch = start_blocked(connection, partial(retrying, insert_links), first, urls)
+    alter_space(connection, reserved=["a"])
+    single = start_blocked(connection, partial(retrying, insert_link), second, urls[0])
+
+    connection.execute("SELECT pg_advisory_unlock(1)")
+
+    assert batch.result() == ["a", "b"]
+    assert single.result() == "a"
 
 
 def test_a_url_whose_link_keeps_being_deleted(database, connection):
