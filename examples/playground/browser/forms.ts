@@ -1,0 +1,46 @@
+import type { Problem } from "../api.js";
+import { find } from "./dom.js";
+
+const newestRequest = new WeakMap<HTMLFormElement, Promise<unknown>>();
+
+export function showProblem(form: HTMLFormElement, problem?: Problem): void {
+  for (const note of form.querySelectorAll(".problem")) note.textContent = "";
+  for (const field of form.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
+  if (!problem) return;
+
+  const field = form.elements.namedItem(problem.field ?? "");
+  if (field instanceof Element) {
+    field.ariaInvalid = "true";
+    find(`#${field.getAttribute("aria-describedby")}`).textContent = problem.message;
+  } else {
+    find(":scope > .problem", form).textContent = problem.message;
+  }
+}
+
+export async function ask<Answer>(
+  url: string,
+  options?: RequestInit,
+): Promise<{ answer?: Answer; problem?: Problem }> {
+  try {
+    const response = await fetch(url, options);
+    return response.ok ? { answer: await response.json() } : { problem: await response.json() };
+  } catch {
+    return { problem: { message: "The playground does not answer. Is it still running?" } };
+  }
+}
+
+/** Posts the form. Gives nothing if a problem is now on show, or a later request has overtaken. */
+export async function submit<Answer>(form: HTMLFormElement): Promise<Answer | undefined> {
+  const request = ask<Answer>(form.action, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(Object.fromEntries(new FormData(form))),
+  });
+  newestRequest.set(form, request);
+  form.ariaBusy = "true";
+  const { answer, problem } = await request;
+  if (newestRequest.get(form) !== request) return undefined;
+  form.ariaBusy = null;
+  showProblem(form, problem);
+  return answer;
+}

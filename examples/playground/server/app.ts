@@ -1,0 +1,49 @@
+import { fileURLToPath } from "node:url";
+import express from "express";
+import { drawRun } from "./birthday.js";
+import { positiveNumber, text, wholeNumber } from "./fields.js";
+import { overview, shorten } from "./links.js";
+import { plan } from "./planning.js";
+import { reportProblem } from "./problems.js";
+import { redirect } from "./redirect.js";
+
+const publicFolder = fileURLToPath(new URL("../../public", import.meta.url));
+const scriptFolder = fileURLToPath(new URL("../browser", import.meta.url));
+
+const api = express.Router().use(express.json({ limit: "1mb" }));
+api.get("/links", async (_, response) => {
+  response.json(await overview());
+});
+api.post("/links", async ({ body }, response) => {
+  const link = await shorten(text(body, "url"), text(body, "alias"), text(body, "lifetime"));
+  response.status(201).json(link);
+});
+api.post("/run", async ({ body }, response) => {
+  response.json(await drawRun(text(body, "strategy")));
+});
+api.post("/plan", async ({ body }, response) => {
+  const linksAMonth = wholeNumber(body, "linksAMonth", 1e12);
+  const years = positiveNumber(body, "years", 1000);
+  const length = wholeNumber(body, "length", 32);
+  response.json(await plan(linksAMonth, years, length, text(body, "alphabet")));
+});
+
+const routes = {
+  api,
+  assets: express.static(publicFolder),
+  scripts: express.static(scriptFolder),
+};
+
+/** These become reserved words, so that no code or alias can hide behind a route. */
+export const ownRoutes = Object.keys(routes);
+
+export const app = express();
+app.use((_, response, next) => {
+  response.set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");
+  next();
+});
+app.get("/", (_, response) => response.sendFile("index.html", { root: publicFolder }));
+for (const [name, handler] of Object.entries(routes)) app.use(`/${name}`, handler);
+app.get("/:code", redirect);
+app.use((_, response) => response.status(404).sendFile("not-found.html", { root: publicFolder }));
+app.use(reportProblem);

@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { describe, it } from "node:test";
+import { startPlayground, usePlayground } from "./support.js";
+
+const url = "https://example.com/";
+
+describe("redirects", () => {
+  const app = usePlayground();
+
+  const locations = {
+    "https://example.com/Doc?a=1&b=+#Top": "https://example.com/Doc?a=1&b=+#Top",
+    "https://example.com/Straße?q=é#日本":
+      "https://example.com/Stra%C3%9Fe?q=%C3%A9#%E6%97%A5%E6%9C%AC",
+    "https://example.com/a%2Fb%20é?q=%2520%26": "https://example.com/a%2Fb%20%C3%A9?q=%2520%26",
+    "https://example.com/100%?q=%zz": "https://example.com/100%?q=%zz",
+    "https://bücher.example/a b": "https://xn--bcher-kva.example/a%20b",
+    "https://1.2.3.999/é": "https://1.2.3.999/%C3%A9",
+  };
+  for (const [stored, location] of Object.entries(locations)) {
+    it(`keep the meaning of ${stored}`, async () => {
+      const { code } = await app.post("/api/links", { url: stored });
+      for (const path of [`/${code}`, `/${code.toUpperCase()}`, `/${code}).`, `/${code}/`]) {
+        const response = await app.visit(path);
+        assert.equal(response.status, 302);
+        assert.equal(response.headers.get("location"), location);
+      }
+    });
+  }
+
+  it("are 404 for an unknown code and for junk", async () => {
+    for (const path of ["/zzzzzz", "/favicon.ico", "/%C3%A9", "/a%00", "/a/b", "/api"]) {
+      assert.equal((await app.visit(path)).status, 404, path);
+    }
+    assert.equal((await app.visit("/%E0%A4")).status, 400);
+  });
+
+  it("are 404 once the link has expired", async () => {
+    const { code } = await app.post("/api/links", { url, lifetime: "1 hour" });
+    assert.equal((await app.visit(`/${code}`)).status, 302);
+    await app.database.query(
+      "UPDATE shortcode.links SET expires_at = expires_at - interval '1 hour' WHERE code = $1",
+      [code],
+    );
+    assert.equal((await app.visit(`/${code}`)).status, 404);
+  });
+});
+
+describe("the API", () => {
+  const app = usePlayground();
+
+  it("reserves each of its own routes, and the usual words", async () => {
+    for (const alias of ["api", "Assets", "SCRIPTS", "login"]) {
+      const { field, message } = await app.post("/api/links", { url, alias });
+      assert.equal(field, "alias");
+      assert.match(message, /is a reserved word/);
+    }
+  });
+
+  const plan = { linksAMonth: "1000", years: "1", length: "6", alphabet: "base62" };
+  const faults = [
+    [
+      "/api/links",
+      {},
+      "url",
+      ["", "javascript:x", `${url}\r\nA: b`, `${url}\0`, [url], url + "x".repeat(70000)],
+    ],
+    ["/api/links", { url }, "alias", ["a/b", "x".repeat(256), "\0"]],
+    ["/api/links", { url }, "lifetime", ["soon", "999999 years", "9999999999999 days"]],
+    ["/api/run", {}, "strategy", ["", "constructor"]],
+    ["/api/plan", plan, "linksAMonth", ["", "0", "-1", "many", "1,5", "1e13"]],
+    ["/api/plan", plan, "years", ["0", "Infinity"]],
+    ["/api/plan", plan, "length", ["0", "6.5", "33"]],
+    ["/api/plan", plan, "alphabet", ["base63", "symbols:aa"]],
+  ];
+  for (const [path, others, field, values] of faults) {
+    it(`names the field for a bad ${field}`, async () => {
+      for (const value of values) {
+        const problem = await app.post(path, { ...others, [field]: value });
+        assert.deepEqual([problem.status, problem.field], [422, field], String(value));
+        assert.match(problem.message, /^[A-Z].*\.$/s);
+      }
+    });
+  }
+
+  it("draws for the hash grid what an empty hash space issues", async () => {
+    await app.database.query(`SELECT shortcode.create_space('hashed', strategy => 'hash',
+      alphabet => 'base62', min_length => 2, max_length => 2, reserved => '{}', blocked => '{}')`);
+    const { draws } = await app.post("/api/run", { strategy: "hash" });
+    for (const { source, code } of draws.slice(0, 200)) {
+      const issued = await app.database.query("SELECT insert_link($1, space => 'hashed')", [
+        source,
+      ]);
+      assert.equal(code, issued.rows[0].insert_link);
+      await app.database.query("DELETE FROM hashed");
+    }
+  });
+
+  for (const strategy of ["random", "hash"]) {
+    it(`draws a new ${strategy} run each time, with about the expected collisions`, async () => {
+      const { draws, expectedCollisions } = await app.post("/api/run", { strategy });
+      const collisions = draws.length - new Set(draws.map(({ cell }) => cell)).size;
+      assert.equal(Math.round(expectedCollisions[draws.length]), 1414);
+      // The standard deviation is 19.
+      assert.ok(Math.abs(collisions - 1414) < 150, `${collisions} collisions`);
+      const again = await app.post("/api/run", { strategy });
+      assert.notEqual(
+        again.draws.map(({ code }) => code).join(),
+        draws.map(({ code }) => code).join(),
+      );
+    });
+  }
+});
+
+describe("the process", () => {
+  it("listens on PORT, and ends cleanly on Ctrl-C with a connection open", async () => {
+    const probe = createServer().listen(0, "127.0.0.1");
+    await once(probe, "listening");
+    const { port } = probe.address();
+    await new Promise((closed) => probe.close(closed));
+
+    const app = await startPlayground({ PORT: String(port) });
+    const page = await app.visit("/").finally(app.stop);
+    assert.equal(app.origin, `http://127.0.0.1:${port}`);
+    assert.equal(page.status, 200);
+    assert.deepEqual(await app.exited, [0, null]);
+  });
+});

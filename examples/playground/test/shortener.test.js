@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, it } from "node:test";
+import { tabTo, usePage, waitForText } from "./support.js";
+
+const NEWEST = "#links li:first-child";
+
+describe("the shortener", () => {
+  const app = usePage();
+
+  async function shorten(url, alias = "") {
+    await app.page.getByLabel("URL").fill(url);
+    await app.page.getByLabel("Alias").fill(alias);
+    await app.page.getByRole("button", { name: "Shorten" }).click();
+  }
+
+  it("makes a link that opens in upper case, with its accents and escapes", async (test) => {
+    const target = createServer((request, response) => response.end(request.url));
+    await once(target.listen(0, "127.0.0.1"), "listening");
+    test.after(() => {
+      target.close();
+      target.closeAllConnections();
+    });
+    const url = `http://127.0.0.1:${target.address().port}/café/a%2Fb?q=größe%20x`;
+
+    await shorten(url);
+    await waitForText(app.page, `${NEWEST} .target`, url);
+    const code = await app.page.textContent(`${NEWEST} .code`);
+    await app.page.goto(`${app.origin}/${code.toUpperCase()}`);
+    assert.equal(await app.page.innerText("body"), "/caf%C3%A9/a%2Fb?q=gr%C3%B6%C3%9Fe%20x");
+  });
+
+  it("makes and copies a link with an alias and an expiry, by keyboard alone", async () => {
+    const { page, database } = app;
+    await tabTo(page, "#url");
+    await page.keyboard.type("https://example.com/sale");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type("Spring-Sale");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await waitForText(page, `${NEWEST} button:focus`, "Copy");
+    await page.keyboard.press("Enter");
+    await waitForText(page, `${NEWEST} button`, "Copied");
+
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(copied, `${app.origin}/Spring-Sale`);
+    assert.match(await page.textContent(`${NEWEST} .expiry`), /^Expires /);
+    const { rows } = await database.query(
+      "SELECT (expires_at - created_at)::text AS lifetime FROM shortcode.links WHERE code = 'spring-sale'",
+    );
+    assert.deepEqual(rows, [{ lifetime: "01:00:00" }]);
+  });
+
+  it("marks an expired link, which leads to the 404 page", async () => {
+    await app.database.query("SELECT insert_link('https://example.com/', 'gone', now())");
+    await app.page.reload();
+    await waitForText(app.page, `${NEWEST} .expiry`, /^Expired /);
+    const response = await app.page.goto(await app.page.getAttribute(`${NEWEST} a`, "href"));
+    assert.equal(response.status(), 404);
+    assert.equal(await app.page.textContent("h1"), "No such link");
+  });
+
+  it("shows the database's errors beside their fields, and focuses the field", async () => {
+    const { page } = app;
+    const url = "https://example.com/";
+    await app.post("/api/links", { url, alias: "promo" });
+    for (const [field, sentence, ...values] of [
+      [
+        "url",
+        'URL has no scheme: "example.com". Start it with a scheme, such as "https://".',
+        "example.com",
+      ],
+      ["alias", "That alias is taken, in this or another letter case.", url, "PROMO"],
+      ["url", "URL is empty.", ""],
+      ["alias", 'Alias "scripts" is a reserved word. Choose another alias.', url, "scripts"],
+    ]) {
+      await shorten(...values);
+      await waitForText(page, `#${field}:focus[aria-invalid=true] + .problem`, sentence);
+      assert.equal(await page.locator(".problem:not(:empty)").count(), 1);
+    }
+    await shorten(url, "mended");
+    await waitForText(page, `${NEWEST} .code`, "mended");
+    assert.equal(await page.locator("[aria-invalid], .problem:not(:empty)").count(), 0);
+  });
+
+  it("keeps markup as text, in a link and in an error", async () => {
+    const markup = `"><img src=x><em>hi</em>&amp;`;
+    await shorten(`https://example.com/${markup}`);
+    await waitForText(app.page, `${NEWEST} .target`, `https://example.com/${markup}`);
+    await shorten(markup);
+    await waitForText(app.page, "#url-problem", /<img src=x><em>hi<\/em>&amp;/);
+    assert.equal(await app.page.locator("main img, main em").count(), 0);
+  });
+
+  it("says so when the server does not answer", async () => {
+    await app.page.context().setOffline(true);
+    await shorten("https://example.com/");
+    await waitForText(app.page, "#shorten > .problem", /does not answer/);
+  });
+
+  it("fits a phone, with a long URL and a long alias", async () => {
+    await app.page.setViewportSize({ width: 320, height: 640 });
+    await shorten(`https://example.com/${"x".repeat(500)}`, "y".repeat(255));
+    await waitForText(app.page, `${NEWEST} .code`, /^y+$/);
+    assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), 320);
+  });
+});

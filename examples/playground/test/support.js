@@ -1,0 +1,107 @@
+// Starts the real application, on a database of its own, and a real Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { after, afterEach, before, beforeEach } from "node:test";
+import pg from "pg";
+import { chromium } from "playwright-core";
+
+async function connect(database) {
+  const client = new pg.Client({ database });
+  await client.connect();
+  return client;
+}
+
+export async function startPlayground(env = {}) {
+  const name = `playground_${randomUUID()}`;
+  const admin = await connect();
+  await admin.query(`CREATE DATABASE ${pg.escapeIdentifier(name)}`);
+  const database = await connect(name);
+
+  const server = spawn(process.execPath, ["dist/server/main.js"], {
+    env: { ...process.env, PORT: "0", PGDATABASE: name, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
+  const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
+  const [origin] = /http:\/\/127\.0\.0\.1:\d+/.exec(line) ?? assert.fail("it printed no address");
+
+  async function stop() {
+    server.kill("SIGINT");
+    await Promise.all([exited, database.end()]);
+    await admin.query(`DROP DATABASE ${pg.escapeIdentifier(name)}`);
+    await admin.end();
+  }
+
+  async function post(path, fields) {
+    const response = await fetch(origin + path, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(fields),
+    });
+    return { status: response.status, ...(await response.json()) };
+  }
+
+  const visit = (path) => fetch(origin + path, { redirect: "manual" });
+  return { origin, database, server, exited, stop, post, visit };
+}
+
+/** Gives an object that holds the playground while a suite runs. */
+export function usePlayground() {
+  const app = {};
+  before(async () => Object.assign(app, await startPlayground()));
+  after(() => app.stop());
+  return app;
+}
+
+/** The same, with a fresh `page` for each test. An error in a script fails the test. */
+export function usePage() {
+  const app = usePlayground();
+  let browser;
+  let errors;
+  before(async () => {
+    const path = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" });
+    browser = await chromium.launch({ executablePath: path.trim(), args: ["--disable-quic"] });
+  });
+  after(() => browser.close());
+
+  beforeEach(async () => {
+    errors = [];
+    const context = await browser.newContext({
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    app.page = await context.newPage();
+    app.page.on("pageerror", (error) => errors.push(error.message));
+    await app.page.goto(app.origin);
+    for (const id of ["#growth", "#drawn", "#codes"]) await waitForText(app.page, id, /\d/);
+  });
+  afterEach(async () => {
+    await app.page.context().close();
+    assert.deepEqual(errors, []);
+  });
+  return app;
+}
+
+export async function waitForText(page, selector, expected) {
+  const matching =
+    expected instanceof RegExp
+      ? page.locator(selector).filter({ hasText: expected })
+      : page.locator(selector).and(page.getByText(expected, { exact: true }));
+  await matching.waitFor().catch(async () => {
+    assert.fail(
+      `${selector} has [${await page.locator(selector).allTextContents()}], not ${expected}`,
+    );
+  });
+}
+
+/** Presses Tab until the element has the focus. */
+export async function tabTo(page, selector) {
+  for (let presses = 0; presses < 40; presses += 1) {
+    await page.keyboard.press("Tab");
+    if (await page.locator(`${selector}:focus-visible`).count()) return;
+  }
+  assert.fail(`Tab never reaches ${selector}`);
+}
