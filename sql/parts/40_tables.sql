@@ -74,21 +74,22 @@ ALTER TABLE shortcode.links OWNER TO pg_database_owner;
 ALTER TABLE shortcode._settings OWNER TO pg_database_owner;
 ALTER TABLE shortcode._pool OWNER TO pg_database_owner;
 
--- Default privileges must not hand out keys, pooled codes or the counter.
+-- Default privileges must not hand out keys, pooled codes, the counter, or room in the schema.
 DO $$
 DECLARE
-  granted record;
+  grantee text;
 BEGIN
-  FOR granted IN
-    SELECT DISTINCT c.relname, a.grantee
-    FROM pg_catalog.pg_class AS c, pg_catalog.aclexplode(c.relacl) AS a
-    WHERE c.relnamespace OPERATOR(pg_catalog.=) 'shortcode'::pg_catalog.regnamespace::pg_catalog.oid
-      AND a.grantee OPERATOR(pg_catalog.<>) c.relowner
+  FOR grantee IN
+    SELECT 'PUBLIC'
+    UNION
+    SELECT a.grantee::pg_catalog.regrole::text
+    FROM pg_catalog.pg_default_acl AS d, pg_catalog.aclexplode(d.defaclacl) AS a
+    JOIN pg_catalog.pg_roles AS r ON r.oid OPERATOR(pg_catalog.=) a.grantee
+    WHERE r.rolname OPERATOR(pg_catalog.<>) ALL (ARRAY[CURRENT_USER, 'pg_database_owner'])
   LOOP
-    EXECUTE pg_catalog.format(
-      'REVOKE ALL ON shortcode.%I FROM %s', granted.relname,
-      CASE WHEN granted.grantee OPERATOR(pg_catalog.=) 0::pg_catalog.oid THEN 'PUBLIC'
-           ELSE granted.grantee::pg_catalog.regrole::pg_catalog.text END);
+    EXECUTE pg_catalog.format('REVOKE CREATE ON SCHEMA shortcode FROM %1$s;
+      REVOKE ALL ON ALL TABLES IN SCHEMA shortcode FROM %1$s;
+      REVOKE ALL ON ALL SEQUENCES IN SCHEMA shortcode FROM %1$s', grantee);
   END LOOP;
 END
 $$;

@@ -53,6 +53,12 @@ const char* write_insert(const Table& table, const Row& row, const Shape& shape)
   if (!row.fields.empty()) appendStringInfo(&sql, " FROM %s", row.fields_as_table(table.id, "$4"));
   if (shape.on_conflict == OnConflict::skip_code) {
     appendStringInfo(&sql, " ON CONFLICT (%s) DO NOTHING", table.code.quoted());
+  } else if (shape.on_conflict == OnConflict::skip_reuse) {
+    appendStringInfoString(&sql, " ON CONFLICT (");
+    for (const Tenant& tenant : table.tenants)
+      appendStringInfo(&sql, "%s, ", tenant.column.quoted());
+    appendStringInfo(&sql, "shortcode.url_digest(%s::pg_catalog.text)) WHERE reusable DO NOTHING",
+                     table.url.quoted());
   } else if (shape.on_conflict == OnConflict::skip_any) {
     appendStringInfoString(&sql, " ON CONFLICT DO NOTHING");
   }
@@ -138,7 +144,9 @@ Violated violated_index(const Table& table, const ErrorData& error) {
   // Any index that holds the code may be the first to object to one that is taken.
   Relation relation = index_open(index, AccessShareLock);
   const std::span keys(&relation->rd_index->indkey.values[0], relation->rd_index->indnkeyatts);
-  const bool has_code = std::ranges::count(keys, get_attnum(indexed, table.code.name)) > 0;
+  const AttrNumber code = get_attnum(indexed, table.code.name);
+  const bool has_code = std::ranges::count(keys, code) > 0 ||
+                        mentions_column(RelationGetIndexExpressions(relation), code);
   index_close(relation, AccessShareLock);
   return has_code ? Violated::code : Violated::other;
 }

@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-enum class OnConflict : uint8_t { raise, skip_code, skip_any };
+enum class OnConflict : uint8_t { raise, skip_code, skip_reuse, skip_any };
 
 // The clause that spares a subtransaction here, or `raise` if none is safe.
 OnConflict skipping_clause(const Table& table, bool is_reusable);

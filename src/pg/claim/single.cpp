@@ -32,25 +32,30 @@ void judge_violation(Space& space, const Row& row, Request& request, ErrorData* 
   }
 }
 
+void insert_in_subtransaction(Space& space, const Row& row, Request* request, OnConflict clause) {
+  ErrorData* error = catch_unique_violation([&] {
+    insert_rows(space, row, {&request, 1}, clause);
+  });
+  if (error == nullptr) return;
+  judge_violation(space, row, *request, error);
+  FreeErrorData(error);
+}
+
 }  // namespace
 
 void claim_row(Space& space, const Row& row, Request* request) {
   // With two unique indexes in play, a plain INSERT that waits on one holds a place in the other,
-  // and could deadlock. ON CONFLICT steps back before it waits.
-  if (request->is_reusable || subtransactions_are_scarce()) {
-    const OnConflict clause = skipping_clause(space.table, request->is_reusable);
-    if (clause != OnConflict::raise) {
-      insert_rows(space, row, {&request, 1}, clause);
-      if (request->state == State::settled || settle_by_reuse(space, row, *request)) return;
-    }
+  // and could deadlock. ON CONFLICT waits before it inserts, so a reusable row tries that first.
+  const OnConflict clause = skipping_clause(space.table, request->is_reusable);
+  if (clause != OnConflict::raise && (request->is_reusable || subtransactions_are_scarce())) {
+    insert_rows(space, row, {&request, 1}, clause);
+    if (request->state == State::settled || settle_by_reuse(space, row, *request)) return;
+  } else if (request->is_reusable && space.table.takes_on_conflict) {
+    insert_in_subtransaction(space, row, request, OnConflict::skip_reuse);
+    if (request->state != State::proposed || settle_by_reuse(space, row, *request)) return;
   }
   while (request->state == State::proposed) {
-    ErrorData* error = catch_unique_violation([&] {
-      insert_rows(space, row, {&request, 1}, OnConflict::raise);
-    });
-    if (error == nullptr) return;
-    judge_violation(space, row, *request, error);
-    FreeErrorData(error);
+    insert_in_subtransaction(space, row, request, OnConflict::raise);
   }
 }
 

@@ -15,6 +15,13 @@ std::string_view name_argument(FunctionCallInfo fcinfo, const char* label) {
   return view_of(required_argument(fcinfo, 0, label));
 }
 
+Datum column_argument(Datum name, const char* label) {
+  if (*NameStr(*DatumGetName(name)) == '\0') {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("%s must not be empty", label));
+  }
+  return name;
+}
+
 void take_settings(Settings& settings, FunctionCallInfo fcinfo, int first_position) {
   settings.take_arguments(fcinfo, first_position);
   const Strategy& strategy = strategy_named(view_of(settings[Setting::strategy]));
@@ -29,10 +36,11 @@ void take_settings(Settings& settings, FunctionCallInfo fcinfo, int first_positi
 
 SQL_FUNCTION(create_space) {
   const std::string_view name = name_argument(fcinfo, "name");
-  const char* code_column = NameStr(*DatumGetName(required_argument(fcinfo, 2, "code_column")));
-  create_space(name, PG_ARGISNULL(1) ? InvalidOid : PG_GETARG_OID(1), code_column,
+  const Datum code = column_argument(required_argument(fcinfo, 2, "code_column"), "code_column");
+  const Datum url = PG_ARGISNULL(3) ? 0 : column_argument(PG_GETARG_DATUM(3), "url_column");
+  create_space(name, PG_ARGISNULL(1) ? InvalidOid : PG_GETARG_OID(1), NameStr(*DatumGetName(code)),
                [&](Settings& settings) {
-                 settings[Setting::url_column] = PG_ARGISNULL(3) ? 0 : PG_GETARG_DATUM(3);
+                 settings[Setting::url_column] = url;
                  take_settings(settings, fcinfo, 4);
                });
   PG_RETURN_VOID();
@@ -41,7 +49,11 @@ SQL_FUNCTION(create_space) {
 SQL_FUNCTION(alter_space) {
   constexpr int kUrlColumn = 1 + offset_of(Setting::key) + 1;
   alter_space(name_argument(fcinfo, "name"), [&](Settings& settings) {
-    if (!PG_ARGISNULL(kUrlColumn)) settings[Setting::url_column] = PG_GETARG_DATUM(kUrlColumn);
+    if (!PG_ARGISNULL(kUrlColumn)) {
+      // NULL means no change here, so '' stands for no column.
+      const bool is_none = *NameStr(*PG_GETARG_NAME(kUrlColumn)) == '\0';
+      settings[Setting::url_column] = is_none ? 0 : PG_GETARG_DATUM(kUrlColumn);
+    }
     take_settings(settings, fcinfo, 1);
   });
   PG_RETURN_VOID();

@@ -11,7 +11,7 @@ namespace {
 
 void for_each_readable_space(FunctionRef<void(const Space&)> visit) {
   for_each_settings([&](const Settings& settings) {
-    const auto column = find_code_column(DatumGetObjectId(settings[Setting::sequence]));
+    const auto column = find_code_column(settings.sequence());
     if (!column || !caller_may(*column, ACL_SELECT)) return;
     with_scratch_memory([&] { visit(make_space(settings, *column)); });
   });

@@ -71,12 +71,11 @@ Entry& load(std::string_view name, const NameData& key) {
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_DEFAULT_SIZES);
   MemoryContext caller = MemoryContextSwitchTo(context);
-  const StoredSpace stored = find_space(name);
-  if (!lock_table(stored, AccessShareLock)) report_dropped_table(name);
+  const StoredSpace stored = lock_space(name, [](Oid) {});
 
   auto& entry = *static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr));
   entry.table = stored.code_column.table;
-  entry.sequence = DatumGetObjectId(stored.settings[Setting::sequence]);
+  entry.sequence = stored.settings.sequence();
   entry.space = nullptr;
   entry.is_stale = general_changes != changes_before;
 
@@ -137,28 +136,34 @@ Space& open_space(std::string_view name, Access access) {
 }
 
 StoredSpace find_space(std::string_view name) {
-  const auto settings = name.size() < NAMEDATALEN ? find_settings(name) : std::nullopt;
-  if (!settings) {
-    ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-            errmsg("space \"%s\" does not exist", excerpt(name)),
-            errhint("The view shortcode.spaces lists those that do."));
+  // The second look tells a table that is gone from a space that has just moved to another.
+  for (Oid missing = InvalidOid;; AcceptInvalidationMessages()) {
+    const auto settings = name.size() < NAMEDATALEN ? find_settings(name) : std::nullopt;
+    if (!settings) {
+      ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+              errmsg("space \"%s\" does not exist", excerpt(name)),
+              errhint("The view shortcode.spaces lists those that do."));
+    }
+    const Oid sequence = settings->sequence();
+    if (const auto column = find_code_column(sequence)) return {*settings, *column};
+    if (sequence == missing) {
+      ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+              errmsg("the table of space \"%s\" no longer exists", excerpt(name)),
+              errdetail("It was dropped, or its code column or that column's sequence was."),
+              errhint("shortcode.create_space can use the name again."));
+    }
+    missing = sequence;
   }
-  const auto code_column = find_code_column(DatumGetObjectId((*settings)[Setting::sequence]));
-  if (!code_column) report_dropped_table(name);
-  return {*settings, *code_column};
 }
 
-bool lock_table(const StoredSpace& stored, LOCKMODE mode) {
-  LockRelationOid(stored.code_column.table, mode);
-  return find_code_column(DatumGetObjectId(stored.settings[Setting::sequence])) ==
-         stored.code_column;
-}
-
-void report_dropped_table(std::string_view name) {
-  ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-          errmsg("the table of space \"%s\" no longer exists", excerpt(name)),
-          errdetail("It was dropped, or its code column or that column's sequence was."),
-          errhint("shortcode.create_space can use the name again."));
+StoredSpace lock_space(std::string_view name, FunctionRef<void(Oid table)> check) {
+  for (;;) {
+    CHECK_FOR_INTERRUPTS();
+    const StoredSpace stored = find_space(name);
+    check(stored.code_column.table);
+    LockRelationOid(stored.code_column.table, AccessShareLock);
+    if (find_code_column(stored.settings.sequence()) == stored.code_column) return stored;
+  }
 }
 
 bool caller_may(CodeColumn column, AclMode right) {

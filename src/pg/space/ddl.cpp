@@ -11,6 +11,27 @@ extern "C" {
 }
 
 namespace shortcode {
+namespace {
+
+// Default privileges must not let others move the counter. SELECT stays, for backups.
+void revoke_use(Oid sequence, const char* name, Oid owner) {
+  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(sequence));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", sequence);
+  bool is_default = false;
+  const Datum stored = SysCacheGetAttr(RELOID, row, Anum_pg_class_relacl, &is_default);
+  const Acl* acl = is_default ? nullptr : DatumGetAclPCopy(stored);
+  ReleaseSysCache(row);
+  if (acl == nullptr) return;
+  for (const AclItem& item : std::span(ACL_DAT(acl), ACL_NUM(acl))) {
+    if (item.ai_grantee == owner) continue;
+    run_command(psprintf("REVOKE USAGE, UPDATE ON SEQUENCE %s FROM %s", name,
+                         item.ai_grantee == ACL_ID_PUBLIC
+                             ? "PUBLIC"
+                             : quote_identifier(GetUserNameFromId(item.ai_grantee, false))));
+  }
+}
+
+}  // namespace
 
 Oid make_table(const Settings& settings, const char* code_column) {
   char* name = TextDatumGetCString(settings[Setting::name]);
@@ -47,7 +68,9 @@ Oid make_sequence(CodeColumn column) {
                        quote_identifier(GetUserNameFromId(owner, false))));
   run_command(psprintf("ALTER SEQUENCE %s OWNED BY %s.%s", sequence,
                        qualified_name_of(column.table), quote_identifier(column_name)));
-  return get_relname_relid(name, schema);
+  const Oid id = get_relname_relid(name, schema);
+  revoke_use(id, sequence, owner);
+  return id;
 }
 
 }  // namespace shortcode

@@ -36,10 +36,7 @@ StoredSpace lock_own_space(std::string_view name, const char* command) {
   require_owner(find_space(name).code_column.table);
   Lock::on_space_name(name).acquire();
   AcceptInvalidationMessages();
-  const StoredSpace stored = find_space(name);
-  require_owner(stored.code_column.table);
-  if (!lock_table(stored, AccessShareLock)) report_dropped_table(name);
-  return stored;
+  return lock_space(name, [](Oid table) { require_owner(table); });
 }
 
 // Makes a space from settings that are about to be saved, and refuses them if they cannot work.
@@ -88,8 +85,7 @@ void claim_name(std::string_view name) {
   Lock::on_space_name(name).acquire();
   AcceptInvalidationMessages();
   const auto existing = find_settings(name);
-  const auto column =
-      existing ? find_code_column(DatumGetObjectId((*existing)[Setting::sequence])) : std::nullopt;
+  const auto column = existing ? find_code_column(existing->sequence()) : std::nullopt;
   if (column && column->table != built_in) {
     ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
             errmsg("space \"%s\" already exists", excerpt(name)));
@@ -198,6 +194,10 @@ void alter_space(std::string_view name, ChangeSettings change) {
   const auto has_changed = [&](Setting setting) { return differs(setting, before, after); };
   const bool is_reshaped = std::ranges::any_of(
       std::array{Setting::alphabet, Setting::min_length, Setting::max_length}, has_changed);
+  // Others avoid the pool only if they find codes in it, so leases under way must end first.
+  if (before.strategy == &kPool && after.strategy != &kPool) {
+    LockRelationOid(after.table.id, ShareRowExclusiveLock);
+  }
   if (before.strategy == &kPool && (is_reshaped || after.strategy != &kPool)) {
     Lock(Lock::Purpose::refill_turn, after.sequence).acquire();
     with_pool(name, [](Pool& pool) { pool.clear(Pool::State::free); });
@@ -215,7 +215,7 @@ void drop_space(std::string_view name) {
   PreventCommandIfReadOnly(kCommand);
   const auto is_orphan = [&] {
     const auto settings = name.size() < NAMEDATALEN ? find_settings(name) : std::nullopt;
-    return settings && !find_code_column(DatumGetObjectId((*settings)[Setting::sequence]));
+    return settings && !find_code_column(settings->sequence());
   };
   if (is_orphan()) {
     // Whoever may use the name again may also clear it.
@@ -230,8 +230,7 @@ void drop_space(std::string_view name) {
             errhint("shortcode.create_space('links', your_table) replaces it."));
   }
   LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
-  run_command(psprintf("DROP SEQUENCE %s",
-                       qualified_name_of(DatumGetObjectId(stored.settings[Setting::sequence]))));
+  run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
   forget_pool(name);
   delete_settings(name);
 }

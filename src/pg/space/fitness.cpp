@@ -6,6 +6,7 @@
 extern "C" {
 #include <catalog/pg_sequence.h>
 #include <commands/trigger.h>
+#include <storage/bufmgr.h>
 }
 
 namespace shortcode {
@@ -76,6 +77,11 @@ void require_plain_counter(const Space& space) {
 
 void require_code_fits_column(const Space& space) {
   const Table& table = space.table;
+  if (get_attgenerated(table.id, table.code.number) != '\0') {
+    ereport(ERROR, errcode(ERRCODE_GENERATED_ALWAYS),
+            errmsg("code column \"%s\" of table %s is a generated column", table.code.name,
+                   table.name));
+  }
   if (space.alphabet.needs_case() && !table.heeds_case) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("alphabet has letters in both cases, but column \"%s\" of table %s ignores case",
@@ -87,6 +93,18 @@ void require_code_fits_column(const Space& space) {
             errmsg("min_length %d is more than column \"%s\" of table %s can hold",
                    space.growth.min_length, table.code.name, table.name));
   }
+}
+
+// ALTER TABLE evaluates its expressions before it fills the new indexes.
+void require_built_index(const Table& table) {
+  if (table.is_partitioned) return;
+  Relation index = index_open(table.code_index, AccessShareLock);
+  const bool is_built = RelationGetNumberOfBlocks(index) > 0;
+  index_close(index, AccessShareLock);
+  if (is_built) return;
+  ereport(ERROR, errcode(kUnfit),
+          errmsg("cannot make codes for table %s while ALTER TABLE rewrites it", table.name),
+          errhint("Alter the column first, and then fill it with UPDATE."));
 }
 
 void require_ready_for_reuse(const Space& space) {
@@ -115,6 +133,7 @@ void require_fit_for_writing(const Space& space) {
   if (table.is_built_in) require_unaltered_built_in(table);
   if (space.url_column != nullptr) require_url_column(space);
   require_unique_codes(table);
+  require_built_index(table);
   require_code_fits_column(space);
   if (space.reuse) require_ready_for_reuse(space);
   require_plain_counter(space);
@@ -129,11 +148,10 @@ void require_url_column(const Space& space) {
             errhint("Make its codes with shortcode.insert_row or shortcode.next_code."));
   }
   if (!table.url) {
-    ereport(
-        ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-        errmsg("URL column \"%s\" of table %s does not exist", space.url_column, table.name),
-        errhint("Name the column with url_column, in shortcode.create_space or, after a "
-                "rename, shortcode.alter_space. A space with no URLs takes url_column => NULL."));
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+            errmsg("URL column \"%s\" of table %s does not exist", space.url_column, table.name),
+            errhint("Name it with url_column. For no URLs, give NULL to shortcode.create_space, or "
+                    "'' to shortcode.alter_space."));
   }
   if (table.url.number == table.code.number) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

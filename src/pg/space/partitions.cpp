@@ -29,15 +29,19 @@ void require_keyed_by_code(Relation part, AttrNumber code, const Table& table) {
           errhint("Use PARTITION BY HASH (%s).", table.code.quoted()));
 }
 
-bool ships_shortcode(const ForeignServer* server) {
+const char* extensions_of(const ForeignServer* server) {
   for (int i = 0; i < list_length(server->options); ++i) {
     auto* option = list_nth_node(DefElem, server->options, i);
-    if (std::string_view(option->defname) != "extensions") continue;
-    List* names = NIL;
-    SplitIdentifierString(pstrdup(defGetString(option)), ',', &names);
-    for (int j = 0; j < list_length(names); ++j) {
-      if (std::string_view(static_cast<char*>(list_nth(names, j))) == "shortcode") return true;
-    }
+    if (std::string_view(option->defname) == "extensions") return defGetString(option);
+  }
+  return nullptr;
+}
+
+bool lists_shortcode(const char* extensions) {
+  List* names = NIL;
+  if (extensions != nullptr) SplitIdentifierString(pstrdup(extensions), ',', &names);
+  for (int i = 0; i < list_length(names); ++i) {
+    if (std::string_view(static_cast<char*>(list_nth(names, i))) == "shortcode") return true;
   }
   return false;
 }
@@ -49,13 +53,17 @@ void require_usable_shard(Oid part, const Table& table) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
             errmsg("foreign table %s does not use postgres_fdw", qualified_name_of(part)));
   }
-  if (table.code.type != TEXTOID && !ships_shortcode(server)) {
+  const char* extensions = extensions_of(server);
+  if (table.code.type != TEXTOID && !lists_shortcode(extensions)) {
+    const bool has_others = extensions != nullptr && *extensions != '\0';
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
             errmsg("foreign server \"%s\" does not list shortcode among its extensions",
                    server->servername),
             errdetail("Every lookup would fetch the whole shard."),
-            errhint("Run: ALTER SERVER %s OPTIONS (ADD extensions 'shortcode');",
-                    quote_identifier(server->servername)));
+            errhint("Run: ALTER SERVER %s OPTIONS (%s extensions %s);",
+                    quote_identifier(server->servername), extensions == nullptr ? "ADD" : "SET",
+                    quote_literal_cstr(has_others ? psprintf("%s, shortcode", extensions)
+                                                  : "shortcode")));
   }
 }
 
@@ -73,6 +81,11 @@ void require_code_index(Relation part, AttrNumber code, const Table& table) {
 }  // namespace
 
 void require_unique_codes(const Table& table) {
+  if (mentions_column(get_partition_qual_relid(table.id), table.code.number)) {
+    ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+            errmsg("table %s is a partition that takes only some codes", table.name),
+            errhint("Make the space on its parent."));
+  }
   if (OidIsValid(table.code_index)) return;
   List* parts = table.is_partitioned ? find_all_inheritors(table.id, AccessShareLock, nullptr)
                                      : lappend_oid(NIL, table.id);

@@ -44,6 +44,26 @@ NullableDatum resolve_by_index(const Table& table, Datum code, TimestampTz now) 
   return result;
 }
 
+// Gives false if the statement's own snapshot will do.
+bool push_newer_snapshot(const Table& table) {
+  if (IsInParallelMode()) return false;
+  Snapshot snapshot = GetActiveSnapshot();
+
+  // A plain query locks its table before it takes a snapshot, but this one came after. To a
+  // snapshot from before an ALTER TABLE that rewrote it, a table looks empty.
+  if (!IsolationUsesXactSnapshot() && XidInMVCCSnapshot(table.altered_by, snapshot) &&
+      !TransactionIdIsCurrentTransactionId(table.altered_by)) {
+    PushActiveSnapshot(GetTransactionSnapshot());
+    return true;
+  }
+
+  // So that resolve_link(insert_link(...)) finds the row that its own statement has just made.
+  if (snapshot->curcid == GetCurrentCommandId(false)) return false;
+  PushCopiedSnapshot(snapshot);
+  UpdateActiveSnapshotCommandId();
+  return true;
+}
+
 }  // namespace
 
 NullableDatum resolve(Space& space, std::string_view code) {
@@ -54,20 +74,14 @@ NullableDatum resolve(Space& space, std::string_view code) {
     return {0, true};
   }
 
-  // So that resolve_link(insert_link(...)) finds the row that its own statement has just made.
-  const bool is_behind =
-      !IsInParallelMode() && GetActiveSnapshot()->curcid != GetCurrentCommandId(false);
-  if (is_behind) {
-    PushCopiedSnapshot(GetActiveSnapshot());
-    UpdateActiveSnapshotCommandId();
-  }
+  const bool has_own_snapshot = push_newer_snapshot(table);
   const CodeDatum datum(code);
   const TimestampTz now = GetCurrentStatementStartTimestamp();
   const bool may_read_all = pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
   const NullableDatum url = table.is_plain && may_read_all
                                 ? resolve_by_index(table, datum.get(), now)
                                 : resolve_by_query(space, datum.get(), now);
-  if (is_behind) PopActiveSnapshot();
+  if (has_own_snapshot) PopActiveSnapshot();
   return url;
 }
 

@@ -44,6 +44,8 @@ class Settings {
   Datum& operator[](Setting setting) { return values_[static_cast<size_t>(setting)]; }
   Datum operator[](Setting setting) const { return values_[static_cast<size_t>(setting)]; }
 
+  [[nodiscard]] Oid sequence() const { return DatumGetObjectId((*this)[Setting::sequence]); }
+
   // Takes the arguments from `strategy` to `key` that are not NULL.
   void take_arguments(FunctionCallInfo fcinfo, int first_position);
 

@@ -113,7 +113,7 @@ Space& make_space(const Settings& settings, CodeColumn code_column) {
   if (settings[Setting::url_column] != 0) {
     space.url_column = NameStr(*DatumGetName(settings[Setting::url_column]));
   }
-  space.sequence = DatumGetObjectId(settings[Setting::sequence]);
+  space.sequence = settings.sequence();
   space.code_column = code_column;
 
   space.strategy = &strategy_named(view_of(settings[Setting::strategy]));

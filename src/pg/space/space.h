@@ -19,7 +19,7 @@ enum class QuerySlot : uint8_t {
   many_taken,
   reuse,
   inserts,
-  end = inserts + 48
+  end = inserts + 64
 };
 
 struct Space {

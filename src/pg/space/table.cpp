@@ -12,6 +12,7 @@ extern "C" {
 #include <catalog/pg_operator.h>
 #include <commands/extension.h>
 #include <nodes/nodeFuncs.h>
+#include <optimizer/optimizer.h>
 #include <utils/typcache.h>
 }
 
@@ -130,6 +131,14 @@ bool has_foreign_parts(Oid table) {
   return false;
 }
 
+TransactionId last_alteration_of(Oid table) {
+  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(table));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for relation %u", table);
+  const TransactionId transaction = HeapTupleHeaderGetXmin(row->t_data);
+  ReleaseSysCache(row);
+  return transaction;
+}
+
 bool is_generated(Oid table, const Column& column) {
   return column && get_attgenerated(table, column.number) != '\0';
 }
@@ -160,6 +169,12 @@ Column find_column(Oid table, const char* name) {
   return number > 0 ? column_at(table, number) : Column{};
 }
 
+bool mentions_column(void* expression, AttrNumber column) {
+  Bitmapset* columns = nullptr;
+  pull_varattnos(static_cast<Node*>(expression), 1, &columns);
+  return bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
+}
+
 const char* Table::code_condition(const char* operand) const {
   return psprintf("%s %s %s", code.quoted(), code_equality, operand);
 }
@@ -176,6 +191,7 @@ Table inspect_table(CodeColumn code_column, const char* url_column) {
   Table table{};
   table.id = code_column.table;
   table.schema = RelationGetNamespace(relation);
+  table.altered_by = last_alteration_of(table.id);
   table.name = qualified_name_of(table.id);
   table.is_built_in = table.id == own_relation("links");
   table.is_partitioned = relation->rd_rel->relkind == RELKIND_PARTITIONED_TABLE;

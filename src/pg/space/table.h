@@ -30,6 +30,8 @@ struct Column {
 // No column if there is none of that name.
 Column find_column(Oid table, const char* name);
 
+bool mentions_column(void* expression, AttrNumber column);
+
 // A column of the reuse index beside the URL's digest.
 struct Tenant {
   Column column;
@@ -39,6 +41,7 @@ struct Tenant {
 struct Table {
   Oid id;
   Oid schema;
+  TransactionId altered_by;
   const char* name;       // qualified and quoted
   const char* read_name;  // the same, leaving out inheritance children as a unique index does
 

@@ -4,6 +4,7 @@
 #include "pg/support/text.h"
 
 extern "C" {
+#include <utils/guc.h>
 #include <utils/plancache.h>
 }
 
@@ -11,7 +12,6 @@ namespace shortcode {
 namespace {
 
 constexpr size_t kMaxParameters = INDEX_MAX_KEYS + 2;
-constexpr uint64_t kFirstReplanning = 64;
 
 void expect_success(int status) {
   if (status < 0)
@@ -31,9 +31,14 @@ void visit_rows(MemoryContext context, RowVisitor visit) {
   SPI_freetuptable(rows);
 }
 
-void forget_generic_plan(SPIPlanPtr plan) {
-  auto* source = static_cast<CachedPlanSource*>(linitial(SPI_plan_get_plan_sources(plan)));
-  if (source->gplan != nullptr) source->gplan->is_valid = false;
+// Gives the nesting level at which to undo it.
+int discourage_scans() {
+  const int level = NewGUCNestLevel();
+  // A scan that a policy cannot avoid then looks costly enough to compile.
+  for (const char* setting : {"enable_seqscan", "jit"}) {
+    set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+  }
+  return level;
 }
 
 }  // namespace
@@ -53,15 +58,7 @@ void KeptQuery::prepare(std::span<const Parameter> parameters) {
   MemoryContextRegisterResetCallback(context_, &cleanup_);
 }
 
-uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibility,
-                        RowVisitor visit) {
-  MemoryContext caller = CurrentMemoryContext;
-  SPI_connect();
-  if (plan_ == nullptr) prepare(parameters);
-
-  // A plan made for a tiny table scans it, and one transaction can fill it before any ANALYZE.
-  if (++runs_ >= kFirstReplanning && std::has_single_bit(runs_)) forget_generic_plan(plan_);
-
+void KeptQuery::execute(std::span<const Parameter> parameters, Visibility visibility) {
   std::array<Datum, kMaxParameters> values;
   std::array<char, kMaxParameters> nulls;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -71,6 +68,27 @@ uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibi
   Snapshot snapshot = visibility == Visibility::latest ? GetLatestSnapshot() : InvalidSnapshot;
   expect_success(SPI_execute_snapshot(plan_, values.data(), nulls.data(), snapshot, InvalidSnapshot,
                                       visibility == Visibility::statement, true, 0));
+}
+
+uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibility,
+                        RowVisitor visit) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  if (plan_ == nullptr) prepare(parameters);
+
+  // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
+  auto* source = static_cast<CachedPlanSource*>(linitial(SPI_plan_get_plan_sources(plan_)));
+  const bool is_planned = source->gplan != nullptr && source->gplan->is_valid &&
+                          source->gplan->generation == indexed_generation_;
+  if (is_planned || source->commandTag != CMDTAG_SELECT) {
+    execute(parameters, visibility);
+  } else {
+    if (source->gplan != nullptr) source->gplan->is_valid = false;
+    const int level = discourage_scans();
+    execute(parameters, visibility);
+    AtEOXact_GUC(true, level);
+    if (source->gplan != nullptr) indexed_generation_ = source->gplan->generation;
+  }
   const uint64_t processed = SPI_processed;
   visit_rows(caller, visit);
   SPI_finish();

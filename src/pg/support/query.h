@@ -32,13 +32,14 @@ class KeptQuery {
 
  private:
   void prepare(std::span<const Parameter> parameters);
+  void execute(std::span<const Parameter> parameters, Visibility visibility);
 
   const char* sql_;
   bool is_generic_;
   MemoryContext context_;
   MemoryContextCallback cleanup_{};
   SPIPlanPtr plan_ = nullptr;
-  uint64_t runs_ = 0;
+  int indexed_generation_ = -1;  // of the last plan that was made with scans discouraged
 };
 
 // Gives the number of rows processed.
