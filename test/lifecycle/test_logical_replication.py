@@ -1,0 +1,101 @@
+"""Rows travel by logical replication and counters do not; resync makes up for that."""
+
+import pytest
+from psycopg import sql
+
+from making import (
+    ORDERED,
+    STRATEGIES,
+    create_space,
+    delete_links,
+    make_links,
+    new_url,
+    resolve,
+)
+from support import column, value, wait_until
+
+SETTINGS = {
+    "random": dict(min_length=2, max_fill=0.05, reuse=True),
+    "hash": dict(min_length=2, max_fill=0.05),
+    "counter": dict(alphabet="base62", node=1, nodes=2, block_size=30),
+    "scrambled": dict(min_length=4, max_fill=0.00005),
+    "pool": dict(min_length=2, max_fill=0.05),
+    "snowflake": dict(node=5),
+}
+TABLES = {"links": "shortcode.links", **{space: space for space in STRATEGIES}}
+
+
+@pytest.fixture(scope="module")
+def servers(make_module_cluster):
+    # The launcher otherwise waits five seconds between starting workers.
+    return (
+        make_module_cluster(settings={"wal_level": "logical"}),
+        make_module_cluster(settings={"wal_retrieve_retry_interval": "50ms"}),
+    )
+
+
+def create_spaces(connection, key):
+    for space, settings in SETTINGS.items():
+        create_space(connection, space, strategy=space, key=key, **settings)
+
+
+def read_rows(connection):
+    return {
+        table: sorted(column(connection, f"SELECT t::text FROM {table} AS t"))
+        for table in TABLES.values()
+    }
+
+
+def read_length(connection, space):
+    return value(connection, "SELECT length FROM shortcode.status WHERE name = %s", [space])
+
+
+def replicate(source, publisher, subscriber, binary):
+    """Sends some rows in the first copy and more as changes. Gives each space's links."""
+    links = {space: make_links(publisher, space, 40) for space in TABLES}
+    publisher.execute(f"CREATE PUBLICATION links FOR TABLE {', '.join(TABLES.values())}")
+    statement = "CREATE SUBSCRIPTION links CONNECTION {} PUBLICATION links WITH (binary = {})"
+    subscriber.execute(sql.SQL(statement).format(source.cluster.conninfo(source.name), binary))
+    is_copied = "SELECT bool_and(srsubstate IN ('s', 'r')) FROM pg_subscription_rel"
+    wait_until(lambda: value(subscriber, is_copied), "the first copy")
+
+    for space, table in TABLES.items():
+        links[space] |= make_links(publisher, space, 60)
+        for alias in "Kept-As_Typed", "Deleted":
+            publisher.execute("SELECT insert_link(%s, %s, space => %s)", [new_url(), alias, space])
+        publisher.execute(f"UPDATE {table} SET url = url || 'é' WHERE code = 'Kept-As_Typed'")
+        publisher.execute(f"DELETE FROM {table} WHERE code = 'Deleted'")
+    published = read_rows(publisher)
+    wait_until(lambda: read_rows(subscriber) == published, "the changes")
+    subscriber.execute("DROP SUBSCRIPTION links")
+    return links
+
+
+@pytest.mark.parametrize("binary", [False, True], ids=["text", "binary"])
+def test_a_subscriber_takes_over_after_resync(servers, binary):
+    source, target = (server.create_database() for server in servers)
+    with source.connect() as publisher, target.connect() as subscriber:
+        create_spaces(publisher, key=None)
+        key = value(publisher, "SELECT key FROM shortcode._settings WHERE name = 'scrambled'")
+        create_spaces(subscriber, key)
+        links = replicate(source, publisher, subscriber, binary)
+
+        for space in TABLES:
+            assert resolve(subscriber, space, links[space]) == links[space]
+        for space in "random", "hash", "scrambled", "pool":
+            assert read_length(subscriber, space) == read_length(publisher, space) - 1
+        for space in TABLES:
+            subscriber.execute("SELECT shortcode.resync(%s)", [space])
+            assert read_length(subscriber, space) == read_length(publisher, space), space
+
+        for space in "random", "hash":
+            query = "SELECT code, url FROM insert_links(%s, space => %s)"
+            again = subscriber.execute(query, [list(links[space].values()), space])
+            assert dict(again) == links[space]
+        for space in ORDERED:
+            delete_links(subscriber, space, links[space])
+        for space in TABLES:
+            new = make_links(subscriber, space, 100)
+            assert new.keys().isdisjoint(links[space]), space
+            if space in ("counter", "scrambled"):
+                assert new.keys() == make_links(publisher, space, 100).keys()
