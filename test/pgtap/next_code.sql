@@ -1,7 +1,7 @@
 -- next_code, as a column default.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(15);
+SELECT plan(16);
 
 CREATE TABLE invites (code shortcode PRIMARY KEY, n int);
 SELECT shortcode.create_space('invites', 'invites', url_column => NULL, min_length => 2,
@@ -59,6 +59,8 @@ SELECT gives($$CREATE TABLE old AS SELECT generate_series(1, 500) AS id;
   SELECT shortcode.create_space('old', 'old', url_column => NULL, min_length => 2, max_fill => 0.5);
   UPDATE old SET code = shortcode.next_code('old'); SELECT count(code) FROM old$$,
   '500', 'an UPDATE gives codes to the rows that a table already has');
+SELECT fails($$ALTER TABLE tiny ALTER code TYPE shortcode USING shortcode.next_code('tiny');
+  SELECT 1$$, '55000', '', 'a rewrite of its own table is refused');
 
 SELECT * FROM finish();
 ROLLBACK;

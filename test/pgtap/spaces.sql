@@ -1,7 +1,7 @@
 -- Making, finding and dropping spaces.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(60);
+SELECT plan(61);
 
 SELECT shortcode.create_space('made'), shortcode.create_space('cased', alphabet => 'base62'),
        shortcode.create_space('invites', code_column => 'Token', url_column => NULL);
@@ -90,6 +90,8 @@ SELECT gives($$SELECT shortcode.drop_space('made');
   'drop_space keeps the rows, and drops the counter');
 SELECT gives($$DROP TABLE made; SELECT array_agg(name ORDER BY name) FROM shortcode.spaces$$,
   '{cased,invites,links}', 'a dropped table leaves the view');
+SELECT gives($$ALTER TABLE made DROP url; SELECT shortcode.alter_space('made', url_column => '');
+  SELECT length(shortcode.insert_row('made'))$$, '6', 'a space can give up its URL column');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -1,7 +1,7 @@
 -- Spaces on tables that users already have.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(56);
+SELECT plan(58);
 
 CREATE DOMAIN slug AS shortcode NOT NULL CHECK (length(VALUE) > 2);
 CREATE DOMAIN label8 AS varchar(8);
@@ -68,13 +68,16 @@ SELECT fails('CREATE ' || definition || adopt(), state, fragment, definition) FR
   ('TABLE t (code text PRIMARY KEY, url bytea)', '42804', 'url'),
   ('TABLE t (code text PRIMARY KEY, url text, expires_at bigint)', '42804', 'expires_at'),
   ('TABLE t (code varchar(5) PRIMARY KEY, url text)', '22023', 'min_length'),
-  ('TABLE t (code text PRIMARY KEY)', '42703', 'url_column => NULL'),
+  ('TABLE t (code text PRIMARY KEY)', '42703', 'url_column'),
+  ('TABLE t (code text GENERATED ALWAYS AS (url) STORED UNIQUE, url text)', '428C9', 'code'),
   ('VIEW t AS TABLE shortcode.links', '42809', 'table'),
   ('SEQUENCE t', '42809', 'table'),
   ('TABLE t (code text, url text) PARTITION BY HASH (url)' || hash_parts(), '0A000', 'HASH (code)')
 ) AS cases (definition, state, fragment);
 SELECT fails($$CREATE TEMP TABLE t (code text PRIMARY KEY, url text)$$ || adopt(), '0A000',
   'temporary');
+SELECT fails('CREATE TABLE t (code text PRIMARY KEY, url text) PARTITION BY HASH (code)' ||
+  hash_parts() || $$; SELECT shortcode.create_space('t', 't0')$$, '42809', 't0', 'one partition');
 
 SELECT collect_tap(
   fails(setup || adopt(), '55000', 'Run: CREATE UNIQUE INDEX', 'refused: ' || setup),
