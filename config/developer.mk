@@ -34,7 +34,8 @@ playground:
 
 bench:
 	$(NEED) server python
-	scripts/with-cluster /usr/bin/python3 bench/run.py $(BENCH_FLAGS)
+	CLUSTER_SETTINGS="$$(cat bench/postgresql.conf)" \
+	  scripts/with-cluster /usr/bin/python3 bench/run.py $(BENCH_FLAGS)
 
 check: test
 

@@ -1,5 +1,6 @@
 #include "pg/claim/insert.h"
 
+#include "pg/claim/direct.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
@@ -94,6 +95,7 @@ OnConflict skipping_clause(const Table& table, bool is_reusable) {
 }
 
 void insert_rows(Space& space, const Row& row, Requests requests, OnConflict on_conflict) {
+  if (on_conflict == OnConflict::raise && insert_directly(space, row, requests)) return;
   const Table& table = space.table;
   const Shape shape{on_conflict, requests.size() > 1, !requests[0]->url.empty(),
                     !row.expires_at.isnull, requests[0]->is_reusable};

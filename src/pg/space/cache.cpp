@@ -121,17 +121,22 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
   }
 }
 
+void prepare_for_writing(Space& space) {
+  require_fit_for_writing(space);
+  space.has_pooled_codes = with_pool(space.name, [](Pool& pool) { return !pool.is_unused(); });
+  MemoryContext caller = MemoryContextSwitchTo(space.context);
+  space.bare_layout = find_bare_layout(space.table);
+  MemoryContextSwitchTo(caller);
+  space.is_fit_for_writing = true;
+}
+
 }  // namespace
 
 Space& open_space(std::string_view name, Access access) {
   if (access == Access::write) PreventCommandIfReadOnly("INSERT");
   Space& space = find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
   require_rights(space, access);
-  if (access == Access::write && !space.is_fit_for_writing) {
-    require_fit_for_writing(space);
-    space.has_pooled_codes = with_pool(space.name, [](Pool& pool) { return !pool.is_unused(); });
-    space.is_fit_for_writing = true;
-  }
+  if (access == Access::write && !space.is_fit_for_writing) prepare_for_writing(space);
   return space;
 }
 

@@ -4,6 +4,7 @@
 #include "core/growth.h"
 #include "core/numbering.h"
 #include "core/words.h"
+#include "pg/space/layout.h"
 #include "pg/space/settings.h"
 #include "pg/space/table.h"
 #include "pg/support/query.h"
@@ -48,6 +49,7 @@ struct Space {
 
   MemoryContext context;
   bool is_fit_for_writing;
+  std::optional<Layout> bare_layout;
   bool has_pooled_codes;
   TimestampTz pool_empty_until;
   std::array<KeptQuery*, static_cast<size_t>(QuerySlot::end)> slotted_queries;

@@ -1,0 +1,80 @@
+"""Timing statements and pgbench runs, and comparing contenders in turn."""
+
+import re
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+
+# Runs once, and gives the seconds for each unit of work.
+Contender = Callable[[], float]
+
+
+@dataclass
+class Bench:
+    connection: psycopg.Connection[Any]
+    rounds: int
+    seconds: int
+
+    def run(self, sql: str) -> None:
+        self.connection.execute(sql.encode())
+
+    def value(self, sql: str) -> Any:
+        return self.connection.execute(sql.encode()).fetchall()[0][0]
+
+    def time(self, sql: str, before: str | None = None) -> float:
+        if before:
+            self.run(before)
+            self.run("CHECKPOINT")
+        start = time.perf_counter()
+        self.run(sql)
+        return time.perf_counter() - start
+
+    def pgbench(self, script: str, before: str | None = None, first: int = 0) -> float:
+        """Two clients, prepared. The script has `n`, which no other transaction of the run has."""
+        if before:
+            self.run(before)
+            self.run("CHECKPOINT")
+        preamble = "\\set step :step + 1\n\\set n :step * 2 + :client_id\n"
+        options = ["--no-vacuum", "--protocol=prepared", "--client=2", "--jobs=2", "--file=-"]
+        options += [f"--time={self.seconds}", f"--define=step={first // 2}"]
+        output = subprocess.run(
+            ["pgbench", *options, self.connection.info.dbname],
+            input=preamble + script + "\n",
+            stdout=subprocess.PIPE,
+            text=True,
+            check=True,
+        ).stdout
+        return 1 / float(re.findall(r"tps = ([\d.]+)", output)[0])
+
+    def medians(self, contenders: Mapping[str, Contender]) -> dict[str, float]:
+        """Each round runs them all, starting one further on, so that drift hits all alike."""
+        names = list(contenders)
+        samples: dict[str, list[float]] = {name: [] for name in names}
+        for round_number in range(self.rounds):
+            shift = round_number % len(names)
+            for name in names[shift:] + names[:shift]:
+                samples[name].append(contenders[name]())
+        return {name: statistics.median(times) for name, times in samples.items()}
+
+
+def as_duration(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms"
+
+
+def as_rate(seconds: float) -> str:
+    return f"{1 / seconds:,.0f}/s"
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))

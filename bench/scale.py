@@ -1,0 +1,83 @@
+"""What changes at ten million rows."""
+
+import itertools
+import re
+from functools import partial
+from pathlib import Path
+
+import psycopg
+
+from measure import Bench, as_duration, print_header, print_row
+from workloads import EMPTY_ALL, FLOOR_INSERT, MILLION, OUR_INSERT
+
+LARGE = 10 * MILLION
+
+
+def urls(count: int) -> str:
+    return f"ARRAY(SELECT sample_url(generate_series(1, {count})))"
+
+
+def bulk_insert(count: int) -> str:
+    return f"SELECT count(*) FROM insert_links({urls(count)})"
+
+
+def cost_over_floor(bench: Bench, before: str | None) -> float:
+    starts = itertools.count(0, LARGE)
+    times = bench.medians(
+        {
+            "ours": partial(bench.pgbench, OUR_INSERT, before),
+            "floor": lambda: bench.pgbench(FLOOR_INSERT, before, first=next(starts)),
+        }
+    )
+    return times["ours"] / times["floor"]
+
+
+def peak_megabytes(bench: Bench, function_call: str) -> float:
+    """The most private memory that a new backend holds while it runs the statement."""
+    with psycopg.connect(dbname=bench.connection.info.dbname, autocommit=True) as connection:
+        status = Path(f"/proc/{connection.info.backend_pid}/status")
+        connection.pgconn.send_query(function_call.encode())
+        peak = 0
+        while connection.pgconn.is_busy():
+            peak = max(peak, int(re.findall(r"RssAnon:\s+(\d+)", status.read_text())[0]))
+            connection.pgconn.consume_input()
+        while result := connection.pgconn.get_result():
+            if result.error_message:
+                raise SystemExit(result.error_message.decode())
+    return peak / 1024
+
+
+def measure_scale(bench: Bench) -> None:
+    print_header("at scale", "result")
+    bench.run(EMPTY_ALL)
+    for_input = peak_megabytes(bench, f"SELECT cardinality({urls(MILLION)}), pg_sleep(0.1)")
+    for_call = peak_megabytes(bench, bulk_insert(MILLION))
+    print_row(
+        "peak memory of `insert_links`, a million URLs",
+        f"{for_call:.0f} MB, where the input alone takes {for_input:.0f} MB",
+    )
+
+    on_empty = cost_over_floor(bench, EMPTY_ALL)
+    times = bench.medians(
+        {str(n): partial(bench.time, bulk_insert(n), EMPTY_ALL) for n in (MILLION, LARGE)}
+    )
+    small, large = times[str(MILLION)], times[str(LARGE)]
+    print_row(
+        "`insert_links`, ten million URLs",
+        f"{as_duration(large)}, {large / small:.1f} times as long as a million",
+    )
+
+    bench.run(EMPTY_ALL)
+    bench.run(bulk_insert(LARGE))
+    # The floor's new codes are numbers, so its old ones are spread among numbers too.
+    bench.run(
+        f"""INSERT INTO floor_links (code, url)
+            SELECT (n * 387420489 % 1000000000)::text || 'x', sample_url(n)
+            FROM generate_series(1::bigint, {LARGE}) AS n"""
+    )
+    bench.run("VACUUM ANALYZE shortcode.links, floor_links")
+    on_large = cost_over_floor(bench, "SELECT")
+    print_row(
+        "time of `insert_link` over the floor's",
+        f"{on_empty:.2f} on an empty table, {on_large:.2f} at ten million rows",
+    )

@@ -1,0 +1,77 @@
+-- The peers. Every table has the columns of shortcode.links.
+CREATE EXTENSION shortcode;
+CREATE EXTENSION citext;
+CREATE EXTENSION pgcrypto;
+
+CREATE TABLE floor_links (
+  code text COLLATE "C" PRIMARY KEY,
+  url text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  expires_at timestamptz,
+  reusable boolean NOT NULL DEFAULT false
+);
+
+CREATE TABLE peer_links (
+  code citext PRIMARY KEY,
+  url text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  expires_at timestamptz,
+  reusable boolean NOT NULL DEFAULT false
+);
+
+CREATE FUNCTION peer_generate(length int DEFAULT 6) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  bytes bytea := gen_random_bytes(length);
+  code text := '';
+BEGIN
+  FOR i IN 0 .. length - 1 LOOP
+    code := code || substr('abcdefghijkmnpqrstuvwxyz23456789', get_byte(bytes, i) % 32 + 1, 1);
+  END LOOP;
+  RETURN code;
+END
+$$;
+
+CREATE FUNCTION peer_insert_link(target text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  candidate text;
+BEGIN
+  LOOP
+    candidate := peer_generate();
+    BEGIN
+      INSERT INTO peer_links (code, url) VALUES (candidate, target);
+      RETURN candidate;
+    EXCEPTION WHEN unique_violation THEN
+      NULL;
+    END;
+  END LOOP;
+END
+$$;
+
+-- Each round inserts all that it can, and leaves those that clashed for the next. The planner
+-- cannot know how long the arrays are, and a nested loop over them would never end.
+CREATE FUNCTION peer_insert_links(urls text[]) RETURNS TABLE (ord bigint, url text, code text)
+LANGUAGE plpgsql SET enable_nestloop = off AS $$
+#variable_conflict use_column
+DECLARE
+  codes text[] := array_fill(NULL::text, ARRAY[cardinality(urls)]);
+BEGIN
+  WHILE array_position(codes, NULL) IS NOT NULL LOOP
+    WITH drawn AS MATERIALIZED (
+      SELECT DISTINCT ON (candidate) *
+      FROM (SELECT u.ord, u.url, peer_generate() COLLATE "C" AS candidate
+            FROM unnest(urls, codes) WITH ORDINALITY AS u (url, code, ord)
+            WHERE u.code IS NULL) AS pending
+    ), inserted AS (
+      INSERT INTO peer_links (code, url) SELECT candidate, url FROM drawn
+      ON CONFLICT DO NOTHING RETURNING code::text COLLATE "C" AS candidate
+    )
+    SELECT array_agg(coalesce(c.code, won.candidate) ORDER BY c.ord) INTO codes
+    FROM unnest(codes) WITH ORDINALITY AS c (code, ord)
+    LEFT JOIN (drawn JOIN inserted USING (candidate)) AS won USING (ord);
+  END LOOP;
+  RETURN QUERY SELECT u.ord, u.url, u.code FROM unnest(urls, codes) WITH ORDINALITY AS u (url, code, ord);
+END
+$$;
+
+CREATE FUNCTION sample_url(n bigint) RETURNS text LANGUAGE sql IMMUTABLE
+  RETURN 'https://example.com/articles/a-title-of-the-usual-length?id=' || n::text;
