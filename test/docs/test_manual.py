@@ -1,0 +1,93 @@
+"""The manual's SQL gives what it says, its links lead somewhere, and nothing is left out."""
+
+import re
+
+import pytest
+from psycopg.pq import ExecStatus
+
+from support import ROOT, column
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = (ROOT / "docs/reference.md").read_text()
+STATEMENT = re.compile(r"(.*?;) *(?:--(?: gives (\S+))?[^\n]*)?\n", re.DOTALL)
+SHARD = re.compile(r"host '(shard\d)\.example\.com', dbname 'app'")
+
+
+def sql_blocks(page):
+    return re.findall(r"^```sql\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def shown_result(cursor):
+    assert cursor.pgresult.status == ExecStatus.TUPLES_OK
+    assert (cursor.pgresult.ntuples, cursor.pgresult.nfields) == (1, 1)
+    result = cursor.fetchone()[0]
+    if result is None:
+        return "NULL"
+    return (
+        str(result).lower()
+        if isinstance(result, bool)
+        else cursor.pgresult.get_value(0, 0).decode()
+    )
+
+
+def run_block(connection, block):
+    assert STATEMENT.sub("", block).strip() == "", "a statement lacks its semicolon"
+    for statement, expected in STATEMENT.findall(block):
+        cursor = connection.execute(statement)
+        if expected:
+            assert shown_result(cursor) == expected, statement
+
+
+@pytest.mark.parametrize("page", filter(sql_blocks, PAGES), ids=lambda page: page.name)
+def test_examples(page, make_cluster):
+    cluster = make_cluster()
+    shards = {
+        name: cluster.create_database(name, extension=False)
+        for name in SHARD.findall(page.read_text())
+    }
+    database = cluster.create_database(extension=page.name != "README.md")
+    with database.connect() as connection:
+        for block in sql_blocks(page):
+            if block.startswith("-- On each shard"):
+                for shard in shards.values():
+                    with shard.connect() as remote:
+                        run_block(remote, block)
+            else:
+                here = rf"host '{cluster.host}', port '{cluster.port}', dbname '\1'"
+                run_block(connection, SHARD.sub(here, block))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_reference_names_every_function_and_argument(connection):
+    names = column(
+        connection,
+        """SELECT DISTINCT unnest(proname::text || proargnames)
+           FROM pg_proc JOIN pg_depend ON objid = pg_proc.oid AND classid = 'pg_proc'::regclass
+           WHERE refobjid = (SELECT oid FROM pg_extension WHERE extname = 'shortcode')
+             AND proname !~ '^_'""",
+    )
+    assert "insert_link" in names
+    assert [name for name in names if not re.search(rf"\b{name}\b", REFERENCE)] == []
+
+
+def test_reference_lists_every_sqlstate_in_the_source(installation):
+    source = "".join(path.read_text() for path in (ROOT / "src/pg").rglob("*.cpp"))
+    table = (installation.extension_dir.parent / "errcodes.txt").read_text()
+    states = {name: state for state, name in re.findall(r"^(\w{5}) +E +(\w+)", table, re.MULTILINE)}
+    # These mean in shortcode just what they mean anywhere.
+    ordinary = {"53200", "42P01", "39P01"}
+    raised = {states[name] for name in re.findall(r"ERRCODE_\w+", source)} - ordinary
+    assert "2200H" in raised
+    assert raised - set(re.findall(r"^\| (\w{5}) \|", REFERENCE, re.MULTILINE)) == set()
