@@ -17,17 +17,17 @@ namespace {
 
 using State = Request::State;
 
-// A chunk bounds memory, and spends at most one subtransaction.
-constexpr size_t kMinChunkRows = 100'000;
-constexpr size_t kChunksPerCall = 16;
-constexpr size_t kMaxChunkBytes = 64U << 20U;
+// A chunk bounds memory, and spends one subtransaction. The larger it is, the fewer passes it
+// takes over the index.
+constexpr size_t kMaxChunkRows = 1U << 20U;
+constexpr size_t kMaxChunkBytes = 192U << 20U;
 
 // Below this, ON CONFLICT's extra cost is not worth a subtransaction.
 constexpr size_t kRowsWorthASubtransaction = 1000;
 
 // Neighbours in the index then share its pages. URLs already have their codes, so sorting gives
 // neighbours in the input nothing in common.
-void sort_by_code(Requests requests) {
+void sort_and_mark_repeats(Requests requests) {
   struct Keyed {
     uint64_t key;
     Request* request;
@@ -41,6 +41,11 @@ void sort_by_code(Requests requests) {
     const int order = a.request->code.compare(b.request->code);
     return order != 0 ? order < 0 : a.request < b.request;
   });
+  for (size_t i = 1; i < keyed.size(); ++i) {
+    if (keyed[i].key == keyed[i - 1].key && keyed[i].request->code == keyed[i - 1].request->code) {
+      keyed[i].request->state = State::clashed;
+    }
+  }
   std::ranges::transform(keyed, requests.begin(), &Keyed::request);
   pfree(keyed.data());
 }
@@ -89,10 +94,7 @@ Requests gather(Requests requests, Test passes) {
 }
 
 void claim_rows(Space& space, const Row& row, Requests requests) {
-  sort_by_code(requests);
-  for (size_t i = 1; i < requests.size(); ++i) {
-    if (requests[i]->code == requests[i - 1]->code) requests[i]->state = State::clashed;
-  }
+  sort_and_mark_repeats(requests);
   // One taken code would undo the whole statement, so those in sight are put aside first.
   mark_taken(space, requests);
   for (const bool is_reusable : {true, false}) {
@@ -163,8 +165,7 @@ void insert_many(Space& space, const Row& row, ArrayType* urls, LinkVisitor visi
   // Each of two such transactions could hold a code that the other wants, so they take turns.
   Lock(Lock::Purpose::bulk_turn, space.table.id).acquire();
 
-  const auto chunk = allocate<std::string_view>(
-      std::min(total, std::max(kMinChunkRows, total / kChunksPerCall + 1)));
+  const auto chunk = allocate<std::string_view>(std::min(total, kMaxChunkRows));
   size_t rows = 0;
   size_t bytes = 0;
   const auto flush = [&] {
@@ -175,7 +176,7 @@ void insert_many(Space& space, const Row& row, ArrayType* urls, LinkVisitor visi
   const Encoding encoding = database_encoding();
   for_each_text(urls, [&](std::optional<std::string_view> typed) {
     chunk[rows] = trim_space(typed.value_or(""), encoding);
-    bytes += chunk[rows++].size();
+    bytes += chunk[rows++].size() + sizeof(Request) + space.growth.max_length;
     if (rows == chunk.size() || bytes >= kMaxChunkBytes) flush();
   });
   if (rows > 0) flush();

@@ -66,7 +66,10 @@ struct Writer {
   }
 
   void store(std::span<TupleTableSlot*> slots, Requests requests) const {
-    for (size_t i = 0; i < slots.size(); ++i) fill(slots[i], *requests[i]);
+    for (size_t i = 0; i < slots.size(); ++i) {
+      prefetch_ahead(requests, i);
+      fill(slots[i], *requests[i]);
+    }
     const CommandId command = GetCurrentCommandId(true);
     if (slots.size() == 1) {
       table_tuple_insert(relation, slots[0], command, 0, nullptr);

@@ -13,7 +13,9 @@ void probe_index(const Table& table, Relation relation, Oid index, Requests requ
   InitDirtySnapshot(dirty);
   ScanKeyData key = table.code_key(0);
   IndexScan scan(relation, index, &dirty, 1);
-  for (Request* request : requests) {
+  for (size_t i = 0; i < requests.size(); ++i) {
+    prefetch_ahead(requests, i);
+    Request* request = requests[i];
     const CodeDatum code(request->code);
     key.sk_argument = code.get();
     scan.seek({&key, 1});

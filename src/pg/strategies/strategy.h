@@ -39,6 +39,20 @@ struct Request {
 
 using Requests = std::span<Request*>;
 
+// For a loop that is at `position`. Sorted requests lie all over memory, and waiting for each in
+// turn would take a fifth of a bulk insert's time.
+// GCC drops the calls to a function that only prefetches, unless it is inlined first.
+[[gnu::always_inline]] inline void prefetch_ahead(Requests requests, size_t position) {
+  constexpr size_t kDistance = 8;
+  if (position + 2 * kDistance >= requests.size()) return;
+  __builtin_prefetch(requests[position + 2 * kDistance]);
+  const Request& soon = *requests[position + kDistance];
+  __builtin_prefetch(soon.code.data());
+  if (soon.url.empty()) return;
+  __builtin_prefetch(&soon.url.front());
+  __builtin_prefetch(&soon.url.back());
+}
+
 // Gives each request its next candidate, or an empty one for a candidate already known to clash.
 // A request's state says what became of its last.
 using Propose = void (*)(Space&, Requests);
