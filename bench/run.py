@@ -17,8 +17,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS, help="parts to run")
     parser.add_argument("--scale", action="store_true", help="also measure at ten million rows")
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each contender")
-    parser.add_argument("--seconds", type=int, default=3, help="length of each pgbench run")
+    parser.add_argument("--rounds", type=int, default=7, help="runs of each contender")
+    parser.add_argument("--seconds", type=int, default=2, help="length of each pgbench run")
     arguments = parser.parse_args()
 
     with psycopg.connect(autocommit=True) as connection:

@@ -1,11 +1,11 @@
 -- Spaces. A setting that is NULL takes its default in create_space, and stays in alter_space.
 
 CREATE FUNCTION shortcode.default_reserved() RETURNS text[]
-  AS 'MODULE_PATHNAME', 'shortcode_default_reserved' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+  AS 'MODULE_PATHNAME', 'shortcode_default_reserved' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode.default_reserved IS 'usual routes, which no code or alias may equal';
 
 CREATE FUNCTION shortcode.default_blocked() RETURNS text[]
-  AS 'MODULE_PATHNAME', 'shortcode_default_blocked' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+  AS 'MODULE_PATHNAME', 'shortcode_default_blocked' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode.default_blocked IS 'obscenities, which no generated code may contain';
 
 CREATE FUNCTION shortcode.create_space(

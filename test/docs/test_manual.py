@@ -87,7 +87,7 @@ def test_reference_lists_every_sqlstate_in_the_source(installation):
     table = (installation.extension_dir.parent / "errcodes.txt").read_text()
     states = {name: state for state, name in re.findall(r"^(\w{5}) +E +(\w+)", table, re.MULTILINE)}
     # These mean in shortcode just what they mean anywhere.
-    ordinary = {"53200", "42P01", "39P01"}
+    ordinary = {"23502", "53200", "42P01", "39P01"}
     raised = {states[name] for name in re.findall(r"ERRCODE_\w+", source)} - ordinary
     assert "2200H" in raised
     assert raised - set(re.findall(r"^\| (\w{5}) \|", REFERENCE, re.MULTILINE)) == set()

@@ -74,6 +74,16 @@ def test_a_lookup_that_waits_behind_a_rewrite(connection, first, second):
     assert waiting.result() == URL
 
 
+def test_a_new_connection_that_waits_does_not_deadlock_a_migration(database, connection, second):
+    second.execute("BEGIN; CREATE INDEX ON app.s (url)")
+    with database.connect() as newcomer:
+        waiting = start_blocked(connection, insert_link, newcomer)
+
+        second.execute("ALTER TABLE app.s ADD note text; COMMIT")
+
+        assert resolve_link(connection, waiting.result()) == URL
+
+
 def test_a_schema_renamed_in_the_middle_of_a_transaction(connection, first):
     begin(first)
     assert_works(first)

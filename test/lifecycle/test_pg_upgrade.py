@@ -4,6 +4,12 @@ from estate import OWNER, Estate, create_roles
 from support import Database
 
 
+def drop_column_options(database):
+    """Debian's 15.20 gives every column an option, pg_attver, that 18.6 refuses to restore."""
+    with database.connect() as connection:
+        connection.execute("UPDATE pg_attribute SET attoptions = NULL WHERE attoptions IS NOT NULL")
+
+
 def test_upgraded_databases_carry_on(installations, make_cluster):
     # The default differs between versions, and pg_upgrade needs both sides alike.
     checksums = ["--data-checksums"]
@@ -11,6 +17,8 @@ def test_upgraded_databases_carry_on(installations, make_cluster):
     new = make_cluster(installations[-1], initdb=checksums, start=False)
     create_roles(old)
     estates = [Estate(old, "altered"), Estate(old, "replaced")]
+    for estate in estates:
+        drop_column_options(estate.database)
     old.stop()
 
     result = new.run(

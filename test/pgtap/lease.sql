@@ -1,7 +1,7 @@
 -- Codes handed out before their rows exist.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(27);
+SELECT plan(28);
 
 SELECT gives(format($$
     SELECT shortcode.create_space('s', strategy => %L, epoch => '2020-01-01');
@@ -51,6 +51,14 @@ SELECT fails($$SET TRANSACTION READ ONLY; SELECT shortcode.lease('s', 1)$$, '250
 SELECT fails($$SELECT shortcode.lease('links', 1)$$, '0A000', 'random');
 SELECT fails($$SELECT shortcode.create_space('h', strategy => 'hash');
   SELECT shortcode.lease('h', 1)$$, '0A000', 'hash');
+
+SELECT gives($$SELECT shortcode.create_space('cased', strategy => 'pool', alphabet => 'symbols:AB',
+    min_length => 4, max_length => 4, max_attempts => 10000);
+  CREATE TABLE held AS SELECT shortcode.lease('cased', 8) AS code;
+  SELECT shortcode.alter_space('cased', alphabet => 'symbols:ab');
+  SELECT insert_link(url(n), space => 'cased') FROM generate_series(1, 8) AS n;
+  SELECT count(*) FROM cased JOIN held ON cased.code = held.code$$, '0',
+  'leases hold when the alphabet changes case');
 
 SELECT * FROM finish();
 ROLLBACK;

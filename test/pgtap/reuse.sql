@@ -1,7 +1,7 @@
 -- The same URL gets its code back.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(34);
+SELECT plan(35);
 
 SELECT shortcode.create_space('s', reuse => true);
 CREATE FUNCTION link(url text) RETURNS text RETURN insert_link(url, space => 's');
@@ -93,6 +93,18 @@ SELECT fails(format($$CREATE TABLE t (code shortcode PRIMARY KEY, url text)
   PARTITION BY HASH (code);
   SELECT shortcode.create_space('t', 't', %s)$$, setting), '0A000', 'partitioned')
 FROM unnest(ARRAY['reuse => true', $$strategy => 'hash'$$]) AS setting;
+
+CREATE FUNCTION alter_meddled() RETURNS int LANGUAGE plpgsql AS $$
+BEGIN
+  ALTER TABLE meddled ALTER code TYPE int USING 1;
+  RETURN 1;
+END $$;
+SELECT fails($$CREATE TABLE meddled (code text UNIQUE, url text, tenant int DEFAULT alter_meddled(),
+    reusable boolean NOT NULL DEFAULT false);
+  CREATE UNIQUE INDEX ON meddled (tenant, shortcode.url_digest(url)) WHERE reusable;
+  SELECT shortcode.create_space('meddled', 'meddled', reuse => true);
+  SELECT insert_link(url(1), space => 'meddled')$$, '55006', '',
+  'a tenant''s default cannot alter the table under the call');
 
 SELECT * FROM finish();
 ROLLBACK;

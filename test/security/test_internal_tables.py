@@ -127,7 +127,20 @@ def test_a_harmless_change_is_ignored(superuser, change, table):
     assert set(try_everything(superuser).values()) == {None}
 
 
-@pytest.mark.parametrize("change", REFUSED)
+ADDED_COLUMNS = ["added column", "generated column"]
+
+
+@pytest.mark.parametrize("change", ADDED_COLUMNS)
+def test_settings_with_a_later_releases_column_are_read_but_not_written(superuser, change):
+    change_table(superuser, REFUSED[change], "_settings")
+    outcomes = try_everything(superuser)
+    assert set(outcomes.values()) == {None, "55000"}
+    assert outcomes["create_space", None] == "55000"
+    for name in ("insert_link", "resolve_link"):
+        assert {outcomes[name, space] for space in STRATEGIES} == {None}
+
+
+@pytest.mark.parametrize("change", [name for name in REFUSED if name not in ADDED_COLUMNS])
 def test_other_changes_to_the_settings_are_refused(superuser, change):
     change_table(superuser, REFUSED[change], "_settings")
     assert set(try_everything(superuser).values()) == {"55000"}

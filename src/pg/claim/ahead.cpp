@@ -73,7 +73,7 @@ int64_t refill_pool(Space& space, int count) {
       [](std::string_view) {});
 
   // Backends that remember the pool as empty forget that.
-  CacheInvalidateRelcacheByRelid(space.sequence);
+  if (missing == count) CacheInvalidateRelcacheByRelid(space.sequence);
   CommandCounterIncrement();
   return missing;
 }

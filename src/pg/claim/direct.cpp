@@ -25,6 +25,9 @@ struct Writer {
     if (number == table.code.number) return {text_of(request.code), false};
     if (number == table.url.number && !request.url.empty()) return {text_of(request.url), false};
     if (number == table.expiry.number && !row.expires_at.isnull) return row.expires_at;
+    if (const Const* constant = as_constant(layout.defaults[number - 1])) {
+      return {constant->constvalue, constant->constisnull};
+    }
     NullableDatum result{0, true};
     if (ExprState* state = defaults[number - 1]) {
       result.value = ExecEvalExpr(state, context, &result.isnull);
@@ -83,8 +86,9 @@ struct Writer {
 
 std::span<ExprState*> prepare_defaults(const Layout& layout) {
   const auto states = allocate<ExprState*>(layout.defaults.size());
-  std::ranges::transform(layout.defaults, states.begin(),
-                         [](Expr* expression) { return ExecInitExpr(expression, nullptr); });
+  std::ranges::transform(layout.defaults, states.begin(), [](Expr* expression) {
+    return as_constant(expression) != nullptr ? nullptr : ExecInitExpr(expression, nullptr);
+  });
   return states;
 }
 

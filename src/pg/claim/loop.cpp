@@ -13,7 +13,7 @@ constexpr int kMaxSkips = 300'000;
 
 // Codes stay out on lease after a space has stopped using its pool.
 bool is_left_in_pool(const Space& space, std::string_view code) {
-  return space.has_pooled_codes && space.strategy != &kPool &&
+  return space.has_pooled_codes && !space.strategy->uses_pool &&
          with_pool(space.name, [&](Pool& pool) { return pool.holds(code); });
 }
 

@@ -18,18 +18,20 @@ Parameter default_of(const Table& table, const Column& column) {
   const FormData_pg_attribute attribute = *TupleDescAttr(relation->rd_att, column.number - 1);
   Node* expression =
       attribute.attgenerated == '\0' ? build_column_default(relation, column.number) : nullptr;
-  table_close(relation, NoLock);
 
   Parameter result{attribute.atttypid, {0, true}};
-  if (expression == nullptr) return result;
-  EState* executor = CreateExecutorState();
-  const Datum value =
-      ExecEvalExprSwitchContext(ExecPrepareExpr(reinterpret_cast<Expr*>(expression), executor),
-                                GetPerTupleExprContext(executor), &result.datum.isnull);
-  if (!result.datum.isnull) {
-    result.datum.value = datumCopy(value, attribute.attbyval, attribute.attlen);
+  if (expression != nullptr) {
+    EState* executor = CreateExecutorState();
+    const Datum value =
+        ExecEvalExprSwitchContext(ExecPrepareExpr(reinterpret_cast<Expr*>(expression), executor),
+                                  GetPerTupleExprContext(executor), &result.datum.isnull);
+    if (!result.datum.isnull) {
+      result.datum.value = datumCopy(value, attribute.attbyval, attribute.attlen);
+    }
+    FreeExecutorState(executor);
   }
-  FreeExecutorState(executor);
+  // Only now: while the table is open, the default cannot alter it.
+  table_close(relation, NoLock);
   return result;
 }
 
@@ -59,8 +61,8 @@ const char* write_lookup(const Table& table, const Row& row, std::span<const Par
   return sql.data;
 }
 
-std::optional<std::string_view> find_code(Space& space, const Row& row, std::string_view url,
-                                          Visibility visibility) {
+void look_up(Space& space, const Row& row, std::string_view url, Visibility visibility,
+             RowVisitor visit) {
   const Table& table = space.table;
   const auto parameters = allocate<Parameter>(2 + table.tenants.size());
   parameters[0] = {BYTEAOID, {bytea_of(url_digest(url)), false}};
@@ -76,9 +78,18 @@ std::optional<std::string_view> find_code(Space& space, const Row& row, std::str
   const auto write_sql = [&] { return write_lookup(table, row, defaults); };
   KeptQuery& query = defaults.empty() ? kept_query(space, QuerySlot::reuse, write_sql)
                                       : kept_query(space, write_sql());
+  query.run(parameters, visibility, visit);
+}
+
+// A bulk call looks up a million URLs, so only the code outlives the lookup.
+std::optional<std::string_view> find_code(Space& space, const Row& row, std::string_view url,
+                                          Visibility visibility) {
+  MemoryContext caller = CurrentMemoryContext;
   std::optional<std::string_view> found;
-  query.run(parameters, visibility, [&](std::optional<std::string_view> code) {
-    if (code) found = copy_of(*code);
+  with_scratch_memory([&] {
+    look_up(space, row, url, visibility, [&](std::optional<std::string_view> code) {
+      if (code) found = copy_of(*code, caller);
+    });
   });
   return found;
 }

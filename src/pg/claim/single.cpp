@@ -85,7 +85,7 @@ std::string_view insert_with_alias(Space& space, const Row& row, std::string_vie
   Request* pointer = &request;
   insert_rows(space, row, {&pointer, 1}, OnConflict::raise);
 
-  if (space.strategy == &kPool || space.has_pooled_codes) {
+  if (space.strategy->uses_pool || space.has_pooled_codes) {
     CodeBuffer buffer;
     const std::string_view pooled =
         own_spelling(space, request.code, buffer).value_or(request.code);

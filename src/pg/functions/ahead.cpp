@@ -52,7 +52,7 @@ SQL_FUNCTION(next_code) {
 SQL_FUNCTION(lease) {
   const int count = count_argument(fcinfo);
   Space& space = space_argument(fcinfo);
-  if (!space.strategy->is_ordered() && space.strategy != &kPool) {
+  if (!space.strategy->is_ordered() && !space.strategy->uses_pool) {
     report_wrong_strategy("lease", space, "It needs counter, scrambled, snowflake or pool.");
   }
   const ResultRows rows(fcinfo);
@@ -70,7 +70,7 @@ SQL_FUNCTION(refill) {
   Lock(Lock::Purpose::refill_turn, before_turn.sequence).acquire();
   Space& space = space_argument(fcinfo);
   require_owner(space.table.id);
-  if (space.strategy != &kPool) report_wrong_strategy("refill", space, "It needs pool.");
+  if (!space.strategy->uses_pool) report_wrong_strategy("refill", space, "It needs pool.");
   PG_RETURN_INT64(refill_pool(space, count));
 }
 

@@ -4,6 +4,11 @@
 #include "pg/support/input.h"
 #include "pg/support/text.h"
 
+extern "C" {
+#include <commands/trigger.h>
+#include <utils/inval.h>
+}
+
 namespace shortcode {
 namespace {
 
@@ -67,6 +72,16 @@ SQL_FUNCTION(drop_space) {
 SQL_FUNCTION(resync) {
   resync_space(name_argument(fcinfo, "space"));
   PG_RETURN_VOID();
+}
+
+// The trigger that tells every backend of settings written by plain SQL, as a restore does.
+SQL_FUNCTION(settings_changed) {
+  if (!CALLED_AS_TRIGGER(fcinfo)) {
+    ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+            errmsg("this function can only be called as a trigger"));
+  }
+  CacheInvalidateRelcache(reinterpret_cast<TriggerData*>(fcinfo->context)->tg_relation);
+  return PointerGetDatum(nullptr);
 }
 
 }  // namespace shortcode

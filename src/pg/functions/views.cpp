@@ -56,7 +56,7 @@ SQL_FUNCTION(status) {
         present(Int32GetDatum(progress.length)), bigint_or_null(progress.issued),
         progress.issued ? present(Float8GetDatum(std::min(fill, 1.0))) : kNull,
         bigint_or_null(progress.until_growth),
-        present(Int64GetDatum(space.strategy == &kPool ? with_pool(space.name, count_free) : 0))});
+        present(Int64GetDatum(space.strategy->uses_pool ? with_pool(space.name, count_free) : 0))});
   });
   PG_RETURN_VOID();
 }

@@ -6,7 +6,6 @@
 #include "pg/support/text.h"
 
 extern "C" {
-#include <commands/trigger.h>
 #include <tcop/utility.h>
 #include <utils/hsearch.h>
 #include <utils/inval.h>
@@ -65,13 +64,13 @@ void retire_stale_entries() {
   }
 }
 
-Entry& load(std::string_view name, const NameData& key) {
+Entry& load(std::string_view name, const NameData& key, LOCKMODE mode) {
   watched_settings = settings_table();
   const uint64_t changes_before = general_changes;
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_DEFAULT_SIZES);
   MemoryContext caller = MemoryContextSwitchTo(context);
-  const StoredSpace stored = lock_space(name, [](Oid) {});
+  const StoredSpace stored = lock_space(name, mode, [](Oid) {});
 
   auto& entry = *static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr));
   entry.table = stored.code_column.table;
@@ -114,7 +113,7 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
     auto* entry = static_cast<Entry*>(hash_search(entries, &key, HASH_FIND, nullptr));
     if (entry == nullptr || !entry->is_usable()) {
       retire_stale_entries();
-      entry = &load(name, key);
+      entry = &load(name, key, mode);
     }
     LockRelationOid(entry->table, mode);
     if (!entry->is_stale) return *entry->space;
@@ -161,12 +160,12 @@ StoredSpace find_space(std::string_view name) {
   }
 }
 
-StoredSpace lock_space(std::string_view name, FunctionRef<void(Oid table)> check) {
+StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check) {
   for (;;) {
     CHECK_FOR_INTERRUPTS();
     const StoredSpace stored = find_space(name);
     check(stored.code_column.table);
-    LockRelationOid(stored.code_column.table, AccessShareLock);
+    LockRelationOid(stored.code_column.table, mode);
     if (find_code_column(stored.settings.sequence()) == stored.code_column) return stored;
   }
 }
@@ -174,16 +173,6 @@ StoredSpace lock_space(std::string_view name, FunctionRef<void(Oid table)> check
 bool caller_may(CodeColumn column, AclMode right) {
   return pg_class_aclcheck(column.table, GetUserId(), right) == ACLCHECK_OK ||
          pg_attribute_aclcheck(column.table, column.number, GetUserId(), right) == ACLCHECK_OK;
-}
-
-// The trigger that tells every backend of settings written by plain SQL, as a restore does.
-SQL_FUNCTION(settings_changed) {
-  if (!CALLED_AS_TRIGGER(fcinfo)) {
-    ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-            errmsg("this function can only be called as a trigger"));
-  }
-  CacheInvalidateRelcache(reinterpret_cast<TriggerData*>(fcinfo->context)->tg_relation);
-  return PointerGetDatum(nullptr);
 }
 
 }  // namespace shortcode

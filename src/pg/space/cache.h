@@ -18,8 +18,8 @@ struct StoredSpace {
 // Not through the cache. Refuses an unknown name, and a space whose table is gone.
 StoredSpace find_space(std::string_view name);
 
-// The same, with the table checked and then locked against being dropped.
-StoredSpace lock_space(std::string_view name, FunctionRef<void(Oid table)> check);
+// The same, with the table checked and then locked.
+StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
 
 // Whether the caller has the right on the table, or at least on its code column.
 bool caller_may(CodeColumn column, AclMode right);

@@ -36,7 +36,7 @@ StoredSpace lock_own_space(std::string_view name, const char* command) {
   require_owner(find_space(name).code_column.table);
   Lock::on_space_name(name).acquire();
   AcceptInvalidationMessages();
-  return lock_space(name, [](Oid table) { require_owner(table); });
+  return lock_space(name, AccessShareLock, [](Oid table) { require_owner(table); });
 }
 
 // Makes a space from settings that are about to be saved, and refuses them if they cannot work.
@@ -62,6 +62,19 @@ void forget_pool(std::string_view name) {
   with_pool(name, [](Pool& pool) {
     pool.clear(Pool::State::free);
     pool.clear(Pool::State::leased);
+  });
+}
+
+// The pool compares bytes, so it must hold leased codes as the new alphabet would write them.
+void respell_leases(const Space& space) {
+  with_pool(space.name, [&](Pool& pool) {
+    pool.for_each_code([&](std::string_view code) {
+      CodeBuffer buffer;
+      const auto spelled = own_spelling(space, code, buffer);
+      if (!spelled || *spelled == code) return;
+      pool.remove(code);
+      pool.enter(*spelled, Pool::State::leased);
+    });
   });
 }
 
@@ -143,7 +156,7 @@ void require_nothing_issued(const Space& space, const char* setting) {
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("cannot change %s of space \"%s\", which has issued codes", setting, space.name),
           errdetail("New codes could repeat ones that were leased or deleted."),
-          errhint("Use shortcode.create_space to start a new space."));
+          errhint("If that does no harm, drop the space, create it again and resync it."));
 }
 
 void restart_unused_space(Space& space, const char* setting) {
@@ -195,13 +208,14 @@ void alter_space(std::string_view name, ChangeSettings change) {
   const bool is_reshaped = std::ranges::any_of(
       std::array{Setting::alphabet, Setting::min_length, Setting::max_length}, has_changed);
   // Others avoid the pool only if they find codes in it, so leases under way must end first.
-  if (before.strategy == &kPool && after.strategy != &kPool) {
+  if (before.strategy->uses_pool && !after.strategy->uses_pool) {
     LockRelationOid(after.table.id, ShareRowExclusiveLock);
   }
-  if (before.strategy == &kPool && (is_reshaped || after.strategy != &kPool)) {
+  if (before.strategy->uses_pool && (is_reshaped || !after.strategy->uses_pool)) {
     Lock(Lock::Purpose::refill_turn, after.sequence).acquire();
     with_pool(name, [](Pool& pool) { pool.clear(Pool::State::free); });
   }
+  if (has_changed(Setting::alphabet)) respell_leases(after);
   if (!after.strategy->is_ordered() &&
       (is_reshaped || has_changed(Setting::max_fill) || reordering != nullptr)) {
     after.growth_since_count = before.growth;

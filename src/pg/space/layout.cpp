@@ -11,9 +11,9 @@ extern "C" {
 namespace shortcode {
 namespace {
 
-// Constants and built-in functions need no planning, and cannot change under a kept copy.
+// Constants and built-in functions, which also cannot change under a kept copy.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the expression
-bool is_built_in(const void* expression) {
+bool needs_no_planner(const void* expression) {
   check_stack_depth();
   if (IsA(expression, Const) || IsA(expression, SQLValueFunction) ||
       IsA(expression, NextValueExpr)) {
@@ -25,14 +25,14 @@ bool is_built_in(const void* expression) {
     return false;
   }
   for (int i = 0; i < list_length(call->args); ++i) {
-    if (!is_built_in(list_nth(call->args, i))) return false;
+    if (!needs_no_planner(list_nth(call->args, i))) return false;
   }
   return true;
 }
 
 bool is_false(const Expr* expression) {
-  const auto* constant = reinterpret_cast<const Const*>(expression);
-  return constant != nullptr && IsA(constant, Const) && !DatumGetBool(constant->constvalue);
+  const Const* constant = as_constant(expression);
+  return constant != nullptr && !DatumGetBool(constant->constvalue);
 }
 
 bool read_defaults(Relation relation, const Table& table, Layout& layout) {
@@ -48,7 +48,7 @@ bool read_defaults(Relation relation, const Table& table, Layout& layout) {
     }
     if (number == table.code.number) continue;
     Node* expression = build_column_default(relation, number);
-    if (expression != nullptr && !is_built_in(expression)) return false;
+    if (expression != nullptr && !needs_no_planner(expression)) return false;
     layout.defaults[number - 1] = reinterpret_cast<Expr*>(expression);
   }
   return !OidIsValid(table.reuse_index) || is_false(layout.defaults[table.reusable.number - 1]);

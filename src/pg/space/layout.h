@@ -11,6 +11,11 @@ struct Layout {
   std::span<IndexInfo*> indexes;
 };
 
+inline const Const* as_constant(const Expr* expression) {
+  const bool is_constant = expression != nullptr && IsA(expression, Const);
+  return is_constant ? reinterpret_cast<const Const*>(expression) : nullptr;
+}
+
 // Nothing for a table with anything more, such as a trigger, a check or a domain.
 std::optional<Layout> find_bare_layout(const Table& table);
 

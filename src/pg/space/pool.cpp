@@ -72,17 +72,13 @@ std::string_view Pool::code_of(const IndexScan& scan) {
 }
 
 // Takers start at random slots, so they seldom meet and never wade through each other's dead rows.
-std::optional<std::string_view> Pool::take() {
+void Pool::take(FunctionRef<bool(std::string_view)> wants_more) {
   CommandCounterIncrement();
-  std::optional<std::string_view> taken;
   const auto try_take = [&](const IndexScan& scan) {
-    if (try_delete(scan.row_id())) taken = copy_of(code_of(scan));
-    return taken.has_value();
+    return try_delete(scan.row_id()) && !wants_more(code_of(scan));
   };
-  if (!scan_state(State::free, random_int32(), try_take)) {
+  if (!scan_state(State::free, random_int32(), try_take))
     scan_state(State::free, INT32_MIN, try_take);
-  }
-  return taken;
 }
 
 bool Pool::holds(std::string_view code) {

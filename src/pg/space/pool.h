@@ -16,8 +16,8 @@ class Pool {
   explicit Pool(std::string_view space);
   void close();
 
-  // Removes a free code that nobody else is taking.
-  std::optional<std::string_view> take();
+  // Removes free codes that nobody else is taking, for as long as `wants_more` says so.
+  void take(FunctionRef<bool(std::string_view)> wants_more);
 
   // Whether the code is here, or is entering or leaving in a transaction that is still open.
   bool holds(std::string_view code);

@@ -16,7 +16,7 @@ bool others_hold_tickets(const Space& space);
 
 void skip_tickets_below(const Space& space, int64_t floor);
 
-// Once this transaction commits, no crash or failover brings back a ticket taken so far.
+// Once this transaction commits, no crash brings back a ticket taken so far.
 void make_tickets_durable(const Space& space);
 
 }  // namespace shortcode

@@ -11,22 +11,27 @@ namespace {
 constexpr TimestampTz kSlowSearch = 500;  // microseconds
 constexpr int kRestPerSearch = 20;
 
-bool take_from_pool(Space& space, Pool& pool, Request& request) {
+// Gives the requests that are left.
+Requests take_from_pool(Space& space, Pool& pool, Requests requests) {
   const TimestampTz start = GetCurrentTimestamp();
-  if (start < space.pool_empty_until) return false;
-  while (const auto code = pool.take()) {
+  if (IsolationUsesXactSnapshot() || start < space.pool_empty_until) return requests;
+  const size_t wanted = requests.size();
+  pool.take([&](std::string_view code) {
     // A taker that rolls back can return a code that a change of settings has since outdated.
-    const auto length = static_cast<int>(code->size());
-    if (length < space.growth.min_length || length > space.growth.max_length ||
-        space.alphabet.find_stranger(*code)) {
-      continue;
+    const auto length = static_cast<int>(code.size());
+    CodeBuffer buffer;
+    if (length >= space.growth.min_length && length <= space.growth.max_length &&
+        own_spelling(space, code, buffer) == code) {
+      std::ranges::copy(code, requests.front()->candidate(length).begin());
+      requests = requests.subspan(1);
     }
-    std::ranges::copy(*code, request.candidate(length).begin());
-    return true;
+    return !requests.empty();
+  });
+  if (requests.size() == wanted) {
+    const TimestampTz spent = GetCurrentTimestamp() - start;
+    if (spent > kSlowSearch) space.pool_empty_until = start + spent * kRestPerSearch;
   }
-  const TimestampTz spent = GetCurrentTimestamp() - start;
-  if (spent > kSlowSearch) space.pool_empty_until = start + spent * kRestPerSearch;
-  return false;
+  return requests;
 }
 
 // Each code passes through the pool, so that it is not one on lease and no refill adds it now.
@@ -48,11 +53,8 @@ void draw_around_pool(Space& space, Pool& pool, Requests requests) {
 
 void propose(Space& space, Requests requests) {
   with_pool(space.name, [&](Pool& pool) {
-    size_t served = 0;
-    if (!IsolationUsesXactSnapshot()) {
-      while (served < requests.size() && take_from_pool(space, pool, *requests[served])) ++served;
-    }
-    if (served < requests.size()) draw_around_pool(space, pool, requests.subspan(served));
+    const Requests left = take_from_pool(space, pool, requests);
+    if (!left.empty()) draw_around_pool(space, pool, left);
   });
 }
 
@@ -61,6 +63,7 @@ void propose(Space& space, Requests requests) {
 const Strategy kPool = {.name = "pool",
                         .propose = propose,
                         .catch_up = drawing::recount,
-                        .progress = drawing::progress};
+                        .progress = drawing::progress,
+                        .uses_pool = true};
 
 }  // namespace shortcode

@@ -79,6 +79,7 @@ struct Strategy {
   std::span<const Setting> deciding_settings = {};
 
   bool needs_url = false;
+  bool uses_pool = false;
   int32_t fixed_nodes = 0;  // in place of the setting `nodes`
 
   [[nodiscard]] bool is_ordered() const { return !deciding_settings.empty(); }

@@ -15,8 +15,12 @@ requires std::is_trivially_destructible_v<T> std::span<T> allocate(size_t count)
   return {items, count};
 }
 
-inline std::string_view copy_of(std::string_view text) {
-  return {pnstrdup(text.data(), text.size()), text.size()};
+// The copy ends with a NUL too.
+inline std::string_view copy_of(std::string_view text,
+                                MemoryContext context = CurrentMemoryContext) {
+  auto* copy = static_cast<char*>(MemoryContextAlloc(context, text.size() + 1));
+  copy[text.copy(copy, text.size())] = '\0';
+  return {copy, text.size()};
 }
 
 // Runs `work` in a context of its own, which then goes with all that it holds.

@@ -21,10 +21,11 @@ Oid expect_found(Oid object, const char* name) {
   return object;
 }
 
-bool has_columns(Relation table, std::span<const Oid> types) {
+bool has_columns(Relation table, std::span<const Oid> types, bool may_have_more) {
   TupleDesc columns = RelationGetDescr(table);
-  if (static_cast<size_t>(columns->natts) != types.size()) return false;
-  for (int i = 0; i < columns->natts; ++i) {
+  const auto count = static_cast<int>(types.size());
+  if (columns->natts < count || (columns->natts > count && !may_have_more)) return false;
+  for (int i = 0; i < count; ++i) {
     const FormData_pg_attribute* column = TupleDescAttr(columns, i);
     if (column->atttypid != types[i] || column->attgenerated != '\0') return false;
   }
@@ -68,8 +69,10 @@ Oid shortcode_type() {
 
 Relation open_own_table(const char* name, std::span<const Oid> column_types, LOCKMODE mode) {
   Relation table = relation_open(own_relation(name), mode);
+  // After an upgrade adds a column, connections that still run this library must go on reading.
+  const bool only_reads = mode == AccessShareLock;
   if (table->rd_rel->relkind != RELKIND_RELATION || table->rd_rel->relam != HEAP_TABLE_AM_OID ||
-      !has_columns(table, column_types)) {
+      !has_columns(table, column_types, only_reads)) {
     report_damaged(table);
   }
   return table;

@@ -21,6 +21,10 @@ void expect_success(int status) {
 void visit_rows(MemoryContext context, RowVisitor visit) {
   SPITupleTable* rows = SPI_tuptable;
   if (rows == nullptr) return;
+  if (TupleDescAttr(rows->tupdesc, 0)->attlen != -1) {
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("a column of the space's table changed its type during the call"));
+  }
   MemoryContext spi = MemoryContextSwitchTo(context);
   for (HeapTuple row : std::span(rows->vals, rows->numvals)) {
     bool is_null = false;
@@ -34,7 +38,7 @@ void visit_rows(MemoryContext context, RowVisitor visit) {
 // Gives the nesting level at which to undo it.
 int discourage_scans() {
   const int level = NewGUCNestLevel();
-  // A scan that a policy cannot avoid then looks costly enough to compile.
+  // JIT too: a scan that the query cannot avoid now gets a cost that would start the compiler.
   for (const char* setting : {"enable_seqscan", "jit"}) {
     set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   }
@@ -95,12 +99,10 @@ uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibi
   return processed;
 }
 
-uint64_t run_command(const char* sql) {
+void run_command(const char* sql) {
   SPI_connect();
   expect_success(SPI_execute(sql, false, 0));
-  const uint64_t processed = SPI_processed;
   SPI_finish();
-  return processed;
 }
 
 void stream_query(const char* sql, RowVisitor visit) {

@@ -42,8 +42,7 @@ class KeptQuery {
   int indexed_generation_ = -1;  // of the last plan that was made with scans discouraged
 };
 
-// Gives the number of rows processed.
-uint64_t run_command(const char* sql);
+void run_command(const char* sql);
 
 // For results too large to hold. It sees the latest committed rows.
 void stream_query(const char* sql, RowVisitor visit);
