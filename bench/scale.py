@@ -50,11 +50,11 @@ def peak_megabytes(bench: Bench, function_call: str) -> float:
 def measure_scale(bench: Bench) -> None:
     print_header("at scale", "result")
     bench.run(EMPTY_ALL)
-    for_input = peak_megabytes(bench, f"SELECT cardinality({urls(MILLION)}), pg_sleep(0.1)")
+    for_input = bench.value(f"SELECT pg_column_size({urls(MILLION)})") / 2**20
     for_call = peak_megabytes(bench, bulk_insert(MILLION))
     print_row(
         "peak memory of `insert_links`, a million URLs",
-        f"{for_call:.0f} MB, where the input alone takes {for_input:.0f} MB",
+        f"{for_call:.0f} MB, with its input array of {for_input:.0f} MB",
     )
 
     on_empty = cost_over_floor(bench, EMPTY_ALL)
@@ -76,7 +76,9 @@ def measure_scale(bench: Bench) -> None:
             FROM generate_series(1::bigint, {LARGE}) AS n"""
     )
     bench.run("VACUUM ANALYZE shortcode.links, floor_links")
-    on_large = cost_over_floor(bench, "SELECT")
+    on_large = cost_over_floor(
+        bench, "SELECT pg_prewarm('shortcode.links_pkey'), pg_prewarm('floor_links_pkey')"
+    )
     print_row(
         "time of `insert_link` over the floor's",
         f"{on_empty:.2f} on an empty table, {on_large:.2f} at ten million rows",

@@ -2,6 +2,7 @@
 CREATE EXTENSION shortcode;
 CREATE EXTENSION citext;
 CREATE EXTENSION pgcrypto;
+CREATE EXTENSION pg_prewarm;
 
 CREATE TABLE floor_links (
   code text COLLATE "C" PRIMARY KEY,

@@ -96,7 +96,7 @@ Requests gather(Requests requests, Test passes) {
 void claim_rows(Space& space, const Row& row, Requests requests) {
   sort_and_mark_repeats(requests);
   // One taken code would undo the whole statement, so those in sight are put aside first.
-  mark_taken(space, requests);
+  mark_taken_in_order(space, requests);
   for (const bool is_reusable : {true, false}) {
     insert_together(space, row, gather(requests, [&](const Request& request) {
                       return request.state == State::proposed && request.is_reusable == is_reusable;

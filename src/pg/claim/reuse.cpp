@@ -1,7 +1,9 @@
 #include "pg/claim/reuse.h"
 
 #include "pg/support/crypto.h"
+#include "pg/support/index_scan.h"
 #include "pg/support/memory.h"
+#include "pg/support/text.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -81,15 +83,39 @@ void look_up(Space& space, const Row& row, std::string_view url, Visibility visi
   query.run(parameters, visibility, visit);
 }
 
+// The same answer as look_up, without starting the executor.
+void look_up_by_index(const Table& table, std::string_view url, RowVisitor visit) {
+  CommandCounterIncrement();
+  Snapshot snapshot = RegisterSnapshot(GetTransactionSnapshot());
+  Relation relation = table_open(table.id, NoLock);
+  IndexScan scan(relation, table.reuse_index, snapshot, 1);
+  ScanKeyData key;
+  ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_BYTEAEQ, bytea_of(url_digest(url)));
+  scan.seek({&key, 1});
+  if (scan.next() && (!table.expiry || scan.column(table.expiry.number).isnull)) {
+    const NullableDatum code = scan.column(table.code.number);
+    if (!code.isnull) visit(view_of(code.value));
+  }
+  scan.end();
+  table_close(relation, NoLock);
+  UnregisterSnapshot(snapshot);
+}
+
 // A bulk call looks up a million URLs, so only the code outlives the lookup.
 std::optional<std::string_view> find_code(Space& space, const Row& row, std::string_view url,
                                           Visibility visibility) {
   MemoryContext caller = CurrentMemoryContext;
   std::optional<std::string_view> found;
+  const auto keep = [&](std::optional<std::string_view> code) {
+    if (code) found = copy_of(*code, caller);
+  };
   with_scratch_memory([&] {
-    look_up(space, row, url, visibility, [&](std::optional<std::string_view> code) {
-      if (code) found = copy_of(*code, caller);
-    });
+    if (visibility == Visibility::transaction && space.table.tenants.empty() &&
+        space.table.may_read_by_index()) {
+      look_up_by_index(space.table, url, keep);
+    } else {
+      look_up(space, row, url, visibility, keep);
+    }
   });
   return found;
 }

@@ -5,6 +5,10 @@
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
+extern "C" {
+#include <storage/bufmgr.h>
+}
+
 namespace shortcode {
 namespace {
 
@@ -22,6 +26,36 @@ void probe_index(const Table& table, Relation relation, Oid index, Requests requ
     if (scan.next()) request->state = Request::State::clashed;
   }
   scan.end();
+}
+
+// Walks the index beside the requests, and gives those whose codes it has an entry for. Where they
+// are close together that beats a descent for each.
+Requests find_in_index(const Table& table, Relation relation, Requests requests) {
+  IndexScan scan(relation, table.code_index, SnapshotAny, 0);
+  scan.want_keys();
+  scan.seek({});
+  const Requests found = allocate<Request*>(requests.size());
+  size_t count = 0;
+  std::optional<Datum> key = scan.next_key();
+  for (size_t i = 0; key && i < requests.size(); ++i) {
+    prefetch_ahead(requests, i);
+    int order = 0;
+    while (key && (order = compare_codes(view_of(*key), requests[i]->code)) < 0)
+      key = scan.next_key();
+    if (key && order == 0) found[count++] = requests[i];
+  }
+  scan.end();
+  return found.first(count);
+}
+
+bool is_worth_walking(const Table& table, size_t requests) {
+  constexpr size_t kRequestsPerPage = 16;
+  if (table.is_remote || table.is_partitioned || table.code.type == TEXTOID) return false;
+  Relation index = index_open(table.code_index, AccessShareLock);
+  const bool is_ascending = index->rd_indoption[0] == 0;
+  const size_t pages = RelationGetNumberOfBlocks(index);
+  index_close(index, AccessShareLock);
+  return is_ascending && requests >= pages * kRequestsPerPage;
 }
 
 void probe_partitions(const Table& table, Request* request) {
@@ -91,6 +125,15 @@ void mark_taken(Space& space, Requests requests) {
     probe_index(table, relation, table.code_index, requests);
     table_close(relation, NoLock);
   }
+}
+
+void mark_taken_in_order(Space& space, Requests requests) {
+  if (is_worth_walking(space.table, requests.size())) {
+    Relation relation = table_open(space.table.id, NoLock);
+    requests = find_in_index(space.table, relation, requests);
+    table_close(relation, NoLock);
+  }
+  mark_taken(space, requests);
 }
 
 }  // namespace shortcode

@@ -77,10 +77,8 @@ NullableDatum resolve(Space& space, std::string_view code) {
   const bool has_own_snapshot = push_newer_snapshot(table);
   const CodeDatum datum(code);
   const TimestampTz now = GetCurrentStatementStartTimestamp();
-  const bool may_read_all = pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
-  const NullableDatum url = table.is_plain && may_read_all
-                                ? resolve_by_index(table, datum.get(), now)
-                                : resolve_by_query(space, datum.get(), now);
+  const NullableDatum url = table.may_read_by_index() ? resolve_by_index(table, datum.get(), now)
+                                                      : resolve_by_query(space, datum.get(), now);
   if (has_own_snapshot) PopActiveSnapshot();
   return url;
 }

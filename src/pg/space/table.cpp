@@ -111,13 +111,14 @@ void inspect_indexes(Relation relation, Table& table) {
       table.has_deferrable_index = true;
       table.takes_on_conflict &= !has_only_key(index, table.code.number);
     }
-    // Such an index may lack rows that an old snapshot sees, and only the planner can tell.
-    if (RelationGetRelid(index) == table.code_index && index->rd_index->indcheckxmin) {
-      table.is_plain = false;
-    }
     if (!OidIsValid(table.reuse_index) && is_reuse_index(index, table)) {
       table.reuse_index = RelationGetRelid(index);
       table.tenants = tenants_of(index);
+    }
+    // Such an index may lack rows that an old snapshot sees, and only the planner can tell.
+    const Oid id = RelationGetRelid(index);
+    if ((id == table.code_index || id == table.reuse_index) && index->rd_index->indcheckxmin) {
+      table.is_plain = false;
     }
   });
   table.is_plain &= OidIsValid(table.code_index);
@@ -173,6 +174,10 @@ bool mentions_column(void* expression, AttrNumber column) {
   Bitmapset* columns = nullptr;
   pull_varattnos(static_cast<Node*>(expression), 1, &columns);
   return bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
+}
+
+bool Table::may_read_by_index() const {
+  return is_plain && pg_class_aclcheck(id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
 }
 
 const char* Table::code_condition(const char* operand) const {

@@ -69,6 +69,9 @@ struct Table {
   bool takes_on_conflict;
   bool has_deferrable_index;
 
+  // Whether the caller would get the same from an index scan as from a query.
+  [[nodiscard]] bool may_read_by_index() const;
+
   // "code = operand", for a query and for a scan of the code's index.
   [[nodiscard]] const char* code_condition(const char* operand) const;
   [[nodiscard]] ScanKeyData code_key(Datum operand) const;

@@ -3,6 +3,11 @@
 
 #include "pg/postgres.h"
 
+extern "C" {
+#include <access/itup.h>
+#include <access/relscan.h>
+}
+
 namespace shortcode {
 
 // The table is open and locked. After an error the resource owner cleans up in place of end().
@@ -21,6 +26,18 @@ class IndexScan {
     CHECK_FOR_INTERRUPTS();
     return index_getnext_slot(scan_, ForwardScanDirection, slot_);
   }
+
+  // Steps by the index alone, and gives its first key, whether or not that row is still there.
+  std::optional<Datum> next_key() {
+    CHECK_FOR_INTERRUPTS();
+    if (index_getnext_tid(scan_, ForwardScanDirection) == nullptr) return std::nullopt;
+    bool is_null = false;
+    const Datum key = index_getattr(scan_->xs_itup, 1, scan_->xs_itupdesc, &is_null);
+    return is_null ? std::nullopt : std::optional(key);
+  }
+
+  // Before the first seek, for next_key.
+  void want_keys() { scan_->xs_want_itup = true; }
 
   // Valid until the next step.
   [[nodiscard]] NullableDatum column(AttrNumber number) const {
