@@ -1,9 +1,20 @@
 """Databases whose locale or encoding is not the usual one."""
 
+import subprocess
+
 import pytest
 
 from scenes import URL, alter_space, create_space, insert_link, insert_links, resolve_link
 from support import column, raises_sqlstate, value
+
+
+@pytest.fixture(scope="module")
+def cluster(make_module_cluster):
+    """Has a Turkish locale of its own: few systems have one, and not every server has ICU."""
+    cluster = make_module_cluster(start=False)
+    locale = cluster.folder / "tr_TR.UTF-8"
+    subprocess.run(["localedef", "--inputfile=tr_TR", "--charmap=UTF-8", locale], check=True)
+    return cluster.start(env={"LOCPATH": str(cluster.folder)})
 
 
 @pytest.fixture
@@ -23,7 +34,7 @@ def connect_to_new(cluster):
 
 @pytest.fixture
 def turkish(connect_to_new):
-    connection = connect_to_new("LOCALE_PROVIDER icu ICU_LOCALE 'tr-TR'")
+    connection = connect_to_new("LOCALE 'tr_TR.UTF-8'")
     assert value(connection, "SELECT lower('I') || upper('i')") == "ıİ"
     return connection
 

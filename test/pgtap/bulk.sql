@@ -1,7 +1,7 @@
 -- insert_links.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(28);
+SELECT plan(31);
 
 SELECT shortcode.create_space('s');
 CREATE TABLE made AS SELECT * FROM insert_links(urls(5000), space => 's') WITH ORDINALITY;
@@ -43,6 +43,19 @@ SELECT gives($$SELECT shortcode.create_space('crowded', alphabet => 'symbols:01'
   CREATE TABLE got AS SELECT * FROM insert_links(urls(2000), space => 'crowded');
   SELECT count(*) FROM got JOIN crowded USING (url) WHERE crowded.code = got.code$$,
   '2000', 'a batch grows a crowded space as it goes');
+
+-- A large batch walks a small index, which here has other cases, NULLs and dead entries too.
+SELECT gives(format($$CREATE TABLE imported (code shortcode, url text);
+  CREATE UNIQUE INDEX ON imported (code %s);
+  SELECT shortcode.create_space('imported', 'imported', min_length => 2, max_fill => 0.5);
+  INSERT INTO imported
+  SELECT upper(shortcode.encode(n, 'unambiguous')), 'old' FROM generate_series(32, 631, 3) AS n;
+  INSERT INTO imported VALUES (NULL, 'old'), (NULL, 'old');
+  DELETE FROM imported WHERE code LIKE 'b%%';
+  CREATE TABLE got AS SELECT * FROM insert_links(urls(500), space => 'imported');
+  SELECT count(*) FROM got WHERE resolve_link(code, 'imported') = url(ord)$$, index_order),
+  '500', 'a batch steps over imported rows, with an index ' || index_order)
+FROM unnest('{ASC,DESC,NULLS FIRST}'::text[]) AS index_order;
 
 SELECT gives($$SELECT shortcode.create_space('large');
   CREATE TABLE got AS SELECT * FROM insert_links(urls(100001), space => 'large') WITH ORDINALITY;
