@@ -1,7 +1,7 @@
 -- Comparisons, LIKE, joins and foreign keys.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(63);
+SELECT plan(65);
 
 SELECT gives(
   format('SELECT concat(a < b, a <= b, a = b, a <> b, a >= b, a > b)
@@ -82,6 +82,13 @@ SELECT collect_tap(
 FROM unnest(ARRAY['shortcode', 'text', 'text COLLATE "C"']) AS type,
      format('CREATE TABLE child (code %s REFERENCES parents ON DELETE CASCADE ON UPDATE CASCADE);',
             type) AS setup;
+
+SELECT gives(format($$CREATE TABLE long (value text);
+  ALTER TABLE long ALTER value SET STORAGE %s;
+  INSERT INTO long VALUES (repeat('B', 100000));
+  SELECT 'bb'::shortcode < value AND value < 'c'::shortcode AND value <> 'b'::shortcode FROM long$$,
+  storage), 'true', 'a toasted text compares by its content: ' || storage)
+FROM unnest('{MAIN,EXTERNAL}'::text[]) AS storage;
 
 SELECT * FROM finish();
 ROLLBACK;
