@@ -130,6 +130,29 @@ def test_ddl(database, connection):
     assert_stored(connection, run_under_load(database, changes * 2))
 
 
+@pytest.mark.parametrize(
+    "read",
+    [
+        "SELECT * FROM shortcode.spaces",
+        "SELECT * FROM shortcode.status",
+        "SELECT resolve_link('k7mq2x', space => 's')",
+        f"SELECT insert_link('{URL}', space => 's')",
+    ],
+)
+def test_a_transaction_that_has_read_the_settings_does_not_hold_up_vacuum(connection, first, read):
+    create_space(connection)
+    connection.execute("SET lock_timeout = '5s'")
+    file = "SELECT pg_relation_filenode('shortcode._settings')"
+    before = value(connection, file)
+
+    with first.transaction():
+        first.execute(read)
+        connection.execute("VACUUM FULL shortcode._settings")
+        first.execute(read)
+
+    assert value(connection, file) != before
+
+
 def test_a_space_dropped_and_made_again(database, connection):
     create_space(connection, min_length=2)
     changes = [

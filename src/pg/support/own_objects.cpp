@@ -85,7 +85,8 @@ Oid own_index(Relation table, std::span<const AttrNumber> columns) {
     Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
     if (!is_plain(index)) report_damaged(table);
     if (serves(index, columns)) found = RelationGetRelid(index);
-    index_close(index, NoLock);
+    // The table's lock keeps the index. One that outlived it could deadlock with VACUUM FULL.
+    index_close(index, AccessShareLock);
   }
   list_free(indexes);
   if (!OidIsValid(found)) report_damaged(table);
