@@ -11,6 +11,7 @@ from scenes import (
     assert_stored,
     create_space,
     flatten,
+    forbid_waiting,
     insert_each,
     insert_links,
     make_urls,
@@ -141,7 +142,7 @@ def test_ddl(database, connection):
 )
 def test_a_transaction_that_has_read_the_settings_does_not_hold_up_vacuum(connection, first, read):
     create_space(connection)
-    connection.execute("SET lock_timeout = '5s'")
+    forbid_waiting(connection)
     file = "SELECT pg_relation_filenode('shortcode._settings')"
     before = value(connection, file)
 
