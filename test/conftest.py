@@ -54,12 +54,28 @@ def installations(stage, installation):
     return sorted(staged, key=lambda each: each.major)
 
 
-def cluster_factory(default_installation):
+@pytest.fixture(scope="session")
+def cluster_template():
+    """Gives a cluster that never starts, to copy from: that is much faster than initdb."""
+    templates = {}
+
+    def find(installation, options):
+        key = (installation.pg_config, *options)
+        if key not in templates:
+            templates[key] = Cluster(installation).initdb(*options)
+        return templates[key]
+
+    yield find
+    for cluster in templates.values():
+        cluster.destroy()
+
+
+def cluster_factory(default_installation, cluster_template):
     clusters = []
 
     def make(installation=default_installation, settings=None, initdb=(), tcp=False, start=True):
         clusters.append(cluster := Cluster(installation, settings, tcp))
-        cluster.initdb(*initdb)
+        cluster.copy_data(cluster_template(installation, initdb))
         return cluster.start() if start else cluster
 
     yield make
@@ -70,19 +86,19 @@ def cluster_factory(default_installation):
 
 
 @pytest.fixture
-def make_cluster(installation):
+def make_cluster(installation, cluster_template):
     """Makes further clusters, which last for one test."""
-    yield from cluster_factory(installation)
+    yield from cluster_factory(installation, cluster_template)
 
 
 @pytest.fixture(scope="module")
-def make_module_cluster(installation):
-    yield from cluster_factory(installation)
+def make_module_cluster(installation, cluster_template):
+    yield from cluster_factory(installation, cluster_template)
 
 
 @pytest.fixture(scope="session")
-def make_session_cluster(installation):
-    yield from cluster_factory(installation)
+def make_session_cluster(installation, cluster_template):
+    yield from cluster_factory(installation, cluster_template)
 
 
 @pytest.fixture(scope="session")

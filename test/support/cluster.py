@@ -74,6 +74,9 @@ class Cluster:
             configuration.write("include_if_exists = 'test.conf'\n")
         return self
 
+    def copy_data(self, stopped_cluster):
+        subprocess.run(["cp", "--archive", stopped_cluster.data, self.data], check=True)
+
     def start(self, settings=None, env=None):
         """These settings and environment variables last until the server stops."""
         assert self._postmaster is None, "the server is running"
