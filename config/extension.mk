@@ -53,6 +53,15 @@ obj/%.o: $(ROOT)src/%.cpp obj/compile.stamp
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
+obj/pg/%.o: $(ROOT)src/pg/%.cpp obj/precompiled.h.gch
+	@mkdir -p $(@D)
+	$(COMPILE) -include obj/precompiled.h -c -o $@ $<
+
+# The compiler looks for this beside the header, hence the copy.
+obj/precompiled.h.gch: $(ROOT)config/precompiled.h obj/compile.stamp
+	cp $< obj/precompiled.h
+	$(COMPILE) -x c++-header -c -o $@ obj/precompiled.h
+
 $(shlib): obj/link.stamp
 
 $(DATA_built): $(SQL_PARTS) obj/sql.stamp
@@ -71,4 +80,4 @@ installcheck:
 
 .PHONY: FORCE installcheck
 
--include $(OBJS:.o=.d)
+-include $(OBJS:.o=.d) obj/precompiled.h.d
