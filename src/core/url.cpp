@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/url_host.h"
 #include "core/url_parts.h"
 
 namespace shortcode {
@@ -30,8 +31,43 @@ bool is_host_and_port(const UrlParts& parts) {
          std::ranges::all_of(port, is_digit);
 }
 
-// Once control characters are ruled out any path will do, so libcurl sees only what precedes it.
-std::optional<UrlFault> find_origin_fault(std::string_view origin) {
+bool is_web_scheme(std::string_view scheme) {
+  return equal_ignoring_case(scheme, "https") || equal_ignoring_case(scheme, "http");
+}
+
+// As in "https", "example.comhttps", and slips such as "htps" and "ttp".
+bool ends_like_web_scheme(std::string_view host) {
+  const auto tail = [&](size_t size) {
+    return host.substr(host.size() - std::min(size, host.size()));
+  };
+  if (is_web_scheme(tail(4)) || is_web_scheme(tail(5))) return true;
+  constexpr size_t kNowhere = std::string_view::npos;
+  return host.find_first_not_of("htpsHTPS") == kNowhere && host.find_first_of("tT") != kNowhere &&
+         host.find_first_of("pP") != kNowhere;
+}
+
+// By the grammar, "http://https://example.com" has the host "https", an empty port and a path.
+bool has_second_scheme(const UrlParts& parts) {
+  const bool has_two_slashes = parts.rest.starts_with("//");
+  if (!has_two_slashes && !parts.authority.ends_with(':')) return false;
+  const AuthorityParts authority = split_authority(parts.authority);
+  if (!authority.port.empty()) return false;
+  const bool is_one_word =
+      is_scheme(authority.host) && authority.host.find('.') == std::string_view::npos;
+  return ends_like_web_scheme(authority.host) ||
+         (is_one_word && authority.has_port && has_two_slashes);
+}
+
+Complaint find_user_fault(std::string_view user) {
+  if (user.find(' ') != std::string_view::npos) return "There is a space before the host";
+  if (user.find('@') != std::string_view::npos) return "There is more than one @ before the host";
+  // A browser reads it as a slash, and so goes to another host than other programs do.
+  if (user.find('\\') != std::string_view::npos) return "There is a backslash before the host";
+  return std::nullopt;
+}
+
+// What libcurl refuses varies with its version, so it is asked only after our own rules.
+std::optional<UrlFault> ask_libcurl(std::string_view origin) {
   static std::array<char, kMaxUrlBytes + 1> terminated;
   *std::ranges::copy(origin, terminated.begin()).out = '\0';
 
@@ -42,8 +78,46 @@ std::optional<UrlFault> find_origin_fault(std::string_view origin) {
 
   if (result == CURLUE_OK) return std::nullopt;
   if (result == CURLUE_OUT_OF_MEMORY) return UrlFault{Kind::out_of_memory};
-  if (result == CURLUE_NO_HOST) return UrlFault{Kind::no_host};
-  return UrlFault{Kind::malformed, curl_url_strerror(result)};
+  return UrlFault{Kind::malformed, "What comes before the path cannot be parsed"};
+}
+
+// Links tend to come in runs to one site, whose origin then needs checking only once.
+class LastGoodOrigin {
+ public:
+  bool is(std::string_view origin, Encoding encoding) const {
+    return encoding == encoding_ && origin == std::string_view(text_.data(), size_);
+  }
+
+  void remember(std::string_view origin, Encoding encoding) {
+    if (origin.size() > text_.size()) return;
+    size_ = origin.copy(text_.data(), text_.size());
+    encoding_ = encoding;
+  }
+
+ private:
+  std::array<char, 320> text_{};
+  size_t size_ = 0;
+  Encoding encoding_ = Encoding::utf8;
+};
+
+// The origin is all that precedes the path. Once control characters are ruled out, any path will
+// do.
+std::optional<UrlFault> find_origin_fault(std::string_view origin, std::string_view authority,
+                                          Encoding encoding) {
+  static LastGoodOrigin last_good;
+  if (last_good.is(origin, encoding)) return std::nullopt;
+
+  // This covers "https:/page", which a browser would follow on the shortener's own host.
+  const AuthorityParts parts = split_authority(authority);
+  if (parts.host.empty()) return UrlFault{Kind::no_host};
+  Complaint complaint = find_user_fault(parts.user);
+  if (!complaint) complaint = find_host_fault(parts.host, encoding);
+  if (!complaint) complaint = find_port_fault(parts.port);
+  if (complaint) return UrlFault{Kind::malformed, *complaint};
+
+  const auto fault = ask_libcurl(origin);
+  if (!fault) last_good.remember(origin, encoding);
+  return fault;
 }
 
 }  // namespace
@@ -66,14 +140,13 @@ std::optional<UrlFault> find_url_fault(std::string_view url,
     if (is_host_and_port(parts)) return UrlFault{Kind::no_scheme};
     return UrlFault{Kind::scheme_not_allowed, parts.scheme};
   }
-  if (!scheme_is("https") && !scheme_is("http")) return std::nullopt;
+  if (!is_web_scheme(parts.scheme)) return std::nullopt;
 
-  // libcurl forgives "https:/page", which a browser would follow on the shortener's own host.
-  if (parts.authority.empty()) return UrlFault{Kind::no_host};
-  if (parts.authority.find(' ') != std::string_view::npos) {
-    return UrlFault{Kind::malformed, "There is a space in the host"};
+  if (has_second_scheme(parts)) {
+    return UrlFault{Kind::malformed, "There is a second scheme where the host should be"};
   }
-  return find_origin_fault(url.substr(0, url.size() - parts.rest.size()));
+  return find_origin_fault(url.substr(0, url.size() - parts.rest.size()), parts.authority,
+                           encoding);
 }
 
 }  // namespace shortcode

@@ -23,7 +23,7 @@ struct UrlFault {
     out_of_memory
   };
   Kind kind;
-  std::string_view culprit = {};  // the control character, the scheme, or the parser's complaint
+  std::string_view culprit = {};  // the control character, the scheme, or a sentence on the cause
 };
 
 // The URL is already trimmed.

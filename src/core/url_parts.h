@@ -37,4 +37,22 @@ constexpr UrlParts split_url(std::string_view url) {
   return {scheme, true, url.substr(0, end), url.substr(end)};
 }
 
+struct AuthorityParts {
+  std::string_view user;  // with any password
+  std::string_view host;
+  bool has_port = false;  // true for a colon alone, too
+  std::string_view port;
+};
+
+constexpr AuthorityParts split_authority(std::string_view authority) {
+  std::string_view user;
+  if (const size_t at_sign = authority.rfind('@'); at_sign != std::string_view::npos) {
+    user = authority.substr(0, at_sign);
+    authority.remove_prefix(at_sign + 1);
+  }
+  const size_t colon = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
+  if (colon == std::string_view::npos) return {user, authority, false, {}};
+  return {user, authority.substr(0, colon), true, authority.substr(colon + 1)};
+}
+
 }  // namespace shortcode

@@ -4,6 +4,7 @@
 
 #include "core/canonical_url.h"
 #include "core/url.h"
+#include "core/url_parts.h"
 #include "support.h"
 
 namespace shortcode {
@@ -46,7 +47,15 @@ void check_accepted(std::string_view url, Encoding encoding) {
           form.starts_with("mailto:"));
   REQUIRE(!form.starts_with("http:///") && !form.starts_with("https:///"));
   REQUIRE(canonical(form) == form);
-  REQUIRE(!find_url_fault(form, kSchemes, encoding));
+
+  // Without its default port, "http://http:80//a" reads as a doubled scheme.
+  const UrlParts parts = split_url(url);
+  if (!parts.rest.starts_with("//")) REQUIRE(!find_url_fault(form, kSchemes, encoding));
+  if (form.starts_with("mailto:")) return;
+
+  const std::string_view host = split_authority(parts.authority).host;
+  REQUIRE(!host.empty() && !host.starts_with('.') && host.find("..") == std::string_view::npos);
+  REQUIRE(find_url_fault("http://" + std::string(url), kSchemes, encoding).has_value());
 }
 
 void check_url(std::string_view input) {
@@ -55,6 +64,8 @@ void check_url(std::string_view input) {
     const std::string_view url = trim_space(input, encoding);
     REQUIRE(trim_space(url, encoding) == url);
     const auto fault = find_url_fault(url, kSchemes, encoding);
+    // The second time, the origin may be a remembered one.
+    REQUIRE(find_url_fault(url, kSchemes, encoding).has_value() == fault.has_value());
     if (!fault) {
       check_accepted(url, encoding);
     } else if (fault->kind != UrlFault::Kind::malformed) {

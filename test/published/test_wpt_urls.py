@@ -15,6 +15,16 @@ WHITE_SPACE = (
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 
+# The standard parses these, by repairing them or by leaving the host for DNS to refuse.
+REFUSED_BY_DESIGN = re.compile(
+    r"""[\0-\x1f\x7f-\x9f\ud800-\udfff]  # a control character, or no character
+      | ^https?:(?!//)                   # no two slashes
+      | ^https?://[^/]*[\\!]             # a backslash or punctuation in the host
+      | ^https?://(\.|[^/]*\.\.)         # an empty label
+    """,
+    re.VERBOSE,
+)
+
 
 def read_cases():
     folder = os.environ.get("SHORTCODE_TEST_DATA")
@@ -37,7 +47,7 @@ def find_refusal(connection, url):
         code = value(connection, "SELECT insert_link(%s)", [url])
     except psycopg.Error as error:
         assert error.sqlstate == "22023", f"{url!r}: {error}"
-        return re.split(r': "| U\+', error.diag.message_primary)[0]
+        return error.diag.message_detail or re.split(r': "| U\+', error.diag.message_primary)[0]
     assert value(connection, "SELECT resolve_link(%s)", [code]) == url.strip(WHITE_SPACE)
     return None
 
@@ -53,6 +63,7 @@ def test_accepted_urls_come_back_unchanged(connection):
     for reason, count in Counter(refusal for _, refusal in refused).most_common():
         example = next(url for url, refusal in refused if refusal == reason)
         print(f"{count:5}  {reason}, such as {example!a}")
-    accepted = sum(refusal is None for _, refusal in invalid)
-    print(f"{len(invalid)} invalid URLs, of which {accepted} are accepted")
-    assert len(refused) < len(valid) / 4
+    accepted = [url for url, refusal in invalid if refusal is None]
+    print(f"{len(invalid)} invalid URLs, of which {len(accepted)} are accepted")
+    assert accepted == []
+    assert [url for url, _ in refused if not REFUSED_BY_DESIGN.search(url)] == []

@@ -34,5 +34,20 @@ TEST(UrlParts, AgreeWithARegularExpression) {
   }
 }
 
+TEST(UrlParts, AuthoritiesAgreeWithARegularExpression) {
+  const std::regex pattern(R"((?:(.*)@)?(\[[^\]]*$|\[[^\]]*\][^:]*|[^:]*)(:(.*))?)");
+  Dice dice;
+  for (int i = 0; i < 5000; ++i) {
+    const std::string authority = dice.text("a1:@[]", 0, 8);
+    std::smatch match;
+    ASSERT_TRUE(std::regex_match(authority, match, pattern));
+    const AuthorityParts parts = split_authority(authority);
+    ASSERT_EQ(parts.user, match.str(1)) << authority;
+    ASSERT_EQ(parts.host, match.str(2)) << authority;
+    ASSERT_EQ(parts.has_port, match[3].matched) << authority;
+    ASSERT_EQ(parts.port, match.str(4)) << authority;
+  }
+}
+
 }  // namespace
 }  // namespace shortcode

@@ -23,6 +23,14 @@ void expect_faults(Kind kind, std::initializer_list<std::string_view> urls) {
   }
 }
 
+void expect_cause(std::string_view cause, std::initializer_list<std::string_view> urls) {
+  expect_faults(Kind::malformed, urls);
+  for (const std::string_view url : urls) {
+    const std::string_view sentence = fault_of(url).value_or(UrlFault{}).culprit;
+    EXPECT_NE(sentence.find(cause), std::string_view::npos) << url << ": " << sentence;
+  }
+}
+
 TEST(Url, AcceptsWhatPeopleReallyPaste) {
   for (const std::string_view url :
        {"https://example.com/a%20b?q=c+d%2Be#f", "https://example.com/?x[]=1&x[]=2",
@@ -85,10 +93,129 @@ TEST(Url, WebAddressesNeedAHost) {
                                 "https://?q", "https://user@", "https://:443/"});
 }
 
-TEST(Url, WebAddressesMustParse) {
-  expect_faults(Kind::malformed, {"https://exa mple.com", "https://example.com:99999",
-                                  "https://example.com:port", "https://[::1", "https://[x]/"});
-  EXPECT_FALSE(fault_of("https://example.com:port").value().culprit.empty());
+TEST(Url, AcceptsEveryFormOfHostAndPort) {
+  for (const std::string authority : {"example.com.",
+                                      "example.com.:8443",
+                                      "localhost",
+                                      "intranet:",
+                                      "example.com:",
+                                      "a:1",
+                                      "a:65535",
+                                      "a:0000000080",
+                                      "-a-.example",
+                                      "a~b.example",
+                                      "3com.example",
+                                      "1.2.3.example",
+                                      "0x7g",
+                                      "xn--bcher-kva.example",
+                                      "例え。テスト",
+                                      "例え。テスト。",
+                                      "b%C3%BCcher.example",
+                                      "ex%61mple.com",
+                                      "a\u00adb",
+                                      "😀.example",
+                                      "255.255.255.255",
+                                      "192.0.2.1.",
+                                      "127.1",
+                                      "1.2.65535",
+                                      "4294967295",
+                                      "0xC0.0250.0x.1",
+                                      "[::]",
+                                      "[2001:DB8::1]:",
+                                      "[::ffff:192.0.2.1]:80",
+                                      "[ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255]",
+                                      "@a",
+                                      ":@a",
+                                      "me%40example.com:p:w@a"}) {
+    for (const char* rest : {"", "/", "/page", "?q"}) {
+      EXPECT_FALSE(fault_of("https://" + authority + rest)) << authority << rest;
+    }
+  }
+}
+
+TEST(Url, RefusesASecondScheme) {
+  expect_cause("second scheme",
+               {"http://https://example.com/page", "https://http://example.com", "HTTP://HTTPS://a",
+                "https://https//x", "https://https:/example.com",
+                "https://https:", "https://https://https://a", "https://htps://a",
+                "https://ttps//a", "https://httpss:/a", "https://ftp://a", "https://git+ssh://a",
+                "https://www.https://example.com", "https://example.comhttps://example.com/a",
+                "https://example.comhttp//a", "https://user@https://a"});
+}
+
+TEST(Url, AcceptsWhatOnlyResemblesASecondScheme) {
+  for (const std::string_view url :
+       {"https://https.example.com//a", "http://http/page", "http://http:8080//a", "http://php//a",
+        "http://localhost//a", "https://example.com://a", "https://[::1]://a", "https://http:pw@a",
+        "https://web.archive.org/web/2020/https://example.com", "https://a?to=https://b"}) {
+    EXPECT_FALSE(fault_of(url)) << url;
+  }
+}
+
+TEST(Url, RefusesEmptyLabels) {
+  expect_cause("only dots", {"https://.", "https://../a", "https://...:80", "https://u@.",
+                             "https://%2e", "https://。", "https://．｡"});
+  expect_cause("two dots", {"https://.example.com", "https://example..com", "https://example.com..",
+                            "https://a.%2Eb", "https://a。.b", "https://a.\u200b.b"});
+  expect_cause("invisible", {"https://\u00ad/", "https://%C2%AD/"});
+}
+
+TEST(Url, HostsFitInDns) {
+  const std::string label(63, 'a');
+  const std::string longest =
+      "https://" + label + "." + label + "." + label + "." + label.substr(2);
+  EXPECT_FALSE(fault_of(longest));
+  EXPECT_FALSE(fault_of(longest + "."));
+  expect_cause("253", {longest + "a", longest + "a.", longest + "." + label});
+  expect_cause("63", {"https://a" + label, "https://a" + label + ".example"});
+}
+
+TEST(Url, HostsHoldOnlyTheCharactersOfNames) {
+  for (const char c : std::string_view("!\"$%&'()*+,;<=>[\\]^`{|}")) {
+    expect_cause("character", {std::string("https://a") + c + "z.example"});
+  }
+  expect_cause("character", {"https://a%2Fb", "https://a%3A80", "https://a%00", "https://a%25",
+                             "https://a%4", "https://example.com：80", "https://example.c…",
+                             "https://\ufffd", "https://a%80", "https://a%C3", "https://a%C3z",
+                             "https://a%C2%85", "https://%E0%81%81", "https://%ED%A0%80"});
+  expect_cause("space", {"https://exa mple.com", "https://a%20b", "https://a\u00a0b",
+                         "https://a\u3000b", "https://my name@a"});
+  expect_cause("backslash", {"https://example.com\\@example.org"});
+  expect_cause("more than one @", {"https://me@example.com@example.org"});
+}
+
+TEST(Url, NumericHostsMustBeAddresses) {
+  expect_cause("IPv4",
+               {"https://1.2.3.256", "https://256.1.1.1", "https://1.2.3.4.5", "https://1.2.65536",
+                "https://4294967296", "https://1.2.3.08", "https://0x100.1", "https://example.1",
+                "https://example.0x1f.", "https://é.１"});
+  expect_cause("IPv6", {"https://[", "https://[]", "https://[::1", "https://[x]/", "https://[::1]x",
+                        "https://[1::2::3]", "https://[1:2:3]", "https://[192.0.2.1]",
+                        "https://[fe80::1%25eth0]", "https://[" + std::string(99, ':') + "]"});
+}
+
+TEST(Url, PortsAreFrom1To65535) {
+  expect_cause("port", {"https://a:0", "https://a:65536", "https://a:4294967376", "https://a:port",
+                        "https://a:-1", "https://a:+1", "https://a:80:80",
+                        "https://a::", "https://[::1]:x"});
+}
+
+TEST(Url, AnOriginThatPassedExcusesNothingElse) {
+  const auto after = [](std::string_view good, std::string_view bad) {
+    EXPECT_FALSE(fault_of(good)) << good;
+    EXPECT_TRUE(fault_of(bad)) << bad;
+    EXPECT_TRUE(fault_of(bad)) << bad;
+  };
+  after("https://https/a", "https://https//a");
+  after("https://ftp:/a", "https://ftp://a");
+  after("https://a/", "https://a/\n");
+  after("https://a.", "https://a..");
+  after("https://a:01", "https://a:0");
+
+  EXPECT_FALSE(find_url_fault("https://\xe9", kSchemes, Encoding::other));
+  EXPECT_TRUE(fault_of("https://\xe9"));
+  EXPECT_FALSE(fault_of("https://a"));
+  EXPECT_TRUE(find_url_fault("https://a", {}, Encoding::utf8));
 }
 
 }  // namespace
