@@ -1,17 +1,22 @@
 """Timing statements and pgbench runs, and comparing contenders in turn."""
 
+import itertools
 import re
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import psycopg
 
 # Runs once, and gives the seconds for each unit of work.
 Contender = Callable[[], float]
+
+SPACE_NUMBERS = itertools.count(1)
 
 
 @dataclass
@@ -25,6 +30,19 @@ class Bench:
 
     def value(self, sql: str) -> Any:
         return self.connection.execute(sql.encode()).fetchall()[0][0]
+
+    @contextmanager
+    def another(self) -> Iterator["Bench"]:
+        """The same, on a new connection."""
+        with psycopg.connect(dbname=self.connection.info.dbname, autocommit=True) as connection:
+            yield replace(self, connection=connection)
+
+    def new_space(self, *settings: str) -> str:
+        """Gives its name, which is also its table's."""
+        name = f"space_{next(SPACE_NUMBERS)}"
+        arguments = ", ".join([f"'{name}'", *settings])
+        self.run(f"SELECT shortcode.create_space({arguments})")
+        return name
 
     def time(self, sql: str, before: str | None = None) -> float:
         if before:
@@ -60,6 +78,11 @@ class Bench:
             for name in names[shift:] + names[:shift]:
                 samples[name].append(contenders[name]())
         return {name: statistics.median(times) for name, times in samples.items()}
+
+
+def private_megabytes(connection: psycopg.Connection[Any]) -> float:
+    status = Path(f"/proc/{connection.info.backend_pid}/status").read_text()
+    return int(re.findall(r"RssAnon:\s+(\d+)", status)[0]) / 1024
 
 
 def as_duration(seconds: float) -> str:

@@ -1,13 +1,9 @@
 """What changes at ten million rows."""
 
 import itertools
-import re
 from functools import partial
-from pathlib import Path
 
-import psycopg
-
-from measure import Bench, as_duration, print_header, print_row
+from measure import Bench, as_duration, print_header, print_row, private_megabytes
 from workloads import EMPTY_ALL, FLOOR_INSERT, MILLION, OUR_INSERT
 
 LARGE = 10 * MILLION
@@ -34,17 +30,17 @@ def cost_over_floor(bench: Bench, before: str | None) -> float:
 
 def peak_megabytes(bench: Bench, function_call: str) -> float:
     """The most private memory that a new backend holds while it runs the statement."""
-    with psycopg.connect(dbname=bench.connection.info.dbname, autocommit=True) as connection:
-        status = Path(f"/proc/{connection.info.backend_pid}/status")
+    with bench.another() as fresh:
+        connection = fresh.connection
         connection.pgconn.send_query(function_call.encode())
-        peak = 0
+        peak = 0.0
         while connection.pgconn.is_busy():
-            peak = max(peak, int(re.findall(r"RssAnon:\s+(\d+)", status.read_text())[0]))
+            peak = max(peak, private_megabytes(connection))
             connection.pgconn.consume_input()
         while result := connection.pgconn.get_result():
             if result.error_message:
                 raise SystemExit(result.error_message.decode())
-    return peak / 1024
+    return peak
 
 
 def measure_scale(bench: Bench) -> None:
