@@ -115,9 +115,13 @@ std::optional<UrlFault> find_origin_fault(std::string_view origin, std::string_v
   if (!complaint) complaint = find_port_fault(parts.port);
   if (complaint) return UrlFault{Kind::malformed, *complaint};
 
-  const auto fault = ask_libcurl(origin);
-  if (!fault) last_good.remember(origin, encoding);
-  return fault;
+  // A bare name and port leave libcurl nothing to judge.
+  const bool is_bare_name = parts.user.empty() && !parts.host.starts_with('[');
+  if (!is_bare_name) {
+    if (const auto fault = ask_libcurl(origin)) return fault;
+  }
+  last_good.remember(origin, encoding);
+  return std::nullopt;
 }
 
 }  // namespace
