@@ -11,6 +11,7 @@ WARM_UP_CALLS = 50
 CALLS = 500
 BATCH = 5000
 STORED_LINKS = 10_000
+POOLED_CODES = 50_000  # enough index pages for their random fill to even out
 PATH = "/articles/a-title-of-the-usual-length?id="
 
 
@@ -135,7 +136,7 @@ def prepare(bench: Bench) -> list[tuple[str, Work, Work | None]]:
     for strategy in STRATEGIES:
         space = bench.new_space(f"strategy => '{strategy}'")
         if strategy == "pool":
-            bench.run(f"SELECT shortcode.refill('{space}', {10 * CALLS})")
+            bench.run(f"SELECT shortcode.refill('{space}', {POOLED_CODES})")
         rows.append((f"`insert_link`, `{strategy}`", insert_link(space), None))
     return rows
 
