@@ -1,4 +1,4 @@
--- Codes and URLs, with no table involved.
+-- Codes and URLs, with no rows involved.
 
 CREATE FUNCTION shortcode.generate(length integer DEFAULT 6, alphabet text DEFAULT 'unambiguous')
   RETURNS text
@@ -31,4 +31,9 @@ COMMENT ON FUNCTION shortcode.canonical_url IS 'the form in which URLs are compa
 CREATE FUNCTION shortcode.url_digest(url text) RETURNS bytea
   AS 'MODULE_PATHNAME', 'shortcode_url_digest' LANGUAGE C IMMUTABLE STRICT LEAKPROOF PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode.url_digest IS 'SHA-256 of the canonical URL, for the reuse index';
+
+CREATE FUNCTION shortcode.snowflake_parts(
+  code text, space text, OUT created_at timestamptz, OUT node integer, OUT sequence integer
+) AS 'MODULE_PATHNAME', 'shortcode_snowflake_parts' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode.snowflake_parts IS 'the time, node and sequence in a snowflake code';
 

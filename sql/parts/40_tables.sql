@@ -21,7 +21,8 @@ COMMENT ON INDEX shortcode.links_reuse_idx IS 'one reusable link for each canoni
 CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
 COMMENT ON SEQUENCE shortcode.links_code_seq IS 'the counter of the built-in space';
 
--- The library reads these two by position: see src/pg/space/settings.h and pool.cpp.
+-- The library reads these two as heaps, with no query. It matches these columns by name to
+-- src/pg/settings/specs.h.
 CREATE TABLE shortcode._settings (
   name text COLLATE "C" PRIMARY KEY,
   sequence regclass NOT NULL,
@@ -44,8 +45,9 @@ CREATE TABLE shortcode._settings (
   nodes integer NOT NULL,
   block_size bigint NOT NULL,
   epoch timestamptz NOT NULL,
-  key bytea NOT NULL
-);
+  key bytea NOT NULL,
+  expires_column name
+) USING heap;
 COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
 
 CREATE FUNCTION shortcode._settings_changed() RETURNS trigger
@@ -62,7 +64,7 @@ CREATE TABLE shortcode._pool (
   leased boolean NOT NULL,
   slot integer NOT NULL,
   PRIMARY KEY (space, code)
-);
+) USING heap;
 COMMENT ON TABLE shortcode._pool IS 'internal: codes made ahead, and pool codes out on lease';
 
 CREATE INDEX _pool_slot_idx ON shortcode._pool (space, leased, slot);

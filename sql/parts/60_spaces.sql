@@ -8,6 +8,10 @@ CREATE FUNCTION shortcode.default_blocked() RETURNS text[]
   AS 'MODULE_PATHNAME', 'shortcode_default_blocked' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode.default_blocked IS 'obscenities, which no generated code may contain';
 
+CREATE FUNCTION shortcode.define_space(name text, settings jsonb DEFAULT '{}') RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_define_space' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.define_space IS 'makes a space, or changes the settings that are named';
+
 CREATE FUNCTION shortcode.create_space(
   name text,
   target regclass DEFAULT NULL,
@@ -62,14 +66,6 @@ CREATE FUNCTION shortcode.resync(space text) RETURNS void
   AS 'MODULE_PATHNAME', 'shortcode_resync' LANGUAGE C;
 COMMENT ON FUNCTION shortcode.resync IS 'catches a space up with rows that arrived some other way';
 
-CREATE FUNCTION shortcode.insert_row(space text, fields jsonb DEFAULT '{}') RETURNS text
-  AS 'MODULE_PATHNAME', 'shortcode_insert_row' LANGUAGE C;
-COMMENT ON FUNCTION shortcode.insert_row IS 'inserts a row of these fields, and gives its code';
-
-CREATE FUNCTION shortcode.next_code(space text) RETURNS text
-  AS 'MODULE_PATHNAME', 'shortcode_next_code' LANGUAGE C;
-COMMENT ON FUNCTION shortcode.next_code IS 'a code that is not in the table, for a column default';
-
 CREATE FUNCTION shortcode._spaces() RETURNS TABLE (
   name text, target regclass, code_column name, url_column name, strategy text, alphabet text,
   min_length integer, max_length integer, max_fill double precision, max_attempts integer,
@@ -78,7 +74,12 @@ CREATE FUNCTION shortcode._spaces() RETURNS TABLE (
 ) AS 'MODULE_PATHNAME', 'shortcode_spaces' LANGUAGE C ROWS 10;
 COMMENT ON FUNCTION shortcode._spaces IS 'the rows of shortcode.spaces';
 
-CREATE VIEW shortcode.spaces AS SELECT * FROM shortcode._spaces();
+CREATE FUNCTION shortcode._settings_of(space text) RETURNS jsonb
+  AS 'MODULE_PATHNAME', 'shortcode_settings_of' LANGUAGE C STABLE STRICT;
+COMMENT ON FUNCTION shortcode._settings_of IS 'the column settings of shortcode.spaces';
+
+CREATE VIEW shortcode.spaces AS
+SELECT s.*, shortcode._settings_of(s.name) AS settings FROM shortcode._spaces() AS s;
 COMMENT ON VIEW shortcode.spaces IS 'the table and settings of each space that you may read';
 GRANT SELECT ON shortcode.spaces TO PUBLIC;
 

@@ -1,4 +1,4 @@
--- Choosing a length, and watching a space fill.
+-- Choosing a length.
 
 CREATE FUNCTION shortcode.capacity(
   links numeric, length integer DEFAULT 6, alphabet text DEFAULT 'unambiguous',
@@ -16,12 +16,3 @@ CREATE FUNCTION shortcode.length_for(
   AS 'MODULE_PATHNAME', 'shortcode_length_for' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode.length_for IS 'the shortest length that holds them within max_fill';
 
-CREATE FUNCTION shortcode._status() RETURNS TABLE (
-  name text, strategy text, length integer, issued bigint, fill double precision,
-  links_until_growth bigint, codes_in_pool bigint
-) AS 'MODULE_PATHNAME', 'shortcode_status' LANGUAGE C ROWS 10;
-COMMENT ON FUNCTION shortcode._status IS 'the rows of shortcode.status';
-
-CREATE VIEW shortcode.status AS SELECT * FROM shortcode._status();
-COMMENT ON VIEW shortcode.status IS 'how full the current length is, for each space that you may read';
-GRANT SELECT ON shortcode.status TO PUBLIC;

@@ -49,7 +49,7 @@ std::variant<Alphabet, AlphabetFault> Alphabet::parse(std::string_view specifica
   return alphabet;
 }
 
-std::optional<size_t> Alphabet::find_stranger(std::string_view code) const {
+std::optional<size_t> Alphabet::find_invalid_symbol(std::string_view code) const {
   for (size_t i = 0; i < code.size(); ++i) {
     if (digit(code[i]) < 0) return i;
   }

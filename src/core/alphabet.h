@@ -38,7 +38,7 @@ class Alphabet {
   [[nodiscard]] int digit(char symbol) const { return digits_[to_byte(symbol)] - 1; }
 
   // The offset of the first character that is no symbol.
-  [[nodiscard]] std::optional<size_t> find_stranger(std::string_view code) const;
+  [[nodiscard]] std::optional<size_t> find_invalid_symbol(std::string_view code) const;
 
   // How many symbols the number takes with no padding.
   [[nodiscard]] int width_of(uint64_t number) const;
@@ -46,7 +46,7 @@ class Alphabet {
   // Fills `code` with the number's low digits, padded on the left with the first symbol.
   void encode(Uint128 number, std::span<char> code) const;
 
-  // Nothing if the code is empty, holds a stranger or needs more than 64 bits.
+  // Nothing if the code is empty, holds an invalid symbol or needs more than 64 bits.
   [[nodiscard]] std::optional<uint64_t> decode(std::string_view code) const;
 
   // size^length, or nothing if that needs more than 64 bits.

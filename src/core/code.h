@@ -13,7 +13,7 @@ namespace shortcode {
 
 constexpr int kMaxCodeLength = 255;
 
-// Room for any code.
+// Long enough for any code.
 using CodeBuffer = std::array<char, kMaxCodeLength>;
 
 constexpr bool is_code_character(char c) {

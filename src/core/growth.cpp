@@ -17,7 +17,7 @@ int64_t saturating_add(int64_t a, int64_t b) {
   return a > INT64_MAX - b ? INT64_MAX : a + b;
 }
 
-int64_t room_at(const Growth& growth, int length, std::span<const int64_t> occupied) {
+int64_t quota_left(const Growth& growth, int length, std::span<const int64_t> occupied) {
   const auto taken = static_cast<double>(occupied_at(length, occupied));
   return saturate(std::max(growth.quota(length) - taken, 0.0));
 }
@@ -36,22 +36,22 @@ double Growth::quota(int length) const {
   return std::min(codes, std::floor(codes * max_fill * kDecimalSlack));
 }
 
-Band Growth::band_of_draw(int64_t draw, std::span<const int64_t> occupied) const {
+Band Growth::band_of_ticket(int64_t ticket, std::span<const int64_t> occupied) const {
   int64_t first = 0;
   for (int length = min_length; length < max_length; ++length) {
-    const int64_t end = saturating_add(first, room_at(*this, length, occupied));
-    if (draw < end) return {length, first, end};
+    const int64_t end = saturating_add(first, quota_left(*this, length, occupied));
+    if (ticket < end) return {length, first, end};
     first = end;
   }
   return {max_length, first, INT64_MAX};
 }
 
-int64_t Growth::first_draw_past(int length, std::span<const int64_t> occupied) const {
-  int64_t draw = 0;
+int64_t Growth::first_ticket_past(int length, std::span<const int64_t> occupied) const {
+  int64_t ticket = 0;
   for (int passed = min_length; passed <= length; ++passed) {
-    draw = saturating_add(draw, room_at(*this, passed, occupied));
+    ticket = saturating_add(ticket, quota_left(*this, passed, occupied));
   }
-  return draw;
+  return ticket;
 }
 
 Band Growth::band_of_number(int64_t number) const {

@@ -25,12 +25,12 @@ struct Growth {
   // How many of them may be issued. Scrambled codes depend on this, so it never changes.
   [[nodiscard]] double quota(int length) const;
 
-  // For random codes, where the n-th draw only has to find room. `occupied[length - 1]` codes of
-  // each length were there before draw 0. The band at max_length has no end.
-  [[nodiscard]] Band band_of_draw(int64_t draw, std::span<const int64_t> occupied) const;
+  // For random codes, where a ticket only decides the length. `occupied[length - 1]` codes of
+  // each length were there before ticket 0. The band at max_length has no end.
+  [[nodiscard]] Band band_of_ticket(int64_t ticket, std::span<const int64_t> occupied) const;
 
-  // The first draw that is longer than `length`.
-  [[nodiscard]] int64_t first_draw_past(int length, std::span<const int64_t> occupied) const;
+  // The first ticket whose code is longer than `length`.
+  [[nodiscard]] int64_t first_ticket_past(int length, std::span<const int64_t> occupied) const;
 
   // For scrambled codes, where the number must also fit its length. The band at max_length ends
   // with the last number that fits, which may be before `number`.

@@ -1,4 +1,4 @@
-// How one node's own count, its position, maps onto numbers that no other node uses.
+// How one node's tickets, which count from 0, map onto numbers that no other node uses.
 #pragma once
 
 #include <cstdint>
@@ -18,13 +18,13 @@ struct Blocks {
   int64_t block_size;
 
   // Nothing past 64 bits.
-  [[nodiscard]] std::optional<uint64_t> number_at(int64_t position) const;
+  [[nodiscard]] std::optional<uint64_t> number_at(int64_t ticket) const;
 
-  // The first position whose number is `number` or more; INT64_MAX if there is none.
-  [[nodiscard]] int64_t position_from(Uint128 number) const;
+  // The first ticket whose number is `number` or more; INT64_MAX if there is none.
+  [[nodiscard]] int64_t ticket_from(Uint128 number) const;
 
   // Nothing if the number is another node's.
-  [[nodiscard]] std::optional<int64_t> position_of(uint64_t number) const;
+  [[nodiscard]] std::optional<int64_t> ticket_of(uint64_t number) const;
 };
 
 // Those numbers, written plainly in an alphabet.
@@ -36,15 +36,16 @@ struct Numbering {
   uint64_t last_number;
 
   // Nothing once the numbers or the lengths have run out.
-  [[nodiscard]] std::optional<std::string_view> spell(int64_t position, CodeBuffer& buffer) const;
+  [[nodiscard]] std::optional<std::string_view> spell(int64_t ticket, CodeBuffer& buffer) const;
 
   // The inverse of spell. Nothing for a code that this node would never write.
-  [[nodiscard]] std::optional<int64_t> position_of(std::string_view code) const;
+  [[nodiscard]] std::optional<int64_t> ticket_of(std::string_view code) const;
 
-  // The first position from this one whose code holds no blocked fragment, if one is in reach.
+  // The first ticket from this one whose code holds no blocked fragment, if one is in reach.
   // A fragment in the high digits blocks billions of numbers in a row, so it jumps.
-  [[nodiscard]] std::optional<int64_t> first_unblocked(int64_t position,
-                                                       const WordList& blocked) const;
+  // `on_jump` lets the caller interrupt a long search.
+  [[nodiscard]] std::optional<int64_t> first_unblocked(
+      int64_t ticket, const WordList& blocked, void (*on_jump)() = [] {}) const;
 };
 
 }  // namespace shortcode

@@ -16,7 +16,7 @@ constexpr Blocks blocks_of(int32_t node) {
   return {node, kNodes, kSequences};
 }
 
-constexpr int64_t first_position_at(int64_t millisecond) {
+constexpr int64_t first_ticket_at(int64_t millisecond) {
   return std::clamp<int64_t>(millisecond, 0, kMilliseconds) * kSequences;
 }
 

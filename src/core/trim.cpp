@@ -37,13 +37,13 @@ std::string_view trim_space(std::string_view text, Encoding encoding) {
   return text;
 }
 
-std::string_view trim_pasted_code(std::string_view text, Encoding encoding) {
-  text = trim_space(text, encoding);
-  while (!text.empty() && kSentencePunctuation.find(text.back()) != std::string_view::npos) {
-    text.remove_suffix(1);
-    text = trim_space(text, encoding);
+std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding) {
+  const std::string_view trimmed = trim_space(text, encoding);
+  if (trimmed.size() < text.size()) return trimmed;
+  if (text.empty() || kSentencePunctuation.find(text.back()) == std::string_view::npos) {
+    return std::nullopt;
   }
-  return text;
+  return text.substr(0, text.size() - 1);
 }
 
 }  // namespace shortcode

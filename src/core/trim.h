@@ -1,6 +1,7 @@
 // Removing what copying and pasting leaves around a value.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 namespace shortcode {
@@ -10,7 +11,8 @@ enum class Encoding { utf8, other };
 
 std::string_view trim_space(std::string_view text, Encoding encoding);
 
-// Also drops the punctuation that follows a link in a sentence.
-std::string_view trim_pasted_code(std::string_view text, Encoding encoding);
+// A pasted code, read a little more forgivingly: without its surrounding white space, or else
+// without one mark of the punctuation that follows a link in a sentence. Nothing if it has neither.
+std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding);
 
 }  // namespace shortcode

@@ -7,10 +7,12 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <variant>
 
 extern "C" {
@@ -32,6 +34,7 @@ extern "C" {
 #include <catalog/namespace.h>
 #include <catalog/pg_namespace.h>
 #include <catalog/pg_type.h>
+#include <executor/executor.h>
 #include <executor/spi.h>
 #include <fmgr.h>
 #include <funcapi.h>
@@ -63,6 +66,16 @@ extern "C" {
 #endif
 
 namespace shortcode {
+
+constexpr NullableDatum kNull = {0, true};
+
+constexpr NullableDatum present(Datum value) {
+  return {value, false};
+}
+
+inline bool is_heap(Relation table) {
+  return table->rd_tableam == GetHeapamTableAmRoutine();
+}
 
 inline bool caller_owns(Oid relation) {
 #if PG_VERSION_NUM < 160000

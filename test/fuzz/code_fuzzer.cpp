@@ -17,10 +17,10 @@ void check_syntax(std::string_view text) {
     REQUIRE(fault && fault->kind == CodeFault::Kind::too_long);
   } else {
     REQUIRE(!fault);
-    REQUIRE(trim_pasted_code(text, Encoding::utf8) == text);
+    REQUIRE(!next_reading(text, Encoding::utf8));
   }
-  const std::string_view pasted = trim_pasted_code(text, Encoding::utf8);
-  REQUIRE(trim_pasted_code(pasted, Encoding::utf8) == pasted);
+  const auto reading = next_reading(text, Encoding::utf8);
+  REQUIRE(!reading || (reading->size() < text.size() && text.find(*reading) != text.npos));
 }
 
 void check_order(std::string_view a, std::string_view b) {

@@ -23,7 +23,7 @@ void check_unscramble(const Alphabet& alphabet, std::string code, std::string_vi
   if (length < ff1::min_length(alphabet) || length > ff1::max_length(alphabet)) return;
   const std::array<uint8_t, 16> key{};
   REQUIRE(ff1::decrypt(key, {}, alphabet, code));
-  REQUIRE(!alphabet.find_stranger(code));
+  REQUIRE(!alphabet.find_invalid_symbol(code));
   REQUIRE(ff1::encrypt(key, {}, alphabet, code));
   REQUIRE(code == spelling);
 }
@@ -35,9 +35,9 @@ void check_decode(std::string_view input) {
   const std::string_view code = input.substr(1);
   const std::string spelling = symbols.size() > 36 ? std::string(code) : lowered(code);
 
-  const auto stranger = alphabet.find_stranger(code);
-  REQUIRE(stranger.value_or(std::string::npos) == spelling.find_first_not_of(symbols));
-  if (!stranger) check_unscramble(alphabet, std::string(code), spelling);
+  const auto invalid_symbol = alphabet.find_invalid_symbol(code);
+  REQUIRE(invalid_symbol.value_or(std::string::npos) == spelling.find_first_not_of(symbols));
+  if (!invalid_symbol) check_unscramble(alphabet, std::string(code), spelling);
 
   const auto number = alphabet.decode(code);
   REQUIRE(number == plain_decode(spelling, symbols));

@@ -46,6 +46,7 @@ SELECT set_eq($$
     $$shortcode.create_space(name text, target regclass, code_column name DEFAULT 'code',
       url_column name DEFAULT 'url', <settings>) void: vu$$,
     $$shortcode.alter_space(name text, <settings>, url_column name) void: vu$$,
+    $$shortcode.define_space(name text, settings jsonb DEFAULT '{}') void: vu$$,
     $$shortcode.drop_space(name text) void: vu$$,
     $$shortcode.insert_row(space text, fields jsonb DEFAULT '{}') text: vu$$,
     $$shortcode.next_code(space text) text: vu$$,
@@ -108,7 +109,7 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
   'and in each of its forms');
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
-  ARRAY['_spaces', '_status', '_settings_changed'],
+  ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

@@ -4,7 +4,8 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT plan(153);
 
 CREATE FUNCTION settings_of(space text) RETURNS jsonb
-  RETURN (SELECT to_jsonb(s) - 'name' - 'target' FROM shortcode.spaces AS s WHERE name = space);
+  RETURN (SELECT to_jsonb(s) - 'name' - 'target' - 'settings'
+          FROM shortcode.spaces AS s WHERE name = space);
 SELECT shortcode.create_space('s'),
   shortcode.create_space('nulls', min_length => NULL, key => NULL);
 SELECT is(settings_of(space), '{"code_column": "code", "url_column": "url", "strategy": "random",

@@ -65,7 +65,8 @@ FROM unnest(ARRAY[
   'CREATE SCHEMA a; ALTER TABLE made SET SCHEMA a; SELECT round_trip(); ALTER SCHEMA a RENAME TO b',
   'ALTER SEQUENCE made_code_seq RENAME TO other',
   'ALTER TABLE made ALTER code TYPE text',
-  'ALTER TABLE made DROP created_at, DROP expires_at, ADD clicks int NOT NULL DEFAULT 0',
+  $$ALTER TABLE made DROP created_at, DROP expires_at, ADD clicks int NOT NULL DEFAULT 0;
+    SELECT shortcode.define_space('made', '{"expires_column": null}')$$,
   'ALTER TABLE made DROP CONSTRAINT made_pkey, ADD UNIQUE (code)',
   'CREATE TEMP TABLE made (code text)',
   'REINDEX TABLE made',

@@ -124,7 +124,10 @@ def test_the_tripwire_catches_plain_sql(superuser):
 @pytest.mark.parametrize("change", IGNORED)
 def test_a_harmless_change_is_ignored(superuser, change, table):
     change_table(superuser, IGNORED[change], table)
-    assert set(try_everything(superuser).values()) == {None}
+    refused = {key: state for key, state in try_everything(superuser).items() if state}
+    # A crash would empty such a pool of its leases.
+    forgetful = (change, table) == ("unlogged", "_pool")
+    assert refused == ({("lease", "pool"): "55000"} if forgetful else {})
 
 
 ADDED_COLUMNS = ["added column", "generated column"]

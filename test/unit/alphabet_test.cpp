@@ -51,11 +51,11 @@ TEST(Alphabet, ReadsEitherCaseUnlessCaseTellsSymbolsApart) {
   EXPECT_EQ(both.digit('B'), -1);
 }
 
-TEST(Alphabet, FindsTheFirstStranger) {
+TEST(Alphabet, FindsTheFirstInvalidSymbol) {
   const Alphabet alphabet = alphabet_named("unambiguous");
-  EXPECT_EQ(alphabet.find_stranger("K7mq2x"), std::nullopt);
-  EXPECT_EQ(alphabet.find_stranger("hello"), 2U);
-  EXPECT_EQ(alphabet.find_stranger("a\xff"), 1U);
+  EXPECT_EQ(alphabet.find_invalid_symbol("K7mq2x"), std::nullopt);
+  EXPECT_EQ(alphabet.find_invalid_symbol("hello"), 2U);
+  EXPECT_EQ(alphabet.find_invalid_symbol("a\xff"), 1U);
 }
 
 TEST(Alphabet, EncodesAsLongDivisionDoesAndDecodesBack) {
@@ -80,7 +80,7 @@ TEST(Alphabet, EncodeKeepsTheLowDigits) {
             "abc" + std::string(25, '0'));
 }
 
-TEST(Alphabet, DecodeRefusesNothingStrangersAndOverflow) {
+TEST(Alphabet, DecodeRefusesNothingInvalidSymbolAndOverflow) {
   const Alphabet decimal = alphabet_of_size(10);
   EXPECT_EQ(decimal.decode(""), std::nullopt);
   EXPECT_EQ(decimal.decode("-1"), std::nullopt);

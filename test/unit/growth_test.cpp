@@ -46,9 +46,9 @@ TEST(Growth, QuotaIsTheDecimalShareRoundedDown) {
 }
 
 TEST(Growth, DefaultBandsArePinned) {
-  EXPECT_EQ(fields(kDefaults.band_of_draw(0, {})), fields({6, 0, 10'737'418}));
-  EXPECT_EQ(kDefaults.band_of_draw(10'737'417, {}).length, 6);
-  EXPECT_EQ(fields(kDefaults.band_of_draw(10'737'418, {})), fields({7, 10'737'418, 354'334'801}));
+  EXPECT_EQ(fields(kDefaults.band_of_ticket(0, {})), fields({6, 0, 10'737'418}));
+  EXPECT_EQ(kDefaults.band_of_ticket(10'737'417, {}).length, 6);
+  EXPECT_EQ(fields(kDefaults.band_of_ticket(10'737'418, {})), fields({7, 10'737'418, 354'334'801}));
   EXPECT_EQ(fields(kDefaults.band_of_number(10'737'418)), fields({7, 10'737'418, 354'334'801}));
 }
 
@@ -64,14 +64,14 @@ TEST(Growth, DrawsFollowASpaceFilledOneByOne) {
     held.resize(growth.max_length);
     int length = growth.min_length;
     int64_t first = 0;
-    for (int64_t draw = 0; draw < 1000; ++draw) {
+    for (int64_t ticket = 0; ticket < 1000; ++ticket) {
       for (; length < growth.max_length && held[length - 1] >= space.quota(length); ++length) {
-        ASSERT_EQ(growth.first_draw_past(length, occupied), draw);
-        first = draw;
+        ASSERT_EQ(growth.first_ticket_past(length, occupied), ticket);
+        first = ticket;
       }
       const int64_t room = space.quota(length) - held[length - 1]++;
-      const int64_t end = length == growth.max_length ? INT64_MAX : draw + room;
-      ASSERT_EQ(fields(growth.band_of_draw(draw, occupied)), fields({length, first, end}));
+      const int64_t end = length == growth.max_length ? INT64_MAX : ticket + room;
+      ASSERT_EQ(fields(growth.band_of_ticket(ticket, occupied)), fields({length, first, end}));
     }
   }
 }
@@ -103,18 +103,18 @@ TEST(Growth, NumbersFitTheirLengthAndKeepToItsQuota) {
 TEST(Growth, HugeSpacesSaturate) {
   const Growth widest{64, 200, 255, 1};
   EXPECT_TRUE(std::isinf(widest.count_codes(255)));
-  EXPECT_EQ(fields(widest.band_of_draw(INT64_MAX - 1, {})), fields({200, 0, INT64_MAX}));
+  EXPECT_EQ(fields(widest.band_of_ticket(INT64_MAX - 1, {})), fields({200, 0, INT64_MAX}));
   EXPECT_EQ(fields(widest.band_of_number(INT64_MAX - 1)), fields({200, 0, INT64_MAX}));
-  EXPECT_EQ(widest.first_draw_past(254, {}), INT64_MAX);
-  EXPECT_EQ(kDefaults.band_of_draw(INT64_MAX - 1, {}).length, 14);
+  EXPECT_EQ(widest.first_ticket_past(254, {}), INT64_MAX);
+  EXPECT_EQ(kDefaults.band_of_ticket(INT64_MAX - 1, {}).length, 14);
   EXPECT_EQ(kDefaults.band_of_number(INT64_MAX).length, 32);
 }
 
 TEST(Growth, LengthsWithNoRoomAreSkipped) {
-  EXPECT_EQ((Growth{2, 1, 32, 0.01}.band_of_draw(0, {}).length), 7);
-  EXPECT_EQ((Growth{2, 1, 32, 1e-300}.band_of_draw(0, {}).length), 32);
+  EXPECT_EQ((Growth{2, 1, 32, 0.01}.band_of_ticket(0, {}).length), 7);
+  EXPECT_EQ((Growth{2, 1, 32, 1e-300}.band_of_ticket(0, {}).length), 32);
   const std::vector<int64_t> overfull{0, 0, 0, 0, 0, INT64_MAX};
-  EXPECT_EQ(fields(kDefaults.band_of_draw(0, overfull)), fields({7, 0, 343'597'383}));
+  EXPECT_EQ(fields(kDefaults.band_of_ticket(0, overfull)), fields({7, 0, 343'597'383}));
 }
 
 }  // namespace

@@ -9,9 +9,9 @@ namespace {
 
 constexpr Blocks kOnlyNode{0, 1, 1'000'000};
 
-std::string spelled(const Numbering& numbering, int64_t position) {
+std::string spelled(const Numbering& numbering, int64_t ticket) {
   CodeBuffer buffer;
-  return std::string(numbering.spell(position, buffer).value_or("(none)"));
+  return std::string(numbering.spell(ticket, buffer).value_or("(none)"));
 }
 
 Blocks small_blocks(Dice& dice) {
@@ -23,14 +23,14 @@ TEST(Blocks, NumbersAreDealtToNodesInTurn) {
   Dice dice;
   for (int i = 0; i < 200; ++i) {
     const Blocks blocks = small_blocks(dice);
-    int64_t position = 0;
+    int64_t ticket = 0;
     for (int64_t number = 0; number < 200; ++number) {
-      ASSERT_EQ(blocks.position_from(number), position);
+      ASSERT_EQ(blocks.ticket_from(number), ticket);
       if (number / blocks.block_size % blocks.nodes == blocks.node) {
-        ASSERT_EQ(blocks.number_at(position), number);
-        ASSERT_EQ(blocks.position_of(number), position++);
+        ASSERT_EQ(blocks.number_at(ticket), number);
+        ASSERT_EQ(blocks.ticket_of(number), ticket++);
       } else {
-        ASSERT_EQ(blocks.position_of(number), std::nullopt);
+        ASSERT_EQ(blocks.ticket_of(number), std::nullopt);
       }
     }
   }
@@ -40,11 +40,11 @@ TEST(Blocks, NothingWrapsAtTheFarEnd) {
   const Blocks widest{INT32_MAX - 1, INT32_MAX, INT64_MAX};
   EXPECT_EQ(widest.number_at(0), std::nullopt);
   EXPECT_EQ(widest.number_at(INT64_MAX), std::nullopt);
-  EXPECT_EQ(widest.position_of(UINT64_MAX), std::nullopt);
+  EXPECT_EQ(widest.ticket_of(UINT64_MAX), std::nullopt);
   EXPECT_EQ((Blocks{1, 4, 1}.number_at((int64_t{1} << 62U) - 1)), UINT64_MAX - 2);
   EXPECT_EQ((Blocks{1, 4, 1}.number_at(int64_t{1} << 62U)), std::nullopt);
-  EXPECT_EQ(kOnlyNode.position_from(Uint128{1} << 64U), INT64_MAX);
-  EXPECT_EQ(kOnlyNode.position_of(UINT64_MAX), std::nullopt);
+  EXPECT_EQ(kOnlyNode.ticket_from(Uint128{1} << 64U), INT64_MAX);
+  EXPECT_EQ(kOnlyNode.ticket_of(UINT64_MAX), std::nullopt);
 }
 
 TEST(Numbering, CounterCodesArePinned) {
@@ -52,7 +52,7 @@ TEST(Numbering, CounterCodesArePinned) {
   const Numbering second_node{base62, {1, 3, 1'000'000}, 1, 32, INT64_MAX};
   EXPECT_EQ(spelled(second_node, 0), "4c92");
   EXPECT_EQ(spelled(second_node, 998'205), "8nP7");
-  EXPECT_EQ(second_node.position_of("8nP7"), 998'205);
+  EXPECT_EQ(second_node.ticket_of("8nP7"), 998'205);
   EXPECT_EQ(base62.decode(spelled(second_node, 1'000'000)), 4'000'000U);
 }
 
@@ -72,10 +72,10 @@ TEST(Numbering, PadsGrowsAndRunsOut) {
 TEST(Numbering, KnowsOnlyCodesThatItWouldWrite) {
   const Alphabet hex = alphabet_of_size(16);
   const Numbering numbering{hex, {0, 2, 256}, 2, 3, INT64_MAX};
-  EXPECT_EQ(numbering.position_of("0A"), 10);
-  EXPECT_EQ(numbering.position_of("200"), 256);
+  EXPECT_EQ(numbering.ticket_of("0A"), 10);
+  EXPECT_EQ(numbering.ticket_of("200"), 256);
   for (const std::string_view code : {"", "a", "00a", "100", "2000", "0g"}) {
-    EXPECT_EQ(numbering.position_of(code), std::nullopt) << code;
+    EXPECT_EQ(numbering.ticket_of(code), std::nullopt) << code;
   }
 }
 
@@ -90,13 +90,13 @@ TEST(Numbering, JumpsLandWhereSteppingWould) {
     const WordList blocked(words);
 
     std::optional<int64_t> next_clean;
-    for (int64_t position = 730; position >= 0; --position) {
-      const std::string code = lowered(spelled(numbering, position));
+    for (int64_t ticket = 730; ticket >= 0; --ticket) {
+      const std::string code = lowered(spelled(numbering, ticket));
       if (code != "(none)" && code.find(one) == std::string::npos &&
           code.find(other) == std::string::npos) {
-        next_clean = position;
+        next_clean = ticket;
       }
-      ASSERT_EQ(numbering.first_unblocked(position, blocked), next_clean) << code;
+      ASSERT_EQ(numbering.first_unblocked(ticket, blocked), next_clean) << code;
     }
   }
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kLastMillisecond = snowflake::kMilliseconds - 1;
 
 std::optional<uint64_t> number_of(int64_t millisecond, int32_t node, int32_t sequence) {
-  return snowflake::blocks_of(node).number_at(snowflake::first_position_at(millisecond) + sequence);
+  return snowflake::blocks_of(node).number_at(snowflake::first_ticket_at(millisecond) + sequence);
 }
 
 TEST(Snowflake, Has41BitsOfTime13OfNodeAnd10OfSequence) {
@@ -33,13 +33,13 @@ TEST(Snowflake, CodesKeepRisingThroughTheTopBit) {
   const Alphabet base36 = alphabet_named("base36");
   const int width = base36.width_of(UINT64_MAX);
   const Numbering numbering{base36, snowflake::blocks_of(0), width, width, UINT64_MAX};
-  const int64_t halfway = snowflake::first_position_at(snowflake::kMilliseconds / 2);
+  const int64_t halfway = snowflake::first_ticket_at(snowflake::kMilliseconds / 2);
   CodeBuffer before;
   CodeBuffer after;
   const std::string_view code = numbering.spell(halfway, after).value();
   EXPECT_LT(numbering.spell(halfway - 1, before).value(), code);
   EXPECT_EQ(base36.decode(code), uint64_t{1} << 63U);
-  EXPECT_EQ(numbering.position_of(code), halfway);
+  EXPECT_EQ(numbering.ticket_of(code), halfway);
   EXPECT_EQ(snowflake::split(uint64_t{1} << 63U).millisecond, snowflake::kMilliseconds / 2);
 }
 
@@ -50,8 +50,8 @@ TEST(Snowflake, EndsAfterTheLastMillisecond) {
 }
 
 TEST(Snowflake, TimeBeforeTheEpochCountsAsTheEpoch) {
-  EXPECT_EQ(snowflake::first_position_at(-1), 0);
-  EXPECT_EQ(snowflake::first_position_at(INT64_MIN), 0);
+  EXPECT_EQ(snowflake::first_ticket_at(-1), 0);
+  EXPECT_EQ(snowflake::first_ticket_at(INT64_MIN), 0);
 }
 
 }  // namespace

@@ -29,12 +29,24 @@ TEST(Trim, NeverSplitsACharacter) {
   }
 }
 
+std::vector<std::string_view> readings_of(std::string_view text) {
+  std::vector readings{text};
+  while (const auto next = next_reading(readings.back(), Encoding::utf8)) readings.push_back(*next);
+  return readings;
+}
+
+TEST(Trim, ReadingsForgiveOneThingAtATime) {
+  const std::vector<std::string_view> expected = {" faq/) .", "faq/) .", "faq/) ",
+                                                  "faq/)",    "faq/",    "faq"};
+  EXPECT_EQ(readings_of(" faq/) ."), expected);
+}
+
 TEST(Trim, PastedCodesLoseOnlyTrailingPunctuation) {
-  EXPECT_EQ(trim_pasted_code(" K7MQ2X/ ", Encoding::utf8), "K7MQ2X");
-  EXPECT_EQ(trim_pasted_code("k7mq2x\u00a0!", Encoding::utf8), "k7mq2x");
-  EXPECT_EQ(trim_pasted_code("favicon.ico", Encoding::utf8), "favicon.ico");
-  EXPECT_EQ(trim_pasted_code("/a-_", Encoding::utf8), "/a-_");
-  EXPECT_EQ(trim_pasted_code(" ... ", Encoding::utf8), "");
+  EXPECT_EQ(readings_of(" K7MQ2X/ ").back(), "K7MQ2X");
+  EXPECT_EQ(readings_of("k7mq2x\u00a0!").back(), "k7mq2x");
+  EXPECT_EQ(readings_of("favicon.ico").back(), "favicon.ico");
+  EXPECT_EQ(readings_of("/a-_").back(), "/a-_");
+  EXPECT_EQ(readings_of(" ... ").back(), "");
 }
 
 TEST(Trim, RecoversACodeFromAnySurroundings) {
@@ -43,7 +55,7 @@ TEST(Trim, RecoversACodeFromAnySurroundings) {
     const std::string code = dice.text(kCodeCharacters, 1, 8);
     std::string pasted = dice.text(" \t\n", 0, 3) + code;
     pasted += dice.text(".,;:!?)/ \r\n", 0, 6);
-    ASSERT_EQ(trim_pasted_code(pasted, Encoding::utf8), code) << pasted;
+    ASSERT_EQ(readings_of(pasted).back(), code) << pasted;
   }
 }
 

@@ -6,7 +6,7 @@ function inAscii(url: string): string {
   try {
     return new URL(url).href;
   } catch {
-    return encodeURI(url); // A host that libcurl takes and browsers refuse, such as 1.2.3.999.
+    return encodeURI(url); // A host that only IDNA tables would refuse, such as xn--a.example.
   }
 }
 

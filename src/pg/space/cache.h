@@ -7,21 +7,11 @@ namespace shortcode {
 
 enum class Access { read, write };
 
-// Locks the table and checks the caller's rights on it. The space lasts through the transaction.
+// Locks the table and checks the caller's rights on it. The space lasts as long as the current
+// memory context, even if it goes stale.
 Space& open_space(std::string_view name, Access access);
 
-struct StoredSpace {
-  Settings settings;
-  CodeColumn code_column;
-};
-
-// Not through the cache. Refuses an unknown name, and a space whose table is gone.
-StoredSpace find_space(std::string_view name);
-
-// The same, with the table checked and then locked.
-StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
-
-// Whether the caller has the right on the table, or at least on its code column.
-bool caller_may(CodeColumn column, AclMode right);
+// For a writer that may have waited: the same space, or what it has become.
+Space& latest_version_of(Space& space);
 
 }  // namespace shortcode

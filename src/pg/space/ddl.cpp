@@ -1,5 +1,6 @@
 #include "pg/space/ddl.h"
 
+#include "pg/store/table.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
@@ -33,23 +34,27 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
 
 }  // namespace
 
-Oid make_table(const Settings& settings, const char* code_column) {
-  char* name = TextDatumGetCString(settings[Setting::name]);
+Oid make_table(const Settings& settings) {
+  char* name = TextDatumGetCString(settings["name"]);
   const Oid schema = RangeVarGetCreationNamespace(makeRangeVar(nullptr, name, -1));
-  const char* code_type = parse_alphabet(view_of(settings[Setting::alphabet])).needs_case()
-                              ? "pg_catalog.text COLLATE pg_catalog.\"C\""
-                              : format_type_be_qualified(shortcode_type());
-  const Datum url_column = settings[Setting::url_column];
-  const char* url = url_column == 0
-                        ? ""
-                        : psprintf("%s pg_catalog.text NOT NULL,",
-                                   quote_identifier(NameStr(*DatumGetName(url_column))));
-  run_command(psprintf(
-      "CREATE TABLE %s (%s %s PRIMARY KEY, %s"
-      " created_at pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now(),"
-      " expires_at pg_catalog.timestamptz%s)",
-      quote_qualified_identifier(get_namespace_name(schema), name), quote_identifier(code_column),
-      code_type, url, url_column == 0 ? "" : ", reusable boolean NOT NULL DEFAULT false"));
+  StringInfoData sql;
+  initStringInfo(&sql);
+  appendStringInfo(&sql, "CREATE TABLE %s (%s %s PRIMARY KEY",
+                   quote_qualified_identifier(get_namespace_name(schema), name),
+                   quote_identifier(settings.column("code_column")),
+                   parse_alphabet(view_of(settings["alphabet"])).needs_case()
+                       ? "pg_catalog.text COLLATE pg_catalog.\"C\""
+                       : format_type_be_qualified(shortcode_type()));
+  const auto add = [&](const char* column, const char* definition) {
+    if (column != nullptr) appendStringInfo(&sql, ", %s %s", quote_identifier(column), definition);
+  };
+  const char* url = settings.column("url_column");
+  add(url, "pg_catalog.text NOT NULL");
+  add("created_at", "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()");
+  add(expiry_column_of(settings, InvalidOid).name, "pg_catalog.timestamptz");
+  if (url != nullptr) add("reusable", "boolean NOT NULL DEFAULT false");
+  appendStringInfoChar(&sql, ')');
+  run_command(sql.data);
   return get_relname_relid(name, schema);
 }
 

@@ -1,17 +1,15 @@
 #include "pg/space/definition.h"
 
-#include "pg/space/cache.h"
+#include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
-#include "pg/space/pool.h"
-#include "pg/space/tickets.h"
-#include "pg/strategies/strategy.h"
+#include "pg/space/stored.h"
+#include "pg/strategies/leases.h"
+#include "pg/strategies/transition.h"
 #include "pg/support/lock.h"
 #include "pg/support/own_objects.h"
-#include "pg/support/text.h"
 
 extern "C" {
-#include <commands/sequence.h>
 #include <tcop/utility.h>
 #include <utils/inval.h>
 }
@@ -19,94 +17,70 @@ extern "C" {
 namespace shortcode {
 namespace {
 
-const char* name_of(Setting setting) {
-  return get_attname(settings_table(), static_cast<AttrNumber>(static_cast<int>(setting) + 1),
-                     false);
-}
-
-bool differs(Setting setting, const Space& before, const Space& after) {
-  if (setting == Setting::alphabet) return before.alphabet.symbols() != after.alphabet.symbols();
-  if (setting == Setting::key) return before.key != after.key;
-  return before.settings[setting] != after.settings[setting];
+void lock_name(std::string_view name) {
+  Lock::on_space_name(name).acquire();
+  AcceptInvalidationMessages();
 }
 
 // Ownership comes before any lock, so that nobody can hold up a space that is not theirs.
-StoredSpace lock_own_space(std::string_view name, const char* command) {
-  PreventCommandIfReadOnly(command);
+StoredSpace lock_own_space(std::string_view name) {
   require_owner(find_space(name).code_column.table);
-  Lock::on_space_name(name).acquire();
-  AcceptInvalidationMessages();
+  lock_name(name);
   return lock_space(name, AccessShareLock, [](Oid table) { require_owner(table); });
 }
 
+// From then on, a rename of the column is an error instead of bringing expired links back.
+void remember_expiry_column(Settings& settings, Oid table) {
+  if (settings.is_set("expires_column") || settings.is_none("url_column") ||
+      !can_store("expires_column")) {
+    return;
+  }
+  const Column found = find_column(table, expiry_column_of(settings, table).name);
+  if (found) settings.set("expires_column", name_of(found.name));
+}
+
 // Makes a space from settings that are about to be saved, and refuses them if they cannot work.
-Space& prepare_space(const Settings& settings, CodeColumn column) {
-  Space& space = make_space(settings, column);
-  space.table = inspect_table(column, space.url_column);
-  if (space.reuse && space.table.url && !is_ready_for_reuse(space.table) &&
-      DatumGetBool(settings[Setting::made_table])) {
-    run_command(statements_for_reuse(space.table));
-    space.table = inspect_table(column, space.url_column);
+Space& prepare_space(Settings settings, CodeColumn column, const Changes& changes) {
+  remember_expiry_column(settings, column.table);
+  auto& space = make<Space>(settings, column);
+  if (space.config.reuse && changes.value_of("reuse") == BoolGetDatum(false)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("reuse cannot be false with strategy \"%s\"", space.strategy().name));
+  }
+  space.store.open(column, settings);
+  const Table& table = space.table();
+  if (space.config.reuse && table.url && !is_ready_for_reuse(table) &&
+      DatumGetBool(settings["made_table"])) {
+    run_command(statements_for_reuse(table));
+    space.store.open(column, settings);
   }
   require_fit_for_writing(space);
   return space;
 }
 
-void require_past_epoch(const Space& space) {
-  if (space.strategy != &kSnowflake || space.epoch <= GetCurrentTimestamp()) return;
-  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-          errmsg("epoch must not be in the future"));
-}
-
-void forget_pool(std::string_view name) {
-  with_pool(name, [](Pool& pool) {
-    pool.clear(Pool::State::free);
-    pool.clear(Pool::State::leased);
-  });
-}
-
-// The pool compares bytes, so it must hold leased codes as the new alphabet would write them.
-void respell_leases(const Space& space) {
-  with_pool(space.name, [&](Pool& pool) {
-    pool.for_each_code([&](std::string_view code) {
-      CodeBuffer buffer;
-      const auto spelled = own_spelling(space, code, buffer);
-      if (!spelled || *spelled == code) return;
-      pool.remove(code);
-      pool.enter(*spelled, Pool::State::leased);
-    });
-  });
-}
-
 void require_empty_built_in(Oid table) {
   LockRelationOid(table, ShareRowExclusiveLock);
-  auto* query = new (palloc(sizeof(KeptQuery)))
-      KeptQuery("SELECT NULL::pg_catalog.text FROM shortcode.links LIMIT 1", true);
-  if (query->run({}, Visibility::latest, [](auto) {}) == 0) return;
+  CommandCounterIncrement();
+  if (!has_rows(table)) return;
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("the built-in space \"links\" cannot be replaced while it has rows"),
           errhint("Copy the rows of shortcode.links to your table and delete them there, in one "
                   "transaction with this call."));
 }
 
+bool is_built_in(const StoredSpace& stored) {
+  return stored.code_column.table == own_relation("links");
+}
+
 void claim_name(std::string_view name) {
-  if (name.empty() || name.size() >= NAMEDATALEN) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("a space's name must have 1 to %d bytes", NAMEDATALEN - 1));
-  }
-  const Oid built_in = own_relation("links");
-  Lock::on_space_name(name).acquire();
-  AcceptInvalidationMessages();
-  const auto existing = find_settings(name);
-  const auto column = existing ? find_code_column(existing->sequence()) : std::nullopt;
-  if (column && column->table != built_in) {
+  lock_name(name);
+  const auto existing = try_find_space(name);
+  if (existing && !is_built_in(*existing)) {
     ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
             errmsg("space \"%s\" already exists", excerpt(name)));
   }
-  if (name == kBuiltInSpace) {
-    require_owner(built_in);
-    if (column) require_empty_built_in(built_in);
-  }
+  if (name == kBuiltInSpace) require_owner(own_relation("links"));
+  if (existing) require_empty_built_in(existing->code_column.table);
   forget_pool(name);
 }
 
@@ -140,105 +114,84 @@ CodeColumn lock_target(Oid target, const char* code_column) {
   return {target, column.number};
 }
 
-// The name of a changed setting that would make old and new codes meet, if there is one.
-const char* find_reordering(const Space& before, const Space& after) {
-  if (before.strategy != after.strategy) {
-    return before.strategy->is_ordered() || after.strategy->is_ordered() ? "strategy" : nullptr;
+void create_space(std::string_view name, const Changes& changes) {
+  if (name.empty() || name.size() >= NAMEDATALEN) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("a space's name must have 1 to %d bytes", NAMEDATALEN - 1));
   }
-  for (const Setting setting : before.strategy->deciding_settings) {
-    if (differs(setting, before, after)) return name_of(setting);
-  }
-  return nullptr;
+  Settings settings = Settings::defaults(name);
+  changes.apply_to(settings);
+  const char* code_column = settings.column("code_column");
+  const Oid target = DatumGetObjectId(settings["target"]);
+  if (OidIsValid(target)) lock_target(target, code_column);
+  claim_name(name);
+
+  settings.set("made_table", BoolGetDatum(!OidIsValid(target)));
+  const CodeColumn column =
+      lock_target(OidIsValid(target) ? target : make_table(settings), code_column);
+  settings.set("sequence", ObjectIdGetDatum(make_sequence(column)));
+  Space& space = prepare_space(settings, column, changes);
+  space.strategy().on_create(space.generator);
+  save_settings(space.config.settings);
 }
 
-void require_nothing_issued(const Space& space, const char* setting) {
-  if (peek_ticket(space) == 0) return;
-  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-          errmsg("cannot change %s of space \"%s\", which has issued codes", setting, space.name),
-          errdetail("New codes could repeat ones that were leased or deleted."),
-          errhint("If that does no harm, drop the space, create it again and resync it."));
+// A place that the changes do not name is the space's own.
+bool names_another_place(const Changes& changes, const StoredSpace& stored) {
+  const Settings here = stored.with_place();
+  Settings asked = here;
+  changes.apply_to(asked);
+  return !asked.agrees_on("code_column", here) ||
+         (asked.is_set("target") && !asked.agrees_on("target", here));
 }
 
-void restart_unused_space(Space& space, const char* setting) {
-  require_nothing_issued(space, setting);
-  LockRelationOid(space.table.id, ShareRowExclusiveLock);
-  LockRelationOid(space.sequence, AccessExclusiveLock);
-  require_nothing_issued(space, setting);
+void alter_space(std::string_view name, const Changes& changes) {
+  StoredSpace stored = lock_own_space(name);
+  if (names_another_place(changes, stored)) {
+    const CodeColumn column = stored.code_column;
+    ereport(
+        ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
+        errmsg("space \"%s\" already exists, on column \"%s\" of table %s", excerpt(name),
+               get_attname(column.table, column.number, false), qualified_name_of(column.table)),
+        errhint("To move it, call shortcode.drop_space first."));
+  }
+  const auto& before = make<Space>(stored.settings, stored.code_column);
+  changes.apply_to(stored.settings);
+  Space& after = prepare_space(stored.settings, stored.code_column, changes);
+  make_transition(before.generator, after.generator);
+  save_settings(after.config.settings);
+}
 
-  // This gives it new storage, so a rollback also undoes what the new settings go on to issue.
-  ResetSequence(space.sequence);
-  space.settings[Setting::counted_at] = Int64GetDatum(0);
-  space.settings[Setting::occupied] = PointerGetDatum(construct_empty_array(INT8OID));
+// The built-in space gives way to one on another table.
+bool is_new_space(std::string_view name, const Changes& changes) {
+  const auto existing = try_find_space(name);
+  const auto target = changes.value_of("target");
+  return !existing || (is_built_in(*existing) && target &&
+                       DatumGetObjectId(*target) != existing->code_column.table);
 }
 
 }  // namespace
 
-void create_space(std::string_view name, Oid target, const char* code_column,
-                  ChangeSettings change) {
-  PreventCommandIfReadOnly("shortcode.create_space()");
-  Settings settings = Settings::defaults(name, InvalidOid);
-  change(settings);
-  if (OidIsValid(target)) lock_target(target, code_column);
-  claim_name(name);
-
-  settings[Setting::made_table] = BoolGetDatum(!OidIsValid(target));
-  const CodeColumn column =
-      lock_target(OidIsValid(target) ? target : make_table(settings, code_column), code_column);
-  settings[Setting::sequence] = ObjectIdGetDatum(make_sequence(column));
-  Space& space = prepare_space(settings, column);
-  require_past_epoch(space);
-
-  // A counter steps over what is there: starting after it would let one alias move the start.
-  if (!space.strategy->is_ordered()) space.strategy->catch_up(space);
-  save_settings(space.settings);
-}
-
-void alter_space(std::string_view name, ChangeSettings change) {
-  StoredSpace stored = lock_own_space(name, "shortcode.alter_space()");
-  const Space& before = make_space(stored.settings, stored.code_column);
-  change(stored.settings);
-  Space& after = prepare_space(stored.settings, stored.code_column);
-
-  const char* reordering = find_reordering(before, after);
-  if (reordering != nullptr) {
-    require_past_epoch(after);
-    restart_unused_space(after, reordering);
+void define_space(std::string_view name, const Changes& changes, Expect expect) {
+  PreventCommandIfReadOnly("defining a space");
+  if (expect == Expect::either && is_new_space(name, changes)) {
+    // Of two migrations that run at once, the second must find the first one's space.
+    if (const auto target = changes.value_of("target")) require_owner(DatumGetObjectId(*target));
+    lock_name(name);
+    if (is_new_space(name, changes)) expect = Expect::new_space;
   }
-  const auto has_changed = [&](Setting setting) { return differs(setting, before, after); };
-  const bool is_reshaped = std::ranges::any_of(
-      std::array{Setting::alphabet, Setting::min_length, Setting::max_length}, has_changed);
-  // Others avoid the pool only if they find codes in it, so leases under way must end first.
-  if (before.strategy->uses_pool && !after.strategy->uses_pool) {
-    LockRelationOid(after.table.id, ShareRowExclusiveLock);
-  }
-  if (before.strategy->uses_pool && (is_reshaped || !after.strategy->uses_pool)) {
-    Lock(Lock::Purpose::refill_turn, after.sequence).acquire();
-    with_pool(name, [](Pool& pool) { pool.clear(Pool::State::free); });
-  }
-  if (has_changed(Setting::alphabet)) respell_leases(after);
-  if (!after.strategy->is_ordered() &&
-      (is_reshaped || has_changed(Setting::max_fill) || reordering != nullptr)) {
-    after.growth_since_count = before.growth;
-    after.strategy->catch_up(after);
-  }
-  save_settings(after.settings);
+  expect == Expect::new_space ? create_space(name, changes) : alter_space(name, changes);
 }
 
 void drop_space(std::string_view name) {
-  constexpr const char* kCommand = "shortcode.drop_space()";
-  PreventCommandIfReadOnly(kCommand);
-  const auto is_orphan = [&] {
-    const auto settings = name.size() < NAMEDATALEN ? find_settings(name) : std::nullopt;
-    return settings && !find_code_column(settings->sequence());
-  };
-  if (is_orphan()) {
-    // Whoever may use the name again may also clear it.
+  PreventCommandIfReadOnly("shortcode.drop_space()");
+  if (find_settings(name) && !try_find_space(name)) {
+    // Its table is gone, and whoever may use the name again may also clear it.
     claim_name(name);
     return delete_settings(name);
   }
 
-  const StoredSpace stored = lock_own_space(name, kCommand);
-  if (stored.code_column.table == own_relation("links")) {
+  const StoredSpace stored = lock_own_space(name);
+  if (is_built_in(stored)) {
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
             errmsg("the built-in space \"links\" cannot be dropped"),
             errhint("shortcode.create_space('links', your_table) replaces it."));
@@ -250,10 +203,11 @@ void drop_space(std::string_view name) {
 }
 
 void resync_space(std::string_view name) {
-  const StoredSpace stored = lock_own_space(name, "shortcode.resync()");
-  Space& space = prepare_space(stored.settings, stored.code_column);
-  space.strategy->catch_up(space);
-  save_settings(space.settings);
+  PreventCommandIfReadOnly("shortcode.resync()");
+  const StoredSpace stored = lock_own_space(name);
+  Space& space = prepare_space(stored.settings, stored.code_column, {});
+  space.strategy().recount(space.generator);
+  save_settings(space.config.settings);
 }
 
 void require_owner(Oid table) {

@@ -1,17 +1,15 @@
 // Creating, changing and dropping spaces, which only a table's owner may do.
 #pragma once
 
-#include "pg/space/space.h"
+#include "pg/settings/settings.h"
 
 namespace shortcode {
 
-// Puts the settings that the caller named over those already there.
-using ChangeSettings = FunctionRef<void(Settings&)>;
+enum class Expect { either, new_space, existing_space };
 
-// With no target, makes a table.
-void create_space(std::string_view name, Oid target, const char* code_column,
-                  ChangeSettings change);
-void alter_space(std::string_view name, ChangeSettings change);
+// Makes the space, or changes the settings that are named. With no target, a new one gets a table.
+void define_space(std::string_view name, const Changes& changes, Expect expect);
+
 void drop_space(std::string_view name);
 void resync_space(std::string_view name);
 

@@ -1,7 +1,7 @@
 #include "pg/space/fitness.h"
 
-#include "pg/space/partitions.h"
-#include "pg/strategies/strategy.h"
+#include "pg/settings/registry.h"
+#include "pg/store/partitions.h"
 
 extern "C" {
 #include <catalog/pg_sequence.h>
@@ -61,8 +61,8 @@ void require_unaltered_built_in(const Table& table) {
 }
 
 void require_plain_counter(const Space& space) {
-  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(space.sequence));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", space.sequence);
+  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(space.config.sequence));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", space.config.sequence);
   const FormData_pg_sequence sequence = *reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row));
   ReleaseSysCache(row);
   if (sequence.seqincrement == 1 && sequence.seqcache == 1 && sequence.seqmin == 1 &&
@@ -70,35 +70,35 @@ void require_plain_counter(const Space& space) {
     return;
   }
   ereport(ERROR, errcode(kUnfit),
-          errmsg("the sequence of space \"%s\" has been altered", space.name),
+          errmsg("the sequence of space \"%s\" has been altered", space.config.name),
           errhint("Run: ALTER SEQUENCE %s INCREMENT 1 MINVALUE 1 CACHE 1 NO CYCLE;",
-                  qualified_name_of(space.sequence)));
+                  qualified_name_of(space.config.sequence)));
 }
 
 void require_code_fits_column(const Space& space) {
-  const Table& table = space.table;
+  const Table& table = space.table();
   if (get_attgenerated(table.id, table.code.number) != '\0') {
     ereport(ERROR, errcode(ERRCODE_GENERATED_ALWAYS),
             errmsg("code column \"%s\" of table %s is a generated column", table.code.name,
                    table.name));
   }
-  if (space.alphabet.needs_case() && !table.heeds_case) {
+  if (space.config.alphabet.needs_case() && !table.heeds_case) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("alphabet has letters in both cases, but column \"%s\" of table %s ignores case",
                    table.code.name, table.name),
             errhint("Use an alphabet such as \"base36\", or a column of type text COLLATE \"C\"."));
   }
-  if (space.growth.min_length > space.growth.max_length) {
+  if (space.config.growth.min_length > space.config.growth.max_length) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("min_length %d is more than column \"%s\" of table %s can hold",
-                   space.growth.min_length, table.code.name, table.name));
+                   space.config.growth.min_length, table.code.name, table.name));
   }
 }
 
 // ALTER TABLE evaluates its expressions before it fills the new indexes.
 void require_built_index(const Table& table) {
   if (table.is_partitioned) return;
-  Relation index = index_open(table.code_index, AccessShareLock);
+  Relation index = index_open(table.code_key.index, AccessShareLock);
   const bool is_built = RelationGetNumberOfBlocks(index) > 0;
   index_close(index, AccessShareLock);
   if (is_built) return;
@@ -108,9 +108,11 @@ void require_built_index(const Table& table) {
 }
 
 void require_ready_for_reuse(const Space& space) {
-  const Table& table = space.table;
-  const char* setting = space.strategy->needs_url ? "strategy \"hash\"" : "reuse";
-  if (space.url_column == nullptr) {
+  const Table& table = space.table();
+  const char* setting = DatumGetBool(space.config.settings["reuse"])
+                            ? "reuse"
+                            : psprintf("strategy \"%s\"", space.strategy().name);
+  if (space.config.settings.is_none("url_column")) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("%s needs a url_column", setting));
   }
@@ -126,30 +128,55 @@ void require_ready_for_reuse(const Space& space) {
   }
 }
 
+void require_expiry_column(const Space& space) {
+  const Table& table = space.table();
+  if (!table.expiry) {
+    const ExpiryColumn wanted = expiry_column_of(space.config.settings, table.id);
+    if (!wanted.is_required) return;
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+            errmsg("expiry column \"%s\" of table %s does not exist", wanted.name, table.name),
+            errdetail("Without it, expired links would resolve."),
+            errhint("Name it with the setting expires_column of shortcode.define_space, or give "
+                    "null for none.%s",
+                    update_advice()));
+  }
+  const Oid type = table.expiry.type;
+  if (type != TIMESTAMPTZOID && type != TIMESTAMPOID && type != DATEOID) {
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("column \"%s\" of table %s must be a timestamp or a date", table.expiry.name,
+                   table.name));
+  }
+}
+
 }  // namespace
 
-void require_fit_for_writing(const Space& space) {
-  const Table& table = space.table;
+void require_fit_for_writing(Space& space) {
+  const Table& table = space.table();
   if (table.is_built_in) require_unaltered_built_in(table);
-  if (space.url_column != nullptr) require_url_column(space);
+  if (!space.config.settings.is_none("url_column")) {
+    require_url_column(space);
+  } else if (space.config.settings.is_set("expires_column")) {
+    require_expiry_column(space);
+  }
   require_unique_codes(table);
   require_built_index(table);
   require_code_fits_column(space);
-  if (space.reuse) require_ready_for_reuse(space);
+  if (space.config.reuse) require_ready_for_reuse(space);
   require_plain_counter(space);
-  if (space.strategy->check != nullptr) space.strategy->check(space);
+  space.strategy().on_open(space.generator);
 }
 
 void require_url_column(const Space& space) {
-  const Table& table = space.table;
-  if (space.url_column == nullptr) {
+  const Table& table = space.table();
+  if (space.config.settings.is_none("url_column")) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("space \"%s\" has no URL column", space.name),
+            errmsg("space \"%s\" has no URL column", space.config.name),
             errhint("Make its codes with shortcode.insert_row or shortcode.next_code."));
   }
   if (!table.url) {
     ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-            errmsg("URL column \"%s\" of table %s does not exist", space.url_column, table.name),
+            errmsg("URL column \"%s\" of table %s does not exist",
+                   space.config.settings.column("url_column"), table.name),
             errhint("Name it with url_column. For no URLs, give NULL to shortcode.create_space, or "
                     "'' to shortcode.alter_space."));
   }
@@ -162,15 +189,11 @@ void require_url_column(const Space& space) {
             errmsg("URL column \"%s\" of table %s must be text or varchar", table.url.name,
                    table.name));
   }
-  const Oid expiry = table.expiry.type;
-  if (table.expiry && expiry != TIMESTAMPTZOID && expiry != TIMESTAMPOID && expiry != DATEOID) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("column \"expires_at\" of table %s must be a timestamp or a date", table.name));
-  }
+  require_expiry_column(space);
 }
 
 bool is_ready_for_reuse(const Table& table) {
-  return OidIsValid(table.reuse_index);
+  return OidIsValid(table.reuse_key.index);
 }
 
 const char* statements_for_reuse(const Table& table) {

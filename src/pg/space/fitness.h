@@ -5,7 +5,7 @@
 
 namespace shortcode {
 
-void require_fit_for_writing(const Space& space);
+void require_fit_for_writing(Space& space);
 
 // For the calls that store or return a URL.
 void require_url_column(const Space& space);

@@ -1,11 +1,12 @@
-// From a code to its URL.
+// From what a visitor typed to the row that is meant.
 #pragma once
 
 #include "pg/space/space.h"
 
 namespace shortcode {
 
-// Null for a code that is unknown, expired or hidden from the caller.
-NullableDatum resolve(Space& space, std::string_view code);
+// Tries the text as given, and then ever more forgiving readings. The first that has a row wins,
+// even if that row has expired.
+std::optional<FoundRow> resolve(Space& space, std::string_view typed, bool wants_link);
 
 }  // namespace shortcode

@@ -1,7 +1,7 @@
 #include "pg/strategies/counting.h"
 
-#include "pg/space/survey.h"
-#include "pg/space/tickets.h"
+#include "pg/strategies/candidates.h"
+#include "pg/strategies/tickets.h"
 
 extern "C" {
 #include <utils/hsearch.h>
@@ -18,14 +18,14 @@ struct Stretch {
   int64_t last_ticket;
 };
 
-HTAB* survey_stretches(const Space& space, TicketOf ticket_of) {
+HTAB* survey_stretches(const Generator& generator, TicketOf ticket_of) {
   HASHCTL shape{};
   shape.keysize = sizeof(int64_t);
   shape.entrysize = sizeof(Stretch);
   shape.hcxt = CurrentMemoryContext;
   HTAB* stretches =
       hash_create("shortcode stretches", 64, &shape, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-  survey_codes(space, [&](std::string_view code) {
+  survey_own_codes(generator, [&](std::string_view code) {
     const auto ticket = ticket_of(code);
     if (!ticket) return;
     const int64_t index = *ticket / kStretch;
@@ -38,27 +38,40 @@ HTAB* survey_stretches(const Space& space, TicketOf ticket_of) {
 
 }  // namespace
 
-bool propose(const Space& space, Requests requests, const Numbering& numbering, int64_t floor) {
-  for (const Request* request : requests) {
-    if (request->state != Request::State::blocked) continue;
-    const auto unblocked = numbering.first_unblocked(request->ticket, space.blocked);
+std::optional<int64_t> first_unblocked(const Config& config, const Numbering& numbering,
+                                       int64_t ticket) {
+  return numbering.first_unblocked(ticket, config.blocked, [] { CHECK_FOR_INTERRUPTS(); });
+}
+
+void lease(Generator& generator, int count, CodeVisitor visit) {
+  require_logged(generator.config, generator.config.sequence);
+  reserve_codes(generator, generator.strategy.propose, count, claim_if_free, visit);
+  if (count > 0) make_tickets_durable(generator.config);
+}
+
+bool propose(const Config& config, Items items, const Numbering& numbering, int64_t floor) {
+  for (const Item* item : items) {
+    if (item->state != Item::State::blocked) continue;
+    const auto unblocked = first_unblocked(config, numbering, item->attempts.ticket);
     if (!unblocked) return false;
     floor = std::max(floor, *unblocked);
   }
-  int64_t ticket = take_tickets(space, std::ssize(requests), floor);
+  int64_t ticket = take_tickets(config, std::ssize(items), floor);
   CodeBuffer buffer;
-  for (Request* request : requests) {
-    request->ticket = ticket++;
-    const auto code = numbering.spell(request->ticket, buffer);
+  for (Item* item : items) {
+    CHECK_FOR_INTERRUPTS();
+    item->attempts.ticket = ticket++;
+    const auto code = numbering.spell(item->attempts.ticket, buffer);
     if (!code) return false;
-    std::ranges::copy(*code, request->candidate(code->size()).begin());
+    item->set_candidate(*code);
   }
   return true;
 }
 
-void catch_up(const Space& space, TicketOf ticket_of, NextUsable next_usable) {
-  HTAB* stretches = survey_stretches(space, ticket_of);
-  int64_t next = peek_ticket(space);
+void recount(const Generator& generator, TicketOf ticket_of, NextUsable next_usable) {
+  const Config& config = generator.config;
+  HTAB* stretches = survey_stretches(generator, ticket_of);
+  int64_t next = peek_ticket(config);
   for (int64_t before = -1; next != before;) {
     CHECK_FOR_INTERRUPTS();
     before = next;
@@ -70,22 +83,22 @@ void catch_up(const Space& space, TicketOf ticket_of, NextUsable next_usable) {
     }
   }
   hash_destroy(stretches);
-  skip_tickets_below(space, next);
+  skip_tickets_below(config, next);
 }
 
-Progress progress(const Space& space, int length, Uint128 first, std::optional<Uint128> end) {
-  const int64_t next = peek_ticket(space);
-  Progress progress{length, std::max<int64_t>(next - space.blocks.position_from(first), 0), {}};
-  const int64_t last = end ? space.blocks.position_from(*end) : INT64_MAX;
+Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end) {
+  const int64_t next = peek_ticket(config);
+  Progress progress{length, std::max<int64_t>(next - config.blocks.ticket_from(first), 0), {}};
+  const int64_t last = end ? config.blocks.ticket_from(*end) : INT64_MAX;
   if (last != INT64_MAX) progress.until_growth = std::max<int64_t>(last - next, 0);
   return progress;
 }
 
-void report_exhausted(const Space& space) {
+void report_exhausted(const Config& config) {
   ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-          errmsg("space \"%s\" is full", space.name),
+          errmsg("space \"%s\" is full", config.name),
           errdetail("Its counter has no usable code left within its greatest length, %d.",
-                    space.growth.max_length),
+                    config.growth.max_length),
           errhint("Raise max_length, or block fewer fragments, with shortcode.alter_space."));
 }
 

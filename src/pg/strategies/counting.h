@@ -5,8 +5,15 @@
 
 namespace shortcode::counting {
 
-// Gives each request the next code of the numbering, from `floor` on. False if they ran out.
-[[nodiscard]] bool propose(const Space& space, Requests requests, const Numbering& numbering,
+// The first ticket from this one whose code holds no blocked fragment, if one is in reach.
+std::optional<int64_t> first_unblocked(const Config& config, const Numbering& numbering,
+                                       int64_t ticket);
+
+// A leased code is never issued, because its ticket is never handed out again.
+void lease(Generator& generator, int count, CodeVisitor visit);
+
+// Gives each item the next code of the numbering, from `floor` on. False if they ran out.
+[[nodiscard]] bool propose(const Config& config, Items items, const Numbering& numbering,
                            int64_t floor);
 
 // The ticket that yields this code, if any does.
@@ -17,11 +24,11 @@ using NextUsable = FunctionRef<int64_t(int64_t)>;
 
 // Moves the counter past the codes in the table that follow on from it. An alias reads as a number
 // too, so a code that lies far beyond the others is left to be stepped over when its turn comes.
-void catch_up(const Space& space, TicketOf ticket_of, NextUsable next_usable);
+void recount(const Generator& generator, TicketOf ticket_of, NextUsable next_usable);
 
 // For the length that numbers from `first` up to `end` have. No `end` if it is the last length.
-Progress progress(const Space& space, int length, Uint128 first, std::optional<Uint128> end);
+Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end);
 
-[[noreturn]] void report_exhausted(const Space& space);
+[[noreturn]] void report_exhausted(const Config& config);
 
 }  // namespace shortcode::counting

@@ -1,8 +1,8 @@
 #include "pg/strategies/drawing.h"
 
-#include "pg/space/pool.h"
-#include "pg/space/survey.h"
-#include "pg/space/tickets.h"
+#include "pg/strategies/sweep.h"
+#include "pg/strategies/tickets.h"
+#include "pg/support/random.h"
 
 namespace shortcode::drawing {
 namespace {
@@ -10,112 +10,149 @@ namespace {
 constexpr int kClashesBeforeGrowth = 5;
 constexpr int kSkipsBeforeLengthening = 1000;
 
-// The table's last count, and the draws since.
+// The table's last count, and the tickets taken since.
 struct Tally {
-  int64_t draws;
+  int64_t since_count;
   std::span<const int64_t> occupied;
 };
 
-Tally tally_at(const Space& space, int64_t ticket) {
+Tally tally_at(const Config& config, int64_t ticket) {
   // The counter is behind the count after TRUNCATE ... RESTART IDENTITY.
-  if (ticket < space.counted_at) return {ticket, {}};
-  return {ticket - space.counted_at, space.occupied};
+  if (ticket < config.counted_at) return {ticket, {}};
+  return {ticket - config.counted_at, config.occupied};
 }
 
-int64_t first_ticket_past(const Space& space, int length) {
-  const int64_t next = peek_ticket(space);
-  const Tally tally = tally_at(space, next);
-  const int64_t start = next - tally.draws;
-  return start + std::min(space.growth.first_draw_past(length, tally.occupied), INT64_MAX - start);
+int64_t first_ticket_past(const Config& config, int length) {
+  const int64_t next = peek_ticket(config);
+  const Tally tally = tally_at(config, next);
+  const int64_t start = next - tally.since_count;
+  return start +
+         std::min(config.growth.first_ticket_past(length, tally.occupied), INT64_MAX - start);
 }
 
-[[noreturn]] void report_full(const Space& space) {
-  ereport(
-      ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-      errmsg("space \"%s\" is full", space.name),
-      errdetail("%d codes in a row were taken at its greatest length, %d.", space.max_attempts,
-                space.growth.max_length),
-      errhint("Raise max_length with shortcode.alter_space, or delete rows to free their codes."));
-}
-
-// Gives the length that the request found crowded, or 0.
-int review_length(const Space& space, Request& request) {
-  const int length = request.length;
-  if (length == 0) return 0;
-  if (length >= space.growth.max_length) {
-    if (request.clashes_at_length >= space.max_attempts) report_full(space);
-  } else if (request.clashes_at_length >= kClashesBeforeGrowth) {
-    request.length = 0;
+// Gives the length that the item found crowded, or 0.
+int review_length(const Config& config, Attempts& attempts) {
+  const int length = attempts.length;
+  if (length == 0 || length >= config.growth.max_length) return 0;
+  if (attempts.clashes_at_length >= kClashesBeforeGrowth) {
+    attempts.length = 0;
     return length;
-  } else if (request.skips > 0 && request.skips % kSkipsBeforeLengthening == 0) {
+  }
+  if (attempts.skips > 0 && attempts.skips % kSkipsBeforeLengthening == 0) {
     // Reserved words can cover a whole short length.
-    ++request.length;
-    request.clashes_at_length = 0;
+    ++attempts.length;
+    attempts.clashes_at_length = 0;
   }
   return 0;
 }
 
 // Raises the counts to what the counter says was issued.
-void trust_counter(const Space& space, int64_t ticket, std::span<int64_t> counts) {
-  const Tally tally = tally_at(space, ticket);
-  for (int64_t draw = 0; draw < tally.draws;) {
-    const Band band = space.growth_since_count.band_of_draw(draw, tally.occupied);
-    draw = std::min(band.end, tally.draws);
+void trust_counter(const Config& config, const Growth& growth, int64_t ticket,
+                   std::span<int64_t> counts) {
+  const Tally tally = tally_at(config, ticket);
+  for (int64_t counted = 0; counted < tally.since_count;) {
+    const Band band = growth.band_of_ticket(counted, tally.occupied);
+    counted = std::min(band.end, tally.since_count);
     int64_t& count = counts[band.length - 1];
-    count = std::max(count, draw - band.first + occupied_at(band.length, tally.occupied));
+    count = std::max(count, counted - band.first + occupied_at(band.length, tally.occupied));
   }
 }
 
-}  // namespace
-
-void choose_lengths(const Space& space, Requests requests) {
+void choose_lengths(const Config& config, Items items) {
   int crowded = 0;
   int64_t needed = 0;
-  for (Request* request : requests) {
-    crowded = std::max(crowded, review_length(space, *request));
-    needed += static_cast<int64_t>(request->length == 0);
+  for (Item* item : items) {
+    crowded = std::max(crowded, review_length(config, item->attempts));
+    needed += static_cast<int64_t>(item->attempts.length == 0);
   }
   if (needed == 0) return;
 
-  int64_t ticket = take_tickets(space, needed, crowded > 0 ? first_ticket_past(space, crowded) : 0);
+  int64_t ticket =
+      take_tickets(config, needed, crowded > 0 ? first_ticket_past(config, crowded) : 0);
   Band band{};
-  for (Request* request : requests) {
-    if (request->length != 0) continue;
-    const Tally tally = tally_at(space, ticket++);
-    if (tally.draws < band.first || tally.draws >= band.end) {
-      band = space.growth.band_of_draw(tally.draws, tally.occupied);
+  for (Item* item : items) {
+    if (item->attempts.length != 0) continue;
+    const Tally tally = tally_at(config, ticket++);
+    if (tally.since_count < band.first || tally.since_count >= band.end) {
+      band = config.growth.band_of_ticket(tally.since_count, tally.occupied);
     }
-    request->length = band.length;
-    request->clashes_at_length = 0;
+    item->attempts.length = band.length;
+    item->attempts.clashes_at_length = 0;
   }
 }
 
-void recount(Space& space) {
+// `growth` is what the tickets since the last count were taken under.
+void count_codes(Generator& generator, const Growth& growth) {
+  Config& config = generator.config;
   // Read first: a code drawn during the scan may then count twice, but is not missed.
-  const int64_t ticket = peek_ticket(space);
-  const bool misses_rows = others_hold_tickets(space);
+  const int64_t ticket = peek_ticket(config);
+  const bool misses_rows = others_hold_tickets(config);
   std::array<int64_t, kMaxCodeLength> occupied{};
   const auto count = [&](std::string_view code) { ++occupied[code.size() - 1]; };
-  survey_codes(space, count);
-  with_pool(space.name, [&](Pool& pool) { pool.for_each_code(count); });
+  survey_own_codes(generator, count);
+  with_pool(config.name, [&](Pool& pool) { pool.for_each_code(count); });
 
   // Waiting for those transactions instead would let an idle one hold up a migration.
-  if (misses_rows) trust_counter(space, ticket, occupied);
+  if (misses_rows) trust_counter(config, growth, ticket, occupied);
 
   int longest = kMaxCodeLength;
   while (longest > 0 && occupied[longest - 1] == 0) --longest;
   std::array<Datum, kMaxCodeLength> counts{};
   std::ranges::transform(occupied, counts.begin(), [](int64_t n) { return Int64GetDatum(n); });
-  space.settings[Setting::counted_at] = Int64GetDatum(ticket);
-  space.settings[Setting::occupied] = PointerGetDatum(construct_array(
-      counts.data(), longest, INT8OID, sizeof(int64_t), FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
+  config.settings.set("counted_at", Int64GetDatum(ticket));
+  config.settings.set(
+      "occupied", PointerGetDatum(construct_array(counts.data(), longest, INT8OID, sizeof(int64_t),
+                                                  FLOAT8PASSBYVAL, TYPALIGN_DOUBLE)));
 }
 
-Progress progress(const Space& space) {
-  const Tally tally = tally_at(space, peek_ticket(space));
-  const Band band = space.growth.band_of_draw(tally.draws, tally.occupied);
-  return {band.length, tally.draws - band.first + occupied_at(band.length, tally.occupied),
-          band.end == INT64_MAX ? std::nullopt : std::optional(band.end - tally.draws)};
+}  // namespace
+
+bool is_out_of_attempts(const Config& config, const Item& item) {
+  return item.attempts.length >= config.growth.max_length &&
+         item.attempts.clashes_at_length >= config.max_attempts;
+}
+
+void propose(Generator& generator, Items items, Spell spell) {
+  const Config& config = generator.config;
+  const Items crowded_out =
+      gather(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
+  if (!crowded_out.empty()) sweep(generator, crowded_out);
+
+  const Items others = items.subspan(crowded_out.size());
+  choose_lengths(config, others);
+  for (Item* item : others) {
+    CHECK_FOR_INTERRUPTS();
+    spell(config, *item, item->candidate(item->attempts.length));
+  }
+}
+
+void spell_at_random(const Config& config, Item& item, std::span<char> code) {
+  item.origin = Item::Origin::generated;
+  backend_random().draw_code(config.alphabet, code);
+}
+
+bool is_reshaped(const Config& before, const Config& after) {
+  return std::ranges::any_of(std::to_array<Setting>({"alphabet", "min_length", "max_length"}),
+                             [&](Setting setting) { return before.differs_in(setting, after); });
+}
+
+void recount(Generator& generator) {
+  count_codes(generator, generator.config.growth);
+}
+
+void on_alter(const Generator& before, Generator& after) {
+  if (is_reshaped(before.config, after.config) ||
+      before.config.differs_in("max_fill", after.config)) {
+    count_codes(after, before.config.growth);
+  }
+}
+
+Progress progress(const Generator& generator) {
+  const Config& config = generator.config;
+  const Tally tally = tally_at(config, peek_ticket(config));
+  const Band band = config.growth.band_of_ticket(tally.since_count, tally.occupied);
+  return {band.length, tally.since_count - band.first + occupied_at(band.length, tally.occupied),
+          band.end == INT64_MAX ? std::nullopt : std::optional(band.end - tally.since_count)};
 }
 
 }  // namespace shortcode::drawing

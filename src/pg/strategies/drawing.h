@@ -5,12 +5,22 @@
 
 namespace shortcode::drawing {
 
-// Sets the length of each request's next candidate, or reports that the space is full.
-void choose_lengths(const Space& space, Requests requests);
+// Fills in the item's candidate, whose length has been chosen.
+using Spell = void (*)(const Config&, Item&, std::span<char> code);
+void spell_at_random(const Config& config, Item& item, std::span<char> code);
+
+void propose(Generator& generator, Items items, Spell spell);
+
+// Whether it has met max_attempts clashes at the greatest length.
+bool is_out_of_attempts(const Config& config, const Item& item);
+
+// Whether the codes of one would not do for the other.
+bool is_reshaped(const Config& before, const Config& after);
 
 // Counts the table's codes by length, so that the space goes on at the first length with room.
-void recount(Space& space);
+void recount(Generator& generator);
+void on_alter(const Generator& before, Generator& after);
 
-Progress progress(const Space& space);
+Progress progress(const Generator& generator);
 
 }  // namespace shortcode::drawing

@@ -1,39 +1,51 @@
 // Codes cut from the SHA-256 of the canonical URL. Stored codes depend on the formula.
 #include "pg/strategies/drawing.h"
 #include "pg/support/crypto.h"
-#include "pg/support/random.h"
 
 namespace shortcode {
 namespace {
 
 constexpr int kClashesBeforeRandom = 4;
 
-void propose(Space& space, Requests requests) {
-  for (Request* request : requests) {
+void on_load(Config& config) {
+  require_node_below_nodes(config);
+  config.reuse = true;
+}
+
+void spell(const Config& config, Item& item, std::span<char> code) {
+  if (!item.is_reusable || item.attempts.clashes >= kClashesBeforeRandom) {
+    return drawing::spell_at_random(config, item, code);
+  }
+  item.origin = Item::Origin::derived;
+  spell_digest(url_digest(item.url, item.attempts.candidates), config.alphabet, code);
+}
+
+void propose(Generator& generator, Items items) {
+  const Config& config = generator.config;
+  for (Item* item : items) {
+    if (!item->has_url()) {
+      ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+              errmsg("fields must give \"%s\", from which space \"%s\" makes its codes",
+                     generator.store.table.url.name, config.name));
+    }
     // Every tenant's copy of a popular URL meets the same clashes, which say nothing of the fill.
-    if (request->is_reusable && request->clashes <= kClashesBeforeRandom &&
-        request->length < space.growth.max_length) {
-      request->clashes_at_length = 0;
+    if (item->is_reusable && item->attempts.clashes <= kClashesBeforeRandom &&
+        item->attempts.length < config.growth.max_length) {
+      item->attempts.clashes_at_length = 0;
     }
   }
-  drawing::choose_lengths(space, requests);
-  for (Request* request : requests) {
-    CHECK_FOR_INTERRUPTS();
-    const std::span<char> code = request->candidate(request->length);
-    if (request->is_reusable && request->clashes < kClashesBeforeRandom) {
-      spell_digest(url_digest(request->url, request->candidates), space.alphabet, code);
-    } else {
-      backend_random().draw_code(space.alphabet, code);
-    }
-  }
+  drawing::propose(generator, items, spell);
 }
 
 }  // namespace
 
 const Strategy kHash = {.name = "hash",
+                        .on_load = on_load,
                         .propose = propose,
-                        .catch_up = drawing::recount,
-                        .progress = drawing::progress,
-                        .needs_url = true};
+                        .next_code = nullptr,
+                        .on_create = drawing::recount,
+                        .on_alter = drawing::on_alter,
+                        .recount = drawing::recount,
+                        .progress = drawing::progress};
 
 }  // namespace shortcode

@@ -1,8 +1,13 @@
 // Codes that refill made ahead, and random ones when there are none to take.
-#include "pg/space/pool.h"
-
+#include "pg/store/probe.h"
+#include "pg/strategies/candidates.h"
 #include "pg/strategies/drawing.h"
-#include "pg/support/memory.h"
+#include "pg/strategies/tickets.h"
+#include "pg/support/lock.h"
+
+extern "C" {
+#include <utils/inval.h>
+}
 
 namespace shortcode {
 namespace {
@@ -11,59 +16,122 @@ namespace {
 constexpr TimestampTz kSlowSearch = 500;  // microseconds
 constexpr int kRestPerSearch = 20;
 
-// Gives the requests that are left.
-Requests take_from_pool(Space& space, Pool& pool, Requests requests) {
+// Gives the items that are left.
+Items take_from_pool(Generator& generator, Pool& pool, Items items) {
+  const Config& config = generator.config;
+  PoolCursor& cursor = generator.pool_cursor;
   const TimestampTz start = GetCurrentTimestamp();
-  if (IsolationUsesXactSnapshot() || start < space.pool_empty_until) return requests;
-  const size_t wanted = requests.size();
-  pool.take([&](std::string_view code) {
+  const bool is_last_resort = std::ranges::any_of(
+      items, [&](const Item* item) { return drawing::is_out_of_attempts(config, *item); });
+  if ((IsolationUsesXactSnapshot() || start < cursor.empty_until) && !is_last_resort) return items;
+
+  const size_t wanted = items.size();
+  pool.take(cursor, [&](std::string_view code) {
     // A taker that rolls back can return a code that a change of settings has since outdated.
-    const auto length = static_cast<int>(code.size());
     CodeBuffer buffer;
-    if (length >= space.growth.min_length && length <= space.growth.max_length &&
-        own_spelling(space, code, buffer) == code) {
-      std::ranges::copy(code, requests.front()->candidate(length).begin());
-      requests = requests.subspan(1);
+    if (std::ssize(code) >= config.growth.min_length &&
+        std::ssize(code) <= config.growth.max_length &&
+        own_spelling(generator, code, buffer) == code) {
+      items.front()->set_candidate(code);
+      items = items.subspan(1);
     }
-    return !requests.empty();
+    return !items.empty();
   });
-  if (requests.size() == wanted) {
+  if (items.size() == wanted) {
     const TimestampTz spent = GetCurrentTimestamp() - start;
-    if (spent > kSlowSearch) space.pool_empty_until = start + spent * kRestPerSearch;
+    if (spent > kSlowSearch) cursor.empty_until = start + spent * kRestPerSearch;
   }
-  return requests;
+  return items;
 }
 
 // Each code passes through the pool, so that it is not one on lease and no refill adds it now.
-void draw_around_pool(Space& space, Pool& pool, Requests requests) {
-  kRandom.propose(space, requests);
-  const auto rows = allocate<ItemPointerData>(requests.size());
+void draw_around_pool(Generator& generator, Pool& pool, Items items) {
+  kRandom.propose(generator, items);
+  const auto rows = allocate<ItemPointerData>(items.size());
   size_t count = 0;
-  for (Request* request : requests) {
+  for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();
-    if (const auto row = pool.enter(request->code, Pool::State::leased)) {
+    if (const auto row = pool.enter(item->code, Pool::State::leased)) {
       rows[count++] = *row;
     } else {
-      request->code = {};
+      item->code = {};
     }
   }
   pool.withdraw(rows.first(count));
   pfree(rows.data());
 }
 
-void propose(Space& space, Requests requests) {
-  with_pool(space.name, [&](Pool& pool) {
-    const Requests left = take_from_pool(space, pool, requests);
-    if (!left.empty()) draw_around_pool(space, pool, left);
+void propose(Generator& generator, Items items) {
+  with_pool(generator.config.name, [&](Pool& pool) {
+    const Items left = take_from_pool(generator, pool, items);
+    if (!left.empty()) draw_around_pool(generator, pool, left);
   });
+}
+
+// The pool first: a code that has just left it for the table is then seen in one or the other.
+template <Pool::State kState>
+void claim_in_pool(Generator& generator, Items items) {
+  with_pool(generator.config.name, [&](Pool& pool) {
+    for (Item* item : items) {
+      auto row = pool.enter(item->code, kState);
+      const bool is_free = row && !is_taken(generator.store, Key::of(*item));
+      if (row && !is_free) pool.withdraw({&*row, 1});
+      item->state = is_free ? Item::State::settled : Item::State::clashed;
+    }
+  });
+}
+
+void lease(Generator& generator, int count, CodeVisitor visit) {
+  const Config& config = generator.config;
+  require_logged(config, with_pool(config.name, [](Pool& pool) { return pool.table(); }));
+  reserve_codes(generator, propose, count, claim_in_pool<Pool::State::leased>, visit);
+  if (count > 0) ForceSyncCommit();
+}
+
+int64_t count_free(const Config& config) {
+  return with_pool(config.name, [](Pool& pool) { return pool.count(Pool::State::free); });
+}
+
+int64_t refill(Generator& generator, int count) {
+  const int64_t missing = count - count_free(generator.config);
+  if (missing <= 0) return 0;
+  reserve_codes(generator, kRandom.propose, missing, claim_in_pool<Pool::State::free>,
+                [](std::string_view) {});
+
+  // Backends that remember the pool as empty forget that.
+  if (missing == count) CacheInvalidateRelcacheByRelid(generator.config.sequence);
+  CommandCounterIncrement();
+  return missing;
+}
+
+void on_leave(const Generator& before, Generator& after) {
+  const bool keeps_pool = &after.strategy == &kPool;
+  // Others avoid the pool only if they find codes in it, so leases under way must end first.
+  if (!keeps_pool) LockRelationOid(after.store.table.id, ShareRowExclusiveLock);
+  if (keeps_pool && !drawing::is_reshaped(before.config, after.config)) return;
+  Lock(Lock::Purpose::refill_turn, after.config.sequence).acquire();
+  with_pool(after.config.name, [](Pool& pool) { pool.clear(Pool::State::free); });
+}
+
+Progress progress(const Generator& generator) {
+  Progress progress = drawing::progress(generator);
+  progress.codes_in_pool = count_free(generator.config);
+  return progress;
 }
 
 }  // namespace
 
-const Strategy kPool = {.name = "pool",
-                        .propose = propose,
-                        .catch_up = drawing::recount,
-                        .progress = drawing::progress,
-                        .uses_pool = true};
+const Strategy kPool = {
+    .name = "pool",
+    .on_open = [](Generator& generator) { generator.has_pooled_codes = true; },
+    .propose = propose,
+    .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose saw to that
+    .lease = lease,
+    .refill = refill,
+    .on_create = drawing::recount,
+    .on_leave = on_leave,
+    .on_alter = drawing::on_alter,
+    .recount = drawing::recount,
+    .progress = progress};
 
 }  // namespace shortcode

@@ -1,24 +1,20 @@
 // Uniform random codes.
-#include "pg/support/random.h"
-
 #include "pg/strategies/drawing.h"
 
 namespace shortcode {
 namespace {
 
-void propose(Space& space, Requests requests) {
-  drawing::choose_lengths(space, requests);
-  RandomBytes& random = backend_random();
-  for (Request* request : requests) {
-    random.draw_code(space.alphabet, request->candidate(request->length));
-  }
+void propose(Generator& generator, Items items) {
+  drawing::propose(generator, items, drawing::spell_at_random);
 }
 
 }  // namespace
 
 const Strategy kRandom = {.name = "random",
                           .propose = propose,
-                          .catch_up = drawing::recount,
+                          .on_create = drawing::recount,
+                          .on_alter = drawing::on_alter,
+                          .recount = drawing::recount,
                           .progress = drawing::progress};
 
 }  // namespace shortcode

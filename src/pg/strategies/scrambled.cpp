@@ -1,72 +1,77 @@
 // The node's next number, put through FF1 under the space's key.
 #include "core/ff1.h"
-#include "pg/space/tickets.h"
 #include "pg/strategies/counting.h"
+#include "pg/strategies/tickets.h"
 #include "pg/support/crypto.h"
 
 namespace shortcode {
 namespace {
 
-constexpr std::array kDeciding = {Setting::alphabet, Setting::min_length, Setting::max_fill,
-                                  Setting::node,     Setting::nodes,      Setting::block_size,
-                                  Setting::key};
+constexpr std::array kFrozen = {Setting("alphabet"), Setting("min_length"), Setting("max_fill"),
+                                Setting("node"),     Setting("nodes"),      Setting("block_size"),
+                                Setting("key")};
 
-Growth growth_of(const Space& space) {
-  Growth growth = space.growth;
-  growth.max_length = std::min(growth.max_length, ff1::max_length(space.alphabet));
+Growth growth_of(const Config& config) {
+  Growth growth = config.growth;
+  growth.max_length = std::min(growth.max_length, ff1::max_length(config.alphabet));
   return growth;
 }
 
 // INT64_MAX, which no length has room for, once the numbers have run out.
-int64_t number_at(const Space& space, int64_t ticket) {
-  const uint64_t number = space.blocks.number_at(ticket).value_or(INT64_MAX);
+int64_t number_at(const Config& config, int64_t ticket) {
+  const uint64_t number = config.blocks.number_at(ticket).value_or(INT64_MAX);
   return static_cast<int64_t>(std::min<uint64_t>(number, INT64_MAX));
 }
 
-void propose(Space& space, Requests requests) {
-  const Growth growth = growth_of(space);
-  int64_t ticket = take_tickets(space, std::ssize(requests));
+void propose(Generator& generator, Items items) {
+  const Config& config = generator.config;
+  const Growth growth = growth_of(config);
+  int64_t ticket = take_tickets(config, std::ssize(items));
   Band band{};
-  for (Request* request : requests) {
+  for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();
-    const int64_t number = number_at(space, ticket++);
+    const int64_t number = number_at(config, ticket++);
     if (number >= band.end) band = growth.band_of_number(number);
-    if (number >= band.end) counting::report_exhausted(space);
-    const std::span<char> code = request->candidate(band.length);
-    space.alphabet.encode(number, code);
-    scramble(space.key, space.alphabet, code);
+    if (number >= band.end) counting::report_exhausted(config);
+    const std::span<char> code = item->candidate(band.length);
+    config.alphabet.encode(number, code);
+    scramble(config.key, config.alphabet, code);
   }
 }
 
-void catch_up(Space& space) {
-  const Growth growth = growth_of(space);
+void recount(Generator& generator) {
+  const Config& config = generator.config;
+  const Growth growth = growth_of(config);
   const auto ticket_of = [&](std::string_view code) -> std::optional<int64_t> {
     const auto length = static_cast<int>(code.size());
     if (length < growth.min_length || length > growth.max_length) return std::nullopt;
     CodeBuffer buffer;
     code.copy(buffer.data(), buffer.size());
-    unscramble(space.key, space.alphabet, std::span(buffer).first(length));
-    const auto number = space.alphabet.decode({buffer.data(), code.size()});
+    unscramble(config.key, config.alphabet, std::span(buffer).first(length));
+    const auto number = config.alphabet.decode({buffer.data(), code.size()});
     if (!number || *number >= INT64_MAX ||
         growth.band_of_number(static_cast<int64_t>(*number)).length != length) {
       return std::nullopt;
     }
-    return space.blocks.position_of(*number);
+    return config.blocks.ticket_of(*number);
   };
-  counting::catch_up(space, ticket_of, [](int64_t ticket) { return ticket; });
+  counting::recount(generator, ticket_of, [](int64_t ticket) { return ticket; });
 }
 
-Progress progress(const Space& space) {
-  const Growth growth = growth_of(space);
-  const Band band = growth.band_of_number(number_at(space, peek_ticket(space)));
+Progress progress(const Generator& generator) {
+  const Config& config = generator.config;
+  const Growth growth = growth_of(config);
+  const Band band = growth.band_of_number(number_at(config, peek_ticket(config)));
   const bool grows = band.length < growth.max_length && band.end != INT64_MAX;
-  return counting::progress(space, band.length, band.first,
+  return counting::progress(config, band.length, band.first,
                             grows ? std::optional<Uint128>(band.end) : std::nullopt);
 }
 
-void check(const Space& space) {
-  check_scrambled_length("min_length", space.growth.min_length, space.alphabet);
-  if (space.blocks.nodes > 1 && !DatumGetBool(space.settings[Setting::key_given])) {
+void on_open(Generator& generator) {
+  const Config& config = generator.config;
+  look_for_pooled_codes(generator);
+  check_scrambled_length("min_length", config.growth.min_length, config.alphabet);
+  if (config.blocks.nodes > 1 && !DatumGetBool(config.settings["key_given"])) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("key must be given when nodes is more than 1"),
             errdetail("Nodes stay clear of each other only if they share one key."));
@@ -76,10 +81,12 @@ void check(const Space& space) {
 }  // namespace
 
 const Strategy kScrambled = {.name = "scrambled",
+                             .on_open = on_open,
                              .propose = propose,
-                             .catch_up = catch_up,
+                             .lease = counting::lease,
+                             .recount = recount,
                              .progress = progress,
-                             .check = check,
-                             .deciding_settings = kDeciding};
+
+                             .frozen_settings = kFrozen};
 
 }  // namespace shortcode

@@ -1,71 +1,91 @@
 // Time, node and sequence. It is a counter that the clock pushes forward and nothing pushes back.
 #include "core/snowflake.h"
 
-#include "pg/space/survey.h"
-#include "pg/space/tickets.h"
 #include "pg/strategies/counting.h"
+#include "pg/strategies/tickets.h"
 
 namespace shortcode {
 namespace {
 
-constexpr std::array kDeciding = {Setting::alphabet, Setting::min_length, Setting::node,
-                                  Setting::epoch};
+constexpr std::array kFrozen = {Setting("alphabet"), Setting("min_length"), Setting("node"),
+                                Setting("epoch")};
 
-int width_of(const Space& space) {
-  return snowflake::width(space.alphabet, space.growth.min_length);
+int width_of(const Config& config) {
+  return snowflake::width(config.alphabet, config.growth.min_length);
 }
 
-Numbering numbering_of(const Space& space) {
-  const int width = width_of(space);
-  return {space.alphabet, snowflake::blocks_of(space.blocks.node), width, width, UINT64_MAX};
+Numbering numbering_of(const Config& config) {
+  const int width = width_of(config);
+  return {config.alphabet, snowflake::blocks_of(config.blocks.node), width, width, UINT64_MAX};
 }
 
-int64_t first_ticket_at(const Space& space, TimestampTz time) {
-  return snowflake::first_position_at(time / 1000 - space.epoch / 1000);
+int64_t first_ticket_at(const Config& config, TimestampTz time) {
+  return snowflake::first_ticket_at(time / 1000 - config.epoch / 1000);
 }
 
-void propose(Space& space, Requests requests) {
-  const int64_t floor = first_ticket_at(space, GetCurrentTimestamp());
-  if (counting::propose(space, requests, numbering_of(space), floor)) return;
+void propose(Generator& generator, Items items) {
+  const Config& config = generator.config;
+  const int64_t floor = first_ticket_at(config, GetCurrentTimestamp());
+  if (counting::propose(config, items, numbering_of(config), floor)) return;
   ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-          errmsg("space \"%s\" has no snowflake codes left", space.name),
+          errmsg("space \"%s\" has no snowflake codes left", config.name),
           errdetail("They last 69 years from its epoch, %s, less any that are blocked.",
-                    timestamptz_to_str(space.epoch)),
+                    timestamptz_to_str(config.epoch)),
           errhint("Make a new space with a later epoch."));
 }
 
-void catch_up(Space& space) {
+void recount(Generator& generator) {
+  const Config& config = generator.config;
   // A code from further ahead than any clock strays is an alias.
-  const int64_t limit = first_ticket_at(space, GetCurrentTimestamp() + USECS_PER_DAY);
-  const Numbering numbering = numbering_of(space);
+  const int64_t limit = first_ticket_at(config, GetCurrentTimestamp() + USECS_PER_DAY);
+  const Numbering numbering = numbering_of(config);
   int64_t next = 0;
-  survey_codes(space, [&](std::string_view code) {
-    const auto ticket = numbering.position_of(code);
+  survey_own_codes(generator, [&](std::string_view code) {
+    const auto ticket = numbering.ticket_of(code);
     if (ticket && *ticket < limit) next = std::max(next, *ticket + 1);
   });
-  skip_tickets_below(space, next);
+  skip_tickets_below(config, next);
 }
 
-Progress progress(const Space& space) {
-  return {width_of(space), std::nullopt, std::nullopt};
+Progress progress(const Generator& generator) {
+  const Config& config = generator.config;
+  return {width_of(config), std::nullopt, std::nullopt};
 }
 
-void check(const Space& space) {
-  if (width_of(space) <= space.growth.max_length) return;
+void on_load(Config& config) {
+  if (config.blocks.node >= 0 && config.blocks.node < snowflake::kNodes) return;
+  ereport(
+      ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+      errmsg("node must be between 0 and %d, not %d", snowflake::kNodes - 1, config.blocks.node));
+}
+
+void on_create(Generator& generator) {
+  if (generator.config.epoch <= GetCurrentTimestamp()) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("epoch must not be in the future"));
+}
+
+void on_open(Generator& generator) {
+  const Config& config = generator.config;
+  look_for_pooled_codes(generator);
+  if (width_of(config) <= config.growth.max_length) return;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
           errmsg("snowflake codes take %d characters in this alphabet, but max_length or the "
                  "column allows only %d",
-                 width_of(space), space.growth.max_length));
+                 width_of(config), config.growth.max_length));
 }
 
 }  // namespace
 
 const Strategy kSnowflake = {.name = "snowflake",
+                             .on_load = on_load,
+                             .on_open = on_open,
                              .propose = propose,
-                             .catch_up = catch_up,
+                             .lease = counting::lease,
+                             .on_create = on_create,
+                             .recount = recount,
                              .progress = progress,
-                             .check = check,
-                             .deciding_settings = kDeciding,
-                             .fixed_nodes = snowflake::kNodes};
+
+                             .frozen_settings = kFrozen};
 
 }  // namespace shortcode

@@ -1,92 +1,87 @@
-// What a way of making codes must supply. The claim loop does the rest.
+// What a way of making codes must supply. Code outside this folder only calls the hooks.
 #pragma once
 
-#include "pg/space/space.h"
+#include "pg/settings/config.h"
+#include "pg/store/store.h"
+#include "pg/strategies/pool_table.h"
 
 namespace shortcode {
 
-// One wish for a code, and how its candidates have fared.
-struct Request {
-  enum class State : uint8_t {
-    fresh,
-    proposed,
-    reserved,
-    blocked,
-    clashed,
-    doubtful,  // a unique violation that no lookup confirms
-    settled,
-  };
+struct Strategy;
 
-  std::string_view url;   // as it is stored; empty if there is none
-  std::string_view code;  // the candidate, and in the end the result
-  char* room;             // for a candidate of up to max_length
-  int64_t ticket;
-  int32_t candidates;  // how many have been proposed
-  int32_t clashes;
-  int32_t doubts;
-  int32_t skips;  // since the last clash
-  int32_t clashes_at_length;
-  uint8_t length;  // that a drawn code is to have; 0 until it has a ticket
-  State state;
-  bool is_reusable;
+// All that a strategy sees of a space, and what this backend remembers for it.
+struct Generator {
+  const Strategy& strategy;
+  Config& config;
+  Store& store;
 
-  // Makes the candidate `size` characters long, and gives them to be filled in.
-  std::span<char> candidate(size_t size) {
-    code = {room, size};
-    return {room, size};
-  }
+  MemoryContext context = CurrentMemoryContext;
+  bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
+  PoolCursor pool_cursor{};
+  std::span<uint32_t> sweep_order{};
 };
 
-using Requests = std::span<Request*>;
+// Gives each item its next candidate, or an empty one for a candidate already known to clash.
+// An item's state says what became of its last.
+using Propose = void (*)(Generator&, Items);
 
-// For a loop that is at `position`. Sorted requests lie all over memory, and waiting for each in
-// turn would take a fifth of a bulk insert's time.
-// GCC drops the calls to a function that only prefetches, unless it is inlined first.
-[[gnu::always_inline]] inline void prefetch_ahead(Requests requests, size_t position) {
-  constexpr size_t kDistance = 8;
-  if (position + 2 * kDistance >= requests.size()) return;
-  __builtin_prefetch(requests[position + 2 * kDistance]);
-  const Request& soon = *requests[position + kDistance];
-  __builtin_prefetch(soon.code.data());
-  if (soon.url.empty()) return;
-  __builtin_prefetch(&soon.url.front());
-  __builtin_prefetch(&soon.url.back());
-}
-
-// Gives each request its next candidate, or an empty one for a candidate already known to clash.
-// A request's state says what became of its last.
-using Propose = void (*)(Space&, Requests);
+using CodeVisitor = FunctionRef<void(std::string_view)>;
 
 struct Progress {
   int length;
   std::optional<int64_t> issued;  // at that length
   std::optional<int64_t> until_growth;
+  int64_t codes_in_pool = 0;
 };
+
+// The hooks that most strategies share.
+void require_node_below_nodes(Config& config);
+void look_for_pooled_codes(Generator& generator);
+bool is_in_pool(const Generator& generator, std::string_view code);
+std::string_view next_free_code(Generator& generator);
 
 struct Strategy {
   const char* name;
+
+  // Derives settings from others, and refuses those that make no sense even for reading.
+  void (*on_load)(Config&) = require_node_below_nodes;
+
+  // Before the first write. Refuses settings that this strategy cannot work with.
+  void (*on_open)(Generator&) = look_for_pooled_codes;
+
   Propose propose;
 
-  // Goes on after the codes that are in the table. May change the space's settings.
-  void (*catch_up)(Space&);
+  // Whether a candidate is promised to someone else.
+  bool (*is_withheld)(const Generator&, std::string_view code) = is_in_pool;
 
-  Progress (*progress)(const Space&);
+  // Each is nullptr if the strategy does not offer it.
+  std::string_view (*next_code)(Generator&) = next_free_code;
+  void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
+  int64_t (*refill)(Generator&, int count) = nullptr;
 
-  // Refuses settings that this strategy cannot work with.
-  void (*check)(const Space&) = nullptr;
+  // These may change the space's settings, which the caller then saves.
+  void (*on_create)(Generator&) = [](Generator&) {};
+  void (*on_leave)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
+  void (*on_alter)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
+  void (*recount)(Generator&);  // goes on after the codes that are in the table
 
-  // Those that are frozen once it has issued a code. With any, it counts instead of drawing.
-  std::span<const Setting> deciding_settings = {};
+  Progress (*progress)(const Generator&);
 
-  bool needs_url = false;
-  bool uses_pool = false;
-  int32_t fixed_nodes = 0;  // in place of the setting `nodes`
+  // The settings that decide which code a ticket yields.
+  std::span<const Setting> frozen_settings = {};
 
-  [[nodiscard]] bool is_ordered() const { return !deciding_settings.empty(); }
+  [[nodiscard]] bool is_counter_based() const { return !frozen_settings.empty(); }
 };
 
 extern const Strategy kRandom, kHash, kCounter, kScrambled, kPool, kSnowflake;
 
 const Strategy& strategy_named(std::string_view name);
+
+// The code as the space itself would write it, if the column would take that for the same code.
+std::optional<std::string_view> own_spelling(const Generator& generator, std::string_view code,
+                                             CodeBuffer& buffer);
+
+// Visits those of the table's codes that have such a spelling.
+void survey_own_codes(const Generator& generator, CodeVisitor visit);
 
 }  // namespace shortcode

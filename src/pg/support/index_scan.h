@@ -13,9 +13,9 @@ namespace shortcode {
 // The table is open and locked. After an error the resource owner cleans up in place of end().
 class IndexScan {
  public:
-  IndexScan(Relation table, Oid index, Snapshot snapshot, int key_count)
+  IndexScan(Relation table, Oid index, Snapshot snapshot, size_t key_count)
       : index_(index_open(index, AccessShareLock)),
-        scan_(begin_index_scan(table, index_, snapshot, key_count)),
+        scan_(begin_index_scan(table, index_, snapshot, static_cast<int>(key_count))),
         slot_(table_slot_create(table, nullptr)) {}
 
   void seek(std::span<ScanKeyData> keys) {
@@ -25,6 +25,15 @@ class IndexScan {
   bool next() {
     CHECK_FOR_INTERRUPTS();
     return index_getnext_slot(scan_, ForwardScanDirection, slot_);
+  }
+
+  enum class Entry { none, dead, live };
+
+  // Like next, but stops at an entry whose row the snapshot does not show, too.
+  Entry next_entry() {
+    CHECK_FOR_INTERRUPTS();
+    if (index_getnext_tid(scan_, ForwardScanDirection) == nullptr) return Entry::none;
+    return index_fetch_heap(scan_, slot_) ? Entry::live : Entry::dead;
   }
 
   // Steps by the index alone, and gives its first key, whether or not that row is still there.

@@ -1,4 +1,5 @@
-// The extension's own locks. pg_locks shows them as locks on objects of pg_class.
+// The extension's own locks. pg_locks shows them as locks on objects of pg_class. CONTRIBUTING.md
+// gives the order in which they are taken.
 #pragma once
 
 #include "pg/postgres.h"

@@ -15,12 +15,42 @@ requires std::is_trivially_destructible_v<T> std::span<T> allocate(size_t count)
   return {items, count};
 }
 
+template <typename T, typename... Arguments>
+requires std::is_trivially_destructible_v<T> T& make(Arguments&&... arguments) {
+  return *new (palloc(sizeof(T))) T{std::forward<Arguments>(arguments)...};
+}
+
+template <typename T>
+std::span<T> copy_of(std::span<const T> items) {
+  const std::span<T> copy = allocate<T>(items.size());
+  std::ranges::copy(items, copy.begin());
+  return copy;
+}
+
 // The copy ends with a NUL too.
 inline std::string_view copy_of(std::string_view text,
                                 MemoryContext context = CurrentMemoryContext) {
   auto* copy = static_cast<char*>(MemoryContextAlloc(context, text.size() + 1));
   copy[text.copy(copy, text.size())] = '\0';
   return {copy, text.size()};
+}
+
+// Gives what `work` returns. What it allocates goes in that context.
+template <typename Work>
+auto in_context(MemoryContext context, Work work) {
+  MemoryContext caller = MemoryContextSwitchTo(context);
+  const auto result = work();
+  MemoryContextSwitchTo(caller);
+  return result;
+}
+
+// Calls the function when the context is reset or deleted, also after an error.
+inline void on_reset_of(MemoryContext context, void (*function)(void*), void* argument) {
+  auto* callback = static_cast<MemoryContextCallback*>(
+      MemoryContextAlloc(context, sizeof(MemoryContextCallback)));
+  callback->func = function;
+  callback->arg = argument;
+  MemoryContextRegisterResetCallback(context, callback);
 }
 
 // Runs `work` in a context of its own, which then goes with all that it holds.

@@ -21,25 +21,14 @@ Oid expect_found(Oid object, const char* name) {
   return object;
 }
 
-bool has_columns(Relation table, std::span<const Oid> types, bool may_have_more) {
-  TupleDesc columns = RelationGetDescr(table);
-  const auto count = static_cast<int>(types.size());
-  if (columns->natts < count || (columns->natts > count && !may_have_more)) return false;
-  for (int i = 0; i < count; ++i) {
-    const FormData_pg_attribute* column = TupleDescAttr(columns, i);
-    if (column->atttypid != types[i] || column->attgenerated != '\0') return false;
-  }
-  return true;
-}
-
-bool is_plain(Relation index) {
+bool runs_no_user_code(Relation index) {
   return index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indimmediate &&
          !index->rd_index->indisexclusion &&
          heap_attisnull(index->rd_indextuple, Anum_pg_index_indexprs, nullptr) &&
          heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
 }
 
-bool serves(Relation index, std::span<const AttrNumber> columns) {
+bool is_keyed_by(Relation index, std::span<const AttrNumber> columns) {
   const size_t count = index->rd_index->indnkeyatts;
   const auto is_bytewise = [](Oid collation) {
     return collation == C_COLLATION_OID || !OidIsValid(collation);
@@ -67,15 +56,16 @@ Oid shortcode_type() {
   return get_func_rettype(own_function("_in", CSTRINGOID));
 }
 
-Relation open_own_table(const char* name, std::span<const Oid> column_types, LOCKMODE mode) {
+Relation open_own_table(const char* name, LOCKMODE mode) {
   Relation table = relation_open(own_relation(name), mode);
-  // After an upgrade adds a column, connections that still run this library must go on reading.
-  const bool only_reads = mode == AccessShareLock;
-  if (table->rd_rel->relkind != RELKIND_RELATION || table->rd_rel->relam != HEAP_TABLE_AM_OID ||
-      !has_columns(table, column_types, only_reads)) {
-    report_damaged(table);
-  }
+  if (table->rd_rel->relkind != RELKIND_RELATION || !is_heap(table)) report_damaged(table);
   return table;
+}
+
+void require_own_column(Relation table, int position, Oid type) {
+  if (position >= table->rd_att->natts) report_damaged(table);
+  const FormData_pg_attribute* column = TupleDescAttr(table->rd_att, position);
+  if (column->atttypid != type || column->attgenerated != '\0') report_damaged(table);
 }
 
 Oid own_index(Relation table, std::span<const AttrNumber> columns) {
@@ -83,8 +73,8 @@ Oid own_index(Relation table, std::span<const AttrNumber> columns) {
   List* indexes = RelationGetIndexList(table);
   for (int i = 0; i < list_length(indexes); ++i) {
     Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
-    if (!is_plain(index)) report_damaged(table);
-    if (serves(index, columns)) found = RelationGetRelid(index);
+    if (!runs_no_user_code(index)) report_damaged(table);
+    if (is_keyed_by(index, columns)) found = RelationGetRelid(index);
     // The table's lock keeps the index. One that outlived it could deadlock with VACUUM FULL.
     index_close(index, AccessShareLock);
   }

@@ -10,9 +10,10 @@ Oid own_function(const char* name, Oid argument_type);
 Oid shortcode_type();
 
 // The database's owner may alter the extension's tables. They are read and written with no query,
-// so that no trigger, rule or policy of that role ever runs as someone else, and these two refuse
+// so that no trigger, rule or policy of that role ever runs as someone else, and these refuse
 // a table whose shape would make that unsafe.
-Relation open_own_table(const char* name, std::span<const Oid> column_types, LOCKMODE mode);
+Relation open_own_table(const char* name, LOCKMODE mode);
+void require_own_column(Relation table, int position, Oid type);
 Oid own_index(Relation table, std::span<const AttrNumber> columns);
 
 [[noreturn]] void report_damaged(Relation table);

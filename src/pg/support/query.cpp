@@ -1,44 +1,61 @@
 #include "pg/support/query.h"
 
 #include "pg/support/memory.h"
-#include "pg/support/text.h"
 
 extern "C" {
 #include <utils/guc.h>
-#include <utils/plancache.h>
 }
 
 namespace shortcode {
 namespace {
 
-constexpr size_t kMaxParameters = INDEX_MAX_KEYS + 2;
+// Each choice of columns in a row has a statement of its own, so there must be a limit.
+constexpr int kMaxKeptPlans = 64;
+
+struct KeptPlan {
+  std::string_view sql;
+  std::span<const Oid> types;
+  SPIPlanPtr plan;
+};
 
 void expect_success(int status) {
-  if (status < 0)
-    elog(ERROR, "shortcode could not run a query: %s", SPI_result_code_string(status));
+  if (status >= 0) return;
+  elog(ERROR, "shortcode could not run a query: %s", SPI_result_code_string(status));
 }
 
 void visit_rows(MemoryContext context, RowVisitor visit) {
   SPITupleTable* rows = SPI_tuptable;
   if (rows == nullptr) return;
-  if (TupleDescAttr(rows->tupdesc, 0)->attlen != -1) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("a column of the space's table changed its type during the call"));
-  }
+  const auto columns = allocate<NullableDatum>(rows->tupdesc->natts);
   MemoryContext spi = MemoryContextSwitchTo(context);
   for (HeapTuple row : std::span(rows->vals, rows->numvals)) {
-    bool is_null = false;
-    const Datum value = heap_getattr(row, 1, rows->tupdesc, &is_null);
-    visit(is_null ? std::nullopt : std::optional(view_of(value)));
+    int number = 0;
+    for (NullableDatum& column : columns) {
+      column.value = heap_getattr(row, ++number, rows->tupdesc, &column.isnull);
+    }
+    visit(columns);
   }
   MemoryContextSwitchTo(spi);
+  pfree(columns.data());
   SPI_freetuptable(rows);
+}
+
+void execute(SPIPlanPtr plan, std::span<const Parameter> parameters, Visibility visibility) {
+  const auto values = allocate<Datum>(parameters.size());
+  const auto nulls = allocate<char>(parameters.size());
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    values[i] = parameters[i].datum.value;
+    nulls[i] = parameters[i].datum.isnull ? 'n' : ' ';
+  }
+  Snapshot snapshot = visibility == Visibility::latest ? GetLatestSnapshot() : InvalidSnapshot;
+  expect_success(SPI_execute_snapshot(plan, values.data(), nulls.data(), snapshot, InvalidSnapshot,
+                                      visibility == Visibility::active, true, 0));
 }
 
 // Gives the nesting level at which to undo it.
 int discourage_scans() {
   const int level = NewGUCNestLevel();
-  // JIT too: a scan that the query cannot avoid now gets a cost that would start the compiler.
+  // JIT too: a scan that the query cannot avoid gets a cost that would start the compiler.
   for (const char* setting : {"enable_seqscan", "jit"}) {
     set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   }
@@ -47,56 +64,49 @@ int discourage_scans() {
 
 }  // namespace
 
-KeptQuery::KeptQuery(const char* sql, bool is_generic)
-    : sql_(pstrdup(sql)), is_generic_(is_generic), context_(CurrentMemoryContext) {}
-
-void KeptQuery::prepare(std::span<const Parameter> parameters) {
-  std::array<Oid, kMaxParameters> types{};
+SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> parameters) {
+  const auto types = allocate<Oid>(parameters.size());
   std::ranges::transform(parameters, types.begin(), &Parameter::type);
-  SPIPlanPtr plan = SPI_prepare_cursor(sql_, static_cast<int>(parameters.size()), types.data(),
-                                       is_generic_ ? CURSOR_OPT_GENERIC_PLAN : 0);
-  expect_success(plan == nullptr ? SPI_result : SPI_keepplan(plan));
-  plan_ = plan;
-  cleanup_.func = [](void* kept) { SPI_freeplan(static_cast<SPIPlanPtr>(kept)); };
-  cleanup_.arg = plan;
-  MemoryContextRegisterResetCallback(context_, &cleanup_);
-}
-
-void KeptQuery::execute(std::span<const Parameter> parameters, Visibility visibility) {
-  std::array<Datum, kMaxParameters> values;
-  std::array<char, kMaxParameters> nulls;
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    values[i] = parameters[i].datum.value;
-    nulls[i] = parameters[i].datum.isnull ? 'n' : ' ';
+  const std::string_view text = sql;
+  for (int i = 0; i < list_length(plans_); ++i) {
+    const auto* kept = static_cast<KeptPlan*>(list_nth(plans_, i));
+    if (kept->sql == text && std::ranges::equal(kept->types, types)) return kept->plan;
   }
-  Snapshot snapshot = visibility == Visibility::latest ? GetLatestSnapshot() : InvalidSnapshot;
-  expect_success(SPI_execute_snapshot(plan_, values.data(), nulls.data(), snapshot, InvalidSnapshot,
-                                      visibility == Visibility::statement, true, 0));
+
+  SPIPlanPtr plan = SPI_prepare(sql, static_cast<int>(types.size()), types.data());
+  if (plan == nullptr) expect_success(SPI_result);
+  if (list_length(plans_) >= kMaxKeptPlans) return plan;
+  expect_success(SPI_keepplan(plan));
+  const auto free_plan = [](void* kept) { SPI_freeplan(static_cast<SPIPlanPtr>(kept)); };
+  on_reset_of(context_, free_plan, plan);
+  plans_ = in_context(context_, [&] {
+    return lappend(plans_, &make<KeptPlan>(copy_of(text), copy_of<Oid>(types), plan));
+  });
+  return plan;
 }
 
-uint64_t KeptQuery::run(std::span<const Parameter> parameters, Visibility visibility,
-                        RowVisitor visit) {
+uint64_t QueryCache::insert(const char* sql, std::span<const Parameter> parameters,
+                            RowVisitor visit) {
   MemoryContext caller = CurrentMemoryContext;
   SPI_connect();
-  if (plan_ == nullptr) prepare(parameters);
-
-  // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
-  auto* source = static_cast<CachedPlanSource*>(linitial(SPI_plan_get_plan_sources(plan_)));
-  const bool is_planned = source->gplan != nullptr && source->gplan->is_valid &&
-                          source->gplan->generation == indexed_generation_;
-  if (is_planned || source->commandTag != CMDTAG_SELECT) {
-    execute(parameters, visibility);
-  } else {
-    if (source->gplan != nullptr) source->gplan->is_valid = false;
-    const int level = discourage_scans();
-    execute(parameters, visibility);
-    AtEOXact_GUC(true, level);
-    if (source->gplan != nullptr) indexed_generation_ = source->gplan->generation;
-  }
-  const uint64_t processed = SPI_processed;
+  execute(plan_for(sql, parameters), parameters, Visibility::transaction);
+  const uint64_t inserted = SPI_processed;
   visit_rows(caller, visit);
   SPI_finish();
-  return processed;
+  return inserted;
+}
+
+void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
+                         Visibility visibility, RowVisitor visit) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
+  // Any run may plan anew, so every run is made this way.
+  const int level = discourage_scans();
+  execute(plan_for(sql, parameters), parameters, visibility);
+  AtEOXact_GUC(true, level);
+  visit_rows(caller, visit);
+  SPI_finish();
 }
 
 void run_command(const char* sql) {
@@ -121,6 +131,19 @@ void stream_query(const char* sql, RowVisitor visit) {
   }
   SPI_cursor_close(cursor);
   SPI_finish();
+}
+
+bool has_rows(Oid table) {
+  Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+  Relation relation = table_open(table, NoLock);
+  TableScanDesc scan = table_beginscan(relation, snapshot, 0, nullptr);
+  TupleTableSlot* slot = table_slot_create(relation, nullptr);
+  const bool found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
+  ExecDropSingleTupleTableSlot(slot);
+  table_endscan(scan);
+  table_close(relation, NoLock);
+  UnregisterSnapshot(snapshot);
+  return found;
 }
 
 const char* qualified_name_of(Oid relation) {

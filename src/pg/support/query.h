@@ -11,41 +11,38 @@ struct Parameter {
   NullableDatum datum;
 };
 
-// Gets the first column of each row, which is text, or nothing for a NULL. The view does not last.
-using RowVisitor = FunctionRef<void(std::optional<std::string_view>)>;
+// Gets the columns of each row, in the caller's memory context. The values do not last.
+using RowVisitor = FunctionRef<void(std::span<const NullableDatum>)>;
 
 enum class Visibility {
-  statement,    // what the calling statement sees, with the rows that it has made
+  active,       // what the active snapshot shows
   transaction,  // what a new statement would see
   latest,       // all that is committed, at any isolation level
 };
 
-// A statement whose plan is kept as long as the memory context that it was made in.
-class KeptQuery {
+// Runs statements, and keeps their plans as long as the memory context that it was made in.
+class QueryCache {
  public:
-  KeptQuery(const char* sql, bool is_generic);
+  uint64_t insert(const char* sql, std::span<const Parameter> parameters, RowVisitor visit);
 
-  [[nodiscard]] std::string_view sql() const { return sql_; }
-
-  // Gives the number of rows processed. The parameters' types are the same on every call.
-  uint64_t run(std::span<const Parameter> parameters, Visibility visibility, RowVisitor visit);
+  // For a query that an index serves.
+  void look_up(const char* sql, std::span<const Parameter> parameters, Visibility visibility,
+               RowVisitor visit);
 
  private:
-  void prepare(std::span<const Parameter> parameters);
-  void execute(std::span<const Parameter> parameters, Visibility visibility);
+  SPIPlanPtr plan_for(const char* sql, std::span<const Parameter> parameters);
 
-  const char* sql_;
-  bool is_generic_;
-  MemoryContext context_;
-  MemoryContextCallback cleanup_{};
-  SPIPlanPtr plan_ = nullptr;
-  int indexed_generation_ = -1;  // of the last plan that was made with scans discouraged
+  MemoryContext context_ = CurrentMemoryContext;
+  List* plans_ = NIL;
 };
 
 void run_command(const char* sql);
 
 // For results too large to hold. It sees the latest committed rows.
 void stream_query(const char* sql, RowVisitor visit);
+
+// As of the latest committed rows, and whatever the caller's rights.
+bool has_rows(Oid table);
 
 const char* qualified_name_of(Oid relation);
 

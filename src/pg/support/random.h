@@ -15,4 +15,9 @@ inline int32_t random_int32() {
   return static_cast<int32_t>(bits);
 }
 
+// For a bound far below 2^32, where the remainder's bias is too small to matter.
+inline uint32_t random_below(uint32_t bound) {
+  return static_cast<uint32_t>(random_int32()) % bound;
+}
+
 }  // namespace shortcode

@@ -1,19 +1,13 @@
 // The rows of a set-returning function. Past work_mem they spill to disk.
 #pragma once
 
-#include "pg/postgres.h"
+#include "pg/support/memory.h"
 
 extern "C" {
 #include <utils/tuplestore.h>
 }
 
 namespace shortcode {
-
-constexpr NullableDatum kNull = {0, true};
-
-constexpr NullableDatum present(Datum value) {
-  return {value, false};
-}
 
 class ResultRows {
  public:
@@ -29,6 +23,20 @@ class ResultRows {
     std::ranges::transform(row, values.begin(), &NullableDatum::value);
     std::ranges::transform(row, nulls.begin(), &NullableDatum::isnull);
     tuplestore_putvalues(result_->setResult, result_->setDesc, values.data(), nulls.data());
+  }
+
+  // `value_of` gives each column's value from its name.
+  template <typename ValueOf>
+  void add_by_name(ValueOf value_of) const {
+    TupleDesc columns = result_->setDesc;
+    const auto values = allocate<Datum>(columns->natts);
+    const auto nulls = allocate<bool>(columns->natts);
+    for (int i = 0; i < columns->natts; ++i) {
+      const NullableDatum value = value_of(NameStr(TupleDescAttr(columns, i)->attname));
+      values[i] = value.value;
+      nulls[i] = value.isnull;
+    }
+    tuplestore_putvalues(result_->setResult, columns, values.data(), nulls.data());
   }
 
  private:

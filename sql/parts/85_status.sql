@@ -1,0 +1,25 @@
+-- Watching spaces fill.
+
+-- Nothing here calls it, but dumped grants name it, so it stays.
+CREATE FUNCTION shortcode._status() RETURNS TABLE (
+  name text, strategy text, length integer, issued bigint, fill double precision,
+  links_until_growth bigint, codes_in_pool bigint
+) AS 'MODULE_PATHNAME', 'shortcode_status' LANGUAGE C ROWS 10;
+COMMENT ON FUNCTION shortcode._status IS 'the rows of shortcode.status';
+
+CREATE FUNCTION shortcode._space_names() RETURNS SETOF text
+  AS 'MODULE_PATHNAME', 'shortcode_space_names' LANGUAGE C ROWS 10;
+COMMENT ON FUNCTION shortcode._space_names IS 'the spaces that the caller may read';
+
+CREATE FUNCTION shortcode._status_of(space text) RETURNS TABLE (
+  name text, strategy text, length integer, issued bigint, fill double precision,
+  links_until_growth bigint, codes_in_pool bigint
+) AS 'MODULE_PATHNAME', 'shortcode_status_of' LANGUAGE C STRICT ROWS 1;
+COMMENT ON FUNCTION shortcode._status_of IS 'one row of shortcode.status';
+
+-- In two steps, so that a condition on the name leaves the other spaces alone.
+CREATE VIEW shortcode.status AS
+SELECT n.name, s.strategy, s.length, s.issued, s.fill, s.links_until_growth, s.codes_in_pool
+FROM shortcode._space_names() AS n (name), shortcode._status_of(n.name) AS s;
+COMMENT ON VIEW shortcode.status IS 'how full the current length is, for each space that you may read';
+GRANT SELECT ON shortcode.status TO PUBLIC;

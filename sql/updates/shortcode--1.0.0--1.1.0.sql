@@ -1,0 +1,80 @@
+\echo Use "ALTER EXTENSION shortcode UPDATE" to load this file. \quit
+
+-- A database owner can run this script with a superuser's rights, and owns the extension's tables.
+-- So every name in it is qualified, and nothing in it reads, checks or rewrites a row of theirs.
+
+ALTER TABLE shortcode._settings ADD expires_column pg_catalog.name;
+
+CREATE FUNCTION shortcode.define_space(name text, settings jsonb DEFAULT '{}') RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_define_space' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.define_space IS 'makes a space, or changes the settings that are named';
+
+CREATE FUNCTION shortcode._settings_of(space text) RETURNS jsonb
+  AS 'MODULE_PATHNAME', 'shortcode_settings_of' LANGUAGE C STABLE STRICT;
+COMMENT ON FUNCTION shortcode._settings_of IS 'the column settings of shortcode.spaces';
+
+CREATE OR REPLACE VIEW shortcode.spaces AS
+SELECT s.*, shortcode._settings_of(s.name) AS settings FROM shortcode._spaces() AS s;
+
+CREATE FUNCTION shortcode._space_names() RETURNS SETOF text
+  AS 'MODULE_PATHNAME', 'shortcode_space_names' LANGUAGE C ROWS 10;
+COMMENT ON FUNCTION shortcode._space_names IS 'the spaces that the caller may read';
+
+CREATE FUNCTION shortcode._status_of(space text) RETURNS TABLE (
+  name text, strategy text, length integer, issued bigint, fill double precision,
+  links_until_growth bigint, codes_in_pool bigint
+) AS 'MODULE_PATHNAME', 'shortcode_status_of' LANGUAGE C STRICT ROWS 1;
+COMMENT ON FUNCTION shortcode._status_of IS 'one row of shortcode.status';
+
+CREATE OR REPLACE VIEW shortcode.status AS
+SELECT n.name, s.strategy, s.length, s.issued, s.fill, s.links_until_growth, s.codes_in_pool
+FROM shortcode._space_names() AS n (name), shortcode._status_of(n.name) AS s;
+
+-- Each new function gets the grants of the one whose work it shares, so the update opens nothing
+-- that a DBA has closed.
+DO $$
+DECLARE
+  added pg_catalog.regprocedure;
+  model pg_catalog.regproc;
+  statement pg_catalog.text;
+BEGIN
+  FOR added, model IN VALUES
+    ('shortcode.define_space(text, jsonb)', 'shortcode.create_space'),
+    ('shortcode._settings_of(text)', 'shortcode._spaces'),
+    ('shortcode._space_names()', 'shortcode._status'),
+    ('shortcode._status_of(text)', 'shortcode._status')
+  LOOP
+    FOR statement IN
+      WITH rights AS (
+        SELECT p.oid OPERATOR(pg_catalog.=) model AS is_model, a.is_grantable,
+               CASE WHEN a.grantee OPERATOR(pg_catalog.=) 0 THEN 'PUBLIC'
+                    ELSE a.grantee::pg_catalog.regrole::pg_catalog.text END AS grantee
+        FROM pg_catalog.pg_proc AS p,
+             pg_catalog.aclexplode(COALESCE(p.proacl, pg_catalog.acldefault('f', p.proowner))) AS a
+        WHERE p.oid OPERATOR(pg_catalog.=) ANY (ARRAY[added::pg_catalog.oid, model::pg_catalog.oid])
+          AND a.grantee OPERATOR(pg_catalog.<>) p.proowner
+      ), wanted AS (SELECT grantee, is_grantable FROM rights WHERE is_model
+      ), held AS (SELECT grantee, is_grantable FROM rights WHERE NOT is_model)
+      SELECT pg_catalog.format('REVOKE ALL ON FUNCTION %s FROM %s', added, grantee)
+      FROM (TABLE held EXCEPT TABLE wanted) AS extra
+      UNION ALL
+      SELECT pg_catalog.format('GRANT ALL ON FUNCTION %s TO %s %s', added, grantee,
+                               CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END)
+      FROM (TABLE wanted EXCEPT TABLE held) AS missing
+      ORDER BY 1 DESC
+    LOOP
+      EXECUTE statement;
+    END LOOP;
+
+    -- PostgreSQL has recorded those grants as the extension's own, which pg_dump would leave out.
+    DELETE FROM pg_catalog.pg_init_privs
+    WHERE classoid OPERATOR(pg_catalog.=) 'pg_catalog.pg_proc'::pg_catalog.regclass
+      AND objoid OPERATOR(pg_catalog.=) added;
+    DELETE FROM pg_catalog.pg_shdepend AS s USING pg_catalog.pg_database AS d
+    WHERE d.datname OPERATOR(pg_catalog.=) pg_catalog.current_database()
+      AND s.dbid OPERATOR(pg_catalog.=) d.oid AND s.deptype OPERATOR(pg_catalog.=) 'i'
+      AND s.classid OPERATOR(pg_catalog.=) 'pg_catalog.pg_proc'::pg_catalog.regclass
+      AND s.objid OPERATOR(pg_catalog.=) added;
+  END LOOP;
+END
+$$;

@@ -1,0 +1,139 @@
+// Codes and URLs, with no table involved.
+#include "core/snowflake.h"
+#include "pg/space/cache.h"
+#include "pg/support/crypto.h"
+#include "pg/support/input.h"
+#include "pg/support/random.h"
+#include "pg/support/result_rows.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+// A text value whose characters `fill` writes.
+template <typename Fill>
+Datum make_code(int length, Fill fill) {
+  auto* code = static_cast<text*>(palloc(VARHDRSZ + length));
+  SET_VARSIZE(code, VARHDRSZ + length);
+  fill(std::span(VARDATA(code), length));
+  return PointerGetDatum(code);
+}
+
+uint64_t number_argument(FunctionCallInfo fcinfo) {
+  const int64_t number = PG_GETARG_INT64(0);
+  if (number < 0) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("n must not be negative"));
+  }
+  return number;
+}
+
+std::string_view key_argument(FunctionCallInfo fcinfo) {
+  const std::string_view key = view_of(PG_GETARG_DATUM(1));
+  check_key(key);
+  return key;
+}
+
+std::string_view code_argument(FunctionCallInfo fcinfo, const Alphabet& alphabet) {
+  const std::string_view code = trim_space(view_of(PG_GETARG_DATUM(0)), database_encoding());
+  if (code.empty()) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION), errmsg("a code cannot be empty"));
+  }
+  check_code(code);
+  if (const auto invalid_symbol = alphabet.find_invalid_symbol(code)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+            errmsg("character %s of code \"%s\" is not in the alphabet",
+                   describe_character(code, *invalid_symbol), excerpt(code)));
+  }
+  return code;
+}
+
+Datum bigint_of(std::optional<uint64_t> number, std::string_view code) {
+  if (!number || *number > INT64_MAX) {
+    ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+            errmsg("code \"%s\" is out of range for type bigint", excerpt(code)));
+  }
+  return Int64GetDatum(static_cast<int64_t>(*number));
+}
+
+}  // namespace
+
+SQL_FUNCTION(generate) {
+  const int length = PG_GETARG_INT32(0);
+  check_length("length", length);
+  const Alphabet& alphabet = alphabet_argument(fcinfo, 1);
+  return make_code(length,
+                   [&](std::span<char> code) { backend_random().draw_code(alphabet, code); });
+}
+
+SQL_FUNCTION(encode) {
+  const uint64_t number = number_argument(fcinfo);
+  const Alphabet& alphabet = alphabet_argument(fcinfo, 1);
+  return make_code(alphabet.width_of(number),
+                   [&](std::span<char> code) { alphabet.encode(number, code); });
+}
+
+SQL_FUNCTION(decode) {
+  const Alphabet& alphabet = alphabet_argument(fcinfo, 1);
+  const std::string_view code = code_argument(fcinfo, alphabet);
+  return bigint_of(alphabet.decode(code), code);
+}
+
+SQL_FUNCTION(scramble) {
+  const uint64_t number = number_argument(fcinfo);
+  const std::string_view key = key_argument(fcinfo);
+  const int length = PG_GETARG_INT32(2);
+  const Alphabet& alphabet = alphabet_argument(fcinfo, 3);
+  check_scrambled_length("length", length, alphabet);
+  if (alphabet.width_of(number) > length) {
+    ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+            errmsg("%llu does not fit in %d symbols of this alphabet",
+                   static_cast<unsigned long long>(number), length));
+  }
+  return make_code(length, [&](std::span<char> code) {
+    alphabet.encode(number, code);
+    scramble(key, alphabet, code);
+  });
+}
+
+SQL_FUNCTION(unscramble) {
+  const std::string_view key = key_argument(fcinfo);
+  const Alphabet& alphabet = alphabet_argument(fcinfo, 2);
+  const std::string_view code = code_argument(fcinfo, alphabet);
+  check_scrambled_length("the code's length", static_cast<int>(code.size()), alphabet);
+  CodeBuffer plain;
+  code.copy(plain.data(), plain.size());
+  unscramble(key, alphabet, std::span(plain).first(code.size()));
+  return bigint_of(alphabet.decode({plain.data(), code.size()}), code);
+}
+
+SQL_FUNCTION(snowflake_parts) {
+  const Space& space = open_space(view_of(PG_GETARG_DATUM(1)), Access::read);
+  if (&space.strategy() != &kSnowflake) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("space \"%s\" has strategy \"%s\", not \"snowflake\"", space.config.name,
+                   space.strategy().name));
+  }
+  const std::string_view code = code_argument(fcinfo, space.config.alphabet);
+  const auto number = space.config.alphabet.decode(code);
+  const int width = snowflake::width(space.config.alphabet, space.config.growth.min_length);
+  if (!number || std::ssize(code) != width) {
+    ereport(
+        ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+        errmsg("\"%s\" is not a snowflake code of space \"%s\"", excerpt(code), space.config.name),
+        errdetail("Those have %d characters, and stand for a 64-bit number.", width));
+  }
+  const snowflake::Parts parts = snowflake::split(*number);
+  const TimestampTz created_at = (space.config.epoch / 1000 + parts.millisecond) * 1000;
+  return result_row(fcinfo, std::array{TimestampTzGetDatum(created_at), Int32GetDatum(parts.node),
+                                       Int32GetDatum(parts.sequence)});
+}
+
+SQL_FUNCTION(canonical_url) {
+  return text_of(canonical_url(view_of(PG_GETARG_DATUM(0))));
+}
+
+SQL_FUNCTION(url_digest) {
+  return bytea_of(url_digest(view_of(PG_GETARG_DATUM(0))));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,75 @@
+// Codes before their rows: column defaults, leases and the pool.
+#include "pg/space/cache.h"
+#include "pg/space/definition.h"
+#include "pg/support/input.h"
+#include "pg/support/lock.h"
+#include "pg/support/result_rows.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+Space& space_argument(FunctionCallInfo fcinfo) {
+  return open_space(view_of(required_argument(fcinfo, 0, "space")), Access::write);
+}
+
+int count_argument(FunctionCallInfo fcinfo) {
+  const int count = DatumGetInt32(required_argument(fcinfo, 1, "count"));
+  if (count < 0) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("count must not be negative"));
+  }
+  return count;
+}
+
+[[noreturn]] void report_wrong_strategy(const char* function, const Space& space,
+                                        const char* hint) {
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("%s is not supported for space \"%s\", whose strategy is \"%s\"", function,
+                 space.config.name, space.strategy().name),
+          errhint("%s", hint));
+}
+
+}  // namespace
+
+SQL_FUNCTION(next_code) {
+  Space& space = space_argument(fcinfo);
+  if (space.strategy().next_code == nullptr) {
+    report_wrong_strategy("next_code", space, "Its codes come from URLs: use insert_link.");
+  }
+  if (space.table().has_foreign_parts) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("next_code is not supported for space \"%s\", which has foreign tables",
+                   space.config.name),
+            errdetail("Uncommitted codes on another server cannot be seen."),
+            errhint("Use insert_link or shortcode.insert_row."));
+  }
+  return text_of(space.strategy().next_code(space.generator));
+}
+
+SQL_FUNCTION(lease) {
+  const int count = count_argument(fcinfo);
+  Space& space = space_argument(fcinfo);
+  if (space.strategy().lease == nullptr) {
+    report_wrong_strategy("lease", space, "It needs counter, scrambled, snowflake or pool.");
+  }
+  const ResultRows rows(fcinfo);
+  space.strategy().lease(space.generator, count, [&](std::string_view code) {
+    rows.add(std::array{present(text_of(code))});
+  });
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(refill) {
+  const int count = count_argument(fcinfo);
+  const Space& before_turn = space_argument(fcinfo);
+  require_owner(before_turn.table().id);
+
+  // Two refills take turns, or both would make up the same shortfall.
+  Lock(Lock::Purpose::refill_turn, before_turn.config.sequence).acquire();
+  Space& space = space_argument(fcinfo);
+  require_owner(space.table().id);
+  if (space.strategy().refill == nullptr) report_wrong_strategy("refill", space, "It needs pool.");
+  PG_RETURN_INT64(space.strategy().refill(space.generator, count));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,107 @@
+// Defining spaces, and the view shortcode.spaces, which locks none of the users' tables.
+#include "pg/settings/json.h"
+#include "pg/space/definition.h"
+#include "pg/space/space.h"
+#include "pg/space/stored.h"
+#include "pg/support/input.h"
+#include "pg/support/result_rows.h"
+
+extern "C" {
+#include <commands/trigger.h>
+#include <utils/inval.h>
+}
+
+namespace shortcode {
+namespace {
+
+std::string_view name_argument(FunctionCallInfo fcinfo, const char* label = "name") {
+  return view_of(required_argument(fcinfo, 0, label));
+}
+
+// A strategy may imply reuse.
+Settings settings_in_force(const StoredSpace& stored) {
+  Settings settings = stored.with_place();
+  settings.set("reuse",
+               BoolGetDatum(make<Space>(stored.settings, stored.code_column).config.reuse));
+  return settings;
+}
+
+}  // namespace
+
+SQL_FUNCTION(define_space) {
+  const std::string_view name = name_argument(fcinfo);
+  define_space(name, changes_from_json(required_argument(fcinfo, 1, "settings")), Expect::either);
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(create_space) {
+  const std::string_view name = name_argument(fcinfo);
+  required_argument(fcinfo, 2, "code_column");
+  Changes changes = Changes::from_arguments(fcinfo);
+  if (!changes.value_of("url_column")) changes.set("url_column", kNull);
+  define_space(name, changes, Expect::new_space);
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(alter_space) {
+  const std::string_view name = name_argument(fcinfo);
+  Changes changes = Changes::from_arguments(fcinfo);
+  // NULL means no change here, so '' stands for no column.
+  const auto url_column = changes.value_of("url_column");
+  if (url_column && *NameStr(*DatumGetName(*url_column)) == '\0') changes.set("url_column", kNull);
+  define_space(name, changes, Expect::existing_space);
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(drop_space) {
+  drop_space(name_argument(fcinfo));
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(resync) {
+  resync_space(name_argument(fcinfo, "space"));
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(default_reserved) {
+  return default_reserved_array();
+}
+
+SQL_FUNCTION(default_blocked) {
+  return default_blocked_array();
+}
+
+// Each column of the result is the setting of its name.
+SQL_FUNCTION(spaces) {
+  const ResultRows rows(fcinfo);
+  for_each_readable_space([&](const StoredSpace& stored) {
+    with_scratch_memory([&] {
+      const Settings settings = settings_in_force(stored);
+      rows.add_by_name([&](const char* column) {
+        const auto setting = Setting::named(column);
+        return setting && (*setting)->kind != SettingSpec::Kind::secret
+                   ? settings.nullable(*setting)
+                   : kNull;
+      });
+    });
+  });
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(settings_of) {
+  const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)));
+  if (!stored) PG_RETURN_NULL();
+  return json_of(settings_in_force(*stored));
+}
+
+// The trigger that tells every backend of settings written by plain SQL, as a restore does.
+SQL_FUNCTION(settings_changed) {
+  if (!CALLED_AS_TRIGGER(fcinfo)) {
+    ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+            errmsg("this function can only be called as a trigger"));
+  }
+  CacheInvalidateRelcache(reinterpret_cast<TriggerData*>(fcinfo->context)->tg_relation);
+  return PointerGetDatum(nullptr);
+}
+
+}  // namespace shortcode

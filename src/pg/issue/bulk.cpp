@@ -1,0 +1,56 @@
+#include "pg/issue/bulk.h"
+
+#include "pg/issue/issue.h"
+#include "pg/space/cache.h"
+#include "pg/support/lock.h"
+
+namespace shortcode {
+namespace {
+
+// A chunk spends one subtransaction. The larger it is, the fewer passes it takes over the index.
+constexpr size_t kMaxChunkRows = 1U << 20U;
+constexpr size_t kMaxChunkBytes = 192U << 20U;
+
+Lock turn_at(const Space& space) {
+  return {Lock::Purpose::bulk_turn, space.table().id};
+}
+
+}  // namespace
+
+void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&)> work) {
+  if (count == 0) return with_space_for_rows(name, work);
+  const Lock turn = turn_at(open_space(name, Access::write));
+  turn.acquire();
+  with_space_for_rows(name, work);
+  turn.release();
+}
+
+void issue_in_chunks(Space& space, size_t count, ItemSource source,
+                     FunctionRef<void(const Item&)> visit) {
+  const size_t bytes_per_item = sizeof(Item) + space.config.growth.max_length;
+  for (size_t done = 0; done < count;) {
+    with_scratch_memory([&] {
+      auto chunk = allocate<Item>(std::min(count - done, kMaxChunkRows));
+      size_t filled = 0;
+      for (size_t bytes = 0; filled < chunk.size() && bytes < kMaxChunkBytes; ++filled) {
+        CHECK_FOR_INTERRUPTS();
+        bytes += source(chunk[filled]) + bytes_per_item;
+      }
+      chunk = chunk.first(filled);
+
+      // Others wait for a URL or an alias until commit. Each of two transactions could hold one
+      // that the other wants, so the turn is taken once more, and that hold is never released.
+      const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
+      if (space.config.reuse || std::ranges::any_of(chunk, is_alias)) turn_at(space).acquire();
+
+      issue(space, chunk, done + 1);
+      for (const Item& item : chunk) {
+        CHECK_FOR_INTERRUPTS();
+        visit(item);
+      }
+      done += filled;
+    });
+  }
+}
+
+}  // namespace shortcode

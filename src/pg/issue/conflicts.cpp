@@ -1,0 +1,170 @@
+#include "pg/issue/conflicts.h"
+
+#include "pg/issue/reuse.h"
+#include "pg/store/indexes.h"
+#include "pg/store/probe.h"
+#include "pg/support/subtransaction.h"
+
+namespace shortcode {
+namespace {
+
+using State = Item::State;
+
+// Below this, skipping conflicts row by row costs too little to be worth a subtransaction.
+constexpr size_t kRowsWorthASubtransaction = 1000;
+
+// A statement waits for any code that another transaction takes between the probe and the insert.
+constexpr size_t kRowsPerProbe = 64;
+constexpr size_t kRowsPerRemoteProbe = 10'000;
+
+void write(Store& store, Items items, Skip skip) {
+  if (!store.writer->waits_for_codes()) return store.writer->insert(items, skip);
+  for_each_step(items, store.table.is_remote ? kRowsPerRemoteProbe : kRowsPerProbe,
+                [&](Items step) {
+                  // A shard shows no uncommitted codes, so a single one is not worth a round trip.
+                  if (!store.table.is_remote || items.size() > 1) mark_taken(store, step);
+                  const Items free = gather_proposed(step);
+                  if (!free.empty()) store.writer->insert(free, skip);
+                });
+}
+
+// Gives the unique violation, if there was one. Then nothing was stored.
+ErrorData* try_to_write(Store& store, Items items, Skip skip) {
+  if (skip == Skip::any_of_ours) {
+    write(store, items, skip);
+    return nullptr;
+  }
+  ErrorData* violation = catch_unique_violation([&] { write(store, items, skip); });
+  if (violation == nullptr) return nullptr;
+  for (Item* item : items) {
+    item->state = State::proposed;
+    item->stored = nullptr;
+  }
+  return violation;
+}
+
+// What is in the table says more than the name of whichever index objected first.
+bool explain_conflict(Space& space, Item& item) {
+  if (settle_by_reuse(space, item)) return true;
+  if (is_taken(space.store, Key::of(item))) item.state = State::clashed;
+  return item.state == State::clashed;
+}
+
+// Leaves the item proposed if its candidate deserves another try.
+void judge_violation(Space& space, Item& item, ErrorData* violation) {
+  if (explain_conflict(space, item)) return;
+  const IndexRole role = violated_index(space.table(), *violation);
+  if (role == IndexRole::reuse && item.is_reusable) return give_up_reuse(space, item);
+
+  // A trigger changed the code, the other row is already gone, or it is on another server.
+  const bool may_be_clash = role == IndexRole::code || role == IndexRole::unnamed;
+  if (!may_be_clash || ++item.attempts.unconfirmed_violations >= space.config.max_attempts) {
+    ReThrowError(violation);
+  }
+  item.state = State::unconfirmed;
+}
+
+void store_one(Space& space, Item* item, Skip skip) {
+  // A skip does not say why. If the table does not either, a violation will.
+  for (; item->state == State::proposed; skip = Skip::nothing) {
+    CHECK_FOR_INTERRUPTS();
+    if (ErrorData* violation = try_to_write(space.store, {&item, 1}, skip)) {
+      judge_violation(space, *item, violation);
+      FreeErrorData(violation);
+    } else if (!item->is_done()) {
+      explain_conflict(space, *item);
+    }
+  }
+}
+
+// With two unique indexes in play, a plain insert that waits on one holds a place in the other, and
+// could deadlock. One that skips waits before it inserts, so a reusable row tries that first.
+Skip first_skip(const Writer& writer, const Item& item) {
+  return item.is_reusable || subtransactions_are_scarce() ? writer.best_skip(item) : Skip::nothing;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it halves
+void store_together(Space& space, Items items) {
+  if (items.empty()) return;
+  const Writer& writer = *space.store.writer;
+  const Item& first = *items[0];
+  if (items.size() == 1) return store_one(space, items[0], first_skip(writer, first));
+
+  const bool can_skip = writer.best_skip(first) == Skip::any_of_ours;
+  const bool prefers_skip = items.size() < kRowsWorthASubtransaction ||
+                            subtransactions_are_scarce() ||
+                            (first.is_reusable && writer.waits_for_codes());
+  if (!can_skip || !prefers_skip) {
+    ErrorData* violation = try_to_write(space.store, items, Skip::nothing);
+    if (violation == nullptr) return;
+    if (!first.is_reusable && violated_index(space.table(), *violation) == IndexRole::other) {
+      ReThrowError(violation);
+    }
+    FreeErrorData(violation);
+    if (!can_skip) {
+      store_together(space, items.first(items.size() / 2));
+      return store_together(space, items.subspan(items.size() / 2));
+    }
+  }
+  write(space.store, items, Skip::any_of_ours);
+  for (Item* item : gather_proposed(items)) {
+    if (!explain_conflict(space, *item)) store_one(space, item, Skip::nothing);
+  }
+}
+
+// Neighbours in the index then share its pages. URLs already have their codes, so sorting gives
+// neighbours in the input nothing in common.
+void sort_and_mark_repeats(Items items) {
+  struct Keyed {
+    uint64_t key;
+    Item* item;
+  };
+  const auto keyed = allocate<Keyed>(items.size());
+  std::ranges::transform(items, keyed.begin(), [](Item* item) {
+    return Keyed{sort_key(item->code), item};
+  });
+  std::ranges::sort(keyed, [](const Keyed& a, const Keyed& b) {
+    if (a.key != b.key) return a.key < b.key;
+    const int order = a.item->code.compare(b.item->code);
+    return order != 0 ? order < 0 : a.item < b.item;
+  });
+  for (size_t i = 1; i < keyed.size(); ++i) {
+    if (keyed[i].key == keyed[i - 1].key && keyed[i].item->code == keyed[i - 1].item->code) {
+      keyed[i].item->state = State::clashed;
+    }
+  }
+  std::ranges::transform(keyed, items.begin(), &Keyed::item);
+  pfree(keyed.data());
+}
+
+// One taken code would undo a whole batch, and after one clash a counter is likely inside a run of
+// imported codes. A probe costs far less than either.
+void set_taken_aside(Store& store, Items items) {
+  const bool is_batch = items.size() > 1;
+  if (is_batch) sort_and_mark_repeats(items);
+  const bool write_probes = store.writer->waits_for_codes() && (is_batch || !store.table.is_remote);
+  if (!write_probes && (is_batch || items[0]->attempts.clashes > 0)) {
+    mark_taken_in_order(store, items);
+  }
+}
+
+}  // namespace
+
+void store_items(Space& space, Items items) {
+  if (items.empty()) return;
+  if (items[0]->origin == Item::Origin::alias) {
+    // Its violation is the caller's to see.
+    for (Item* alias : items) space.store.writer->insert({&alias, 1}, Skip::nothing);
+    return;
+  }
+  set_taken_aside(space.store, items);
+  for (Items left = gather_proposed(items); !left.empty();) {
+    const Item& first = *left[0];
+    const Items alike =
+        gather(left, [&](const Item& item) { return have_same_shape(item, first); });
+    store_together(space, alike);
+    left = left.subspan(alike.size());
+  }
+}
+
+}  // namespace shortcode

@@ -1,0 +1,71 @@
+#include "pg/issue/reuse.h"
+
+#include "pg/support/crypto.h"
+
+namespace shortcode {
+namespace {
+
+// A bulk call looks up a million URLs, so only the link outlives the lookup.
+const Link* find_reusable(Space& space, const Item& item, Visibility visibility) {
+  MemoryContext caller = CurrentMemoryContext;
+  const Link* link = nullptr;
+  with_scratch_memory([&] {
+    const auto found = space.store.read(
+        space.store, {Search::By::url, Key::of(item), visibility, item.wants_stored_url});
+    if (!found) return;
+    const bool is_respelled = found->has_url && found->link.url != item.url;
+    MemoryContextSwitchTo(caller);
+    link =
+        &make<Link>(copy_of(found->link.code), is_respelled ? copy_of(found->link.url) : item.url);
+  });
+  return link;
+}
+
+}  // namespace
+
+bool settle_by_reuse(Space& space, Item& item) {
+  if (!item.is_reusable) return false;
+  CHECK_FOR_INTERRUPTS();
+  item.stored = find_reusable(space, item, Visibility::transaction);
+  if (item.stored != nullptr) item.state = Item::State::reused;
+  return item.stored != nullptr;
+}
+
+void give_up_reuse(Space& space, Item& item) {
+  if (IsolationUsesXactSnapshot() && find_reusable(space, item, Visibility::latest) != nullptr) {
+    ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+            errmsg("could not serialize access due to a concurrent link to the same URL"),
+            errhint("Retry the transaction, and it will get that link's code."));
+  }
+  item.is_reusable = false;
+}
+
+Items gather_first_of_each_url(Items items) {
+  const auto is_reusable = [](const Item* item) { return item->is_reusable; };
+  if (items.size() <= 1 || std::ranges::none_of(items, is_reusable)) return items;
+
+  // A start of the digest will do: an item that is wrongly taken for a repeat only goes in later.
+  struct Keyed {
+    uint64_t digest;
+    Item* item;
+    bool is_repeat;
+  };
+  const auto keyed = allocate<Keyed>(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    CHECK_FOR_INTERRUPTS();
+    keyed[i].item = items[i];
+    if (items[i]->is_reusable)
+      memcpy(&keyed[i].digest, url_digest(items[i]->url).data(), sizeof(uint64_t));
+  }
+  std::ranges::sort(keyed, {}, [](const Keyed& k) { return std::pair(k.digest, k.item); });
+  for (size_t i = 1; i < keyed.size(); ++i) {
+    keyed[i].is_repeat = keyed[i].item->is_reusable && keyed[i].digest == keyed[i - 1].digest;
+  }
+  std::ranges::sort(keyed, {}, [](const Keyed& k) { return std::pair(k.is_repeat, k.item); });
+  std::ranges::transform(keyed, items.begin(), &Keyed::item);
+  const size_t firsts = std::ranges::count(keyed, false, &Keyed::is_repeat);
+  pfree(keyed.data());
+  return items.first(firsts);
+}
+
+}  // namespace shortcode

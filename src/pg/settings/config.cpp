@@ -1,0 +1,123 @@
+#include "pg/settings/config.h"
+
+#include "core/url_parts.h"
+#include "pg/support/input.h"
+#include "pg/support/memory.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+constexpr size_t kMaxWords = 100'000;
+
+void check_range(const char* name, int64_t value, int64_t lowest, int64_t highest) {
+  if (value >= lowest && value <= highest) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("%s must be between %lld and %lld, not %lld", name, static_cast<long long>(lowest),
+                 static_cast<long long>(highest), static_cast<long long>(value)));
+}
+
+// People write routes as "/admin" and schemes as "https://".
+std::string_view normalize_word(std::string_view typed) {
+  std::string_view word = trim_space(typed, database_encoding());
+  while (word.starts_with('/')) word.remove_prefix(1);
+  while (word.ends_with('/') || word.ends_with(':')) word.remove_suffix(1);
+  const std::span<char> lower = allocate<char>(word.size());
+  std::ranges::transform(word, lower.begin(), to_lower);
+  return {lower.data(), lower.size()};
+}
+
+std::span<std::string_view> read_words(const char* name, Datum datum) {
+  ArrayType* array = DatumGetArrayTypeP(datum);
+  if (count_elements(array) > kMaxWords) {
+    ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+            errmsg("%s cannot have more than %zu entries", name, kMaxWords));
+  }
+  const auto words = allocate<std::string_view>(count_elements(array));
+  size_t count = 0;
+  for_each_text(array, [&](std::optional<std::string_view> typed) {
+    const std::string_view word = normalize_word(typed.value_or(""));
+    if (word.empty() || word.size() > kMaxCodeLength) {
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("entry %zu of %s is %s", count + 1, name,
+                     word.empty() ? "empty or null" : "longer than any code"));
+    }
+    words[count++] = word;
+  });
+  return words;
+}
+
+std::span<std::string_view> read_schemes(Datum datum) {
+  const auto schemes = read_words("schemes", datum);
+  if (schemes.empty()) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("schemes must not be empty"));
+  }
+  for (const std::string_view scheme : schemes) {
+    if (is_scheme(scheme)) continue;
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("\"%s\" in schemes is not a URL scheme", excerpt(scheme)),
+            errhint("List each one apart, as in '{https,mailto}'."));
+  }
+  return schemes;
+}
+
+Growth read_growth(const Settings& settings, const Alphabet& alphabet) {
+  const Growth growth{alphabet.size(), DatumGetInt32(settings["min_length"]),
+                      DatumGetInt32(settings["max_length"]), DatumGetFloat8(settings["max_fill"])};
+  check_length("min_length", growth.min_length);
+  check_length("max_length", growth.max_length);
+  if (growth.min_length > growth.max_length) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("min_length %d is above max_length %d", growth.min_length, growth.max_length));
+  }
+  check_max_fill(growth.max_fill);
+  return growth;
+}
+
+std::span<const int64_t> read_occupied(Datum datum) {
+  ArrayType* array = DatumGetArrayTypeP(datum);
+  if (ARR_HASNULL(array)) return {};
+  return {reinterpret_cast<const int64_t*>(ARR_DATA_PTR(array)), count_elements(array)};
+}
+
+Blocks read_blocks(const Settings& settings) {
+  const Blocks blocks{DatumGetInt32(settings["node"]), DatumGetInt32(settings["nodes"]),
+                      DatumGetInt64(settings["block_size"])};
+  check_range("nodes", blocks.nodes, 1, INT32_MAX);
+  check_range("block_size", blocks.block_size, 1, INT64_MAX);
+  return blocks;
+}
+
+}  // namespace
+
+Config::Config(const Settings& given, int length_limit)
+    : settings(given),
+      name(TextDatumGetCString(given["name"])),
+      sequence(given.sequence()),
+      alphabet(parse_alphabet(view_of(given["alphabet"]))),
+      growth(read_growth(given, alphabet)),
+      counted_at(std::max<int64_t>(DatumGetInt64(given["counted_at"]), 0)),
+      occupied(read_occupied(given["occupied"])),
+      max_attempts(DatumGetInt32(given["max_attempts"])),
+      reserved(read_words("reserved", given["reserved"])),
+      blocked(read_words("blocked", given["blocked"])),
+      schemes(read_schemes(given["schemes"])),
+      reuse(DatumGetBool(given["reuse"])),
+      blocks(read_blocks(given)),
+      epoch(DatumGetTimestampTz(given["epoch"])),
+      key(view_of(given["key"])) {
+  growth.max_length = std::min(growth.max_length, length_limit);
+  check_range("max_attempts", max_attempts, 1, 1'000'000);
+  if (TIMESTAMP_NOT_FINITE(epoch)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("epoch must be finite"));
+  }
+  check_key(key);
+}
+
+bool Config::differs_in(Setting setting, const Config& other) const {
+  // One alphabet has several spellings.
+  if (setting == "alphabet") return alphabet.symbols() != other.alphabet.symbols();
+  return !settings.agrees_on(setting, other.settings);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,174 @@
+#include "pg/settings/json.h"
+
+#include "pg/support/json.h"
+#include "pg/support/memory.h"
+#include "pg/support/query.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <common/shortest_dec.h>
+#include <utils/datetime.h>
+#include <utils/json.h>
+#include <utils/numeric.h>
+}
+
+namespace shortcode {
+namespace {
+
+using Kind = SettingSpec::Kind;
+
+[[noreturn]] void report_wrong_kind(Setting setting, const char* expected, JsonbValue value) {
+  Jsonb* whole = JsonbValueToJsonb(&value);
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("%s must be %s, not %s", setting.name(), expected,
+                 excerpt(JsonbToCString(nullptr, &whole->root, 0))));
+}
+
+[[noreturn]] void report_unknown(std::string_view key) {
+  const char* names = nullptr;
+  for_each_setting([&](Setting setting) {
+    if (setting->kind == Kind::state) return;
+    names = names == nullptr ? setting.name() : psprintf("%s, %s", names, setting.name());
+  });
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("unknown setting \"%s\"", excerpt(key)), errhint("The settings are: %s.", names));
+}
+
+int64_t read_integer(Setting setting, const JsonbValue& value, int64_t highest) {
+  if (value.type != jbvNumeric) report_wrong_kind(setting, "a whole number", value);
+  const Datum number = NumericGetDatum(value.val.numeric);
+  const auto holds = [](PGFunction test, Datum left, Datum right) {
+    return DatumGetBool(DirectFunctionCall2(test, left, right));
+  };
+  if (!holds(numeric_eq, number, DirectFunctionCall1(numeric_ceil, number))) {
+    report_wrong_kind(setting, "a whole number", value);
+  }
+  if (holds(numeric_gt, DirectFunctionCall1(numeric_abs, number),
+            NumericGetDatum(int64_to_numeric(highest)))) {
+    report_wrong_kind(setting, "in range", value);
+  }
+  return DatumGetInt64(DirectFunctionCall1(numeric_int8, number));
+}
+
+Datum read_strings(Setting setting, const JsonbValue& value) {
+  if (value.type != jbvBinary || !JsonContainerIsArray(value.val.binary.data)) {
+    report_wrong_kind(setting, "an array of strings", value);
+  }
+  const auto strings = allocate<std::string_view>(JsonContainerSize(value.val.binary.data));
+  JsonbIterator* iterator = JsonbIteratorInit(value.val.binary.data);
+  JsonbValue element;
+  JsonbIteratorNext(&iterator, &element, true);
+  for (std::string_view& string : strings) {
+    CHECK_FOR_INTERRUPTS();
+    JsonbIteratorNext(&iterator, &element, true);
+    if (element.type != jbvString) report_wrong_kind(setting, "an array of strings", value);
+    string = string_in(element);
+  }
+  return text_array_of(strings);
+}
+
+// The type's own error does not say which setting it is about.
+Datum read_text(Setting setting, std::string_view text) {
+  ErrorContextCallback context{
+      error_context_stack,
+      [](void* name) { errcontext("setting \"%s\"", static_cast<const char*>(name)); },
+      const_cast<char*>(setting.name())};
+  error_context_stack = &context;
+  const Datum value = read_setting(setting, copy_of(text).data());
+  error_context_stack = context.previous;
+  return value;
+}
+
+Datum read_value(Setting setting, const JsonbValue& value) {
+  switch (setting->type) {
+    case BOOLOID:
+      if (value.type != jbvBool) report_wrong_kind(setting, "true or false", value);
+      return BoolGetDatum(value.val.boolean);
+    case INT4OID:
+      return Int32GetDatum(static_cast<int32_t>(read_integer(setting, value, INT32_MAX)));
+    case INT8OID:
+      return Int64GetDatum(read_integer(setting, value, INT64_MAX));
+    case FLOAT8OID:
+      if (value.type != jbvNumeric) report_wrong_kind(setting, "a number", value);
+      return DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(value.val.numeric));
+    case TEXTARRAYOID:
+      return read_strings(setting, value);
+    default:
+      if (value.type != jbvString) report_wrong_kind(setting, "a string", value);
+      return read_text(setting, string_in(value));
+  }
+}
+
+void append_string(StringInfo json, std::string_view text) {
+  escape_json(json, copy_of(text).data());
+}
+
+void append_strings(StringInfo json, Datum array) {
+  const char* separator = "";
+  appendStringInfoChar(json, '[');
+  for_each_text(DatumGetArrayTypeP(array), [&](std::optional<std::string_view> string) {
+    appendStringInfoString(json, std::exchange(separator, ","));
+    append_string(json, string.value_or(""));
+  });
+  appendStringInfoChar(json, ']');
+}
+
+// The same whatever the session's search path, time zone and float digits.
+void append_value(StringInfo json, Oid type, Datum value) {
+  constexpr int kUtc = 0;
+  switch (type) {
+    case BOOLOID:
+      return appendStringInfoString(json, DatumGetBool(value) ? "true" : "false");
+    case INT4OID:
+      return appendStringInfo(json, "%d", DatumGetInt32(value));
+    case INT8OID:
+      return appendStringInfo(json, INT64_FORMAT, DatumGetInt64(value));
+    case FLOAT8OID:
+      return appendStringInfoString(json, double_to_shortest_decimal(DatumGetFloat8(value)));
+    case TEXTARRAYOID:
+      return append_strings(json, value);
+    case NAMEOID:
+      return append_string(json, NameStr(*DatumGetName(value)));
+    case REGCLASSOID:
+      return append_string(json, qualified_name_of(DatumGetObjectId(value)));
+    case TIMESTAMPTZOID:
+      return append_string(json, JsonEncodeDateTime(nullptr, value, TIMESTAMPTZOID, &kUtc));
+    default:
+      return append_string(json, view_of(value));
+  }
+}
+
+}  // namespace
+
+Changes changes_from_json(Datum json) {
+  Jsonb* object = DatumGetJsonbP(json);
+  if (!JB_ROOT_IS_OBJECT(object)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("settings must be a JSON object"),
+            errhint("Its keys are settings, as in '{\"min_length\": 8}'."));
+  }
+  Changes changes;
+  for_each_member(&object->root, [&](std::string_view key, const JsonbValue& value) {
+    const auto setting = Setting::named(key);
+    if (!setting || (*setting)->kind == Kind::state) report_unknown(key);
+    changes.set(*setting, value.type == jbvNull ? kNull : present(read_value(*setting, value)));
+  });
+  return changes;
+}
+
+Datum json_of(const Settings& settings) {
+  StringInfoData json;
+  initStringInfo(&json);
+  for_each_setting([&](Setting setting) {
+    if (setting->kind != Kind::place && setting->kind != Kind::option) return;
+    const bool is_none = settings.is_none(setting);
+    if (!is_none && !settings.is_set(setting)) return;
+    appendStringInfo(&json, "%c\"%s\":", json.len == 0 ? '{' : ',', setting.name());
+    if (is_none) return appendStringInfoString(&json, "null");
+    append_value(&json, setting->type, settings[setting]);
+  });
+  appendStringInfoChar(&json, '}');
+  return DirectFunctionCall1(jsonb_in, CStringGetDatum(json.data));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,25 @@
+// The table shortcode._settings, as any installed version of the SQL has it.
+#pragma once
+
+#include "pg/settings/settings.h"
+#include "pg/support/function_ref.h"
+
+namespace shortcode {
+
+// These see the latest committed settings, at any isolation level.
+std::optional<Settings> find_settings(std::string_view name);
+void for_each_settings(FunctionRef<void(const Settings&)> visit);
+
+// The caller holds the lock on the name.
+void save_settings(const Settings& settings);
+void delete_settings(std::string_view name);
+
+// False until ALTER EXTENSION UPDATE has added the setting's column.
+bool can_store(Setting setting);
+
+// A sentence for a hint that names a later feature, or "" once the extension is updated.
+const char* update_advice();
+
+Oid settings_table();
+
+}  // namespace shortcode

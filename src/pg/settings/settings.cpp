@@ -1,0 +1,129 @@
+#include "pg/settings/settings.h"
+
+#include "core/words.h"
+#include "pg/support/random.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <utils/datum.h>
+}
+
+namespace shortcode {
+namespace {
+
+using Kind = SettingSpec::Kind;
+using None = SettingSpec::None;
+
+NullableDatum default_of(Setting setting) {
+  if (setting->make_default != nullptr) return present(setting->make_default());
+  if (setting->default_text == nullptr) return kNull;
+  return present(read_setting(setting, setting->default_text));
+}
+
+NullableDatum none_or_default_of(Setting setting) {
+  if (setting->none == None::as_null) return kNull;
+  if (setting->none == None::as_empty) return present(read_setting(setting, ""));
+  return default_of(setting);
+}
+
+void require_column_name(Setting setting, Datum name) {
+  if (*NameStr(*DatumGetName(name)) != '\0') return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("%s must not be empty", setting.name()));
+}
+
+}  // namespace
+
+Datum default_reserved_array() {
+  return text_array_of(default_reserved());
+}
+
+Datum default_blocked_array() {
+  return text_array_of(default_blocked());
+}
+
+Datum random_key() {
+  std::array<uint8_t, 16> key{};
+  fill_random(key);
+  return text_of({reinterpret_cast<const char*>(key.data()), key.size()});
+}
+
+Settings Settings::defaults(std::string_view name) {
+  Settings settings;
+  for_each_setting([&](Setting setting) { settings.set(setting, default_of(setting)); });
+  settings.set("name", text_of(name));
+  return settings;
+}
+
+bool Settings::is_none(Setting setting) const {
+  if (!is_set(setting)) return setting->none == None::as_null;
+  return setting->none == None::as_empty && column(setting) == nullptr;
+}
+
+bool Settings::agrees_on(Setting setting, const Settings& other) const {
+  if (!is_set(setting) || !other.is_set(setting)) return is_set(setting) == other.is_set(setting);
+  return datum_image_eq((*this)[setting], other[setting], get_typbyval(setting->type),
+                        get_typlen(setting->type));
+}
+
+const char* Settings::column(Setting setting) const {
+  const char* name = is_set(setting) ? NameStr(*DatumGetName((*this)[setting])) : "";
+  return *name == '\0' ? nullptr : name;
+}
+
+Changes Changes::from_arguments(FunctionCallInfo fcinfo) {
+  HeapTuple function = SearchSysCache1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
+  if (function == nullptr) elog(ERROR, "cache lookup failed for a function of shortcode");
+  Oid* types = nullptr;
+  char** names = nullptr;
+  char* modes = nullptr;
+  get_func_arg_info(function, &types, &names, &modes);
+  ReleaseSysCache(function);
+
+  Changes changes;
+  for (int i = 0; i < PG_NARGS(); ++i) {
+    const auto setting = Setting::named(names[i]);
+    if (!setting || (*setting)->kind == Kind::state || PG_ARGISNULL(i)) continue;
+    changes.set(*setting, present(detoasted_copy(*setting, PG_GETARG_DATUM(i))));
+  }
+  return changes;
+}
+
+std::optional<Datum> Changes::value_of(Setting setting) const {
+  const NullableDatum given = values_[setting.index()].value_or(kNull);
+  return given.isnull ? std::nullopt : std::optional(given.value);
+}
+
+void Changes::apply_to(Settings& settings) const {
+  for_each_setting([&](Setting setting) {
+    if (const auto value = value_of(setting)) {
+      if (setting->type == NAMEOID) require_column_name(setting, *value);
+      settings.set(setting, *value);
+    } else if (values_[setting.index()] && setting->kind != Kind::secret) {
+      // A secret's default is random, so a migration that repeats the call would change it.
+      settings.set(setting, none_or_default_of(setting));
+    }
+  });
+  if (value_of("key")) settings.set("key_given", BoolGetDatum(true));
+}
+
+Datum name_of(const char* text) {
+  return DirectFunctionCall1(namein, CStringGetDatum(text));
+}
+
+Datum read_setting(Setting setting, const char* text) {
+  Oid input = InvalidOid;
+  Oid parameter = InvalidOid;
+  getTypeInputInfo(setting->type, &input, &parameter);
+  return OidInputFunctionCall(input, pstrdup(text), parameter, -1);
+}
+
+Datum detoasted_copy(Setting setting, Datum value) {
+  int16 size = 0;
+  bool by_value = false;
+  get_typlenbyval(setting->type, &size, &by_value);
+  return size == -1 ? PointerGetDatum(PG_DETOAST_DATUM_COPY(value))
+                    : datumCopy(value, by_value, size);
+}
+
+}  // namespace shortcode

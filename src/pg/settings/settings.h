@@ -1,0 +1,54 @@
+// The values of a space's settings, and the changes that a call asks for.
+#pragma once
+
+#include "pg/settings/specs.h"
+
+namespace shortcode {
+
+constexpr std::string_view kBuiltInSpace = "links";
+
+// Every value is detoasted.
+class Settings {
+ public:
+  static Settings defaults(std::string_view name);
+
+  Datum operator[](Setting setting) const { return values_[setting.index()].value; }
+  [[nodiscard]] NullableDatum nullable(Setting setting) const { return values_[setting.index()]; }
+  [[nodiscard]] bool is_set(Setting setting) const { return !nullable(setting).isnull; }
+  [[nodiscard]] bool is_none(Setting setting) const;
+  [[nodiscard]] bool agrees_on(Setting setting, const Settings& other) const;
+
+  // For a setting that names a column: nullptr if it is unset or none.
+  [[nodiscard]] const char* column(Setting setting) const;
+
+  [[nodiscard]] Oid sequence() const { return DatumGetObjectId((*this)["sequence"]); }
+
+  void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
+  void set(Setting setting, Datum value) { set(setting, present(value)); }
+
+ private:
+  std::array<NullableDatum, kSettingSpecs.size()> values_{};
+};
+
+class Changes {
+ public:
+  // The function's arguments that are named as settings and are not NULL.
+  static Changes from_arguments(FunctionCallInfo fcinfo);
+
+  // NULL asks for none, or for the default where a setting cannot be none.
+  void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
+
+  // Nothing unless the call gave it a value.
+  [[nodiscard]] std::optional<Datum> value_of(Setting setting) const;
+
+  void apply_to(Settings& settings) const;
+
+ private:
+  std::array<std::optional<NullableDatum>, kSettingSpecs.size()> values_{};
+};
+
+Datum name_of(const char* text);
+Datum read_setting(Setting setting, const char* text);
+Datum detoasted_copy(Setting setting, Datum value);
+
+}  // namespace shortcode

@@ -1,0 +1,103 @@
+// Every setting of a space. Columns of shortcode._settings, arguments of create_space and
+// alter_space, and keys of define_space are all matched to this table by name.
+#pragma once
+
+#include "pg/postgres.h"
+
+namespace shortcode {
+
+struct SettingSpec {
+  enum class Kind : uint8_t {
+    state,   // the library's own record: stored, but neither given nor shown
+    place,   // given and shown, but not stored: the space's sequence leads to it
+    option,  // given, stored and shown
+    secret,  // given and stored, never shown
+  };
+
+  std::string_view name;
+  Kind kind;
+  Oid type;
+
+  // As the type's input function reads it. With neither this nor make_default, it starts unset.
+  const char* default_text = nullptr;
+  Datum (*make_default)() = nullptr;
+
+  // How "none" is stored, for a setting that can be none. An unset one is NULL.
+  enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
+
+  // Its column came with an update script, so it may be absent or NULL.
+  bool is_added = false;
+};
+
+Datum default_reserved_array();
+Datum default_blocked_array();
+Datum random_key();
+
+constexpr auto kSettingSpecs = [] {
+  using enum SettingSpec::Kind;
+  using enum SettingSpec::None;
+  return std::to_array<SettingSpec>({
+      {"name", state, TEXTOID},
+      {"sequence", state, REGCLASSOID},
+      {"made_table", state, BOOLOID, "false"},
+      {"key_given", state, BOOLOID, "false"},
+      {"counted_at", state, INT8OID, "0"},      // the next ticket when the table was last counted
+      {"occupied", state, INT8ARRAYOID, "{}"},  // that count, by length
+      {"target", place, REGCLASSOID},
+      {"code_column", place, NAMEOID, "code"},
+      {"url_column", option, NAMEOID, "url", nullptr, as_null},
+      {"strategy", option, TEXTOID, "random"},
+      {"alphabet", option, TEXTOID, "unambiguous"},
+      {"min_length", option, INT4OID, "6"},
+      {"max_length", option, INT4OID, "32"},
+      {"max_fill", option, FLOAT8OID, "0.01"},
+      {"max_attempts", option, INT4OID, "12"},
+      {"reserved", option, TEXTARRAYOID, nullptr, default_reserved_array},
+      {"blocked", option, TEXTARRAYOID, nullptr, default_blocked_array},
+      {"schemes", option, TEXTARRAYOID, "{http,https}"},
+      {"reuse", option, BOOLOID, "false"},
+      {"node", option, INT4OID, "0"},
+      {"nodes", option, INT4OID, "1"},
+      {"block_size", option, INT8OID, "1000000"},
+      {"epoch", option, TIMESTAMPTZOID, "2026-01-01 00:00+00"},
+      {"key", secret, BYTEAOID, nullptr, random_key},
+      {.name = "expires_column",
+       .kind = option,
+       .type = NAMEOID,
+       .none = as_empty,
+       .is_added = true},
+  });
+}();
+
+// One of them. A name in the source that is not in the table does not compile.
+class Setting {
+ public:
+  consteval Setting(const char* name) {  // NOLINT(google-explicit-constructor)
+    while (kSettingSpecs[index_].name != name) ++index_;
+  }
+
+  static constexpr Setting at(size_t index) { return Setting(index); }
+
+  static std::optional<Setting> named(std::string_view name) {
+    const auto* spec = std::ranges::find(kSettingSpecs, name, &SettingSpec::name);
+    if (spec == kSettingSpecs.end()) return std::nullopt;
+    return at(spec - kSettingSpecs.begin());
+  }
+
+  [[nodiscard]] constexpr size_t index() const { return index_; }
+  [[nodiscard]] const char* name() const { return kSettingSpecs[index_].name.data(); }
+  const SettingSpec* operator->() const { return &kSettingSpecs[index_]; }
+  bool operator==(const Setting&) const = default;
+
+ private:
+  explicit constexpr Setting(size_t index) : index_(index) {}
+
+  size_t index_ = 0;
+};
+
+template <typename Visit>
+void for_each_setting(Visit visit) {
+  for (size_t i = 0; i < kSettingSpecs.size(); ++i) visit(Setting::at(i));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,31 @@
+// Finding a space's settings and table by its name, without the cache.
+#pragma once
+
+#include "pg/settings/settings.h"
+#include "pg/store/column.h"
+#include "pg/support/function_ref.h"
+
+namespace shortcode {
+
+struct StoredSpace {
+  Settings settings;
+  CodeColumn code_column;
+
+  // With target and code_column, which are not stored.
+  [[nodiscard]] Settings with_place() const;
+};
+
+// Nothing for an unknown name, or a space whose table is gone.
+std::optional<StoredSpace> try_find_space(std::string_view name);
+
+// Refuses those.
+StoredSpace find_space(std::string_view name);
+
+// The same, with the table checked and then locked.
+StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
+
+// For the views, which show the spaces whose codes the caller may read.
+std::optional<StoredSpace> find_readable_space(std::string_view name);
+void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit);
+
+}  // namespace shortcode

@@ -1,0 +1,78 @@
+#include "pg/store/column.h"
+
+#include "core/code.h"
+
+extern "C" {
+#include <catalog/dependency.h>
+#include <optimizer/optimizer.h>
+#include <rewrite/rewriteHandler.h>
+#include <utils/datum.h>
+}
+
+namespace shortcode {
+
+std::optional<CodeColumn> find_code_column(Oid sequence) {
+  Oid table = InvalidOid;
+  int32 number = 0;
+  if (get_rel_relkind(sequence) != RELKIND_SEQUENCE ||
+      !sequenceIsOwned(sequence, DEPENDENCY_AUTO, &table, &number) || number < 1) {
+    return std::nullopt;
+  }
+  return CodeColumn{table, static_cast<AttrNumber>(number)};
+}
+
+int length_limit_of(CodeColumn column) {
+  Oid type = InvalidOid;
+  int32 modifier = -1;
+  Oid collation = InvalidOid;
+  get_atttypetypmodcoll(column.table, column.number, &type, &modifier, &collation);
+  if (getBaseTypeAndTypmod(type, &modifier) != VARCHAROID || modifier < 0) return kMaxCodeLength;
+  return std::min(modifier - VARHDRSZ, kMaxCodeLength);
+}
+
+bool caller_may(Oid table, AttrNumber column, AclMode right) {
+  return pg_class_aclcheck(table, GetUserId(), right) == ACLCHECK_OK ||
+         pg_attribute_aclcheck(table, column, GetUserId(), right) == ACLCHECK_OK;
+}
+
+Column column_at(Oid table, AttrNumber number) {
+  return {number, get_attname(table, number, false), getBaseType(get_atttype(table, number))};
+}
+
+Column find_column(Oid table, const char* name) {
+  if (name == nullptr) return {};
+  const AttrNumber number = get_attnum(table, name);
+  return number > 0 ? column_at(table, number) : Column{};
+}
+
+bool is_generated(Oid table, const Column& column) {
+  return column && get_attgenerated(table, column.number) != '\0';
+}
+
+bool mentions_column(void* expression, AttrNumber column) {
+  Bitmapset* columns = nullptr;
+  pull_varattnos(static_cast<Node*>(expression), 1, &columns);
+  return bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
+}
+
+NullableDatum evaluate_default(Oid table, const Column& column) {
+  Relation relation = table_open(table, NoLock);
+  const FormData_pg_attribute attribute = *TupleDescAttr(relation->rd_att, column.number - 1);
+  Node* expression =
+      attribute.attgenerated == '\0' ? build_column_default(relation, column.number) : nullptr;
+
+  NullableDatum result = kNull;
+  if (expression != nullptr) {
+    EState* executor = CreateExecutorState();
+    const Datum value =
+        ExecEvalExprSwitchContext(ExecPrepareExpr(reinterpret_cast<Expr*>(expression), executor),
+                                  GetPerTupleExprContext(executor), &result.isnull);
+    if (!result.isnull) result.value = datumCopy(value, attribute.attbyval, attribute.attlen);
+    FreeExecutorState(executor);
+  }
+  // Only now: while the table is open, the default cannot alter it.
+  table_close(relation, NoLock);
+  return result;
+}
+
+}  // namespace shortcode

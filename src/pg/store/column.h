@@ -1,0 +1,49 @@
+// Columns of a space's table.
+#pragma once
+
+#include "pg/postgres.h"
+
+namespace shortcode {
+
+struct CodeColumn {
+  Oid table;
+  AttrNumber number;
+
+  bool operator==(const CodeColumn&) const = default;
+};
+
+// The column that owns a space's sequence. Nothing once the table or column has been dropped.
+std::optional<CodeColumn> find_code_column(Oid sequence);
+
+// The longest code that the column takes.
+int length_limit_of(CodeColumn column);
+
+// Whether the caller has the right on the table, or at least on that column.
+bool caller_may(Oid table, AttrNumber column, AclMode right);
+
+struct Column {
+  AttrNumber number = InvalidAttrNumber;
+  const char* name = nullptr;
+  Oid type = InvalidOid;  // under any domain
+
+  explicit operator bool() const { return number != InvalidAttrNumber; }
+  [[nodiscard]] const char* quoted() const { return quote_identifier(name); }
+
+  // A partition may have its columns in another order.
+  [[nodiscard]] AttrNumber number_in(Oid partition) const {
+    return *this ? get_attnum(partition, name) : AttrNumber{InvalidAttrNumber};
+  }
+};
+
+Column column_at(Oid table, AttrNumber number);
+
+// No column if there is none of that name, or the name is nullptr.
+Column find_column(Oid table, const char* name);
+
+bool is_generated(Oid table, const Column& column);
+bool mentions_column(void* expression, AttrNumber column);
+
+// What the column gets from an INSERT that leaves it out.
+NullableDatum evaluate_default(Oid table, const Column& column);
+
+}  // namespace shortcode

@@ -1,0 +1,280 @@
+// Inserts with the executor's own steps but no plan, as COPY does. Unlike a statement, it can ask a
+// unique index whether a code may be taken without waiting to be sure.
+#include "pg/store/heap_plan.h"
+#include "pg/store/indexes.h"
+#include "pg/store/store.h"
+
+extern "C" {
+#include <commands/trigger.h>
+#include <executor/nodeModifyTable.h>
+}
+
+namespace shortcode {
+namespace {
+
+// Rows that go in together share their heap pages' locks and WAL records.
+constexpr size_t kRowsAtOnce = 500;
+
+constexpr int kMaxKeptPlans = 64;
+
+// One run of the executor, for items of one shape.
+class HeapInsert {
+ public:
+  HeapInsert(const Table& table, const HeapInsertPlan& plan)
+      : table_(table),
+        plan_(plan),
+        target_(makeNode(ResultRelInfo)),
+        executor_(plan.access.start_insert(target_)),
+        relation_(target_->ri_RelationDesc),
+        caller_(MemoryContextSwitchTo(executor_->es_query_cxt)),
+        values_(allocate<NullableDatum>(plan.fields.size())),
+        expressions_(allocate<ExprState*>(plan.sources.size())) {
+    executor_->es_snapshot = GetActiveSnapshot();
+    executor_->es_output_cid = GetCurrentCommandId(true);
+    for (int i = 0; i < std::ssize(expressions_); ++i) {
+      Expr* expression = plan.expression_of(i);
+      if (IsA(expression, Const) || IsA(expression, CaseTestExpr)) continue;
+      expressions_[i] = ExecInitExpr(expression, nullptr);
+    }
+    AfterTriggerBeginQuery();
+  }
+
+  // A conflict of a generated code is a unique violation at once, whether or not it is committed.
+  // So is that of a URL in a batch, which must not wait while it holds other rows' codes.
+  void insert_all(Items items) {
+    ExecOpenIndices(target_, false);
+    const Item& first = *items[0];
+    List* arbiters = first.origin == Item::Origin::alias ? NIL : indexes_for(IndexRole::code);
+    if (first.is_reusable && items.size() > 1) {
+      arbiters = list_concat(arbiters, indexes_for(IndexRole::reuse));
+    }
+    const auto slots = make_slots(plan_.needs_one_row_at_a_time ? 1 : items.size());
+    while (!items.empty()) {
+      const auto filled = slots.first(std::min(items.size(), slots.size()));
+      start_rows();
+      for (size_t i = 0; i < filled.size(); ++i) {
+        prefetch_ahead(items, i);
+        fill(filled[i], *items[i]);
+        items[i]->state = Item::State::settled;
+      }
+      store(filled, arbiters);
+      items = items.subspan(filled.size());
+    }
+  }
+
+  // As ON CONFLICT DO NOTHING, except that it waits only for a row with the same URL.
+  void insert_or_skip(Items items) {
+    ExecOpenIndices(target_, true);
+    List* waited_for = items[0]->is_reusable ? indexes_for(IndexRole::reuse) : NIL;
+    List* arbiters = list_concat(indexes_for(IndexRole::code), waited_for);
+    TupleTableSlot* slot = make_slots(1)[0];
+    const auto has_duplicate = [&] {
+      return waited_for != NIL && wait_for_duplicate(target_, slot, executor_, waited_for);
+    };
+    for (Item* item : items) {
+      start_rows();
+      fill(slot, *item);
+      if (has_duplicate()) continue;
+      if (store_speculatively(slot, arbiters)) {
+        item->state = Item::State::settled;
+      } else {
+        // The row that got in first may have this URL, and the caller can reuse it once committed.
+        has_duplicate();
+      }
+    }
+  }
+
+  void finish() {
+    MemoryContextSwitchTo(executor_->es_query_cxt);
+    AfterTriggerEndQuery(executor_);
+    ExecResetTupleTable(executor_->es_tupleTable, false);
+    ExecCloseResultRelations(executor_);
+    ExecCloseRangeTableRelations(executor_);
+    MemoryContextSwitchTo(caller_);
+    FreeExecutorState(executor_);
+    pfree(target_);
+  }
+
+ private:
+  [[nodiscard]] List* indexes_for(IndexRole role) const {
+    List* ids = NIL;
+    for (Relation index : std::span(target_->ri_IndexRelationDescs, target_->ri_NumIndices)) {
+      if (index->rd_index->indimmediate && role_of(index, table_) == role) {
+        ids = lappend_oid(ids, RelationGetRelid(index));
+      }
+    }
+    return ids;
+  }
+
+  std::span<TupleTableSlot*> make_slots(size_t rows) {
+    const auto slots = allocate<TupleTableSlot*>(std::min(rows, kRowsAtOnce));
+    for (TupleTableSlot*& slot : slots)
+      slot = table_slot_create(relation_, &executor_->es_tupleTable);
+    return slots;
+  }
+
+  void start_rows() {
+    CHECK_FOR_INTERRUPTS();
+    MemoryContextSwitchTo(GetPerTupleMemoryContext(executor_));
+    ResetPerTupleExprContext(executor_);
+  }
+
+  NullableDatum evaluate(int position) {
+    const int source = plan_.sources[position];
+    const NullableDatum given = source < 0 ? kNull : values_[source];
+    if (ExprState* expression = expressions_[position]) {
+      ExprContext* context = GetPerTupleExprContext(executor_);
+      context->caseValue_datum = given.value;
+      context->caseValue_isNull = given.isnull;
+      NullableDatum result = kNull;
+      result.value = ExecEvalExpr(expression, context, &result.isnull);
+      return result;
+    }
+    if (source >= 0) return given;
+    const auto* constant = reinterpret_cast<Const*>(plan_.expression_of(position));
+    return {constant->constvalue, constant->constisnull};
+  }
+
+  void fill(TupleTableSlot* slot, const Item& item) {
+    fill_values(table_, item, values_);
+    ExecClearTuple(slot);
+    for (int i = 0; i < std::ssize(expressions_); ++i) {
+      const NullableDatum value = evaluate(i);
+      slot->tts_values[i] = value.value;
+      slot->tts_isnull[i] = value.isnull;
+    }
+    ExecStoreVirtualTuple(slot);
+    slot->tts_tableOid = table_.id;
+
+    if (const TupleConstr* constraints = relation_->rd_att->constr) {
+      if (constraints->has_generated_stored) {
+        ExecComputeStoredGenerated(target_, executor_, slot, CMD_INSERT);
+      }
+      ExecConstraints(target_, slot, executor_);
+    }
+    if (relation_->rd_rel->relispartition) ExecPartitionCheck(target_, slot, executor_, true);
+  }
+
+  void store(std::span<TupleTableSlot*> slots, List* arbiters) {
+    if (slots.size() == 1) {
+      table_tuple_insert(relation_, slots[0], executor_->es_output_cid, 0, nullptr);
+    } else {
+      table_multi_insert(relation_, slots.data(), static_cast<int>(slots.size()),
+                         executor_->es_output_cid, 0, nullptr);
+    }
+    for (TupleTableSlot* slot : slots) {
+      bool has_conflict = false;
+      List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
+      if (has_conflict) report_conflict();
+      ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
+    }
+  }
+
+  bool store_speculatively(TupleTableSlot* slot, List* arbiters) {
+    const uint32 token = SpeculativeInsertionLockAcquire(GetCurrentTransactionId());
+    table_tuple_insert_speculative(relation_, slot, executor_->es_output_cid, 0, nullptr, token);
+    bool has_conflict = false;
+    List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
+    table_tuple_complete_speculative(relation_, slot, token, !has_conflict);
+    SpeculativeInsertionLockRelease(GetCurrentTransactionId());
+    if (!has_conflict) ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
+    return !has_conflict;
+  }
+
+  [[noreturn]] void report_conflict() const {
+    const char* index = get_rel_name(table_.code_key.index);
+    ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+            errmsg("a new code conflicts with another row of table %s", table_.name),
+            errdetail("A unique index that holds column \"%s\" refused it.", table_.code.name),
+            index != nullptr ? errtableconstraint(relation_, index) : 0);
+  }
+
+  const Table& table_;
+  const HeapInsertPlan& plan_;
+  ResultRelInfo* target_;
+  EState* executor_;
+  Relation relation_;
+  MemoryContext caller_;
+  std::span<NullableDatum> values_;
+  std::span<ExprState*> expressions_;  // nullptr for a constant, or a field that needs no cast
+};
+
+class HeapWriter final : public Writer {
+ public:
+  explicit HeapWriter(Store& store) : store_(store) {
+    Relation relation = table_open(store.table.id, NoLock);
+    // Logical decoding cannot follow a speculative insertion into such a table.
+    can_skip_ = !RelationIsUsedAsCatalogTable(relation);
+    table_close(relation, NoLock);
+  }
+
+  void insert(Items items, Skip skip) override {
+    // A statement's own snapshot, for the defaults, checks and triggers that read.
+    CommandCounterIncrement();
+    PushActiveSnapshot(GetTransactionSnapshot());
+    if (const HeapInsertPlan* plan = plan_for(fields_of(store_.table, *items[0]))) {
+      plan->access.check();
+      HeapInsert insert(store_.table, *plan);
+      skip == Skip::nothing ? insert.insert_all(items) : insert.insert_or_skip(items);
+      insert.finish();
+    } else {
+      // The statement is refused too, in PostgreSQL's own words.
+      make_query_writer(store_).insert(items, Skip::nothing);
+    }
+    PopActiveSnapshot();
+  }
+
+  [[nodiscard]] Skip best_skip(const Item& /*item*/) const override {
+    return can_skip_ ? Skip::any_of_ours : Skip::nothing;
+  }
+
+  [[nodiscard]] bool waits_for_codes() const override { return false; }
+
+ private:
+  // An outdated plan stays until the space goes, since a call further up may be running it.
+  const HeapInsertPlan* plan_for(std::span<const Field> fields) {
+    for (int i = 0; i < list_length(plans_); ++i) {
+      const auto* plan = static_cast<HeapInsertPlan*>(list_nth(plans_, i));
+      if (plan->is_valid() && std::ranges::equal(plan->fields, fields)) return plan;
+    }
+    if (list_length(plans_) >= kMaxKeptPlans) return plan_heap_insert(store_.table.id, fields);
+
+    // In a context of its own, so that planning which fails leaves nothing with the space.
+    MemoryContext own =
+        AllocSetContextCreate(CurrentMemoryContext, "shortcode insert", ALLOCSET_SMALL_SIZES);
+    HeapInsertPlan* plan =
+        in_context(own, [&] { return plan_heap_insert(store_.table.id, fields); });
+    if (plan == nullptr) return nullptr;
+    MemoryContextSetParent(own, context_);
+    plans_ = in_context(context_, [&] { return lappend(plans_, plan); });
+    return plan;
+  }
+
+  Store& store_;
+  MemoryContext context_ = CurrentMemoryContext;
+  List* plans_ = NIL;
+  bool can_skip_;
+};
+
+bool has_only_after_row_triggers(const TriggerDesc* triggers) {
+  return triggers == nullptr ||
+         !(triggers->trig_insert_before_row || triggers->trig_insert_before_statement ||
+           triggers->trig_insert_after_statement || triggers->trig_insert_new_table);
+}
+
+}  // namespace
+
+bool heap_insert_is_safe(const Table& table) {
+  if (table.is_partitioned || table.is_remote || table.has_row_security) return false;
+  Relation relation = table_open(table.id, NoLock);
+  const bool is_safe = is_heap(relation) && relation->rd_rules == nullptr &&
+                       has_only_after_row_triggers(relation->trigdesc);
+  table_close(relation, NoLock);
+  return is_safe;
+}
+
+Writer& make_heap_writer(Store& store) {
+  return make<HeapWriter>(store);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,28 @@
+// The unique indexes that decide on codes and on reuse.
+#pragma once
+
+#include "pg/store/table.h"
+#include "pg/support/function_ref.h"
+
+namespace shortcode {
+
+void for_each_index(Relation relation, FunctionRef<void(Relation)> visit);
+
+// `relation` is the table or one of its partitions.
+UniqueKey find_code_key(Relation relation, const Table& table);
+UniqueKey find_reuse_key(Relation relation, const Table& table);
+
+enum class IndexRole {
+  code,     // it holds the code, so it may be the first to object to one that is taken
+  reuse,    // it keeps one reusable row for each URL
+  other,    // the user's own
+  unnamed,  // a violation from another server, which lost its name on the way
+};
+
+// Goes by the index's definition, so that one which is being built or replaced counts too.
+IndexRole role_of(Relation index, const Table& table);
+
+// The role of the index that a unique violation names.
+IndexRole violated_index(const Table& table, const ErrorData& error);
+
+}  // namespace shortcode

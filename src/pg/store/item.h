@@ -1,0 +1,124 @@
+// One row on its way into a table. A single call is a batch of one.
+#pragma once
+
+#include "pg/store/row.h"
+#include "pg/support/memory.h"
+
+namespace shortcode {
+
+// A code and its URL, as the table has them.
+struct Link {
+  std::string_view code;
+  std::string_view url;  // empty if there is none, or it was not asked for
+};
+
+// How an item's candidates have fared.
+struct Attempts {
+  int64_t ticket;
+  int32_t candidates;
+  int32_t clashes;
+  int32_t clashes_at_length;
+  int32_t skips;  // of reserved and blocked candidates, since the last clash
+  int32_t unconfirmed_violations;
+  uint8_t length;  // that a drawn code is to have; 0 until it has a ticket
+};
+
+struct Item {
+  enum class Origin : uint8_t {
+    generated,
+    derived,  // from the URL, so an uncommitted row with that code may be the URL's own
+    alias,
+  };
+
+  enum class State : uint8_t {
+    fresh,
+    proposed,  // it has a candidate to try
+    reserved,
+    blocked,
+    clashed,
+    unconfirmed,  // a unique violation that no probe confirms
+    settled,      // the code is the item's
+    reused,
+  };
+
+  std::string_view code{};  // the alias, or the current candidate
+  std::string_view url{};   // as typed, and trimmed once it is validated
+  const Row* row = &kEmptyRow;
+  const Link* stored = nullptr;       // where the table has another code or URL than these two
+  std::array<char, 12> short_code{};  // spares most candidates an allocation and a cache miss
+  Origin origin{};
+  State state{};
+  bool is_reusable{};
+  bool wants_stored_url{};
+  Attempts attempts{};
+
+  // An empty URL is one too, which validation refuses.
+  [[nodiscard]] bool has_url() const { return url.data() != nullptr; }
+  [[nodiscard]] bool is_done() const { return state == State::settled || state == State::reused; }
+  [[nodiscard]] Link result() const { return stored != nullptr ? *stored : Link{code, url}; }
+
+  // Makes the candidate `size` characters long, and gives them to be filled in.
+  std::span<char> candidate(size_t size) {
+    char* buffer = size <= short_code.size() ? short_code.data()
+                   : size == code.size()     ? const_cast<char*>(code.data())
+                                             : static_cast<char*>(palloc(size));
+    code = {buffer, size};
+    return {buffer, size};
+  }
+
+  void set_alias(std::string_view alias) {
+    origin = Origin::alias;
+    code = alias;
+  }
+
+  void set_candidate(std::string_view text) {
+    std::ranges::copy(text, candidate(text.size()).begin());
+  }
+};
+
+// Steps of the pipeline reorder and narrow these, while the items stay in the caller's order.
+using Items = std::span<Item*>;
+
+inline Items pointers_to(std::span<Item> items) {
+  const Items pointers = allocate<Item*>(items.size());
+  std::ranges::transform(items, pointers.begin(), [](Item& item) { return &item; });
+  return pointers;
+}
+
+// Moves those that pass to the front, in order, and gives them.
+template <typename Test>
+Items gather(Items items, Test passes) {
+  size_t count = 0;
+  for (Item*& item : items) {
+    if (passes(*item)) std::swap(items[count++], item);
+  }
+  return items.first(count);
+}
+
+inline Items gather_proposed(Items items) {
+  return gather(items, [](const Item& item) { return item.state == Item::State::proposed; });
+}
+
+template <typename Visit>
+void for_each_step(Items items, size_t size, Visit visit) {
+  for (size_t first = 0; first < items.size(); first += size) {
+    CHECK_FOR_INTERRUPTS();
+    visit(items.subspan(first, std::min(size, items.size() - first)));
+  }
+}
+
+// For a loop that is at `position`. Sorted items lie all over memory, and waiting for each in turn
+// would take a fifth of a bulk insert's time.
+// GCC drops the calls to a function that only prefetches, unless it is inlined first.
+[[gnu::always_inline]] inline void prefetch_ahead(Items items, size_t position) {
+  constexpr size_t kDistance = 8;
+  if (position + 2 * kDistance >= items.size()) return;
+  __builtin_prefetch(items[position + 2 * kDistance]);
+  __builtin_prefetch(&items[position + 2 * kDistance]->state);
+  const Item& soon = *items[position + kDistance];
+  if (soon.url.empty()) return;
+  __builtin_prefetch(&soon.url.front());
+  __builtin_prefetch(&soon.url.back());
+}
+
+}  // namespace shortcode

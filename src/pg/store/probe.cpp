@@ -1,0 +1,137 @@
+#include "pg/store/probe.h"
+
+#include "pg/store/indexes.h"
+#include "pg/store/partitions.h"
+#include "pg/support/index_scan.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <storage/bufmgr.h>
+}
+
+namespace shortcode {
+namespace {
+
+// A probe allocates its keys, so a large batch is probed in steps.
+constexpr size_t kItemsAtOnce = 1000;
+
+void probe_index(const Table& table, Relation relation, const UniqueKey& unique, Items items,
+                 TransactionId& holder) {
+  SnapshotData dirty;
+  InitDirtySnapshot(dirty);
+  std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
+  IndexScan scan(relation, unique.index, &dirty, unique.parts.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    prefetch_ahead(items, i);
+    fill_scan_keys(table, unique, Key::of(*items[i]), keys);
+    scan.seek(std::span(keys).first(unique.parts.size()));
+    if (!scan.next()) continue;
+    const TransactionId writer = TransactionIdIsValid(dirty.xmin) ? dirty.xmin : dirty.xmax;
+    if (TransactionIdIsValid(writer)) {
+      if (items[i]->origin == Item::Origin::derived) continue;
+      // A speculative row is about to go or to stay, which its transaction's end would not tell.
+      if (dirty.speculativeToken == 0 || !TransactionIdIsValid(holder)) holder = writer;
+    }
+    items[i]->state = Item::State::clashed;
+  }
+  scan.end();
+}
+
+void probe_locally(const Table& table, Items items, TransactionId& holder) {
+  if (!table.is_partitioned) {
+    Relation relation = table_open(table.id, NoLock);
+    probe_index(table, relation, table.code_key, items, holder);
+    return table_close(relation, NoLock);
+  }
+  for (Item* item : items) {
+    for_each_candidate_partition(table, Key::of(*item), [&](Relation part) {
+      const UniqueKey unique = find_code_key(part, table);
+      if (OidIsValid(unique.index)) probe_index(table, part, unique, {&item, 1}, holder);
+    });
+  }
+}
+
+void probe_by_query(Store& store, Items items) {
+  const Table& table = store.table;
+  if (items.size() == 1) {
+    const Search search{Search::By::code, Key::of(*items[0]), Visibility::transaction, false};
+    if (read_by_query(store, search)) items[0]->state = Item::State::clashed;
+    return;
+  }
+  const auto codes = allocate<std::string_view>(items.size());
+  std::ranges::transform(items, codes.begin(), &Item::code);
+  const Parameter parameter{get_array_type(table.code.type),
+                            present(text_array_of(codes, table.code.type))};
+  const char* sql = psprintf("SELECT %s::pg_catalog.text FROM %s WHERE %s", table.code.quoted(),
+                             table.read_name, write_equality(table.code_key.parts[0], "ANY ($1)"));
+  size_t found = 0;
+  store.queries.look_up(sql, {&parameter, 1}, Visibility::transaction, [&](auto row) {
+    if (found < codes.size()) codes[found++] = copy_of(view_of(row[0].value));
+  });
+
+  const auto precedes = [&](auto a, auto b) { return table.precedes(a, b); };
+  std::ranges::sort(codes.first(found), precedes);
+  for (Item* item : items) {
+    if (std::ranges::binary_search(codes.first(found), item->code, precedes)) {
+      item->state = Item::State::clashed;
+    }
+  }
+}
+
+// Walks the index beside the items, and gives those whose codes it has an entry for. Where they are
+// close together that beats a descent for each.
+Items find_by_walking(const Table& table, Items items) {
+  Relation relation = table_open(table.id, NoLock);
+  IndexScan scan(relation, table.code_key.index, SnapshotAny, 0);
+  scan.want_keys();
+  scan.seek({});
+  const Items found = allocate<Item*>(items.size());
+  size_t count = 0;
+  std::optional<Datum> key = scan.next_key();
+  for (size_t i = 0; key && i < items.size(); ++i) {
+    prefetch_ahead(items, i);
+    int order = 0;
+    while (key && (order = compare_codes(view_of(*key), items[i]->code)) < 0) key = scan.next_key();
+    if (key && order == 0) found[count++] = items[i];
+  }
+  scan.end();
+  table_close(relation, NoLock);
+  return found.first(count);
+}
+
+bool is_worth_walking(const Table& table, size_t items) {
+  constexpr size_t kItemsPerPage = 16;
+  if (table.is_remote || table.is_partitioned || table.code.type == TEXTOID) return false;
+  Relation index = index_open(table.code_key.index, AccessShareLock);
+  const bool is_ascending = index->rd_indoption[0] == 0;
+  const size_t pages = RelationGetNumberOfBlocks(index);
+  index_close(index, AccessShareLock);
+  return is_ascending && items >= pages * kItemsPerPage;
+}
+
+}  // namespace
+
+TransactionId mark_taken(Store& store, Items items) {
+  TransactionId holder = InvalidTransactionId;
+  for_each_step(items, kItemsAtOnce, [&](Items step) {
+    with_scratch_memory([&] {
+      store.table.is_remote ? probe_by_query(store, step)
+                            : probe_locally(store.table, step, holder);
+    });
+  });
+  return holder;
+}
+
+void mark_taken_in_order(Store& store, Items items) {
+  const bool walks = is_worth_walking(store.table, items.size());
+  mark_taken(store, walks ? find_by_walking(store.table, items) : items);
+}
+
+bool is_taken(Store& store, const Key& key) {
+  Item item{.code = key.code, .row = key.row};
+  Item* pointer = &item;
+  mark_taken(store, {&pointer, 1});
+  return item.state == Item::State::clashed;
+}
+
+}  // namespace shortcode

@@ -1,0 +1,18 @@
+// Looking for codes in a space's table. "Free" is never more than a hope: the insert decides.
+// On local tables a probe sees every row, uncommitted ones and those that row security hides too.
+#pragma once
+
+#include "pg/store/store.h"
+
+namespace shortcode {
+
+// Marks as clashed each item whose candidate is already in the table. An uncommitted row does not
+// count against a derived one. Gives an open transaction that holds one of the candidates, if any.
+TransactionId mark_taken(Store& store, Items items);
+
+// The same, for items in the order of their codes.
+void mark_taken_in_order(Store& store, Items items);
+
+bool is_taken(Store& store, const Key& key);
+
+}  // namespace shortcode

@@ -1,0 +1,121 @@
+#include "pg/store/reader.h"
+
+#include "pg/store/store.h"
+#include "pg/support/executor.h"
+#include "pg/support/index_scan.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+using By = Search::By;
+
+// Such an index may lack rows that an old snapshot sees, and only the planner can tell.
+bool needs_recent_snapshot(const UniqueKey& key) {
+  if (!OidIsValid(key.index)) return false;
+  Relation index = index_open(key.index, AccessShareLock);
+  const bool needs_it = index->rd_index->indcheckxmin;
+  index_close(index, AccessShareLock);
+  return needs_it;
+}
+
+bool has_passed(Oid type, NullableDatum expiry) {
+  if (expiry.isnull) return false;
+  const PGFunction is_no_later = type == DATEOID        ? date_le_timestamptz
+                                 : type == TIMESTAMPOID ? timestamp_le_timestamptz
+                                                        : timestamp_le;
+  return DatumGetBool(DirectFunctionCall2(
+      is_no_later, expiry.value, TimestampTzGetDatum(GetCurrentStatementStartTimestamp())));
+}
+
+// Nothing for a row with no code, which is no link.
+std::optional<FoundRow> found_row(NullableDatum code, NullableDatum url, bool has_expired) {
+  if (code.isnull) return std::nullopt;
+  return FoundRow{{copy_of(view_of(code.value)), url.isnull ? "" : copy_of(view_of(url.value))},
+                  !url.isnull,
+                  has_expired};
+}
+
+// Asks for the rights that read_by_query's statement would need.
+void check_rights(const Table& table, const Search& search) {
+  std::array<AttrNumber, INDEX_MAX_KEYS + 4> columns;
+  size_t count = 0;
+  const auto add = [&](const Column& column, bool is_read) {
+    if (column && is_read) columns[count++] = column.number;
+  };
+  for (const KeyPart& part : search.unique_key(table).parts) add(part.column, true);
+  add(table.code, true);
+  add(table.url, search.wants_link);
+  add(table.expiry, search.wants_link || search.by == By::url);
+  add(table.reusable, search.by == By::url);
+  TableAccess(table.id, ACL_SELECT, std::span(columns).first(count)).check();
+}
+
+Snapshot take_snapshot(Visibility visibility) {
+  if (visibility == Visibility::active) return GetActiveSnapshot();
+  CommandCounterIncrement();
+  return visibility == Visibility::latest ? GetLatestSnapshot() : GetTransactionSnapshot();
+}
+
+}  // namespace
+
+bool index_scan_is_safe(const Table& table) {
+  return !table.is_partitioned && !table.is_remote && !table.has_row_security &&
+         !is_generated(table.id, table.url) && !is_generated(table.id, table.expiry) &&
+         OidIsValid(table.code_key.index) && !needs_recent_snapshot(table.code_key) &&
+         !needs_recent_snapshot(table.reuse_key);
+}
+
+std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
+  const Table& table = store.table;
+  const UniqueKey& unique = search.unique_key(table);
+  check_rights(table, search);
+  Relation relation = table_open(table.id, NoLock);
+  std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
+  fill_scan_keys(table, unique, search.key, keys);
+
+  PushActiveSnapshot(take_snapshot(search.visibility));
+  IndexScan scan(relation, unique.index, GetActiveSnapshot(), unique.parts.size());
+  scan.seek(std::span(keys).first(unique.parts.size()));
+  std::optional<FoundRow> found;
+  while (!found && scan.next()) {
+    const NullableDatum expiry = table.expiry ? scan.column(table.expiry.number) : kNull;
+    if (search.by == By::url && !expiry.isnull) continue;
+    found = found_row(scan.column(table.code.number),
+                      search.wants_link ? scan.column(table.url.number) : kNull,
+                      search.wants_link && has_passed(table.expiry.type, expiry));
+  }
+  scan.end();
+  PopActiveSnapshot();
+  table_close(relation, NoLock);
+  return found;
+}
+
+std::optional<FoundRow> read_by_query(Store& store, const Search& search) {
+  const Table& table = store.table;
+  const UniqueKey& unique = search.unique_key(table);
+  const auto parameters = allocate<Parameter>(unique.parts.size() + 1);
+  const char* condition = write_condition(table, unique, search.key, parameters);
+  parameters.back() = {TIMESTAMPTZOID,
+                       present(TimestampTzGetDatum(GetCurrentStatementStartTimestamp()))};
+  if (search.by == By::url) {
+    condition = psprintf("%s AND reusable%s", condition,
+                         table.expiry ? psprintf(" AND %s IS NULL", table.expiry.quoted()) : "");
+  }
+  const char* has_expired =
+      search.wants_link && table.expiry
+          ? psprintf("%s OPERATOR(pg_catalog.<=) $%zu", table.expiry.quoted(), parameters.size())
+          : "false";
+
+  // The casts keep the result's types sure, even if the user's code alters the table meanwhile.
+  const char* sql = psprintf("SELECT %s::pg_catalog.text, %s::pg_catalog.text, %s FROM %s WHERE %s",
+                             table.code.quoted(), search.wants_link ? table.url.quoted() : "NULL",
+                             has_expired, table.read_name, condition);
+  std::optional<FoundRow> found;
+  store.queries.look_up(sql, parameters, search.visibility, [&](auto row) {
+    found = found_row(row[0], row[1], !row[2].isnull && DatumGetBool(row[2].value));
+  });
+  return found;
+}
+
+}  // namespace shortcode

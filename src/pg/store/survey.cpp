@@ -1,0 +1,22 @@
+#include "pg/store/survey.h"
+
+#include "pg/support/query.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+
+void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit) {
+  // Codes are unique across all rows, also those that a forced policy hides from the owner.
+  Oid caller = InvalidOid;
+  int restrictions = 0;
+  GetUserIdAndSecContext(&caller, &restrictions);
+  SetUserIdAndSecContext(caller, restrictions | SECURITY_NOFORCE_RLS);
+
+  stream_query(psprintf("SELECT %s::pg_catalog.text FROM %s", table.code.quoted(), table.read_name),
+               [&](auto row) {
+                 if (!row[0].isnull) visit(view_of(row[0].value));
+               });
+  SetUserIdAndSecContext(caller, restrictions);
+}
+
+}  // namespace shortcode

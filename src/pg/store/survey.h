@@ -1,0 +1,11 @@
+// Reading every code in a space's table, for its owner.
+#pragma once
+
+#include "pg/store/table.h"
+#include "pg/support/function_ref.h"
+
+namespace shortcode {
+
+void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit);
+
+}  // namespace shortcode

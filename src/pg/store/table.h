@@ -1,0 +1,76 @@
+// What the catalogs say about a space's table.
+#pragma once
+
+#include "core/code.h"
+#include "pg/settings/settings.h"
+#include "pg/store/column.h"
+
+namespace shortcode {
+
+// One column of a unique index.
+struct KeyPart {
+  enum class Role : uint8_t {
+    code,
+    digest,  // of the URL
+    tenant,  // any other column, whose value comes from the row
+  };
+
+  Role role;
+  Column column;
+  Oid equality;  // the operator
+  Oid collation;
+  FmgrInfo equals;
+};
+
+struct UniqueKey {
+  Oid index = InvalidOid;
+  std::span<KeyPart> parts;  // in the index's order
+};
+
+struct Table {
+  Oid id;
+  Oid schema;
+  const char* name;       // qualified and quoted
+  const char* read_name;  // the same, leaving out inheritance children as a unique index does
+  std::span<const Oid> partitions;  // at every level, sorted
+
+  Column code;  // its type is shortcode or text
+  Column url;
+  Column expiry;
+  Column reusable;
+
+  Oid code_collation;
+  bool heeds_case;
+
+  UniqueKey code_key;  // has its parts even if only the partitions have the index
+  UniqueKey reuse_key;
+
+  bool is_built_in;
+  bool is_partitioned;
+  bool has_foreign_parts;
+  bool is_remote;  // rows may live on other servers, so no local index has them all
+  bool has_row_security;
+  bool reusable_defaults_to_false;
+
+  // An order in which codes that the column takes for the same are neighbours.
+  [[nodiscard]] bool precedes(std::string_view a, std::string_view b) const {
+    return heeds_case ? a < b : compare_codes(a, b) < 0;
+  }
+
+  [[nodiscard]] bool has_part(Oid relation) const {
+    return relation == id || std::ranges::binary_search(partitions, relation);
+  }
+};
+
+// The table is locked. What is missing is noted, not refused; only the code's type must be right.
+// It is filled in place, so that a change to a partition is noticed from the moment it is listed.
+void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
+
+// The column in which the space looks for an expiry, and whether it must be there.
+struct ExpiryColumn {
+  const char* name;
+  bool is_required;
+};
+ExpiryColumn expiry_column_of(const Settings& settings, Oid table);
+
+}  // namespace shortcode

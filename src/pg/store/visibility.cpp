@@ -1,0 +1,76 @@
+#include "pg/store/visibility.h"
+
+#include "pg/store/partitions.h"
+
+namespace shortcode {
+namespace {
+
+struct LastIssue {
+  TimestampTz statement;
+  CommandId next_command;
+};
+
+LastIssue last_issue{};
+
+// As in resolve_link(insert_link(...)).
+bool has_issued_since(Snapshot snapshot) {
+  return last_issue.statement == GetCurrentStatementStartTimestamp() &&
+         last_issue.next_command > snapshot->curcid;
+}
+
+bool is_altered_since(Oid relation, Snapshot snapshot) {
+  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for relation %u", relation);
+  const TransactionId altered_by = HeapTupleHeaderGetXmin(row->t_data);
+  ReleaseSysCache(row);
+  return XidInMVCCSnapshot(altered_by, snapshot) &&
+         !TransactionIdIsCurrentTransactionId(altered_by);
+}
+
+// A plain query locks its tables before it takes its snapshot, but our lock came after. To a
+// snapshot from before an ALTER TABLE that rewrote it, a table looks empty.
+bool may_look_empty(const Table& table, const Key& key, Snapshot snapshot) {
+  if (IsolationUsesXactSnapshot()) return false;
+  if (!table.is_partitioned) return is_altered_since(table.id, snapshot);
+  bool is_altered = false;
+  for_each_candidate_partition(table, key, [&](Relation part) {
+    is_altered |= is_altered_since(RelationGetRelid(part), snapshot);
+  });
+  return is_altered;
+}
+
+// The catalog's snapshot, because no other may be taken under a parallel plan.
+Snapshot newest_snapshot() {
+  if (IsolationUsesXactSnapshot()) return GetActiveSnapshot();
+  InvalidateCatalogSnapshot();
+  return GetCatalogSnapshot(RelationRelationId);
+}
+
+}  // namespace
+
+void reveal_issued_rows() {
+  static bool is_watching = false;
+  if (!std::exchange(is_watching, true)) {
+    RegisterXactCallback([](XactEvent, void*) { last_issue = {}; }, nullptr);
+  }
+  // The command counts as used even after a reuse, which writes nothing.
+  GetCurrentCommandId(true);
+  CommandCounterIncrement();
+  last_issue = {GetCurrentStatementStartTimestamp(), GetCurrentCommandId(false)};
+}
+
+std::optional<FoundRow> find_by_code(Store& store, const Key& key, bool wants_link) {
+  const Search search{Search::By::code, key, Visibility::active, wants_link};
+  if (const auto found = store.read(store, search)) return found;
+
+  Snapshot statement = GetActiveSnapshot();
+  const bool has_issued = has_issued_since(statement);
+  if (!has_issued && !may_look_empty(store.table, key, statement)) return std::nullopt;
+  PushCopiedSnapshot(newest_snapshot());
+  GetActiveSnapshot()->curcid = has_issued ? last_issue.next_command : statement->curcid;
+  const auto found = store.read(store, search);
+  PopActiveSnapshot();
+  return found;
+}
+
+}  // namespace shortcode

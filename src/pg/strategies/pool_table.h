@@ -1,0 +1,81 @@
+// A space's codes in shortcode._pool: those made ahead, and those out on lease.
+#pragma once
+
+#include "pg/postgres.h"
+#include "pg/support/function_ref.h"
+
+namespace shortcode {
+
+class IndexScan;
+
+// Where this backend last took a code.
+struct PoolCursor {
+  std::optional<int32_t> slot;
+  TimestampTz empty_until = 0;
+};
+
+// Nothing here waits for another transaction, and all of it sees the latest committed rows.
+class Pool {
+ public:
+  enum class State : bool { free, leased };
+
+  explicit Pool(std::string_view space);
+  void close();
+
+  [[nodiscard]] Oid table() const { return RelationGetRelid(table_); }
+
+  // Removes free codes that nobody else is taking, for as long as `wants_more` says so.
+  using WantsMore = FunctionRef<bool(std::string_view)>;
+  void take(PoolCursor& cursor, WantsMore wants_more);
+
+  // Whether the code is here, or is entering or leaving in a transaction that is still open.
+  bool holds(std::string_view code);
+  bool is_leased(std::string_view code);
+
+  // Nothing if the pool holds the code already.
+  std::optional<ItemPointerData> enter(std::string_view code, State state);
+
+  // Takes back rows that this transaction entered. Until it ends, others still find them held.
+  void withdraw(std::span<ItemPointerData> rows);
+
+  void remove(std::string_view code);
+  void clear(State state);
+  int64_t count(State state);
+  bool is_unused();
+
+  void for_each_code(FunctionRef<void(std::string_view)> visit);
+
+ private:
+  // Each stops when `visit` gives true, and says whether it did.
+  using Visit = FunctionRef<bool(const IndexScan&)>;
+  bool scan_code(std::string_view code, Snapshot snapshot, Visit visit);
+  bool scan_state(State state, Visit visit);
+  [[nodiscard]] std::array<ScanKeyData, 3> keys_from(State state, int32_t first_slot) const;
+
+  // Moves `slot` along. False if it ran out of rows, or of patience, before enough were taken.
+  bool take_from(int32_t& slot, int64_t patience, WantsMore wants_more);
+
+  bool try_delete(ItemPointerData row);
+  std::string_view code_of(const IndexScan& scan);
+
+  Datum space_;
+  Relation table_;
+  Oid by_code_;
+  Oid by_slot_;
+  bool has_written_ = false;  // only a writer keeps its lock until commit
+};
+
+template <typename Use>
+auto with_pool(std::string_view space, Use use) {
+  Pool pool(space);
+  if constexpr (std::is_void_v<decltype(use(pool))>) {
+    use(pool);
+    pool.close();
+  } else {
+    const auto result = use(pool);
+    pool.close();
+    return result;
+  }
+}
+
+}  // namespace shortcode

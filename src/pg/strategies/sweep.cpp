@@ -1,0 +1,118 @@
+#include "pg/strategies/sweep.h"
+
+#include "pg/store/probe.h"
+#include "pg/strategies/candidates.h"
+#include "pg/support/random.h"
+
+namespace shortcode {
+namespace {
+
+// A sweep of this many codes takes about a second.
+constexpr uint64_t kMaxSweptCodes = 1U << 20U;
+
+constexpr size_t kFirstStep = 16;
+constexpr size_t kLargestStep = 1024;
+
+constexpr const char* kMakeRoom =
+    "Raise max_length with shortcode.alter_space, or delete rows to free their codes.";
+
+// Probes `count` codes for a row like the item's, and visits those that it could have.
+TransactionId probe(Generator& generator, const Item& like, size_t count,
+                    FunctionRef<void(std::span<char>)> spell, CodeVisitor visit_free) {
+  TransactionId holder = InvalidTransactionId;
+  MemoryContext caller = CurrentMemoryContext;
+  with_scratch_memory([&] {
+    const Items probes = pointers_to(allocate<Item>(count));
+    for (Item* probe : probes) {
+      probe->row = like.row;
+      spell(probe->candidate(generator.config.growth.max_length));
+      probe->state = screen_words(generator.config, probe->code);
+    }
+    holder = mark_taken(generator.store, gather_proposed(probes));
+    MemoryContextSwitchTo(caller);
+    for (const Item* probe : gather_proposed(probes)) {
+      if (!is_in_pool(generator, probe->code)) visit_free(probe->code);
+    }
+  });
+  return holder;
+}
+
+// The counter knows nothing of imports and deletions, so the fill is measured on a sample.
+[[noreturn]] void report_crowded(Generator& generator, const Item& item) {
+  constexpr int kSample = 1000;
+  const Config& config = generator.config;
+  int free = 0;
+  probe(
+      generator, item, kSample,
+      [&](std::span<char> code) { backend_random().draw_code(config.alphabet, code); },
+      [&](std::string_view) { ++free; });
+  ereport(
+      ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+      errmsg("space \"%s\" is too full to find a free code", config.name),
+      errdetail("Its greatest length, %d, is about %.0f%% full, and %d codes in a row were taken.",
+                config.growth.max_length, 100.0 * (kSample - free) / kSample, config.max_attempts),
+      errhint("Raise max_attempts or max_length with shortcode.alter_space, or delete rows to "
+              "free their codes."));
+}
+
+[[noreturn]] void report_full(const Config& config, size_t found) {
+  ereport(
+      ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+      errmsg("space \"%s\" is full", config.name),
+      errdetail(found == 0 ? "No code of its greatest length, %d, is free."
+                           : "Too few codes of its greatest length, %d, are free for this call.",
+                config.growth.max_length),
+      errhint("%s", kMakeRoom));
+}
+
+// The numbers of all the codes. Each sweep shuffles as much of it as it uses, so any order will do.
+std::span<uint32_t> sweep_order(Generator& generator, uint64_t codes) {
+  if (generator.sweep_order.empty()) {
+    generator.sweep_order =
+        in_context(generator.context, [&] { return allocate<uint32_t>(codes); });
+    std::iota(generator.sweep_order.begin(), generator.sweep_order.end(), 0);
+  }
+  return generator.sweep_order;
+}
+
+struct Pass {
+  size_t served = 0;
+  TransactionId holder = InvalidTransactionId;
+};
+
+Pass serve(Generator& generator, std::span<uint32_t> order, Items items) {
+  const auto spell_next = [&](std::span<char> code) {
+    std::swap(order[0], order[random_below(order.size())]);
+    generator.config.alphabet.encode(order[0], code);
+    order = order.subspan(1);
+  };
+  Pass pass;
+  const auto hand_out = [&](std::string_view code) {
+    if (pass.served == items.size()) return;
+    items[pass.served]->origin = Item::Origin::generated;
+    items[pass.served++]->set_candidate(code);
+  };
+  for (size_t step = kFirstStep; !order.empty() && pass.served < items.size();
+       step = std::min(step * 2, kLargestStep)) {
+    const TransactionId holder =
+        probe(generator, *items[0], std::min(step, order.size()), spell_next, hand_out);
+    if (TransactionIdIsValid(holder)) pass.holder = holder;
+  }
+  return pass;
+}
+
+}  // namespace
+
+void sweep(Generator& generator, Items items) {
+  const Config& config = generator.config;
+  const uint64_t codes = config.alphabet.count_codes(config.growth.max_length).value_or(UINT64_MAX);
+  if (codes > kMaxSweptCodes) report_crowded(generator, *items[0]);
+  for (;;) {
+    const Pass pass = serve(generator, sweep_order(generator, codes), items);
+    if (pass.served == items.size()) return;
+    if (!TransactionIdIsValid(pass.holder)) report_full(config, pass.served);
+    XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
+  }
+}
+
+}  // namespace shortcode

@@ -1,0 +1,28 @@
+// A space's counter. It hands out tickets from 0, once each, and a rollback gives none back.
+#pragma once
+
+#include "pg/settings/config.h"
+
+namespace shortcode {
+
+// The first of `count` tickets in a row, none of them below `floor`.
+int64_t take_tickets(const Config& config, int64_t count, int64_t floor = 0);
+
+// The ticket that would come next.
+int64_t peek_ticket(const Config& config);
+
+// A standby cannot read an unlogged sequence.
+bool can_peek_ticket(const Config& config);
+
+// Whether another open transaction has used the counter, and so may have rows still to come.
+bool others_hold_tickets(const Config& config);
+
+void skip_tickets_below(const Config& config, int64_t floor);
+
+// Refuses a relation that a crash would empty, and so make the space forget its leases.
+void require_logged(const Config& config, Oid relation);
+
+// Once this transaction commits, no crash brings back a ticket taken so far.
+void make_tickets_durable(const Config& config);
+
+}  // namespace shortcode

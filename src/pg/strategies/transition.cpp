@@ -1,0 +1,56 @@
+#include "pg/strategies/transition.h"
+
+#include "pg/strategies/leases.h"
+#include "pg/strategies/tickets.h"
+
+extern "C" {
+#include <commands/sequence.h>
+}
+
+namespace shortcode {
+namespace {
+
+std::optional<Setting> find_frozen_change(const Generator& before, const Generator& after) {
+  if (&before.strategy != &after.strategy) {
+    const bool counts = before.strategy.is_counter_based() || after.strategy.is_counter_based();
+    return counts ? std::optional(Setting("strategy")) : std::nullopt;
+  }
+  for (const Setting setting : before.strategy.frozen_settings) {
+    if (before.config.differs_in(setting, after.config)) return setting;
+  }
+  return std::nullopt;
+}
+
+void require_nothing_issued(const Config& config, Setting setting) {
+  if (peek_ticket(config) == 0) return;
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("cannot change %s of space \"%s\", which has issued codes", setting.name(),
+                 config.name),
+          errdetail("New codes could repeat ones that were leased or deleted."),
+          errhint("If that does no harm, drop the space, create it again and resync it."));
+}
+
+void restart_unused_space(Generator& generator, Setting setting) {
+  Config& config = generator.config;
+  require_nothing_issued(config, setting);
+  LockRelationOid(generator.store.table.id, ShareRowExclusiveLock);
+  LockRelationOid(config.sequence, AccessExclusiveLock);
+  require_nothing_issued(config, setting);
+
+  // This gives it new storage, so a rollback also undoes what the new settings go on to issue.
+  ResetSequence(config.sequence);
+  config.settings.set("counted_at", Int64GetDatum(0));
+  config.settings.set("occupied", PointerGetDatum(construct_empty_array(INT8OID)));
+}
+
+}  // namespace
+
+void make_transition(const Generator& before, Generator& after) {
+  const auto frozen = find_frozen_change(before, after);
+  if (frozen) restart_unused_space(after, *frozen);
+  before.strategy.on_leave(before, after);
+  if (before.config.differs_in("alphabet", after.config)) respell_leases(after);
+  frozen ? after.strategy.on_create(after) : after.strategy.on_alter(before, after);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,37 @@
+// Walking jsonb objects and arrays.
+#pragma once
+
+#include "pg/postgres.h"
+
+extern "C" {
+#include <utils/jsonb.h>
+}
+
+namespace shortcode {
+
+inline std::string_view string_in(const JsonbValue& string) {
+  return {string.val.string.val, static_cast<size_t>(string.val.string.len)};
+}
+
+// Calls `visit` with each key and its value.
+template <typename Visit>
+void for_each_member(JsonbContainer* object, Visit visit) {
+  JsonbIterator* iterator = JsonbIteratorInit(object);
+  JsonbValue key;
+  JsonbValue value;
+  JsonbIteratorNext(&iterator, &key, true);
+  while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY) {
+    CHECK_FOR_INTERRUPTS();
+    JsonbIteratorNext(&iterator, &value, true);
+    visit(string_in(key), value);
+  }
+}
+
+// The value as the operator ->> gives it. It is not null.
+inline std::string_view text_in(JsonbValue value) {
+  if (value.type == jbvString) return string_in(value);
+  Jsonb* whole = JsonbValueToJsonb(&value);
+  return JsonbToCString(nullptr, &whole->root, static_cast<int>(VARSIZE(whole)));
+}
+
+}  // namespace shortcode
