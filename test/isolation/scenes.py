@@ -11,6 +11,9 @@ NO_WORDS = {"reserved": [], "blocked": []}
 # Its only code of one symbol is "a", and its first two calls both ask for that length.
 ONE_SHORT_CODE = {"alphabet": "symbols:ab", "min_length": 1, "max_fill": 1, "reserved": ["b"]}
 
+# "a" is its only code of all, so a call has to wait for a transaction that holds it.
+ONE_CODE = {**ONE_SHORT_CODE, "max_length": 1}
+
 PLAIN = "CREATE TABLE s (code shortcode PRIMARY KEY, url text NOT NULL)"
 TABLES = {
     "plain": PLAIN,

@@ -117,7 +117,7 @@ def test_an_open_batch_is_invisible_and_holds_up_no_other_work(connection, first
 
 
 def test_a_batch_that_fails_gives_up_its_turn(connection, first, second):
-    create_space(connection)
+    create_space(connection, reuse=True)
     connection.execute("ALTER TABLE s ADD CHECK (url NOT LIKE '%/49')")
     first.execute("BEGIN; SAVEPOINT attempt")
     insert_links(first, make_urls(10))

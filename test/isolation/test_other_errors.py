@@ -4,8 +4,9 @@ import pytest
 from psycopg import OperationalError, sql
 
 from scenes import (
-    ONE_SHORT_CODE,
+    ONE_CODE,
     URL,
+    alter_space,
     attempts,
     begin,
     create_counting_space,
@@ -73,8 +74,8 @@ def test_a_right_that_is_taken_from_an_open_connection(database, connection):
 
 @pytest.fixture
 def held_code(connection, first):
-    """The next call in "s" picks a code that `first` has not committed."""
-    create_counting_space(connection, **ONE_SHORT_CODE)
+    """`first` has not committed the only code of "s", so the next call waits for it."""
+    create_counting_space(connection, **ONE_CODE)
     begin(first)
     insert_link(first)
 
@@ -98,6 +99,7 @@ def test_a_timeout_while_waiting_for_a_code(
     assert caught.value.diag.message_primary == message
     assert attempts(connection) <= 2
     first.execute("COMMIT")
+    alter_space(connection, max_length=8)
     assert resolve_link(second, insert_link(second, URL + "later")) == URL + "later"
 
 
@@ -108,7 +110,7 @@ def test_a_cancel_while_waiting_for_a_code(connection, first, second, held_code)
 
     with raises_sqlstate("57014", match="due to user request"):
         waiting.result()
-    assert attempts(connection) == 2
+    assert attempts(connection) <= 2
     first.execute("ROLLBACK")
     assert stored_links(second) == []
 
@@ -122,6 +124,7 @@ def test_a_backend_that_is_ended_while_waiting_leaves_no_lock(connection, first,
     with pytest.raises(OperationalError):
         waiting.result()
     first.execute("COMMIT")
+    alter_space(connection, max_length=8)
     assert len(insert_links(connection, [URL, URL])) == 2
 
 

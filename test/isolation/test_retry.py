@@ -4,6 +4,7 @@ import pytest
 
 from scenes import (
     LEVELS,
+    ONE_CODE,
     ONE_SHORT_CODE,
     URL,
     assert_stored,
@@ -11,6 +12,7 @@ from scenes import (
     begin,
     create_counting_space,
     create_space,
+    forbid_waiting,
     import_codes,
     insert_each,
     insert_in_one_statement,
@@ -57,23 +59,42 @@ def test_retries_leave_the_rest_of_the_transaction_to_commit(
 
 
 @pytest.mark.parametrize("level, earlier_calls", SITUATIONS)
-@pytest.mark.parametrize("ending, length", [("COMMIT", 2), ("ROLLBACK", 1)])
+@pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK"])
 def test_two_connections_pick_the_same_code(
-    connection, first, second, level, earlier_calls, ending, length
+    connection, first, second, level, earlier_calls, ending
 ):
     create_space(connection, **ONE_SHORT_CODE)
     begin(first, level)
     assert insert_link(first, URL + "first") == "a"
     begin_after_calls(second, level, earlier_calls)
-    waiting = start_blocked(connection, insert_link, second, URL + "second")
+    forbid_waiting(second)
 
+    code = insert_link(second, URL + "second")
     first.execute(ending)
-    code = waiting.result()
     second.execute("COMMIT")
 
-    assert len(code) == length
+    assert len(code) == 2
     survivors = [("a", URL + "first")] if ending == "COMMIT" else []
     assert_stored(connection, [*survivors, (code, URL + "second")])
+
+
+@pytest.mark.parametrize("level, earlier_calls", SITUATIONS)
+def test_two_connections_want_the_last_code(connection, first, second, level, earlier_calls):
+    create_space(connection, **ONE_CODE)
+    begin(first, level)
+    assert insert_link(first, URL + "first") == "a"
+    begin_after_calls(second, level, earlier_calls)
+    waiting = start_blocked(connection, insert_link, second, URL + "second")
+
+    first.execute("ROLLBACK")
+    assert waiting.result() == "a"
+
+    begin_after_calls(first, level, earlier_calls)
+    waiting = start_blocked(connection, insert_link, first, URL + "first")
+    second.execute("COMMIT")
+    with raises_sqlstate("2200H"):
+        waiting.result()
+    assert stored_links(connection) == [("a", URL + "second")]
 
 
 @pytest.mark.parametrize("level, earlier_calls", SITUATIONS)
@@ -104,17 +125,19 @@ def test_an_alias_goes_to_the_waiter_when_its_holder_rolls_back(connection, firs
     assert resolve_link(connection, "promo", "links") == URL + "second"
 
 
-@pytest.mark.parametrize("ending, length", [("COMMIT", 1), ("ROLLBACK", 2)])
-def test_a_code_that_is_being_deleted(connection, first, second, ending, length):
-    create_space(connection, **ONE_SHORT_CODE)
+def test_a_code_that_is_being_deleted(connection, first, second):
+    create_space(connection, **ONE_CODE)
     insert_link(connection)
-    begin(first)
-    first.execute("DELETE FROM s")
+
+    first.execute("BEGIN; DELETE FROM s")
     waiting = start_blocked(connection, insert_link, second, URL + "new")
+    first.execute("ROLLBACK")
+    with raises_sqlstate("2200H"):
+        waiting.result()
 
-    first.execute(ending)
-
-    assert len(waiting.result()) == length
+    first.execute("BEGIN; DELETE FROM s")
+    waiting = start_blocked(connection, insert_link, second, URL + "new")
+    first.execute("COMMIT")
     assert resolve_link(connection, waiting.result()) == URL + "new"
 
 
