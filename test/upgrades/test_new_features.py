@@ -1,0 +1,93 @@
+"""With the new library on a database that is not updated, a new feature says to run the update."""
+
+from typing import NamedTuple
+
+import pytest
+
+from support import raises_sqlstate, value
+
+# The update would declare these. Declaring them by hand is the only way to reach them before it.
+BY_HAND = """
+    CREATE SCHEMA by_hand;
+    GRANT USAGE ON SCHEMA by_hand TO PUBLIC;
+    CREATE FUNCTION by_hand.define_space(name text, settings jsonb) RETURNS void
+        AS '$libdir/shortcode', 'shortcode_define_space' LANGUAGE C"""
+
+
+class Feature(NamedTuple):
+    """`use` needs the update. Once it has run, `proof` gives true."""
+
+    setup: str
+    use: str
+    proof: str
+
+
+EVENTS = """CREATE TABLE events (code shortcode PRIMARY KEY, url text, ends timestamptz);
+            INSERT INTO events VALUES ('over', 'https://example.com/', '2001-01-01')"""
+
+# Add a case here for each setting that the 1.0.0 tables have no column for.
+FEATURES = {
+    "expires_column of a new space": Feature(
+        EVENTS,
+        """SELECT by_hand.define_space('events',
+                                       '{"target": "events", "expires_column": "ends"}')""",
+        "SELECT resolve_link('over', 'events') IS NULL",
+    ),
+    "expires_column of an old space": Feature(
+        f"{EVENTS}; SELECT shortcode.create_space('events', 'events')",
+        """SELECT by_hand.define_space('events', '{"expires_column": "ends"}')""",
+        "SELECT resolve_link('over', 'events') IS NULL",
+    ),
+    "no expires_column": Feature(
+        "SELECT shortcode.create_space('s'), insert_link('https://a.example/', 'over', now(), 's')",
+        """SELECT by_hand.define_space('s', '{"expires_column": null}')""",
+        "SELECT resolve_link('over', 's') IS NOT NULL",
+    ),
+}
+
+
+@pytest.fixture
+def owner(server, bare):
+    server.installer.install_current()
+    with bare.connect() as connection:
+        connection.execute(BY_HAND)
+    with bare.connect("keeper") as connection:
+        yield connection
+
+
+@pytest.mark.parametrize("feature", FEATURES.values(), ids=FEATURES)
+def test_a_new_feature_asks_for_the_update_and_then_works(server, bare, owner, feature):
+    owner.execute(feature.setup)
+    with raises_sqlstate("55000") as caught:
+        owner.execute(feature.use)
+    assert "ALTER EXTENSION shortcode UPDATE" in caught.value.diag.message_hint
+
+    server.update(bare)
+    owner.execute(feature.use)
+    assert value(owner, feature.proof) is True
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "shortcode.alter_space('s', max_attempts => 5)",
+        "shortcode.resync('s')",
+        """by_hand.define_space('s', '{"max_attempts": 5}')""",
+    ],
+)
+def test_the_expiry_column_is_remembered_only_after_the_update(server, bare, owner, call):
+    def resolve_with_the_column_renamed():
+        with owner.transaction(force_rollback=True):
+            owner.execute("ALTER TABLE s RENAME expires_at TO ended")
+            return value(owner, "SELECT resolve_link('over', 's')")
+
+    owner.execute(f"SELECT shortcode.create_space('s'); SELECT {call}")
+    owner.execute("SELECT insert_link('https://example.com/', 'over', '2001-01-01', 's')")
+    assert value(owner, "SELECT resolve_link('over', 's')") is None
+    assert resolve_with_the_column_renamed() == "https://example.com/"
+
+    server.update(bare)
+    assert value(owner, "SELECT resolve_link('over', 's')") is None
+    owner.execute(f"SELECT {call}")
+    with raises_sqlstate("42703", match="expires_at"):
+        resolve_with_the_column_renamed()
