@@ -33,11 +33,14 @@ FRESH_SCHEMA = """
     CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
     CREATE TABLE audit (entry text)"""
 
-# Each of these changes no row, but leaves only the query path. All but one are added to `t`.
+# Each of these changes no row, but leaves only the query path.
 DETOURS = {
     "BEFORE trigger": "CREATE TRIGGER pass BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION pass()",
     "AFTER statement trigger": "CREATE TRIGGER pass AFTER INSERT ON t EXECUTE FUNCTION pass()",
     "BEFORE statement trigger": "CREATE TRIGGER pass BEFORE INSERT ON t EXECUTE FUNCTION pass()",
+    "transition table": """
+        CREATE TRIGGER pass AFTER INSERT ON t REFERENCING NEW TABLE AS added
+            FOR EACH ROW EXECUTE FUNCTION pass()""",
     "rule": "CREATE RULE tell AS ON INSERT TO t DO ALSO NOTIFY links",
     "row security": "ALTER TABLE t ENABLE ROW LEVEL SECURITY",
     # With `t` as the only partition, errors name the same table and constraints.
@@ -100,6 +103,11 @@ TABLES = {
         before="""CREATE SEQUENCE numbers;
                   CREATE FUNCTION doubled(by integer = 2) RETURNS bigint
                       RETURN by * nextval('numbers')""",
+    ),
+    "a default that reads the table": Table(
+        f"{LINK}, earlier bigint DEFAULT count_rows()",
+        before="""CREATE FUNCTION count_rows() RETURNS bigint LANGUAGE plpgsql
+                      AS 'BEGIN RETURN (SELECT count(*) FROM t); END'""",
     ),
     "dropped and added columns": Table(
         f"gone integer NOT NULL, {LINK}",
@@ -376,31 +384,38 @@ def test_a_column_that_is_left_out_must_suit_its_domain(connection):
     assert_all_agree(results, "23502")
 
 
-@pytest.mark.parametrize("detour", [None, "BEFORE trigger"])
-def test_a_change_to_the_table_reaches_a_path_that_is_in_use(connection, detour):
+CHANGING = Table(
+    f"""{LINK}, rank rank, tag text DEFAULT tag(), kind text DEFAULT kind(),
+        stamp text GENERATED ALWAYS AS (stamp()) STORED CHECK (is_open())""",
+    before=f"""CREATE DOMAIN rank AS integer DEFAULT 1;
+               CREATE FUNCTION tag() RETURNS text IMMUTABLE RETURN 'old';
+               CREATE FUNCTION kind() RETURNS text STABLE RETURN 'old';
+               CREATE FUNCTION stamp() RETURNS text IMMUTABLE RETURN 'old';
+               CREATE FUNCTION is_open() RETURNS boolean IMMUTABLE RETURN true; {AUDIT}""",
+)
+# Each change, and the SQLSTATE that rows then meet.
+CHANGES = {
+    "CREATE OR REPLACE FUNCTION tag() RETURNS text IMMUTABLE RETURN 'new'": "",
+    "CREATE OR REPLACE FUNCTION kind() RETURNS text STABLE RETURN 'new'": "",
+    "CREATE OR REPLACE FUNCTION stamp() RETURNS text IMMUTABLE RETURN 'new'": "",
+    "CREATE OR REPLACE FUNCTION is_open() RETURNS boolean IMMUTABLE RETURN false": "23514",
+    "ALTER DOMAIN rank ADD CHECK (VALUE > 1) NOT VALID": "23514",
+    "ALTER TABLE t ALTER rank SET DEFAULT 2, DROP tag, ADD added text DEFAULT 'new'": "",
+    "ALTER TABLE t ADD CHECK (rank > 1) NOT VALID": "23514",
+    "CREATE UNIQUE INDEX ON t (url) WHERE rank = 1": "23505",
+    "CREATE TRIGGER audit AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION audit()": "",
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_reaches_a_path_that_is_in_use(connection, change):
     """The heap path keeps what it has learnt of the table, and of its domains and functions."""
-    table = Table(
-        f"{LINK}, rank rank, tag text DEFAULT tag()",
-        before="""CREATE DOMAIN rank AS integer DEFAULT 1;
-                  CREATE FUNCTION tag() RETURNS text IMMUTABLE RETURN 'old'""",
-    )
-    trial = Trial(connection, table, detour)
-    newest = "SELECT (rank, tag)::text FROM t ORDER BY code DESC LIMIT 1"
-    for change, expected in [
-        ("", "(1,old)"),
-        ("CREATE OR REPLACE FUNCTION tag() RETURNS text IMMUTABLE RETURN 'new'", "(1,new)"),
-        ("ALTER TABLE t ALTER rank SET DEFAULT 2", "(2,new)"),
-        ("ALTER DOMAIN rank ADD CONSTRAINT low CHECK (VALUE < 2) NOT VALID", "23514"),
-        ("ALTER DOMAIN rank DROP CONSTRAINT low", "(2,new)"),
-        ("ALTER TABLE t ADD CONSTRAINT low CHECK (rank < 2) NOT VALID", "23514"),
-        ("ALTER TABLE t DROP CONSTRAINT low, ALTER tag DROP DEFAULT", "(2,)"),
-        ("CREATE UNIQUE INDEX ON t (rank) WHERE tag IS NULL AND expires_at IS NULL", "23505"),
-    ]:
-        connection.execute(f"DELETE FROM t WHERE code < (SELECT max(code) FROM t); {change}")
-        for query in CALLS.values():
-            trial.call(query, {"urls": [URL], "expiry": None})
-            if isinstance(outcome := trial.outcomes[-1], Refusal):
-                assert outcome.sqlstate == expected, change
-            else:
-                assert column(connection, newest) == [expected], change
-    trial.finish()
+    results = {}
+    for detour in "BEFORE trigger", None:
+        trial = Trial(connection, CHANGING, detour)
+        for statement in "", change:
+            connection.execute(statement)
+            for call, query in CALLS.items():
+                trial.call(query, {"urls": [URL + call], "expiry": None})
+        results[detour] = trial.finish()
+    assert_all_agree(results, CHANGES[change])

@@ -1,7 +1,7 @@
 -- define_space, the settings column of shortcode.spaces, and expires_column.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT no_plan();
+SELECT plan(307);
 
 CREATE FUNCTION define(space text, settings text) RETURNS text
   RETURN format('SELECT shortcode.define_space(%L, %L); ', space, settings);
