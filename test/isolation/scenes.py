@@ -6,6 +6,10 @@ from support import column, in_background, value, wait_until
 
 URL = "https://example.com/"
 LEVELS = ["READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE"]
+
+# Levels and earlier calls: past its 32nd call, READ COMMITTED claims codes in another way.
+SITUATIONS = [*((level, 0) for level in LEVELS), ("READ COMMITTED", 40)]
+
 NO_WORDS = {"reserved": [], "blocked": []}
 
 # Its only code of one symbol is "a", and its first two calls both ask for that length.
@@ -92,6 +96,11 @@ def insert_each(connection, urls, space="s"):
     return [insert_link(connection, url, space=space) for url in urls]
 
 
+def insert_each_row(connection, urls):
+    query = "SELECT shortcode.insert_row('s', jsonb_build_object('url', unnest(%s::text[])))"
+    return column(connection, query, [urls])
+
+
 def insert_in_one_statement(connection, count, space="s"):
     query = "SELECT insert_link(%s::text || n, space => %s) FROM generate_series(1, %s::int) AS n"
     return column(connection, query, [URL, space, count])
@@ -109,6 +118,10 @@ def refill(connection, count):
     return value(connection, "SELECT shortcode.refill('s', %s)", [count])
 
 
+def resync(connection, space="s"):
+    connection.execute("SELECT shortcode.resync(%s)", [space])
+
+
 def status(connection, field, space="s"):
     query = sql.SQL("SELECT {} FROM shortcode.status WHERE name = %s")
     return value(connection, query.format(sql.Identifier(field)), [space])
@@ -121,6 +134,12 @@ def import_codes(connection, codes):
 def stored_links(connection, table="s"):
     query = sql.SQL("SELECT code::text, url FROM {}").format(sql.Identifier(*table.split(".")))
     return connection.execute(query).fetchall()
+
+
+def blocks_for(connection, query):
+    """Runs the query, and gives the number of shared blocks that it touched."""
+    [report] = value(connection, f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) {query}")
+    return report["Plan"]["Shared Hit Blocks"] + report["Plan"]["Shared Read Blocks"]
 
 
 def flatten(lists):
@@ -137,6 +156,11 @@ def assert_stored(connection, links, table="s"):
 def begin(connection, level="READ COMMITTED"):
     """Opens a transaction and takes its snapshot."""
     connection.execute(sql.SQL("BEGIN ISOLATION LEVEL {}; SELECT").format(sql.SQL(level)))
+
+
+def begin_after_calls(connection, level, calls):
+    begin(connection, level)
+    insert_in_one_statement(connection, calls, space="links")
 
 
 def set_level(connection, level):
@@ -161,13 +185,45 @@ def start_blocked(observer, call, connection, *arguments, **keywords):
 
 def start_unhurried(observer, call, connection, *arguments, **keywords):
     """Starts a call that may wait for a lock, and returns its Future once it does or has ended."""
-    pid = connection.info.backend_pid
     future = in_background(call, connection, *arguments, **keywords)
+    wait_until_done_or_blocked(observer, connection, future)
+    return future
+
+
+def wait_until_done_or_blocked(observer, connection, future):
+    pid = connection.info.backend_pid
     wait_until(
         lambda: future.done() or value(observer, "SELECT pg_catalog.pg_blocking_pids(%s)", [pid]),
         "the call to end or block",
     )
-    return future
+
+
+# Where close_gate stops an insert: after its code is chosen, and before its row is stored.
+GATES = {
+    "check": "ALTER TABLE s ADD CHECK (pass_gate()) NOT VALID",
+    "trigger": """
+        CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+          AS 'BEGIN PERFORM pass_gate(); RETURN NEW; END';
+        CREATE TRIGGER gate BEFORE INSERT ON s FOR EACH ROW EXECUTE FUNCTION gate()""",
+}
+
+
+def close_gate(keeper, stopped, gate=None):
+    """Makes pass_gate() hold up the connection `stopped`, and no other, until open_gate."""
+    definition = sql.SQL(
+        """CREATE FUNCTION pass_gate() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+             IF pg_backend_pid() = {} THEN PERFORM pg_advisory_xact_lock(1); END IF;
+             RETURN true;
+           END $$;
+           SELECT pg_advisory_lock(1)"""
+    )
+    keeper.execute(definition.format(stopped.info.backend_pid))
+    if gate:
+        keeper.execute(GATES[gate])
+
+
+def open_gate(keeper):
+    keeper.execute("SELECT pg_advisory_unlock(1)")
 
 
 def forbid_waiting(connection):

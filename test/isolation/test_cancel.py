@@ -44,6 +44,31 @@ def test_a_huge_count(connection, strategy, function):
     assert resolve_link(connection, insert_link(connection)) == URL
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "insert_link('https://example.com/', space => 's')",
+        "insert_links('{https://a.example,https://b.example}', space => 's')",
+        "shortcode.next_code('s')",
+        "shortcode.lease('s', 2)",
+    ],
+)
+def test_a_counter_that_skips_many_blocked_words(connection, call):
+    """Long codes that nearly match short words make each step slow."""
+    connection.execute(
+        """SELECT shortcode.create_space(
+             's', strategy => 'counter', alphabet => 'symbols:0123456789',
+             min_length => 64, max_length => 64,
+             blocked => '{9999999,9999999000}'::text[]
+                        || ARRAY(SELECT lpad(generate_series(0, 98999)::text, 64, '0')))"""
+    )
+    insert_link(connection, alias="warm")
+
+    time_out(connection, f"SELECT {call}")
+
+    assert codes_drawn(connection) < 99_000
+
+
 def test_a_huge_batch(connection, first):
     create_space(connection)
     count = 2_000_000

@@ -19,6 +19,7 @@ from scenes import (
     insert_link,
     insert_links,
     make_urls,
+    resync,
     set_level,
     start_blocked,
     start_unhurried,
@@ -102,10 +103,6 @@ def test_a_restarted_server_goes_on_at_the_grown_length(make_cluster):
         assert status(connection, "issued", "links") == 400 - 10 - 327
         assert len(insert_link(connection, space="links")) == 4
         assert len(insert_link(connection)) == 11
-
-
-def resync(connection):
-    connection.execute("SELECT shortcode.resync('s')")
 
 
 def assert_length_3_stays_within_max_fill(connection):

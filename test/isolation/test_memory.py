@@ -2,7 +2,16 @@
 
 import pytest
 
-from scenes import create_space, insert_link, insert_links, make_urls, tiny
+from scenes import (
+    begin,
+    create_space,
+    insert_link,
+    insert_links,
+    make_urls,
+    resolve_link,
+    resync,
+    tiny,
+)
 from support import column, value
 
 # Room for caches to settle. A leak of two bytes in each of a million calls exceeds both.
@@ -30,7 +39,7 @@ def assert_flat(readings):
 
 
 def measure_rounds(connection, calls, body):
-    """Runs PL/pgSQL `calls` times a round, and reads the gauge after each round's commit."""
+    """Runs PL/pgSQL `calls` times a round, and reads the gauge after each round."""
     readings = []
     for _ in range(6):
         connection.execute(f"DO $$ BEGIN FOR n IN 1..{calls} LOOP {body} END LOOP; END $$")
@@ -106,6 +115,42 @@ def test_many_changes_of_settings(connection, ending):
                {ending};"""
 
     assert_flat(measure_rounds(connection, 200, body))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "PERFORM shortcode.refill('s', 1)",
+        "PERFORM shortcode.alter_space('s', max_attempts => n)",
+        "ALTER TABLE s ALTER url SET STATISTICS 10",
+    ],
+)
+def test_a_space_that_changes_many_times_in_one_transaction(connection, change):
+    create_space(connection, strategy="pool")
+    begin(connection)
+    body = f"{change}; PERFORM insert_link('https://example.com/', space => 's');"
+
+    readings = measure_rounds(connection, 100, body)
+
+    # PostgreSQL keeps each change's invalidation messages until commit. A space is far larger.
+    assert (readings[5][0] - readings[2][0]) / 300 < 1024, readings
+
+
+@pytest.mark.parametrize("changed", ["s", "other"])
+def test_a_long_reader_while_another_connection_changes_a_space(connection, first, changed):
+    create_space(connection)
+    create_space(connection, "other")
+    code = insert_link(connection)
+    begin(connection)
+
+    readings = []
+    for _ in range(6):
+        for _ in range(30):
+            resync(first, changed)
+            assert resolve_link(connection, code)
+        readings.append(value(connection, "SELECT memory()"))
+
+    assert_flat(readings)
 
 
 def test_many_spaces_that_come_and_go(connection):

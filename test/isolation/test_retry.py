@@ -3,13 +3,14 @@
 import pytest
 
 from scenes import (
-    LEVELS,
     ONE_CODE,
     ONE_SHORT_CODE,
+    SITUATIONS,
     URL,
     assert_stored,
     attempts,
     begin,
+    begin_after_calls,
     create_counting_space,
     create_space,
     forbid_waiting,
@@ -25,14 +26,6 @@ from scenes import (
     tiny_codes,
 )
 from support import column, raises_sqlstate, value
-
-# Past its 32nd call, a READ COMMITTED transaction claims codes in another way.
-SITUATIONS = [*((level, 0) for level in LEVELS), ("READ COMMITTED", 40)]
-
-
-def begin_after_calls(connection, level, calls):
-    begin(connection, level)
-    insert_in_one_statement(connection, calls, space="links")
 
 
 @pytest.mark.parametrize("level, earlier_calls", SITUATIONS)
