@@ -1,0 +1,2 @@
+#include "core/first.h"
+#include "store/earlier.h"  // breach

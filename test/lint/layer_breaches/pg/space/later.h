@@ -1,0 +1,3 @@
+#include "pg/space/later.h"
+
+#include "pg/store/earlier.h"
