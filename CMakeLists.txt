@@ -68,6 +68,12 @@ target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"
                        "-idirafter${PROJECT_SOURCE_DIR}/config/compat")
 target_link_libraries(shortcode PRIVATE core)
 
+# CMake's prologue would make ours a system header, and hide warnings in it. One file reads it as
+# text, because that is the only way for clang-tidy to see its macros.
+set(CMAKE_PCH_PROLOGUE "")
+target_precompile_headers(shortcode PRIVATE config/precompiled.h)
+set_source_files_properties(src/pg/module.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 set(install_script "${PROJECT_BINARY_DIR}/shortcode--${extension_version}.sql")
 add_custom_command(OUTPUT "${install_script}" DEPENDS ${sql_parts}
                    COMMAND "${CMAKE_COMMAND}" -E cat ${sql_parts} > "${install_script}" VERBATIM)

@@ -29,6 +29,13 @@ pg_major() {
   "$pg_config" --version | sed -E 's/^[^0-9]*([0-9]+).*/\1/'
 }
 
+# Runs npm ci in that folder, unless it has run since the folder's package files last changed.
+install_node_modules() {
+  local installed=$1/node_modules/.package-lock.json
+  [[ $installed -nt $1/package-lock.json && $installed -nt $1/package.json ]] ||
+    quietly npm --prefix "$1" ci
+}
+
 # cmake_build FOLDER TARGET [OPTION...]
 cmake_build() {
   quietly cmake -S "$root" -B "$1" -DPG_CONFIG="$(command -v "$pg_config")" \

@@ -1,4 +1,4 @@
-// scripts/check-boundary must find the marked lines, and only those, or its silence means nothing.
+// scripts/tidy must find the marked lines, and only those, or its silence means nothing.
 #include <optional>
 #include <string>
 #include <string_view>

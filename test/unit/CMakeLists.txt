@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(core_tests ${test_sources})
 target_link_libraries(core_tests PRIVATE core GTest::gtest_main)
+target_precompile_headers(core_tests PRIVATE <gtest/gtest.h> <random>)
 add_test(NAME core_tests COMMAND core_tests)
 
 # Apart from the rest, because it needs data that is not in the repository.
