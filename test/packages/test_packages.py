@@ -27,7 +27,13 @@ def files_in(folder):
     return set(folder.rglob("*"))
 
 
-def assert_main_job_works(cluster):
+def names_of(paths):
+    return {path.name for path in paths}
+
+
+def assert_install_works(cluster):
+    installed = cluster.installation.extension_dir.glob("shortcode--*--*.sql")
+    assert names_of(installed) == names_of(ROOT.glob("sql/updates/*.sql"))
     with cluster.create_database().connect() as connection:
         code = value(connection, "SELECT insert_link(%s)", ["https://example.com/long/path"])
         assert re.fullmatch("[a-z2-9]{6}", code)
@@ -40,7 +46,7 @@ def assert_make_installs_and_uninstalls(source, installation, make_cluster):
     make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}"]
     run(*make, "-j", JOBS)
     run(*make, "install", f"DESTDIR={installation.folder}")
-    assert_main_job_works(make_cluster(installation))
+    assert_install_works(make_cluster(installation))
     run(*make, "uninstall", f"DESTDIR={installation.folder}")
     assert files_in(installation.folder) == before
 
@@ -89,10 +95,11 @@ def test_install_from_a_clone(clone, stage, make_cluster):
 def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
     target = stage(bare=True)
     build = tmp_path / "build"
-    run("cmake", "-S", clone, "-B", build, f"-DPG_CONFIG={shutil.which(target.pg_config)}")
+    options = [f"-DPG_CONFIG={shutil.which(target.pg_config)}", "-DWERROR=ON"]
+    run("cmake", "-S", clone, "-B", build, *options)
     run("cmake", "--build", build, "--parallel", JOBS)
     run("cmake", "--install", build, env={**os.environ, "DESTDIR": str(target.folder)})
-    assert_main_job_works(make_cluster(target))
+    assert_install_works(make_cluster(target))
 
 
 def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster):
@@ -111,6 +118,6 @@ def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster)
     dpkg = ["dpkg", f"--root={installation.folder}", "--log=/dev/null", "--force-not-root"]
     dpkg += ["--force-depends", "--force-bad-path"]
     run(*dpkg, "--install", package)
-    assert_main_job_works(make_cluster(installation))
+    assert_install_works(make_cluster(installation))
     run(*dpkg, "--purge", name)
     assert list(installation.folder.rglob("*shortcode*")) == []
