@@ -3,8 +3,9 @@
 #
 #   PG_CONFIG      the PostgreSQL to use
 #   PG_CONFIGS     all those that test-all covers (default: PG_CONFIG)
+#   SKIP           patterns for the suites that test-all leaves out, such as "playground 16/*"
 #   BUILD_DIR      where to build (default: build)
-#   SANITIZE       for example undefined; the core's tests take address too
+#   SANITIZE       for example address,undefined; address applies to the core's tests alone
 #   WERROR         if set, warnings are errors
 
 DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data fuzz \
@@ -21,7 +22,6 @@ PG_CONFIGS ?= $(PG_CONFIG)
 export URL PG_CONFIG PG_CONFIGS
 
 NEED = @scripts/install-packages
-PYTEST = /usr/bin/python3 -m pytest
 
 demo:
 	$(NEED) server
@@ -60,7 +60,7 @@ test-all:
 test-data:
 	$(NEED) server unit python
 	scripts/unit-tests published_vectors
-	$(PYTEST) -s test/published
+	/usr/bin/python3 -m pytest -s test/published
 
 fuzz:
 	$(NEED) server unit fuzz
