@@ -89,11 +89,19 @@ def test_eight_clients_on_a_triggered_table(database, connection):
     assert value(connection, "SELECT count(*) FROM audit") == 100
 
 
+def insert_respelled(connection, urls):
+    """Unlike insert_links, allows for the URL that comes back to be another caller's spelling."""
+    query = "SELECT code, url FROM insert_links(%s, space => 's')"
+    links = connection.execute(query, [urls]).fetchall()
+    assert set(links) <= set(stored_links(connection))
+    return [code for code, _ in links]
+
+
 @pytest.mark.parametrize("space", ["random", "hash"])
 def test_the_waiter_gets_the_winners_code_or_its_own_row(connection, first, second, space):
     create_space(connection, **REUSING[space])
     links = []
-    for number, insert in enumerate([insert_each, insert_links]):
+    for number, insert in enumerate([insert_each, insert_respelled]):
         for ending in ["COMMIT", "ROLLBACK"]:
             url, respelled = (
                 f"{host}/{number}/{ending}" for host in ["http://a.b", "HTTP://A.b:80"]
