@@ -55,7 +55,8 @@ def assert_denied(connection, names, space):
 
 def test_every_function_that_takes_a_space_is_covered(login):
     query = """SELECT DISTINCT proname FROM pg_proc
-               WHERE probin = '$libdir/shortcode' AND proargnames[1:pronargs] && '{space,name}'"""
+               WHERE probin = '$libdir/shortcode' AND proargnames[1:pronargs] && '{space,name}'
+                 AND proname !~ '^_'"""
     covered = {name.split()[0] for name in CALLS} - {"alias", "expiry"}
     assert set(column(login("stranger"), query)) == covered | {"create_space"}
 

@@ -11,26 +11,12 @@
 namespace shortcode {
 namespace {
 
-// A round may have waited, so the next takes the settings as they are by then. The items were made
-// for these columns, though, and keep to them.
-Space& refresh(Space& space, Items items) {
-  Space& latest = latest_version_of(space);
-  if (&latest == &space || latest.code_column != space.code_column ||
-      latest.table().url.number != space.table().url.number) {
-    return space;
-  }
-  for (Item* item : items) {
-    item->attempts.length = std::min<int>(item->attempts.length, latest.config.growth.max_length);
-  }
-  return latest;
-}
-
 void generate(Space*& space, Items items) {
   while (!items.empty()) {
-    space = &refresh(*space, items);
     propose_candidates(space->generator, space->strategy().propose, items);
     store_items(*space, items);
     items = count_setbacks(space->config, items);
+    space = &refresh(*space, items);
   }
 }
 
@@ -66,15 +52,28 @@ void issue(Space& space, std::span<Item> batch, size_t first_element) {
   // Aliases go first, so that no generated code of the batch takes one.
   const Items items = pointers_to(batch);
   const Items aliases = gather_proposed(items);
-  store_items(space, aliases);
-  for (const Item* alias : aliases) on_alias(space.generator, alias->result().code);
-
   Space* current = &space;
+  if (!aliases.empty()) {
+    store_items(space, aliases);
+    current = &refresh(space, {});
+    for (const Item* alias : aliases) on_alias(current->generator, alias->result().code);
+  }
   reuse_or_generate(current, items.subspan(aliases.size()));
 
-  // This also finds a partition that lost its unique index while the insert waited for it.
-  require_not_leased(space, latest_version_of(*current), batch);
+  require_not_leased(space, *current, batch);
   reveal_issued_rows();
+}
+
+Space& refresh(Space& space, Items unsettled) {
+  Space& latest = latest_version_of(space);
+  if (&latest == &space || latest.code_column != space.code_column ||
+      latest.table().url.number != space.table().url.number) {
+    return space;
+  }
+  for (Item* item : unsettled) {
+    item->attempts.length = std::min<int>(item->attempts.length, latest.config.growth.max_length);
+  }
+  return latest;
 }
 
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work) {

@@ -53,7 +53,7 @@ void start_cache() {
 
 // A call further up the stack, as when a trigger makes a code, may still be using a retired space.
 void free_if_unused(Space& space) {
-  if (space.is_retired && space.users == 0) MemoryContextDelete(space.generator.context);
+  if (space.is_retired && space.users == 0) MemoryContextDelete(space.store.context);
 }
 
 void use_until_reset_of(MemoryContext context, Space& space) {
@@ -125,10 +125,8 @@ void require_rights(const Space& space, Access access) {
   if (!caller_may_use_schema(table.schema)) {
     aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(table.schema));
   }
-  if (caller_may(table.id, table.code.number, ACL_SELECT) &&
-      (access == Access::read || caller_may(table.id, table.code.number, ACL_INSERT))) {
-    return;
-  }
+  const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | ACL_INSERT;
+  if (caller_may(table.id, table.code.number, rights)) return;
   ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
           errmsg("permission denied for table %s", get_rel_name(table.id)),
           errdetail("Space \"%s\" needs %s on %s for this.", space.config.name,
@@ -137,7 +135,7 @@ void require_rights(const Space& space, Access access) {
 
 void open_for_writing(Space& space) {
   require_fit_for_writing(space);
-  MemoryContext caller = MemoryContextSwitchTo(space.generator.context);
+  MemoryContext caller = MemoryContextSwitchTo(space.store.context);
   space.store.open_for_writing();
   MemoryContextSwitchTo(caller);
 }

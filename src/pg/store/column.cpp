@@ -30,9 +30,13 @@ int length_limit_of(CodeColumn column) {
   return std::min(modifier - VARHDRSZ, kMaxCodeLength);
 }
 
-bool caller_may(Oid table, AttrNumber column, AclMode right) {
-  return pg_class_aclcheck(table, GetUserId(), right) == ACLCHECK_OK ||
-         pg_attribute_aclcheck(table, column, GetUserId(), right) == ACLCHECK_OK;
+bool caller_may(Oid table, AttrNumber column, AclMode rights) {
+  const AclMode missing = rights & ~pg_class_aclmask(table, GetUserId(), rights, ACLMASK_ALL);
+  const auto is_granted_on_column = [&](AclMode right) {
+    return (missing & right) == 0 ||
+           pg_attribute_aclcheck(table, column, GetUserId(), right) == ACLCHECK_OK;
+  };
+  return is_granted_on_column(ACL_SELECT) && is_granted_on_column(ACL_INSERT);
 }
 
 Column column_at(Oid table, AttrNumber number) {

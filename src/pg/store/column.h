@@ -18,8 +18,8 @@ std::optional<CodeColumn> find_code_column(Oid sequence);
 // The longest code that the column takes.
 int length_limit_of(CodeColumn column);
 
-// Whether the caller has the right on the table, or at least on that column.
-bool caller_may(Oid table, AttrNumber column, AclMode right);
+// Whether the caller has SELECT, INSERT or both on the table, or at least on that column.
+bool caller_may(Oid table, AttrNumber column, AclMode rights);
 
 struct Column {
   AttrNumber number = InvalidAttrNumber;

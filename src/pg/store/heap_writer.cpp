@@ -5,6 +5,7 @@
 #include "pg/store/store.h"
 
 extern "C" {
+#include <catalog/index.h>
 #include <commands/trigger.h>
 #include <executor/nodeModifyTable.h>
 }
@@ -42,7 +43,7 @@ class HeapInsert {
   // A conflict of a generated code is a unique violation at once, whether or not it is committed.
   // So is that of a URL in a batch, which must not wait while it holds other rows' codes.
   void insert_all(Items items) {
-    ExecOpenIndices(target_, false);
+    open_indexes(false);
     const Item& first = *items[0];
     List* arbiters = first.origin == Item::Origin::alias ? NIL : indexes_for(IndexRole::code);
     if (first.is_reusable && items.size() > 1) {
@@ -64,7 +65,7 @@ class HeapInsert {
 
   // As ON CONFLICT DO NOTHING, except that it waits only for a row with the same URL.
   void insert_or_skip(Items items) {
-    ExecOpenIndices(target_, true);
+    open_indexes(items[0]->is_reusable);
     List* waited_for = items[0]->is_reusable ? indexes_for(IndexRole::reuse) : NIL;
     List* arbiters = list_concat(indexes_for(IndexRole::code), waited_for);
     TupleTableSlot* slot = make_slots(1)[0];
@@ -88,6 +89,7 @@ class HeapInsert {
     MemoryContextSwitchTo(executor_->es_query_cxt);
     AfterTriggerEndQuery(executor_);
     ExecResetTupleTable(executor_->es_tupleTable, false);
+    close_indexes(target_);
     ExecCloseResultRelations(executor_);
     ExecCloseRangeTableRelations(executor_);
     MemoryContextSwitchTo(caller_);
@@ -96,6 +98,25 @@ class HeapInsert {
   }
 
  private:
+  // Like ExecOpenIndices, but leaves out a reuse index that none of these rows can be in. Opening
+  // it and planning its condition would add a tenth to the cost of a link.
+  void open_indexes(bool will_check_for_duplicates) {
+    const bool may_be_reusable =
+        std::ranges::count(plan_.fields, table_.reusable.number, &Field::number) > 0;
+    List* ids = RelationGetIndexList(relation_);
+    if (!may_be_reusable) ids = list_delete_oid(ids, table_.reuse_key.index);
+    target_->ri_IndexRelationDescs = allocate<Relation>(list_length(ids)).data();
+    target_->ri_IndexRelationInfo = allocate<IndexInfo*>(list_length(ids)).data();
+    for (int& i = target_->ri_NumIndices; i < list_length(ids); ++i) {
+      Relation index = target_->ri_IndexRelationDescs[i] =
+          index_open(list_nth_oid(ids, i), RowExclusiveLock);
+      IndexInfo* info = target_->ri_IndexRelationInfo[i] = BuildIndexInfo(index);
+      if (will_check_for_duplicates && role_of(index, table_) == IndexRole::reuse) {
+        BuildSpeculativeIndexInfo(index, info);
+      }
+    }
+  }
+
   [[nodiscard]] List* indexes_for(IndexRole role) const {
     List* ids = NIL;
     for (Relation index : std::span(target_->ri_IndexRelationDescs, target_->ri_NumIndices)) {
@@ -108,8 +129,10 @@ class HeapInsert {
 
   std::span<TupleTableSlot*> make_slots(size_t rows) {
     const auto slots = allocate<TupleTableSlot*>(std::min(rows, kRowsAtOnce));
+    // One row is cheapest as it is. Several are each formed into a tuple, which their slots keep.
+    const TupleTableSlotOps* kind = slots.size() == 1 ? &TTSOpsVirtual : &TTSOpsHeapTuple;
     for (TupleTableSlot*& slot : slots)
-      slot = table_slot_create(relation_, &executor_->es_tupleTable);
+      slot = ExecInitExtraTupleSlot(executor_, relation_->rd_att, kind);
     return slots;
   }
 
@@ -245,13 +268,13 @@ class HeapWriter final : public Writer {
     HeapInsertPlan* plan =
         in_context(own, [&] { return plan_heap_insert(store_.table.id, fields); });
     if (plan == nullptr) return nullptr;
-    MemoryContextSetParent(own, context_);
-    plans_ = in_context(context_, [&] { return lappend(plans_, plan); });
+    MemoryContextSetParent(own, store_.context);
+    plans_ = in_context(store_.context, [&] { return lappend(plans_, plan); });
     return plan;
   }
 
   Store& store_;
-  MemoryContext context_ = CurrentMemoryContext;
+
   List* plans_ = NIL;
   bool can_skip_;
 };

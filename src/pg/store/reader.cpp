@@ -36,8 +36,8 @@ std::optional<FoundRow> found_row(NullableDatum code, NullableDatum url, bool ha
                   has_expired};
 }
 
-// Asks for the rights that read_by_query's statement would need.
-void check_rights(const Table& table, const Search& search) {
+// What read_by_query's statement would need.
+const TableAccess& access_for(const Table& table, const Search& search) {
   std::array<AttrNumber, INDEX_MAX_KEYS + 4> columns;
   size_t count = 0;
   const auto add = [&](const Column& column, bool is_read) {
@@ -48,7 +48,15 @@ void check_rights(const Table& table, const Search& search) {
   add(table.url, search.wants_link);
   add(table.expiry, search.wants_link || search.by == By::url);
   add(table.reusable, search.by == By::url);
-  TableAccess(table.id, ACL_SELECT, std::span(columns).first(count)).check();
+  return make<TableAccess>(table.id, AclMode{ACL_SELECT}, std::span(columns).first(count));
+}
+
+void check_rights(Store& store, const Search& search) {
+  const TableAccess*& access = store.read_access[search.by == By::url][search.wants_link];
+  if (access == nullptr) {
+    access = in_context(store.context, [&] { return &access_for(store.table, search); });
+  }
+  access->check();
 }
 
 Snapshot take_snapshot(Visibility visibility) {
@@ -69,7 +77,7 @@ bool index_scan_is_safe(const Table& table) {
 std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
   const Table& table = store.table;
   const UniqueKey& unique = search.unique_key(table);
-  check_rights(table, search);
+  check_rights(store, search);
   Relation relation = table_open(table.id, NoLock);
   std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
   fill_scan_keys(table, unique, search.key, keys);
@@ -85,7 +93,7 @@ std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
                       search.wants_link ? scan.column(table.url.number) : kNull,
                       search.wants_link && has_passed(table.expiry.type, expiry));
   }
-  scan.end();
+  scan.end(true);
   PopActiveSnapshot();
   table_close(relation, NoLock);
   return found;

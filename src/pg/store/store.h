@@ -4,12 +4,15 @@
 
 #include "pg/store/reader.h"
 #include "pg/store/writer.h"
+#include "pg/support/executor.h"
 
 namespace shortcode {
 
 struct Store {
   Table table{};
+  MemoryContext context = CurrentMemoryContext;
   QueryCache queries;
+  const TableAccess* read_access[2][2]{};  // for each kind of Search
   Reader read = nullptr;
   Writer* writer = nullptr;  // once the space has been found fit for writing
 

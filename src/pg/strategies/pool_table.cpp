@@ -64,16 +64,19 @@ bool Pool::scan_code(std::string_view code, Snapshot snapshot, Visit visit) {
   return scan_index(table_, by_code_, snapshot, keys, visit);
 }
 
-std::array<ScanKeyData, 3> Pool::keys_from(State state, int32_t first_slot) const {
-  std::array<ScanKeyData, 3> keys;
+void Pool::fill_keys(std::span<ScanKeyData, 4> keys, State state, int64_t first_slot,
+                     int64_t last_slot) const {
   ScanKeyInit(keys.data(), 1, BTEqualStrategyNumber, F_TEXTEQ, space_);
   ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_BOOLEQ, BoolGetDatum(state == State::leased));
-  ScanKeyInit(&keys[2], 3, BTGreaterEqualStrategyNumber, F_INT4GE, Int32GetDatum(first_slot));
-  return keys;
+  ScanKeyInit(&keys[2], 3, BTGreaterEqualStrategyNumber, F_INT4GE,
+              Int32GetDatum(static_cast<int32_t>(first_slot)));
+  ScanKeyInit(&keys[3], 3, BTLessEqualStrategyNumber, F_INT4LE,
+              Int32GetDatum(static_cast<int32_t>(last_slot)));
 }
 
 bool Pool::scan_state(State state, Visit visit) {
-  auto keys = keys_from(state, INT32_MIN);
+  std::array<ScanKeyData, 4> keys;
+  fill_keys(keys, state, INT32_MIN, INT32_MAX);
   return scan_index(table_, by_slot_, SnapshotSelf, keys, visit);
 }
 
@@ -90,18 +93,26 @@ std::string_view Pool::code_of(const IndexScan& scan) {
   return view_of(code.value);
 }
 
-bool Pool::take_from(int32_t& slot, int64_t patience, WantsMore wants_more) {
-  auto keys = keys_from(State::free, slot);
+// PostgreSQL compares every entry of an index page that is in range before it gives the first. So
+// the slots are read a window at a time, and the window follows how far apart they are.
+bool Pool::take_from(PoolCursor& cursor, int64_t patience, WantsMore wants_more) {
+  std::array<ScanKeyData, 4> keys;
   IndexScan scan(table_, by_slot_, SnapshotSelf, keys.size());
-  scan.seek(keys);
   bool is_satisfied = false;
-  for (int64_t misses = 0; !is_satisfied && misses < patience; ++misses) {
-    const IndexScan::Entry entry = scan.next_entry();
-    if (entry == IndexScan::Entry::none) break;
-    if (entry == IndexScan::Entry::dead || !try_delete(scan.row_id())) continue;
-    misses = 0;
-    slot = DatumGetInt32(scan.column(kSlotColumn).value);
-    is_satisfied = !wants_more(code_of(scan));
+  int64_t misses = 0;
+  while (!is_satisfied && misses < patience && cursor.slot <= INT32_MAX) {
+    const int64_t last = std::min<int64_t>(cursor.slot + cursor.window, INT32_MAX);
+    fill_keys(keys, State::free, cursor.slot, last);
+    scan.seek(keys);
+    for (cursor.slot = last + 1; !is_satisfied && misses < patience; ++misses) {
+      const IndexScan::Entry entry = scan.next_entry();
+      if (entry == IndexScan::Entry::none) break;
+      if (entry == IndexScan::Entry::dead || !try_delete(scan.row_id())) continue;
+      misses = 0;
+      is_satisfied = !wants_more(code_of(scan));
+      if (is_satisfied) cursor.slot = int64_t{DatumGetInt32(scan.column(kSlotColumn).value)} + 1;
+    }
+    cursor.window = is_satisfied ? cursor.window * 3 / 4 + 1 : std::min(cursor.window * 4, kSlots);
   }
   scan.end();
   return is_satisfied;
@@ -111,12 +122,12 @@ bool Pool::take_from(int32_t& slot, int64_t patience, WantsMore wants_more) {
 // last slot, and never passes its own rows again; on meeting a stretch of someone else's, it jumps.
 void Pool::take(PoolCursor& cursor, WantsMore wants_more) {
   CommandCounterIncrement();
-  for (int jumps = 0; jumps < kMaxJumps; ++jumps) {
-    if (jumps > 0 || !cursor.slot) cursor.slot = random_int32();
-    if (take_from(*cursor.slot, kMissesBeforeJump, wants_more)) return;
+  for (int jumps = 0; jumps <= kMaxJumps; ++jumps) {
+    if (jumps > 0) cursor.slot = random_int32();
+    if (take_from(cursor, kMissesBeforeJump, wants_more)) return;
   }
   cursor.slot = INT32_MIN;
-  take_from(*cursor.slot, INT64_MAX, wants_more);
+  take_from(cursor, INT64_MAX, wants_more);
 }
 
 bool Pool::is_leased(std::string_view code) {

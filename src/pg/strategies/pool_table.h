@@ -8,9 +8,13 @@ namespace shortcode {
 
 class IndexScan;
 
-// Where this backend last took a code.
+// Each code has a random 32-bit slot.
+constexpr int64_t kSlots = int64_t{1} << 32U;
+
+// Where this backend goes on taking codes.
 struct PoolCursor {
-  std::optional<int32_t> slot;
+  int64_t slot = kSlots;  // past the last, so that the first take jumps
+  int64_t window = kSlots;
   TimestampTz empty_until = 0;
 };
 
@@ -50,10 +54,11 @@ class Pool {
   using Visit = FunctionRef<bool(const IndexScan&)>;
   bool scan_code(std::string_view code, Snapshot snapshot, Visit visit);
   bool scan_state(State state, Visit visit);
-  [[nodiscard]] std::array<ScanKeyData, 3> keys_from(State state, int32_t first_slot) const;
+  void fill_keys(std::span<ScanKeyData, 4> keys, State state, int64_t first_slot,
+                 int64_t last_slot) const;
 
-  // Moves `slot` along. False if it ran out of rows, or of patience, before enough were taken.
-  bool take_from(int32_t& slot, int64_t patience, WantsMore wants_more);
+  // Moves the cursor along. False if it ran out of rows, or of patience, before enough were taken.
+  bool take_from(PoolCursor& cursor, int64_t patience, WantsMore wants_more);
 
   bool try_delete(ItemPointerData row);
   std::string_view code_of(const IndexScan& scan);

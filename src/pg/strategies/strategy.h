@@ -15,7 +15,6 @@ struct Generator {
   Config& config;
   Store& store;
 
-  MemoryContext context = CurrentMemoryContext;
   bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
   PoolCursor pool_cursor{};
   std::span<uint32_t> sweep_order{};

@@ -69,7 +69,7 @@ TransactionId probe(Generator& generator, const Item& like, size_t count,
 std::span<uint32_t> sweep_order(Generator& generator, uint64_t codes) {
   if (generator.sweep_order.empty()) {
     generator.sweep_order =
-        in_context(generator.context, [&] { return allocate<uint32_t>(codes); });
+        in_context(generator.store.context, [&] { return allocate<uint32_t>(codes); });
     std::iota(generator.sweep_order.begin(), generator.sweep_order.end(), 0);
   }
   return generator.sweep_order;

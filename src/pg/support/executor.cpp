@@ -58,6 +58,16 @@ List* insert_index_entries(ResultRelInfo* target, TupleTableSlot* row, EState* e
 #endif
 }
 
+void close_indexes(ResultRelInfo* target) {
+  for (int i = 0; i < target->ri_NumIndices; ++i) {
+#if PG_VERSION_NUM >= 170000
+    index_insert_cleanup(target->ri_IndexRelationDescs[i], target->ri_IndexRelationInfo[i]);
+#endif
+    index_close(target->ri_IndexRelationDescs[i], NoLock);
+  }
+  target->ri_NumIndices = 0;
+}
+
 bool wait_for_duplicate(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
                         List* arbiters) {
   ItemPointerData duplicate;

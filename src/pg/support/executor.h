@@ -27,6 +27,9 @@ class TableAccess {
 List* insert_index_entries(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
                            List* arbiters, bool& has_conflict);
 
+// Unlike ExecCloseIndices it keeps their locks, as the table does, since releasing them costs more.
+void close_indexes(ResultRelInfo* target);
+
 // Whether those indexes hold the row's key, once any transaction that is writing it has ended.
 bool wait_for_duplicate(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
                         List* arbiters);

@@ -57,10 +57,11 @@ class IndexScan {
 
   [[nodiscard]] ItemPointerData row_id() const { return slot_->tts_tid; }
 
-  void end() {
+  // Under a table lock that lasts until commit, the index's may as well: releasing it costs more.
+  void end(bool keeps_lock = false) {
     ExecDropSingleTupleTableSlot(slot_);
     index_endscan(scan_);
-    index_close(index_, AccessShareLock);
+    index_close(index_, keeps_lock ? NoLock : AccessShareLock);
   }
 
  private:
