@@ -1,6 +1,6 @@
 -- Watching spaces fill.
 
--- Nothing here calls it, but dumped grants name it, so it stays.
+-- The view does not call it, but asks for the right to: dumped grants name it.
 CREATE FUNCTION shortcode._status() RETURNS TABLE (
   name text, strategy text, length integer, issued bigint, fill double precision,
   links_until_growth bigint, codes_in_pool bigint

@@ -26,7 +26,7 @@ OWNING = {
     "refill": "shortcode.refill(%(space)s, 30)",
     "resync": "shortcode.resync(%(space)s)",
     "alter_space": "shortcode.alter_space(%(space)s, max_attempts => 20)",
-        "define_space": "shortcode.define_space(%(space)s, '{\"max_attempts\": 21}')",
+    "define_space": "shortcode.define_space(%(space)s, '{\"max_attempts\": 21}')",
     "drop_space": "shortcode.drop_space(%(space)s)",
 }
 CALLS = READING | MAKING | OWNING

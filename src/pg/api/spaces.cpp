@@ -4,6 +4,7 @@
 #include "pg/space/space.h"
 #include "pg/space/stored.h"
 #include "pg/support/input.h"
+#include "pg/support/own_objects.h"
 #include "pg/support/result_rows.h"
 
 extern "C" {
@@ -89,6 +90,7 @@ SQL_FUNCTION(spaces) {
 }
 
 SQL_FUNCTION(settings_of) {
+  require_right_to_view("_spaces");
   const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)));
   if (!stored) PG_RETURN_NULL();
   return json_of(settings_in_force(*stored));

@@ -2,6 +2,7 @@
 #include "pg/space/space.h"
 #include "pg/space/stored.h"
 #include "pg/strategies/tickets.h"
+#include "pg/support/own_objects.h"
 #include "pg/support/result_rows.h"
 
 namespace shortcode {
@@ -41,6 +42,7 @@ void add_status(const ResultRows& rows, const StoredSpace& stored) {
 }  // namespace
 
 SQL_FUNCTION(space_names) {
+  require_right_to_view("_status");
   const ResultRows rows(fcinfo);
   for_each_readable_space(
       [&](const StoredSpace& stored) { rows.add(std::array{stored.settings.nullable("name")}); });
@@ -48,6 +50,7 @@ SQL_FUNCTION(space_names) {
 }
 
 SQL_FUNCTION(status_of) {
+  require_right_to_view("_status");
   const ResultRows rows(fcinfo);
   if (const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0))))
     add_status(rows, *stored);

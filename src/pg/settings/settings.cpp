@@ -22,7 +22,9 @@ NullableDatum default_of(Setting setting) {
 
 NullableDatum none_or_default_of(Setting setting) {
   if (setting->none == None::as_null) return kNull;
-  if (setting->none == None::as_empty) return present(read_setting(setting, ""));
+  if (setting->none == None::as_empty) {
+    return present(read_setting(setting, setting->type == TEXTARRAYOID ? "{}" : ""));
+  }
   return default_of(setting);
 }
 
@@ -57,7 +59,7 @@ Settings Settings::defaults(std::string_view name) {
 
 bool Settings::is_none(Setting setting) const {
   if (!is_set(setting)) return setting->none == None::as_null;
-  return setting->none == None::as_empty && column(setting) == nullptr;
+  return setting->type == NAMEOID && column(setting) == nullptr;
 }
 
 bool Settings::agrees_on(Setting setting, const Settings& other) const {

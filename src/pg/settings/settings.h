@@ -15,7 +15,7 @@ class Settings {
   Datum operator[](Setting setting) const { return values_[setting.index()].value; }
   [[nodiscard]] NullableDatum nullable(Setting setting) const { return values_[setting.index()]; }
   [[nodiscard]] bool is_set(Setting setting) const { return !nullable(setting).isnull; }
-  [[nodiscard]] bool is_none(Setting setting) const;
+  [[nodiscard]] bool is_none(Setting setting) const;  // never so for a list, which is just empty
   [[nodiscard]] bool agrees_on(Setting setting, const Settings& other) const;
 
   // For a setting that names a column: nullptr if it is unset or none.

@@ -47,8 +47,11 @@ void start_cache() {
   shape.entrysize = sizeof(Entry);
   entries = hash_create("shortcode spaces", 16, &shape, HASH_ELEM | HASH_STRINGS);
   CacheRegisterRelcacheCallback(note_change, 0);
-  CacheRegisterSyscacheCallback(
-      NAMESPACEOID, [](Datum, int, uint32) { note_change(0, InvalidOid); }, 0);
+  // Plans hold the names of schemas, and the results of functions that were folded to constants.
+  for (const int catalog : {NAMESPACEOID, PROCOID}) {
+    CacheRegisterSyscacheCallback(
+        catalog, [](Datum, int, uint32) { note_change(0, InvalidOid); }, 0);
+  }
 }
 
 // A call further up the stack, as when a trigger makes a code, may still be using a retired space.

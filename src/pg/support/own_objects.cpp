@@ -4,7 +4,6 @@ extern "C" {
 #include <access/relation.h>
 #include <catalog/pg_am.h>
 #include <catalog/pg_collation.h>
-#include <catalog/pg_proc.h>
 }
 
 namespace shortcode {
@@ -46,9 +45,15 @@ Oid own_relation(const char* name) {
 
 Oid own_function(const char* name, Oid argument_type) {
   return expect_found(GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
-                                      PointerGetDatum(buildoidvector(&argument_type, 1)),
+                                      PointerGetDatum(buildoidvector(
+                                          &argument_type, OidIsValid(argument_type) ? 1 : 0)),
                                       ObjectIdGetDatum(get_namespace_oid(kSchema, true))),
                       name);
+}
+
+void require_right_to_view(const char* function) {
+  if (caller_may_execute(own_function(function))) return;
+  aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FUNCTION, function);
 }
 
 // The type may be in any schema, but its input function is in ours.

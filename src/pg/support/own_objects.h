@@ -6,8 +6,12 @@
 namespace shortcode {
 
 Oid own_relation(const char* name);
-Oid own_function(const char* name, Oid argument_type);
+Oid own_function(const char* name, Oid argument_type = InvalidOid);
 Oid shortcode_type();
+
+// A REVOKE on the function that a view had in 1.0.0 closes the view, also after a restore, which
+// knows nothing of the functions that were added since.
+void require_right_to_view(const char* function);
 
 // The database's owner may alter the extension's tables. They are read and written with no query,
 // so that no trigger, rule or policy of that role ever runs as someone else, and these refuse
