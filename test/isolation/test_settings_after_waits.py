@@ -5,6 +5,8 @@ import pytest
 from scenes import (
     GATES,
     NO_WORDS,
+    ONE_CODE,
+    ONE_SHORT_CODE,
     URL,
     alter_space,
     begin,
@@ -82,6 +84,44 @@ def test_a_batch_does_not_reuse_if_that_was_turned_off_meanwhile(connection, fir
     first.execute("ROLLBACK")
 
     assert len(set(batch.result())) == 2
+
+
+@pytest.mark.parametrize("insert", [insert_each, insert_links])
+def test_a_call_in_a_full_space_uses_room_made_while_it_waited(connection, first, second, insert):
+    create_space(connection, **ONE_CODE)
+    begin(first)
+    insert_link(first)
+    waiting = start_blocked(connection, insert, second, [URL])
+    alter_space(connection, min_length=40, max_length=40)
+
+    first.execute("COMMIT")
+
+    assert [len(code) for code in waiting.result()] == [40]
+
+
+def test_a_code_that_is_reserved_while_a_call_waits_for_it_is_not_issued(connection, first, second):
+    create_space(connection, **ONE_CODE)
+    begin(first)
+    insert_link(first)
+    waiting = start_blocked(connection, insert_link, second)
+    alter_space(connection, reserved=["a"])
+
+    first.execute("ROLLBACK")
+
+    assert waiting.result() == "b"
+
+
+@pytest.mark.parametrize("gate", GATES)
+def test_a_retry_is_no_shorter_than_a_min_length_set_during_the_first_try(connection, second, gate):
+    create_space(connection, **ONE_SHORT_CODE)
+    close_gate(connection, second, gate)
+    call = start_blocked(connection, insert_link, second)
+    insert_link(connection, alias="a")
+    alter_space(connection, alphabet="base36", min_length=9)
+
+    open_gate(connection)
+
+    assert len(call.result()) == 9
 
 
 @pytest.mark.parametrize("gate", GATES)

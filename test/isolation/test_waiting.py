@@ -22,6 +22,7 @@ from scenes import (
     insert_in_one_statement,
     insert_link,
     insert_links,
+    lease,
     make_urls,
     open_gate,
     refill,
@@ -249,6 +250,18 @@ def test_codes_for_later_wait_in_a_full_space_too(connection, first, second, cal
     first.execute("ROLLBACK")
 
     assert waiting.result() == (1 if "refill" in call else "a")
+
+
+@pytest.mark.parametrize("hold", [lease, refill])
+def test_a_full_space_waits_for_a_code_that_is_entering_the_pool(connection, first, second, hold):
+    create_space(connection, strategy="pool", **ONE_CODE)
+    begin(first)
+    hold(first, 1)
+    waiting = start_blocked(connection, insert_link, second)
+
+    first.execute("ROLLBACK")
+
+    assert waiting.result() == "a"
 
 
 def test_a_call_does_not_wait_for_its_own_transaction(connection):

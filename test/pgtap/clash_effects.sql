@@ -1,7 +1,7 @@
 -- A try that clashed leaves nothing behind, also where no subtransaction undoes it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(24);
+SELECT plan(32);
 
 CREATE TABLE audit (id int);
 CREATE FUNCTION note() RETURNS int LANGUAGE sql AS 'INSERT INTO audit VALUES (1) RETURNING id';
@@ -19,7 +19,8 @@ CREATE FUNCTION test_audits(phase text) RETURNS SETOF text LANGUAGE sql AS $body
      'CREATE TRIGGER note BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION note_row()'),
     ('an AFTER trigger',
      'CREATE TRIGGER note AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION note_row()'),
-    ('a rule', 'CREATE RULE note AS ON INSERT TO t DO ALSO INSERT INTO audit VALUES (1)')
+    ('a rule', 'CREATE RULE note AS ON INSERT TO t DO ALSO INSERT INTO audit VALUES (1)'),
+    ('a default', 'ALTER TABLE t ADD noted int DEFAULT note()')
   ) AS writers (writer, definition), (VALUES
     ('single calls', $$make_links('t', 50)$$),
     ('batches', $$count(*) FROM generate_series(0, 4) AS n,
