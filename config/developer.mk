@@ -33,7 +33,7 @@ playground:
 	scripts/with-cluster npm --prefix examples/playground start
 
 bench:
-	$(NEED) server python
+	$(NEED) server python counting
 	CLUSTER_SETTINGS="$$(cat bench/postgresql.conf)" \
 	  scripts/with-cluster /usr/bin/python3 bench/run.py $(BENCH_FLAGS)
 

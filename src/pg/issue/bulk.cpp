@@ -43,7 +43,7 @@ void issue_in_chunks(Space& space, size_t count, ItemSource source,
       const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
       if (space.config.reuse || std::ranges::any_of(chunk, is_alias)) turn_at(space).acquire();
 
-      issue(done == 0 ? space : refresh(space, {}), chunk, done + 1);
+      issue(space, chunk, done + 1);
       for (const Item& item : chunk) {
         CHECK_FOR_INTERRUPTS();
         visit(item);

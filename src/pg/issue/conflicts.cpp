@@ -44,35 +44,35 @@ ErrorData* try_to_write(Store& store, Items items, Skip skip) {
 }
 
 // What is in the table says more than the name of whichever index objected first.
-bool explain_conflict(Space& space, Item& item) {
-  if (settle_by_reuse(space, item)) return true;
-  if (is_taken(space.store, Key::of(item))) item.state = State::clashed;
+bool explain_conflict(Generator& generator, Item& item) {
+  if (settle_by_reuse(generator, item)) return true;
+  if (is_taken(generator.store, Key::of(item))) item.state = State::clashed;
   return item.state == State::clashed;
 }
 
 // Leaves the item proposed if its candidate deserves another try.
-void judge_violation(Space& space, Item& item, ErrorData* violation) {
-  if (explain_conflict(space, item)) return;
-  const IndexRole role = violated_index(space.table(), *violation);
-  if (role == IndexRole::reuse && item.is_reusable) return give_up_reuse(space, item);
+void judge_violation(Generator& generator, Item& item, ErrorData* violation) {
+  if (explain_conflict(generator, item)) return;
+  const IndexRole role = violated_index(generator.store.table, *violation);
+  if (role == IndexRole::reuse && item.is_reusable) return give_up_reuse(generator, item);
 
   // A trigger changed the code, the other row is already gone, or it is on another server.
   const bool may_be_clash = role == IndexRole::code || role == IndexRole::unnamed;
-  if (!may_be_clash || ++item.attempts.unconfirmed_violations >= space.config.max_attempts) {
+  if (!may_be_clash || ++item.attempts.unconfirmed_violations >= generator.config.max_attempts) {
     ReThrowError(violation);
   }
   item.state = State::unconfirmed;
 }
 
-void store_one(Space& space, Item* item, Skip skip) {
+void store_one(Generator& generator, Item* item, Skip skip) {
   // A skip does not say why. If the table does not either, a violation will.
   for (; item->state == State::proposed; skip = Skip::nothing) {
     CHECK_FOR_INTERRUPTS();
-    if (ErrorData* violation = try_to_write(space.store, {&item, 1}, skip)) {
-      judge_violation(space, *item, violation);
+    if (ErrorData* violation = try_to_write(generator.store, {&item, 1}, skip)) {
+      judge_violation(generator, *item, violation);
       FreeErrorData(violation);
     } else if (!item->is_done()) {
-      explain_conflict(space, *item);
+      explain_conflict(generator, *item);
     }
   }
 }
@@ -84,31 +84,32 @@ Skip first_skip(const Writer& writer, const Item& item) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it halves
-void store_together(Space& space, Items items) {
+void store_together(Generator& generator, Items items) {
   if (items.empty()) return;
-  const Writer& writer = *space.store.writer;
+  const Writer& writer = *generator.store.writer;
   const Item& first = *items[0];
-  if (items.size() == 1) return store_one(space, items[0], first_skip(writer, first));
+  if (items.size() == 1) return store_one(generator, items[0], first_skip(writer, first));
 
   const bool can_skip = writer.best_skip(first) == Skip::any_of_ours;
   const bool prefers_skip = items.size() < kRowsWorthASubtransaction ||
                             subtransactions_are_scarce() ||
                             (first.is_reusable && writer.waits_for_codes());
   if (!can_skip || !prefers_skip) {
-    ErrorData* violation = try_to_write(space.store, items, Skip::nothing);
+    ErrorData* violation = try_to_write(generator.store, items, Skip::nothing);
     if (violation == nullptr) return;
-    if (!first.is_reusable && violated_index(space.table(), *violation) == IndexRole::other) {
+    if (!first.is_reusable &&
+        violated_index(generator.store.table, *violation) == IndexRole::other) {
       ReThrowError(violation);
     }
     FreeErrorData(violation);
     if (!can_skip) {
-      store_together(space, items.first(items.size() / 2));
-      return store_together(space, items.subspan(items.size() / 2));
+      store_together(generator, items.first(items.size() / 2));
+      return store_together(generator, items.subspan(items.size() / 2));
     }
   }
-  write(space.store, items, Skip::any_of_ours);
+  write(generator.store, items, Skip::any_of_ours);
   for (Item* item : gather_proposed(items)) {
-    if (!explain_conflict(space, *item)) store_one(space, item, Skip::nothing);
+    if (!explain_conflict(generator, *item)) store_one(generator, item, Skip::nothing);
   }
 }
 
@@ -137,32 +138,34 @@ void sort_and_mark_repeats(Items items) {
   pfree(keyed.data());
 }
 
-// One taken code would undo a whole batch, and after one clash a counter is likely inside a run of
-// imported codes. A probe costs far less than either.
+// One taken code would undo a whole batch; after one clash a counter is likely inside a run of
+// imported codes; and with no subtransaction, nothing would undo what a skipped row's defaults did.
 void set_taken_aside(Store& store, Items items) {
   const bool is_batch = items.size() > 1;
   if (is_batch) sort_and_mark_repeats(items);
   const bool write_probes = store.writer->waits_for_codes() && (is_batch || !store.table.is_remote);
-  if (!write_probes && (is_batch || items[0]->attempts.clashes > 0)) {
+  if (write_probes) return;
+  if (is_batch || items[0]->attempts.clashes > 0 ||
+      first_skip(*store.writer, *items[0]) != Skip::nothing) {
     mark_taken_in_order(store, items);
   }
 }
 
 }  // namespace
 
-void store_items(Space& space, Items items) {
+void store_items(Generator& generator, Items items) {
   if (items.empty()) return;
   if (items[0]->origin == Item::Origin::alias) {
     // Its violation is the caller's to see.
-    for (Item* alias : items) space.store.writer->insert({&alias, 1}, Skip::nothing);
+    for (Item* alias : items) generator.store.writer->insert({&alias, 1}, Skip::nothing);
     return;
   }
-  set_taken_aside(space.store, items);
+  set_taken_aside(generator.store, items);
   for (Items left = gather_proposed(items); !left.empty();) {
     const Item& first = *left[0];
     const Items alike =
         gather(left, [&](const Item& item) { return have_same_shape(item, first); });
-    store_together(space, alike);
+    store_together(generator, alike);
     left = left.subspan(alike.size());
   }
 }

@@ -9,11 +9,6 @@ namespace shortcode {
 // the first one's place in the caller's array, for messages, and 0 for a single call.
 void issue(Space& space, std::span<Item> batch, size_t first_element = 0);
 
-// Storing may have waited, so what follows takes the settings as they are by then. That also finds
-// a partition that lost its unique index meanwhile. But the items keep the columns they were made
-// for.
-Space& refresh(Space& space, Items unsettled);
-
 // Opens the space for writing. While `work` runs, no default, check or trigger can alter its table.
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work);
 

@@ -6,12 +6,12 @@ namespace shortcode {
 namespace {
 
 // A bulk call looks up a million URLs, so only the link outlives the lookup.
-const Link* find_reusable(Space& space, const Item& item, Visibility visibility) {
+const Link* find_reusable(Generator& generator, const Item& item, Visibility visibility) {
   MemoryContext caller = CurrentMemoryContext;
   const Link* link = nullptr;
   with_scratch_memory([&] {
-    const auto found = space.store.read(
-        space.store, {Search::By::url, Key::of(item), visibility, item.wants_stored_url});
+    const auto found = generator.store.read(
+        generator.store, {Search::By::url, Key::of(item), visibility, item.wants_stored_url});
     if (!found) return;
     const bool is_respelled = found->has_url && found->link.url != item.url;
     MemoryContextSwitchTo(caller);
@@ -23,16 +23,17 @@ const Link* find_reusable(Space& space, const Item& item, Visibility visibility)
 
 }  // namespace
 
-bool settle_by_reuse(Space& space, Item& item) {
+bool settle_by_reuse(Generator& generator, Item& item) {
   if (!item.is_reusable) return false;
   CHECK_FOR_INTERRUPTS();
-  item.stored = find_reusable(space, item, Visibility::transaction);
+  item.stored = find_reusable(generator, item, Visibility::transaction);
   if (item.stored != nullptr) item.state = Item::State::reused;
   return item.stored != nullptr;
 }
 
-void give_up_reuse(Space& space, Item& item) {
-  if (IsolationUsesXactSnapshot() && find_reusable(space, item, Visibility::latest) != nullptr) {
+void give_up_reuse(Generator& generator, Item& item) {
+  if (IsolationUsesXactSnapshot() &&
+      find_reusable(generator, item, Visibility::latest) != nullptr) {
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("could not serialize access due to a concurrent link to the same URL"),
             errhint("Retry the transaction, and it will get that link's code."));

@@ -1,16 +1,16 @@
 // Giving a URL the code that it already has.
 #pragma once
 
-#include "pg/space/space.h"
+#include "pg/strategies/strategy.h"
 
 namespace shortcode {
 
 // Settles the item if it is reusable and the caller can see a row that will do.
-bool settle_by_reuse(Space& space, Item& item);
+bool settle_by_reuse(Generator& generator, Item& item);
 
 // For an item that the reuse index refused, though no such row was to be seen. Raises 40001 if the
 // row is newer than the snapshot. Otherwise it is not the caller's, and this one stands alone.
-void give_up_reuse(Space& space, Item& item);
+void give_up_reuse(Generator& generator, Item& item);
 
 // Moves to the back each reusable item whose canonical URL an earlier one has. Both parts keep the
 // caller's order.

@@ -36,7 +36,7 @@ void note_change(Datum /*unused*/, Oid relation) {
   if (is_general) ++general_changes;
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
-    space.is_stale |=
+    space.generator.is_stale |=
         is_general || relation == space.config.sequence || space.table().has_part(relation);
   });
 }
@@ -70,7 +70,7 @@ void use_until_reset_of(MemoryContext context, Space& space) {
 
 // One whose loading failed has no reader.
 bool is_usable(const Space& space) {
-  return !space.is_stale && space.store.read != nullptr;
+  return !space.generator.is_stale && space.store.read != nullptr;
 }
 
 void retire_unusable_entries() {
@@ -78,7 +78,7 @@ void retire_unusable_entries() {
     Space& space = *entry.space;
     if (is_usable(space)) return;
     hash_search(entries, &entry.name, HASH_REMOVE, nullptr);
-    space.is_stale = space.is_retired = true;
+    space.generator.is_stale = space.is_retired = true;
     free_if_unused(space);
   });
 }
@@ -96,7 +96,10 @@ Space& load(std::string_view name, const NameData& key, LOCKMODE mode) {
   // Entered before its table is inspected, so that a change meanwhile is noticed.
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
-  space.is_stale = general_changes != changes_before;
+  space.generator.reopen = [](const Generator& stale) -> Generator& {
+    return open_space(stale.config.name, Access::write).generator;
+  };
+  space.generator.is_stale = general_changes != changes_before;
   space.store.open(stored.code_column, stored.settings);
   MemoryContextSwitchTo(caller);
   return space;
@@ -119,7 +122,7 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
       space = &load(name, key, mode);
     }
     LockRelationOid(space->code_column.table, mode);
-    if (!space->is_stale) return *space;
+    if (!space->generator.is_stale) return *space;
   }
 }
 
@@ -152,11 +155,6 @@ Space& open_space(std::string_view name, Access access) {
   require_rights(space, access);
   if (access == Access::write && space.store.writer == nullptr) open_for_writing(space);
   return space;
-}
-
-Space& latest_version_of(Space& space) {
-  AcceptInvalidationMessages();
-  return space.is_stale ? open_space(space.config.name, Access::write) : space;
 }
 
 }  // namespace shortcode

@@ -11,7 +11,4 @@ enum class Access { read, write };
 // memory context, even if it goes stale.
 Space& open_space(std::string_view name, Access access);
 
-// For a writer that may have waited: the same space, or what it has become.
-Space& latest_version_of(Space& space);
-
 }  // namespace shortcode

@@ -26,7 +26,7 @@ struct Space {
   Generator generator;
 
   // Kept by the cache.
-  bool is_stale = false;
+
   bool is_retired = false;
   int users = 0;
 };

@@ -33,6 +33,7 @@ struct Item {
   enum class State : uint8_t {
     fresh,
     proposed,  // it has a candidate to try
+    waited,    // it got none this round: the strategy waited, and the settings may have changed
     reserved,
     blocked,
     clashed,

@@ -26,7 +26,7 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
     fill_scan_keys(table, unique, Key::of(*items[i]), keys);
     scan.seek(std::span(keys).first(unique.parts.size()));
     if (!scan.next()) continue;
-    const TransactionId writer = TransactionIdIsValid(dirty.xmin) ? dirty.xmin : dirty.xmax;
+    const TransactionId writer = open_writer_of(dirty);
     if (TransactionIdIsValid(writer)) {
       if (items[i]->origin == Item::Origin::derived) continue;
       // A speculative row is about to go or to stay, which its transaction's end would not tell.

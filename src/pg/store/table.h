@@ -57,6 +57,10 @@ struct Table {
     return heeds_case ? a < b : compare_codes(a, b) < 0;
   }
 
+  [[nodiscard]] bool has_same_roles(const Table& other) const {
+    return id == other.id && code.number == other.code.number && url.number == other.url.number;
+  }
+
   [[nodiscard]] bool has_part(Oid relation) const {
     return relation == id || std::ranges::binary_search(partitions, relation);
   }

@@ -1,6 +1,11 @@
 #include "pg/strategies/candidates.h"
 
 #include "pg/store/probe.h"
+#include "pg/strategies/drawing.h"
+
+extern "C" {
+#include <utils/inval.h>
+}
 
 namespace shortcode {
 namespace {
@@ -24,6 +29,8 @@ void count_setback(const Config& config, Item& item) {
     ++attempts.clashes;
     ++attempts.clashes_at_length;
     attempts.skips = 0;
+  } else if (item.state == State::waited) {
+    item.state = State::fresh;
   } else if (item.state != State::unconfirmed && ++attempts.skips >= kMaxSkips) {
     ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
             errmsg("space \"%s\" has no code that its word lists allow", config.name),
@@ -32,25 +39,10 @@ void count_setback(const Config& config, Item& item) {
   }
 }
 
-void settle(Generator& generator, Propose propose, std::span<Item> batch, Claim claim) {
-  for (Items items = pointers_to(batch); !items.empty();
-       items = count_setbacks(generator.config, items)) {
-    propose_candidates(generator, propose, items);
-    claim(generator, items);
-  }
-}
-
-}  // namespace
-
-State screen_words(const Config& config, std::string_view code) {
-  if (config.blocked.find_fragment_end(code)) return State::blocked;
-  return config.reserved.contains(code) ? State::reserved : State::proposed;
-}
-
 void propose_candidates(Generator& generator, Propose propose, Items items) {
   propose(generator, items);
   for (Item* item : items) {
-    for (;;) {
+    while (item->state != State::waited) {
       CHECK_FOR_INTERRUPTS();
       ++item->attempts.candidates;
       item->state = screen(generator, item->code);
@@ -61,10 +53,43 @@ void propose_candidates(Generator& generator, Propose propose, Items items) {
   }
 }
 
-Items count_setbacks(const Config& config, Items items) {
-  const Items left = gather(items, [](const Item& item) { return !item.is_done(); });
-  for (Item* item : left) count_setback(config, *item);
-  return left;
+}  // namespace
+
+State screen_words(const Config& config, std::string_view code) {
+  if (config.blocked.find_fragment_end(code)) return State::blocked;
+  return config.reserved.contains(code) ? State::reserved : State::proposed;
+}
+
+Generator& latest_version_of(Generator& generator) {
+  AcceptInvalidationMessages();
+  if (!generator.is_stale) return generator;
+  Generator& latest = generator.reopen(generator);
+
+  // The items were made for these columns, and must keep to them.
+  return latest.store.table.has_same_roles(generator.store.table) ? latest : generator;
+}
+
+void propose_by_strategy(Generator& generator, Items items) {
+  generator.strategy.propose(generator, items);
+}
+
+Generator& settle(Generator& generator, Propose propose, Items items, Claim claim) {
+  Generator* current = &generator;
+  while (!items.empty()) {
+    propose_candidates(*current, propose, items);
+    claim(*current, gather_proposed(items));
+
+    const Config& used = current->config;
+    current = &latest_version_of(*current);
+    const bool is_reshaped =
+        &used != &current->config && drawing::is_reshaped(used, current->config);
+    items = gather(items, [](const Item& item) { return !item.is_done(); });
+    for (Item* item : items) {
+      count_setback(used, *item);
+      if (is_reshaped) item->attempts.length = 0;
+    }
+  }
+  return *current;
 }
 
 void claim_if_free(Generator& generator, Items items) {
@@ -77,7 +102,7 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
   for (int64_t left = count; left > 0; left -= kCodesAtOnce) {
     with_scratch_memory([&] {
       const auto batch = allocate<Item>(std::min(left, kCodesAtOnce));
-      settle(generator, propose, batch, claim);
+      settle(latest_version_of(generator), propose, pointers_to(batch), claim);
       for (const Item& item : batch) visit(item.code);
     });
   }
@@ -85,7 +110,7 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
 
 std::string_view next_free_code(Generator& generator) {
   const auto batch = allocate<Item>(1);
-  settle(generator, generator.strategy.propose, batch, claim_if_free);
+  settle(generator, propose_by_strategy, pointers_to(batch), claim_if_free);
   return batch[0].code;
 }
 

@@ -1,4 +1,5 @@
-// The round that every way of making a code repeats: propose, screen, claim, count the setbacks.
+// The loop behind every way of making a code: propose, screen, claim, and again for those that
+// failed.
 #pragma once
 
 #include "pg/strategies/strategy.h"
@@ -8,15 +9,19 @@ namespace shortcode {
 // Proposed, reserved or blocked.
 Item::State screen_words(const Config& config, std::string_view code);
 
-// Leaves every item proposed, with a candidate that the space's words and leases allow.
-void propose_candidates(Generator& generator, Propose propose, Items items);
+// For a caller that may have waited: the same generator, or that of the settings as they are now.
+// Reopening the space also finds a partition that lost its unique index meanwhile.
+Generator& latest_version_of(Generator& generator);
 
-// After a claim: gives the items that need another round.
-Items count_setbacks(const Config& config, Items items);
-
-// Leaves each item settled or clashed.
+// Tries the items' candidates, and leaves each item done, clashed or unconfirmed.
 using Claim = void (*)(Generator&, Items);
 void claim_if_free(Generator& generator, Items items);
+
+// Whatever strategy the space has by then.
+void propose_by_strategy(Generator& generator, Items items);
+
+// Goes on until every item is done. Gives the generator that it ended with.
+Generator& settle(Generator& generator, Propose propose, Items items, Claim claim);
 
 // Makes codes that have no rows yet.
 void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim claim,

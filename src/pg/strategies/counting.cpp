@@ -45,7 +45,7 @@ std::optional<int64_t> first_unblocked(const Config& config, const Numbering& nu
 
 void lease(Generator& generator, int count, CodeVisitor visit) {
   require_logged(generator.config, generator.config.sequence);
-  reserve_codes(generator, generator.strategy.propose, count, claim_if_free, visit);
+  reserve_codes(generator, propose_by_strategy, count, claim_if_free, visit);
   if (count > 0) make_tickets_durable(generator.config);
 }
 

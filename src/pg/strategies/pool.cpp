@@ -51,6 +51,7 @@ void draw_around_pool(Generator& generator, Pool& pool, Items items) {
   size_t count = 0;
   for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();
+    if (item->state == Item::State::waited) continue;
     if (const auto row = pool.enter(item->code, Pool::State::leased)) {
       rows[count++] = *row;
     } else {

@@ -136,10 +136,14 @@ bool Pool::is_leased(std::string_view code) {
   });
 }
 
-bool Pool::holds(std::string_view code) {
+bool Pool::holds(std::string_view code, TransactionId* holder) {
   SnapshotData dirty;
   InitDirtySnapshot(dirty);
-  return scan_code(code, &dirty, [](const IndexScan&) { return true; });
+  const bool is_held = scan_code(code, &dirty, [](const IndexScan&) { return true; });
+  if (is_held && holder != nullptr && TransactionIdIsValid(open_writer_of(dirty))) {
+    *holder = open_writer_of(dirty);
+  }
+  return is_held;
 }
 
 std::optional<ItemPointerData> Pool::enter(std::string_view code, State state) {

@@ -33,7 +33,8 @@ class Pool {
   void take(PoolCursor& cursor, WantsMore wants_more);
 
   // Whether the code is here, or is entering or leaving in a transaction that is still open.
-  bool holds(std::string_view code);
+  // `holder` gets that transaction.
+  bool holds(std::string_view code, TransactionId* holder = nullptr);
   bool is_leased(std::string_view code);
 
   // Nothing if the pool holds the code already.

@@ -15,6 +15,10 @@ struct Generator {
   Config& config;
   Store& store;
 
+  // Set by the cache. `reopen` gives the generator of the space as it is now.
+  bool is_stale = false;
+  Generator& (*reopen)(const Generator&) = nullptr;
+
   bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
   PoolCursor pool_cursor{};
   std::span<uint32_t> sweep_order{};

@@ -7,7 +7,7 @@
 namespace shortcode {
 namespace {
 
-// A sweep of this many codes takes about a second.
+// A sweep of this many codes takes a few seconds.
 constexpr uint64_t kMaxSweptCodes = 1U << 20U;
 
 constexpr size_t kFirstStep = 16;
@@ -31,7 +31,9 @@ TransactionId probe(Generator& generator, const Item& like, size_t count,
     holder = mark_taken(generator.store, gather_proposed(probes));
     MemoryContextSwitchTo(caller);
     for (const Item* probe : gather_proposed(probes)) {
-      if (!is_in_pool(generator, probe->code)) visit_free(probe->code);
+      const auto is_held = [&](Pool& pool) { return pool.holds(probe->code, &holder); };
+      if (generator.has_pooled_codes && with_pool(generator.config.name, is_held)) continue;
+      visit_free(probe->code);
     }
   });
   return holder;
@@ -107,12 +109,11 @@ void sweep(Generator& generator, Items items) {
   const Config& config = generator.config;
   const uint64_t codes = config.alphabet.count_codes(config.growth.max_length).value_or(UINT64_MAX);
   if (codes > kMaxSweptCodes) report_crowded(generator, *items[0]);
-  for (;;) {
-    const Pass pass = serve(generator, sweep_order(generator, codes), items);
-    if (pass.served == items.size()) return;
-    if (!TransactionIdIsValid(pass.holder)) report_full(config, pass.served);
-    XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
-  }
+  const Pass pass = serve(generator, sweep_order(generator, codes), items);
+  if (pass.served == items.size()) return;
+  if (!TransactionIdIsValid(pass.holder)) report_full(config, pass.served);
+  XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
+  for (Item* item : items) item->state = Item::State::waited;
 }
 
 }  // namespace shortcode

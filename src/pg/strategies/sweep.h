@@ -6,7 +6,7 @@
 namespace shortcode {
 
 // Gives each item a candidate that is free, or reports that the space is full. If all that are left
-// are held by open transactions, it waits to see what becomes of them.
+// are held by open transactions, it waits for one of those, and leaves the items to the next round.
 void sweep(Generator& generator, Items items);
 
 }  // namespace shortcode

@@ -10,6 +10,11 @@ extern "C" {
 
 namespace shortcode {
 
+// The other open transaction that is inserting or deleting the row that a dirty snapshot last saw.
+inline TransactionId open_writer_of(const SnapshotData& dirty) {
+  return TransactionIdIsValid(dirty.xmin) ? dirty.xmin : dirty.xmax;
+}
+
 // The table is open and locked. After an error the resource owner cleans up in place of end().
 class IndexScan {
  public:
