@@ -127,3 +127,22 @@ def test_a_batch_that_fails_gives_up_its_turn(connection, first, second):
         insert_links(first, make_urls(50))
 
     assert_stored(connection, zip(waiting.result(), make_urls(10, "other")))
+
+
+def test_a_transaction_that_holds_a_row_does_not_wait_for_the_turn(connection, first, second):
+    create_space(connection)
+    connection.execute(
+        """CREATE TABLE tally AS SELECT 0 AS links;
+           CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN UPDATE tally SET links = links + 1; RETURN NULL; END';
+           CREATE TRIGGER tally AFTER INSERT ON s FOR EACH ROW EXECUTE FUNCTION tally()"""
+    )
+    begin(first)
+    insert_links(first, make_urls(2))
+    waiting = start_blocked(connection, insert_links, second, make_urls(2))
+
+    insert_links(first, make_urls(2))
+    first.execute("COMMIT")
+
+    waiting.result()
+    assert len(stored_links(connection)) == 6

@@ -162,3 +162,18 @@ def test_many_spaces_that_come_and_go(connection):
               END; COMMIT;"""
 
     assert_flat(measure_rounds(connection, 40, body))
+
+
+def test_violations_that_a_bulk_call_catches_leave_nothing_behind(connection):
+    create_space(connection, reuse=True)
+    connection.execute(
+        """CREATE FUNCTION contexts() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
+             RETURN (SELECT count(*) FROM pg_backend_memory_contexts);
+           END $$;
+           ALTER TABLE s ALTER expires_at SET DEFAULT 'infinity', ADD seen bigint DEFAULT contexts()"""
+    )
+
+    # Each repeat first tries to be the URL's reusable row.
+    insert_links(connection, ["https://example.com/"] * 300)
+
+    assert value(connection, "SELECT max(seen) - min(seen) FROM s") < 50

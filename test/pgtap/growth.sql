@@ -1,7 +1,7 @@
 -- When a space moves to longer codes.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(28);
+SELECT plan(29);
 
 CREATE FUNCTION lengths() RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
@@ -61,6 +61,11 @@ SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
   'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;
 SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT insert_link(url(0), space => 's')$$, '101');
 SELECT gives($$SELECT shortcode.alter_space('s', max_length => 4); SELECT next_length()$$, '4');
+
+SELECT gives($$DROP TABLE s; SELECT shortcode.create_space('s', alphabet => 'symbols:012', min_length => 1,
+                                                         max_length => 3);
+  SELECT make_links('s', 39); SELECT lengths()$$, '1:3 2:9 3:27',
+  'a space is not full while a shorter code is free');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -15,14 +15,26 @@ Lock turn_at(const Space& space) {
   return {Lock::Purpose::bulk_turn, space.table().id};
 }
 
+// Others wait until commit for a URL, and for any code on a shard. Each of two transactions could
+// then hold one that the other wants.
+bool keeps_turn(const Space& space) {
+  return space.config.reuse || space.table().is_remote;
+}
+
 }  // namespace
 
 void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&)> work) {
   if (count == 0) return with_space_for_rows(name, work);
-  const Lock turn = turn_at(open_space(name, Access::write));
-  turn.acquire();
+  const Space& space = open_space(name, Access::write);
+  const Lock turn = turn_at(space);
+
+  // Otherwise the turn only spares clashes. A transaction that has written may hold a lock that the
+  // turn's holder is waiting for, so it goes on without.
+  const bool may_wait = keeps_turn(space) || !TransactionIdIsValid(GetTopTransactionIdIfAny());
+  if (may_wait) turn.acquire();
+  const bool has_turn = may_wait || turn.try_to_acquire();
   with_space_for_rows(name, work);
-  turn.release();
+  if (has_turn) turn.release();
 }
 
 void issue_in_chunks(Space& space, size_t count, ItemSource source,
@@ -38,10 +50,9 @@ void issue_in_chunks(Space& space, size_t count, ItemSource source,
       }
       chunk = chunk.first(filled);
 
-      // Others wait for a URL or an alias until commit. Each of two transactions could hold one
-      // that the other wants, so the turn is taken once more, and that hold is never released.
+      // They wait for an alias too. The turn is taken once more, and that hold is never released.
       const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
-      if (space.config.reuse || std::ranges::any_of(chunk, is_alias)) turn_at(space).acquire();
+      if (keeps_turn(space) || std::ranges::any_of(chunk, is_alias)) turn_at(space).acquire();
 
       issue(space, chunk, done + 1);
       for (const Item& item : chunk) {

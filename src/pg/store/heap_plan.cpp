@@ -9,6 +9,7 @@ extern "C" {
 #include <parser/parse_collate.h>
 #include <rewrite/rewriteHandler.h>
 #include <utils/plancache.h>
+#include <utils/typcache.h>
 }
 
 namespace shortcode {
@@ -46,6 +47,30 @@ Node* default_value(Relation table, const FormData_pg_attribute& column) {
   return assigned_to(column, makeNullConst(base, -1, column.attcollation), base);
 }
 
+bool has_volatile_check(Oid type) {
+  if (get_typtype(type) != TYPTYPE_DOMAIN) return false;
+  // The type cache keeps a pointer to it until this context goes.
+  auto& domain = make<DomainConstraintRef>();
+  InitDomainConstraintRef(type, &domain, CurrentMemoryContext, false);
+  for (int i = 0; i < list_length(domain.constraints); ++i) {
+    Expr* check = list_nth_node(DomainConstraintState, domain.constraints, i)->check_expr;
+    if (contain_volatile_functions(reinterpret_cast<Node*>(check))) return true;
+  }
+  return false;
+}
+
+bool has_volatile_check(TupleDesc columns) {
+  for (int i = 0; i < columns->natts; ++i) {
+    if (has_volatile_check(TupleDescAttr(columns, i)->atttypid)) return true;
+  }
+  return columns->constr != nullptr &&
+         std::ranges::any_of(
+             std::span(columns->constr->check, columns->constr->num_check),
+             [](const ConstrCheck& check) {
+               return contain_volatile_functions(static_cast<Node*>(stringToNode(check.ccbin)));
+             });
+}
+
 bool takes_values(const FormData_pg_attribute& column) {
   return column.attgenerated == '\0' && column.attidentity != ATTRIBUTE_IDENTITY_ALWAYS;
 }
@@ -76,6 +101,7 @@ HeapInsertPlan* plan_heap_insert(Oid table, std::span<const Field> fields) {
   }
   CachedExpression* planned =
       is_possible ? GetCachedExpression(reinterpret_cast<Node*>(expressions)) : nullptr;
+  const bool checks_may_read = has_volatile_check(relation->rd_att);
   table_close(relation, NoLock);
   if (planned == nullptr) return nullptr;
   const auto free = [](void* kept) { FreeCachedExpression(static_cast<CachedExpression*>(kept)); };
@@ -83,8 +109,9 @@ HeapInsertPlan* plan_heap_insert(Oid table, std::span<const Field> fields) {
 
   const auto columns = allocate<AttrNumber>(fields.size());
   std::ranges::transform(fields, columns.begin(), &Field::number);
-  return &make<HeapInsertPlan>(copy_of(fields), TableAccess(table, ACL_INSERT, columns), sources,
-                               planned, contain_volatile_functions_not_nextval(planned->expr));
+  return &make<HeapInsertPlan>(
+      copy_of(fields), TableAccess(table, ACL_INSERT, columns), sources, planned,
+      checks_may_read || contain_volatile_functions_not_nextval(planned->expr));
 }
 
 }  // namespace shortcode

@@ -18,7 +18,8 @@ struct HeapInsertPlan {
   // A list with each column's expression, in which a CaseTestExpr stands for its field.
   CachedExpression* expressions;
 
-  // A volatile default may read the table, as next_code does, and must see the rows before its own.
+  // A volatile default or check may read the table, as next_code does, and must see the rows before
+  // its own.
   bool needs_one_row_at_a_time;
 
   [[nodiscard]] bool is_valid() const;

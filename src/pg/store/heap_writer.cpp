@@ -24,8 +24,8 @@ class HeapInsert {
   HeapInsert(const Table& table, const HeapInsertPlan& plan)
       : table_(table),
         plan_(plan),
-        target_(makeNode(ResultRelInfo)),
-        executor_(plan.access.start_insert(target_)),
+        executor_(plan.access.start_insert()),
+        target_(executor_->es_result_relations[0]),
         relation_(target_->ri_RelationDesc),
         caller_(MemoryContextSwitchTo(executor_->es_query_cxt)),
         values_(allocate<NullableDatum>(plan.fields.size())),
@@ -94,7 +94,6 @@ class HeapInsert {
     ExecCloseRangeTableRelations(executor_);
     MemoryContextSwitchTo(caller_);
     FreeExecutorState(executor_);
-    pfree(target_);
   }
 
  private:
@@ -102,6 +101,7 @@ class HeapInsert {
   // it and planning its condition would add a tenth to the cost of a link.
   void open_indexes(bool will_check_for_duplicates) {
     const bool may_be_reusable =
+        !table_.reusable_defaults_to_false ||
         std::ranges::count(plan_.fields, table_.reusable.number, &Field::number) > 0;
     List* ids = RelationGetIndexList(relation_);
     if (!may_be_reusable) ids = list_delete_oid(ids, table_.reuse_key.index);
@@ -214,8 +214,8 @@ class HeapInsert {
 
   const Table& table_;
   const HeapInsertPlan& plan_;
-  ResultRelInfo* target_;
   EState* executor_;
+  ResultRelInfo* target_;
   Relation relation_;
   MemoryContext caller_;
   std::span<NullableDatum> values_;

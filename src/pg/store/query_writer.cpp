@@ -160,11 +160,13 @@ class QueryWriter final : public Writer {
     const auto adopt = [&](std::span<const NullableDatum> row) {
       if (row[0].isnull) report_discarded(table_);
       const std::string_view code = view_of(row[0].value);
-      const Items found =
-          items.size() == 1 ? items
-                            : Items(std::ranges::equal_range(by_code, code, precedes, &Item::code));
-      if (found.size() != 1 || found[0]->is_done()) report_discarded(table_);
-      Item& item = *found[0];
+      const auto found = items.size() == 1
+                             ? by_code.begin()
+                             : std::ranges::lower_bound(by_code, code, precedes, &Item::code);
+      const bool is_paired =
+          items.size() == 1 || (found != by_code.end() && !precedes(code, (*found)->code));
+      if (!is_paired || (*found)->is_done()) report_discarded(table_);
+      Item& item = **found;
       const std::string_view url = row[1].isnull ? item.url : view_of(row[1].value);
       item.state = Item::State::settled;
       if (code == item.code && url == item.url) return;

@@ -12,7 +12,7 @@ constexpr size_t kOwnFields = 3;
 bool sets_reusable(const Table& table, const Item& item) {
   return item.is_reusable ||
          (!table.reusable_defaults_to_false && OidIsValid(table.reuse_key.index) &&
-          !item.row->value_of(table.reusable.number));
+          !item.row->value_of(table.reusable.number) && !is_generated(table.id, table.reusable));
 }
 
 }  // namespace

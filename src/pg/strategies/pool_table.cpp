@@ -131,7 +131,9 @@ void Pool::take(PoolCursor& cursor, WantsMore wants_more) {
 }
 
 bool Pool::is_leased(std::string_view code) {
-  return scan_code(code, SnapshotSelf, [](const IndexScan& scan) {
+  SnapshotData dirty;
+  InitDirtySnapshot(dirty);
+  return scan_code(code, &dirty, [](const IndexScan& scan) {
     return DatumGetBool(scan.column(kLeasedColumn).value);
   });
 }

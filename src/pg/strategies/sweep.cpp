@@ -13,11 +13,8 @@ constexpr uint64_t kMaxSweptCodes = 1U << 20U;
 constexpr size_t kFirstStep = 16;
 constexpr size_t kLargestStep = 1024;
 
-constexpr const char* kMakeRoom =
-    "Raise max_length with shortcode.alter_space, or delete rows to free their codes.";
-
 // Probes `count` codes for a row like the item's, and visits those that it could have.
-TransactionId probe(Generator& generator, const Item& like, size_t count,
+TransactionId probe(Generator& generator, const Item& like, int length, size_t count,
                     FunctionRef<void(std::span<char>)> spell, CodeVisitor visit_free) {
   TransactionId holder = InvalidTransactionId;
   MemoryContext caller = CurrentMemoryContext;
@@ -25,7 +22,7 @@ TransactionId probe(Generator& generator, const Item& like, size_t count,
     const Items probes = pointers_to(allocate<Item>(count));
     for (Item* probe : probes) {
       probe->row = like.row;
-      spell(probe->candidate(generator.config.growth.max_length));
+      spell(probe->candidate(length));
       probe->state = screen_words(generator.config, probe->code);
     }
     holder = mark_taken(generator.store, gather_proposed(probes));
@@ -45,7 +42,7 @@ TransactionId probe(Generator& generator, const Item& like, size_t count,
   const Config& config = generator.config;
   int free = 0;
   probe(
-      generator, item, kSample,
+      generator, item, config.growth.max_length, kSample,
       [&](std::span<char> code) { backend_random().draw_code(config.alphabet, code); },
       [&](std::string_view) { ++free; });
   ereport(
@@ -61,19 +58,27 @@ TransactionId probe(Generator& generator, const Item& like, size_t count,
   ereport(
       ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
       errmsg("space \"%s\" is full", config.name),
-      errdetail(found == 0 ? "No code of its greatest length, %d, is free."
-                           : "Too few codes of its greatest length, %d, are free for this call.",
+      errdetail(found == 0 ? "No code up to its greatest length, %d, is free."
+                           : "Too few codes up to its greatest length, %d, are free for this call.",
                 config.growth.max_length),
-      errhint("%s", kMakeRoom));
+      errhint("Raise max_length with shortcode.alter_space, or delete rows to free their codes."));
 }
 
-// The numbers of all the codes. Each sweep shuffles as much of it as it uses, so any order will do.
-std::span<uint32_t> sweep_order(Generator& generator, uint64_t codes) {
-  if (generator.sweep_order.empty()) {
-    generator.sweep_order =
-        in_context(generator.store.context, [&] { return allocate<uint32_t>(codes); });
-    std::iota(generator.sweep_order.begin(), generator.sweep_order.end(), 0);
-  }
+std::span<uint32_t> numbers_below(uint64_t count) {
+  const auto numbers = allocate<uint32_t>(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+// The numbers of a length's codes. A sweep shuffles as much as it uses, so any order will do, and
+// those of the greatest length, where most sweeps end early, are kept.
+std::span<uint32_t> sweep_order(Generator& generator, int length) {
+  const auto make_order = [&] {
+    return numbers_below(*generator.config.alphabet.count_codes(length));
+  };
+  if (length < generator.config.growth.max_length) return make_order();
+  if (generator.sweep_order.empty())
+    generator.sweep_order = in_context(generator.store.context, make_order);
   return generator.sweep_order;
 }
 
@@ -82,13 +87,13 @@ struct Pass {
   TransactionId holder = InvalidTransactionId;
 };
 
-Pass serve(Generator& generator, std::span<uint32_t> order, Items items) {
+void serve(Generator& generator, int length, Items items, Pass& pass) {
+  std::span<uint32_t> order = sweep_order(generator, length);
   const auto spell_next = [&](std::span<char> code) {
     std::swap(order[0], order[random_below(order.size())]);
     generator.config.alphabet.encode(order[0], code);
     order = order.subspan(1);
   };
-  Pass pass;
   const auto hand_out = [&](std::string_view code) {
     if (pass.served == items.size()) return;
     items[pass.served]->origin = Item::Origin::generated;
@@ -97,10 +102,9 @@ Pass serve(Generator& generator, std::span<uint32_t> order, Items items) {
   for (size_t step = kFirstStep; !order.empty() && pass.served < items.size();
        step = std::min(step * 2, kLargestStep)) {
     const TransactionId holder =
-        probe(generator, *items[0], std::min(step, order.size()), spell_next, hand_out);
+        probe(generator, *items[0], length, std::min(step, order.size()), spell_next, hand_out);
     if (TransactionIdIsValid(holder)) pass.holder = holder;
   }
-  return pass;
 }
 
 }  // namespace
@@ -109,8 +113,11 @@ void sweep(Generator& generator, Items items) {
   const Config& config = generator.config;
   const uint64_t codes = config.alphabet.count_codes(config.growth.max_length).value_or(UINT64_MAX);
   if (codes > kMaxSweptCodes) report_crowded(generator, *items[0]);
-  const Pass pass = serve(generator, sweep_order(generator, codes), items);
-  if (pass.served == items.size()) return;
+  Pass pass;
+  for (int length = config.growth.max_length; length >= config.growth.min_length; --length) {
+    serve(generator, length, items, pass);
+    if (pass.served == items.size()) return;
+  }
   if (!TransactionIdIsValid(pass.holder)) report_full(config, pass.served);
   XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
   for (Item* item : items) item->state = Item::State::waited;

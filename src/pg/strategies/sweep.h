@@ -1,4 +1,4 @@
-// The last resort of a space that is nearly full: looking at every code of its greatest length.
+// The last resort of a space that is nearly full: looking at every code, the longest first.
 #pragma once
 
 #include "pg/strategies/strategy.h"

@@ -32,9 +32,11 @@ void TableAccess::check() const {
 #endif
 }
 
-EState* TableAccess::start_insert(ResultRelInfo* target) const {
+EState* TableAccess::start_insert() const {
+  // After an error, its memory goes with the subtransaction.
+  MemoryContext caller = MemoryContextSwitchTo(CurTransactionContext);
   EState* executor = CreateExecutorState();
-  MemoryContext caller = MemoryContextSwitchTo(executor->es_query_cxt);
+  MemoryContextSwitchTo(executor->es_query_cxt);
 #if PG_VERSION_NUM < 160000
   ExecInitRangeTable(executor, range_table_);
 #elif PG_VERSION_NUM < 180000
@@ -42,7 +44,7 @@ EState* TableAccess::start_insert(ResultRelInfo* target) const {
 #else
   ExecInitRangeTable(executor, range_table_, permissions_, bms_make_singleton(1));
 #endif
-  ExecInitResultRelation(executor, target, 1);
+  ExecInitResultRelation(executor, makeNode(ResultRelInfo), 1);
   MemoryContextSwitchTo(caller);
   return executor;
 }

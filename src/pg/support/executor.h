@@ -15,11 +15,11 @@ class TableAccess {
   void check() const;
 
   // An executor with this range table, and the table open as its result relation.
-  [[nodiscard]] EState* start_insert(ResultRelInfo* target) const;
+  [[nodiscard]] EState* start_insert() const;
 
  private:
   List* range_table_;
-  List* permissions_ = NIL;  // before PostgreSQL 16, they are part of the range table
+  [[maybe_unused]] List* permissions_ = NIL;  // before PostgreSQL 16, part of the range table
 };
 
 // Gives the indexes to recheck. In `arbiters`, a possible duplicate is neither waited for nor an

@@ -27,6 +27,9 @@ class Lock {
   }
 
   void acquire() const { LockAcquire(&tag_, mode_, false, false); }
+  [[nodiscard]] bool try_to_acquire() const {
+    return LockAcquire(&tag_, mode_, false, true) != LOCKACQUIRE_NOT_AVAIL;
+  }
   void release() const { LockRelease(&tag_, mode_, false); }
 
  private:

@@ -53,11 +53,12 @@ inline void on_reset_of(MemoryContext context, void (*function)(void*), void* ar
   MemoryContextRegisterResetCallback(context, callback);
 }
 
-// Runs `work` in a context of its own, which then goes with all that it holds.
+// Runs `work` in a context of its own, which then goes with all that it holds. After an error it
+// goes with the subtransaction, so that a loop of caught errors keeps nothing.
 template <typename Work>
 void with_scratch_memory(Work work) {
   MemoryContext scratch =
-      AllocSetContextCreate(CurrentMemoryContext, "shortcode scratch", ALLOCSET_DEFAULT_SIZES);
+      AllocSetContextCreate(CurTransactionContext, "shortcode scratch", ALLOCSET_DEFAULT_SIZES);
   MemoryContext caller = MemoryContextSwitchTo(scratch);
   work();
   MemoryContextSwitchTo(caller);
