@@ -46,17 +46,13 @@ CREATE TABLE shortcode._settings (
   block_size bigint NOT NULL,
   epoch timestamptz NOT NULL,
   key bytea NOT NULL,
-  expires_column name
+  expires_column name,
+  scope_column name,
+  ignore_case boolean,
+  alias_pattern text,
+  guard boolean
 ) USING heap;
 COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
-
-CREATE FUNCTION shortcode._settings_changed() RETURNS trigger
-  AS 'MODULE_PATHNAME', 'shortcode_settings_changed' LANGUAGE C;
-COMMENT ON FUNCTION shortcode._settings_changed IS 'makes every connection reread its spaces';
-
-CREATE TRIGGER changed AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON shortcode._settings
-  EXECUTE FUNCTION shortcode._settings_changed();
-COMMENT ON TRIGGER changed ON shortcode._settings IS 'for settings that arrive by a restore';
 
 CREATE TABLE shortcode._pool (
   space text COLLATE "C",

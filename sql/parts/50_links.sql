@@ -1,4 +1,4 @@
--- Making and resolving links.
+-- Making links.
 
 CREATE FUNCTION @extschema@.insert_link(
   url text, alias text DEFAULT NULL, expires_at timestamptz DEFAULT NULL, space text DEFAULT 'links'
@@ -13,16 +13,4 @@ CREATE FUNCTION @extschema@.insert_links(
   AS 'MODULE_PATHNAME', 'shortcode_insert_links' LANGUAGE C;
 COMMENT ON FUNCTION @extschema@.insert_links(text[], timestamptz, text)
   IS 'stores all the URLs or none, and gives their codes in input order';
-
--- Restricted, because the table may have shards or policies that a parallel worker cannot use.
-CREATE FUNCTION @extschema@.resolve_link(code text, space text DEFAULT 'links') RETURNS text
-  AS 'MODULE_PATHNAME', 'shortcode_resolve_link' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED;
-COMMENT ON FUNCTION @extschema@.resolve_link(text, text)
-  IS 'the URL of a code as a visitor typed it; NULL if it is junk, unknown or expired';
-
-CREATE FUNCTION @extschema@.resolve_link(code @extschema@.shortcode, space text DEFAULT 'links')
-  RETURNS text
-  AS 'MODULE_PATHNAME', 'shortcode_resolve_link' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED;
-COMMENT ON FUNCTION @extschema@.resolve_link(@extschema@.shortcode, text)
-  IS 'the URL of a code; NULL if it is unknown or expired';
 

@@ -1,9 +1,61 @@
 \echo Use "ALTER EXTENSION shortcode UPDATE" to load this file. \quit
 
 -- A database owner can run this script with a superuser's rights, and owns the extension's tables.
--- So every name in it is qualified, and nothing in it reads, checks or rewrites a row of theirs.
+-- So every name in it is qualified or in pg_catalog, and nothing in it reads, checks or rewrites a
+-- row of theirs.
 
-ALTER TABLE shortcode._settings ADD expires_column pg_catalog.name;
+ALTER TABLE shortcode._settings
+  ADD expires_column name,
+  ADD scope_column name,
+  ADD ignore_case boolean,
+  ADD alias_pattern text,
+  ADD guard boolean;
+
+CREATE FUNCTION shortcode._replace_row() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_replace_row' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._replace_row IS 'lets a restored row replace the one with its key';
+
+CREATE TRIGGER replace_row BEFORE INSERT ON shortcode._settings
+  FOR EACH ROW EXECUTE FUNCTION shortcode._replace_row();
+COMMENT ON TRIGGER replace_row ON shortcode._settings IS 'for a restore after the migrations';
+ALTER TABLE shortcode._settings ENABLE ALWAYS TRIGGER replace_row, ENABLE ALWAYS TRIGGER changed;
+
+CREATE TRIGGER replace_row BEFORE INSERT ON shortcode._pool
+  FOR EACH ROW EXECUTE FUNCTION shortcode._replace_row();
+COMMENT ON TRIGGER replace_row ON shortcode._pool IS 'for a restore after the migrations';
+ALTER TABLE shortcode._pool ENABLE ALWAYS TRIGGER replace_row;
+
+CREATE FUNCTION shortcode._guard() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_guard' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._guard IS 'fills in and checks the rows that an application writes';
+
+-- Those that take a scope, or catch an error, start a subtransaction, so they are parallel unsafe.
+CREATE FUNCTION @extschema@.resolve_link(code text, space text, scope text) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_resolve_link' LANGUAGE C STABLE;
+COMMENT ON FUNCTION @extschema@.resolve_link(text, text, text)
+  IS 'the URL of a code as a visitor typed it, within a scope';
+
+CREATE FUNCTION @extschema@.resolve_link(code @extschema@.shortcode, space text, scope text)
+  RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_resolve_link' LANGUAGE C STABLE;
+COMMENT ON FUNCTION @extschema@.resolve_link(@extschema@.shortcode, text, text)
+  IS 'the URL of a code, within a scope';
+
+CREATE FUNCTION shortcode.find_code(typed text, space text DEFAULT 'links', scope text DEFAULT NULL)
+  RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_find_code' LANGUAGE C STABLE;
+COMMENT ON FUNCTION shortcode.find_code IS 'the stored code that a visitor means, expired or not';
+
+CREATE FUNCTION shortcode.url_problem(
+  url text, space text DEFAULT 'links', OUT error_code text, OUT message text
+) AS 'MODULE_PATHNAME', 'shortcode_url_problem' LANGUAGE C STABLE;
+COMMENT ON FUNCTION shortcode.url_problem IS 'the error that storing this URL would raise, or NULL';
+
+CREATE FUNCTION shortcode.alias_problem(
+  alias text, space text DEFAULT 'links', scope text DEFAULT NULL,
+  OUT error_code text, OUT message text
+) AS 'MODULE_PATHNAME', 'shortcode_alias_problem' LANGUAGE C STABLE;
+COMMENT ON FUNCTION shortcode.alias_problem IS 'the error that this alias would raise, or NULL';
 
 CREATE FUNCTION shortcode.define_space(name text, settings jsonb DEFAULT '{}') RETURNS void
   AS 'MODULE_PATHNAME', 'shortcode_define_space' LANGUAGE C;
@@ -35,14 +87,21 @@ FROM shortcode._space_names() AS n (name), shortcode._status_of(n.name) AS s;
 DO $$
 DECLARE
   added pg_catalog.regprocedure;
-  model pg_catalog.regproc;
+  model pg_catalog.oid;
   statement pg_catalog.text;
+  resolving pg_catalog.oid := '@extschema@.resolve_link(text, text)'::pg_catalog.regprocedure;
 BEGIN
   FOR added, model IN VALUES
-    ('shortcode.define_space(text, jsonb)', 'shortcode.create_space'),
-    ('shortcode._settings_of(text)', 'shortcode._spaces'),
-    ('shortcode._space_names()', 'shortcode._status'),
-    ('shortcode._status_of(text)', 'shortcode._status')
+    ('shortcode.define_space(text, jsonb)', 'shortcode.create_space'::regproc::oid),
+    ('shortcode._settings_of(text)', 'shortcode._spaces'::regproc),
+    ('shortcode._space_names()', 'shortcode._status'::regproc),
+    ('shortcode._status_of(text)', 'shortcode._status'::regproc),
+    ('shortcode._guard()', 'shortcode.create_space'::regproc),
+    ('@extschema@.resolve_link(text, text, text)', resolving),
+    ('@extschema@.resolve_link(@extschema@.shortcode, text, text)', resolving),
+    ('shortcode.find_code(text, text, text)', resolving),
+    ('shortcode.url_problem(text, text)', resolving),
+    ('shortcode.alias_problem(text, text, text)', resolving)
   LOOP
     FOR statement IN
       WITH rights AS (

@@ -37,6 +37,15 @@ std::string_view trim_space(std::string_view text, Encoding encoding) {
   return text;
 }
 
+std::optional<size_t> find_space_or_control(std::string_view text, Encoding encoding) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const std::string_view rest = text.substr(i);
+    if (control_character_at(rest, encoding) > 0 || space_at(End::front, rest, encoding) > 0)
+      return i;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding) {
   const std::string_view trimmed = trim_space(text, encoding);
   if (trimmed.size() < text.size()) return trimmed;

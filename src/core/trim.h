@@ -4,12 +4,27 @@
 #include <optional>
 #include <string_view>
 
+#include "core/ascii.h"
+
 namespace shortcode {
 
 // Beyond ASCII, characters are only recognised in UTF-8.
 enum class Encoding { utf8, other };
 
+// The size of the C0 or C1 control character that the text starts with, or 0. It is not empty.
+constexpr size_t control_character_at(std::string_view text, Encoding encoding) {
+  const unsigned char byte = to_byte(text[0]);
+  if (byte >= 0x20 && byte < 0x7f) return 0;
+  if (byte <= 0x7f) return 1;
+  const bool is_c1 = encoding == Encoding::utf8 && byte == 0xc2 && text.size() > 1 &&
+                     to_byte(text[1]) >= 0x80 && to_byte(text[1]) <= 0x9f;
+  return is_c1 ? 2 : 0;
+}
+
 std::string_view trim_space(std::string_view text, Encoding encoding);
+
+// The offset of the first white space or control character.
+std::optional<size_t> find_space_or_control(std::string_view text, Encoding encoding);
 
 // A pasted code, read a little more forgivingly: without its surrounding white space, or else
 // without one mark of the punctuation that follows a link in a sentence. Nothing if it has neither.

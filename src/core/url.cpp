@@ -14,12 +14,8 @@ using Kind = UrlFault::Kind;
 
 std::string_view find_control_character(std::string_view url, Encoding encoding) {
   for (size_t i = 0; i < url.size(); ++i) {
-    const unsigned char byte = to_byte(url[i]);
-    if (byte >= 0x20 && byte < 0x7f) continue;
-    if (byte <= 0x7f) return url.substr(i, 1);
-    const bool is_c1 = encoding == Encoding::utf8 && byte == 0xc2 && i + 1 < url.size() &&
-                       to_byte(url[i + 1]) >= 0x80 && to_byte(url[i + 1]) <= 0x9f;
-    if (is_c1) return url.substr(i, 2);
+    const size_t size = control_character_at({&url[i], url.size() - i}, encoding);
+    if (size > 0) return url.substr(i, size);
   }
   return {};
 }

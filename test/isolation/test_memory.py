@@ -170,7 +170,8 @@ def test_violations_that_a_bulk_call_catches_leave_nothing_behind(connection):
         """CREATE FUNCTION contexts() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
              RETURN (SELECT count(*) FROM pg_backend_memory_contexts);
            END $$;
-           ALTER TABLE s ALTER expires_at SET DEFAULT 'infinity', ADD seen bigint DEFAULT contexts()"""
+           ALTER TABLE s ALTER expires_at SET DEFAULT 'infinity',
+             ADD seen bigint DEFAULT contexts()"""
     )
 
     # Each repeat first tries to be the URL's reusable row.

@@ -39,6 +39,13 @@ SELECT set_eq($$
       TABLE(ord bigint, url text, code text): vu$$,
     $$resolve_link(code text, space text DEFAULT 'links') text: sr strict$$,
     $$resolve_link(code shortcode, space text DEFAULT 'links') text: sr strict$$,
+    $$resolve_link(code text, space text, scope text) text: su$$,
+    $$resolve_link(code shortcode, space text, scope text) text: su$$,
+    $$shortcode.find_code(typed text, space text DEFAULT 'links', scope text) text: su$$,
+    $$shortcode.url_problem(url text, space text DEFAULT 'links', OUT error_code text,
+      OUT message text) record: su$$,
+    $$shortcode.alias_problem(alias text, space text DEFAULT 'links', scope text,
+      OUT error_code text, OUT message text) record: su$$,
     $$length(shortcode) integer: is strict$$,
     $$min(shortcode) shortcode: is$$,
     $$max(shortcode) shortcode: is$$,
@@ -109,7 +116,8 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
   'and in each of its forms');
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
-  ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed'],
+  ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
+        '_replace_row', '_guard'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

@@ -1,9 +1,9 @@
-// Making and resolving links.
+// Making links.
 #include "pg/issue/bulk.h"
 #include "pg/issue/issue.h"
-#include "pg/space/cache.h"
+
 #include "pg/space/fitness.h"
-#include "pg/space/resolve.h"
+
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"
 
@@ -22,8 +22,7 @@ const Row& link_row(const Space& space, NullableDatum expires_at) {
                 ? errhint("Name one with the setting expires_column.")
                 : errhint("Run: ALTER TABLE %s ADD expires_at timestamptz;", table.name));
   }
-  return make<Row>(std::span(&make<Field>(table.expiry.number, Oid{TIMESTAMPTZOID}), 1),
-                   &make<NullableDatum>(expires_at));
+  return row_of({table.expiry.number, TIMESTAMPTZOID}, expires_at);
 }
 
 void add_link(const ResultRows& rows, int64_t ord, const Link& link) {
@@ -72,14 +71,6 @@ SQL_FUNCTION(insert_links) {
                     [&](const Item& item) { add_link(rows, ++ord, item.result()); });
   });
   PG_RETURN_VOID();
-}
-
-SQL_FUNCTION(resolve_link) {
-  Space& space = open_space(view_of(PG_GETARG_DATUM(1)), Access::read);
-  require_url_column(space);
-  const auto found = resolve(space, view_of(PG_GETARG_DATUM(0)), true);
-  if (!found || !found->has_url || found->has_expired) PG_RETURN_NULL();
-  return text_of(found->link.url);
 }
 
 }  // namespace shortcode

@@ -43,7 +43,14 @@ SQL_FUNCTION(next_code) {
             errdetail("Uncommitted codes on another server cannot be seen."),
             errhint("Use insert_link or shortcode.insert_row."));
   }
-  return text_of(space.strategy().next_code(space.generator));
+  if (space.table().scope) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("next_code is not supported for space \"%s\", which has a scope_column",
+                   space.config.name),
+            errdetail("A column default cannot see the row's scope."),
+            errhint("Turn on the setting guard, which fills in the code."));
+  }
+  return text_of(space.strategy().next_code(space.generator, kEmptyRow));
 }
 
 SQL_FUNCTION(lease) {

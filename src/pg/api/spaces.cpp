@@ -7,11 +7,6 @@
 #include "pg/support/own_objects.h"
 #include "pg/support/result_rows.h"
 
-extern "C" {
-#include <commands/trigger.h>
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -94,16 +89,6 @@ SQL_FUNCTION(settings_of) {
   const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)));
   if (!stored) PG_RETURN_NULL();
   return json_of(settings_in_force(*stored));
-}
-
-// The trigger that tells every backend of settings written by plain SQL, as a restore does.
-SQL_FUNCTION(settings_changed) {
-  if (!CALLED_AS_TRIGGER(fcinfo)) {
-    ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-            errmsg("this function can only be called as a trigger"));
-  }
-  CacheInvalidateRelcache(reinterpret_cast<TriggerData*>(fcinfo->context)->tg_relation);
-  return PointerGetDatum(nullptr);
 }
 
 }  // namespace shortcode

@@ -34,7 +34,7 @@ ErrorData* try_to_write(Store& store, Items items, Skip skip) {
     write(store, items, skip);
     return nullptr;
   }
-  ErrorData* violation = catch_unique_violation([&] { write(store, items, skip); });
+  ErrorData* violation = catch_error(is_unique_violation, [&] { write(store, items, skip); });
   if (violation == nullptr) return nullptr;
   for (Item* item : items) {
     item->state = State::proposed;

@@ -6,12 +6,13 @@ namespace shortcode {
 namespace {
 
 // A bulk call looks up a million URLs, so only the link outlives the lookup.
-const Link* find_reusable(Generator& generator, const Item& item, Visibility visibility) {
+const Link* find_reusable(Generator& generator, const Item& item, Visibility visibility,
+                          Search::By by = Search::By::url) {
   MemoryContext caller = CurrentMemoryContext;
   const Link* link = nullptr;
   with_scratch_memory([&] {
-    const auto found = generator.store.read(
-        generator.store, {Search::By::url, Key::of(item), visibility, item.wants_stored_url});
+    const auto found = generator.store.read(generator.store,
+                                            {by, Key::of(item), visibility, item.wants_stored_url});
     if (!found) return;
     const bool is_respelled = found->has_url && found->link.url != item.url;
     MemoryContextSwitchTo(caller);
@@ -32,8 +33,13 @@ bool settle_by_reuse(Generator& generator, Item& item) {
 }
 
 void give_up_reuse(Generator& generator, Item& item) {
-  if (IsolationUsesXactSnapshot() &&
-      find_reusable(generator, item, Visibility::latest) != nullptr) {
+  // postgres_fdw reads a shard with one snapshot, at any level, so the newer row cannot be seen.
+  const bool lost_race =
+      generator.store.table.has_foreign_parts
+          ? find_reusable(generator, item, Visibility::latest, Search::By::any_url) == nullptr
+          : IsolationUsesXactSnapshot() &&
+                find_reusable(generator, item, Visibility::latest) != nullptr;
+  if (lost_race) {
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("could not serialize access due to a concurrent link to the same URL"),
             errhint("Retry the transaction, and it will get that link's code."));

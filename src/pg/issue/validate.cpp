@@ -2,10 +2,45 @@
 
 #include "pg/support/input.h"
 
+extern "C" {
+#include <catalog/pg_collation.h>
+#include <regex/regex.h>
+}
+
 namespace shortcode {
 
+namespace {
+
+bool could_generate(const Space& space, std::string_view code) {
+  CodeBuffer buffer;
+  const Growth& growth = space.config.growth;
+  return std::ssize(code) >= growth.min_length && std::ssize(code) <= growth.max_length &&
+         own_spelling(space.generator, code, buffer);
+}
+
+void check_against_pattern(const Space& space, std::string_view alias) {
+  check_slug(alias);
+  if (could_generate(space, alias) ||
+      RE_compile_and_execute(space.config.alias_pattern, const_cast<char*>(alias.data()),
+                             static_cast<int>(alias.size()), REG_ADVANCED, DEFAULT_COLLATION_OID, 0,
+                             nullptr)) {
+    return;
+  }
+  ereport(
+      ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+      errmsg("alias \"%s\" does not match the pattern of space \"%s\"", excerpt(alias),
+             space.config.name),
+      errdetail("The pattern is %s.", excerpt(view_of(space.config.settings["alias_pattern"]))));
+}
+
+}  // namespace
+
 void check_alias(const Space& space, std::string_view alias) {
-  check_code(alias);
+  if (space.config.alias_pattern != nullptr && space.table().code.type == TEXTOID) {
+    check_against_pattern(space, alias);
+  } else {
+    check_code(alias);
+  }
   if (!space.config.reserved.contains(alias)) return;
   ereport(ERROR, errcode(ERRCODE_RESERVED_NAME),
           errmsg("alias \"%s\" is a reserved word", excerpt(alias)),

@@ -80,6 +80,17 @@ std::span<const int64_t> read_occupied(Datum datum) {
   return {reinterpret_cast<const int64_t*>(ARR_DATA_PTR(array)), count_elements(array)};
 }
 
+text* read_alias_pattern(const Settings& settings) {
+  if (settings.is_none("alias_pattern")) return nullptr;
+  const std::string_view pattern = view_of(settings["alias_pattern"]);
+
+  // Options such as (?i) count only at the very start.
+  const bool has_options = pattern.starts_with("(?") && pattern.size() > 2 && is_letter(pattern[2]);
+  const size_t start = has_options ? pattern.find(')') + 1 : 0;
+  return cstring_to_text(psprintf("%s^(?:%s)$", copy_of(pattern.substr(0, start)).data(),
+                                  copy_of(pattern.substr(start)).data()));
+}
+
 Blocks read_blocks(const Settings& settings) {
   const Blocks blocks{DatumGetInt32(settings["node"]), DatumGetInt32(settings["nodes"]),
                       DatumGetInt64(settings["block_size"])};
@@ -105,7 +116,9 @@ Config::Config(const Settings& given, int length_limit)
       reuse(DatumGetBool(given["reuse"])),
       blocks(read_blocks(given)),
       epoch(DatumGetTimestampTz(given["epoch"])),
-      key(view_of(given["key"])) {
+      key(view_of(given["key"])),
+      guard(DatumGetBool(given["guard"])),
+      alias_pattern(read_alias_pattern(given)) {
   growth.max_length = std::min(growth.max_length, length_limit);
   check_range("max_attempts", max_attempts, 1, 1'000'000);
   if (TIMESTAMP_NOT_FINITE(epoch)) {

@@ -29,6 +29,8 @@ struct Config {
   Blocks blocks;
   TimestampTz epoch;
   std::string_view key;
+  bool guard;
+  text* alias_pattern;  // anchored at both ends; nullptr if there is none
 };
 
 }  // namespace shortcode

@@ -1,6 +1,5 @@
 #include "pg/settings/json.h"
 
-#include "pg/support/json.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -27,7 +26,7 @@ using Kind = SettingSpec::Kind;
 [[noreturn]] void report_unknown(std::string_view key) {
   const char* names = nullptr;
   for_each_setting([&](Setting setting) {
-    if (setting->kind == Kind::state) return;
+    if (!setting->can_be_given()) return;
     names = names == nullptr ? setting.name() : psprintf("%s, %s", names, setting.name());
   });
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -138,6 +137,36 @@ void append_value(StringInfo json, Oid type, Datum value) {
   }
 }
 
+using SettingTest = bool (*)(Setting);
+
+bool is_mirrored(Setting setting) {
+  return setting->kind == Kind::origin || setting->kind == Kind::option;
+}
+
+Changes read_object(JsonbContainer* object, SettingTest is_allowed) {
+  Changes changes;
+  for_each_member(object, [&](std::string_view key, const JsonbValue& value) {
+    const auto setting = Setting::named(key);
+    if (!setting || !is_allowed(*setting)) report_unknown(key);
+    changes.set(*setting, value.type == jbvNull ? kNull : present(read_value(*setting, value)));
+  });
+  return changes;
+}
+
+const char* write_object(const Settings& settings, SettingTest is_wanted) {
+  StringInfoData json;
+  initStringInfo(&json);
+  for_each_setting([&](Setting setting) {
+    const bool is_none = settings.is_none(setting);
+    if (!is_wanted(setting) || (!is_none && !settings.is_set(setting))) return;
+    appendStringInfo(&json, "%s\"%s\": ", json.len == 0 ? "{" : ", ", setting.name());
+    if (is_none) return appendStringInfoString(&json, "null");
+    append_value(&json, setting->type, settings[setting]);
+  });
+  appendStringInfoChar(&json, '}');
+  return json.data;
+}
+
 }  // namespace
 
 Changes changes_from_json(Datum json) {
@@ -147,28 +176,22 @@ Changes changes_from_json(Datum json) {
             errmsg("settings must be a JSON object"),
             errhint("Its keys are settings, as in '{\"min_length\": 8}'."));
   }
-  Changes changes;
-  for_each_member(&object->root, [&](std::string_view key, const JsonbValue& value) {
-    const auto setting = Setting::named(key);
-    if (!setting || (*setting)->kind == Kind::state) report_unknown(key);
-    changes.set(*setting, value.type == jbvNull ? kNull : present(read_value(*setting, value)));
-  });
-  return changes;
+  return read_object(&object->root, [](Setting setting) { return setting->can_be_given(); });
 }
 
 Datum json_of(const Settings& settings) {
-  StringInfoData json;
-  initStringInfo(&json);
-  for_each_setting([&](Setting setting) {
-    if (setting->kind != Kind::place && setting->kind != Kind::option) return;
-    const bool is_none = settings.is_none(setting);
-    if (!is_none && !settings.is_set(setting)) return;
-    appendStringInfo(&json, "%c\"%s\":", json.len == 0 ? '{' : ',', setting.name());
-    if (is_none) return appendStringInfoString(&json, "null");
-    append_value(&json, setting->type, settings[setting]);
-  });
-  appendStringInfoChar(&json, '}');
-  return DirectFunctionCall1(jsonb_in, CStringGetDatum(json.data));
+  const auto is_shown = [](Setting setting) {
+    return setting->kind == Kind::place || setting->kind == Kind::option;
+  };
+  return DirectFunctionCall1(jsonb_in, CStringGetDatum(write_object(settings, is_shown)));
+}
+
+const char* mirrored_json_of(const Settings& settings) {
+  return write_object(settings, is_mirrored);
+}
+
+Changes changes_from_mirrored_json(JsonbContainer* object) {
+  return read_object(object, is_mirrored);
 }
 
 }  // namespace shortcode

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
+#include "pg/support/json.h"
 
 namespace shortcode {
 
@@ -10,5 +11,9 @@ Changes changes_from_json(Datum json);
 
 // Leaves out secrets, and settings that are unset.
 Datum json_of(const Settings& settings);
+
+// The same two for a mirror, which has neither the space's place nor its key.
+const char* mirrored_json_of(const Settings& settings);
+Changes changes_from_mirrored_json(JsonbContainer* object);
 
 }  // namespace shortcode

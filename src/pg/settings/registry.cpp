@@ -65,8 +65,9 @@ class Registry {
       }
       if (!stored.isnull) {
         stored.value = detoasted_copy(setting, stored.value);
-      } else if (is_stored(setting) && !setting->is_added &&
-                 setting->none != SettingSpec::None::as_null) {
+      } else if (setting->is_added) {
+        stored = default_of(setting);
+      } else if (is_stored(setting) && setting->none != SettingSpec::None::as_null) {
         report_damaged(table_);
       }
       settings.set(setting, stored);
@@ -81,7 +82,7 @@ class Registry {
       if (has(setting)) {
         values[columns_[setting.index()] - 1] = settings[setting];
         nulls[columns_[setting.index()] - 1] = !settings.is_set(setting);
-      } else if (is_stored(setting) && settings.is_set(setting)) {
+      } else if (is_stored(setting) && !settings.agrees_on(setting, Settings::defaults(""))) {
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("%s needs a later version of the shortcode extension", setting.name()),
                 errhint("Run: ALTER EXTENSION shortcode UPDATE;"));
@@ -100,23 +101,10 @@ class Registry {
   std::array<AttrNumber, kSettingSpecs.size()> columns_{};
 };
 
-// The install script adds no row for it, or a restore would add a second.
-Settings built_in_settings() {
-  Settings settings = Settings::defaults(kBuiltInSpace);
-  settings.set("sequence", ObjectIdGetDatum(own_relation("links_code_seq")));
-  return settings;
-}
-
 void read_rows(std::optional<std::string_view> name, FunctionRef<void(const Settings&)> visit) {
   Registry registry(AccessShareLock);
-  bool saw_built_in = false;
-  registry.scan(name, [&](HeapTuple row) {
-    const Settings settings = registry.read(row);
-    saw_built_in |= view_of(settings["name"]) == kBuiltInSpace;
-    visit(settings);
-  });
+  registry.scan(name, [&](HeapTuple row) { visit(registry.read(row)); });
   registry.close(AccessShareLock);
-  if (!saw_built_in && name.value_or(kBuiltInSpace) == kBuiltInSpace) visit(built_in_settings());
 }
 
 void replace_row(std::string_view name, const Settings* settings) {

@@ -6,7 +6,8 @@
 
 namespace shortcode {
 
-// These see the latest committed settings, at any isolation level.
+// These see the latest committed rows, at any isolation level. An unaltered built-in space has
+// none: if the install script added it, a restore would add a second.
 std::optional<Settings> find_settings(std::string_view name);
 void for_each_settings(FunctionRef<void(const Settings&)> visit);
 

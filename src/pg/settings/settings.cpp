@@ -14,12 +14,6 @@ namespace {
 using Kind = SettingSpec::Kind;
 using None = SettingSpec::None;
 
-NullableDatum default_of(Setting setting) {
-  if (setting->make_default != nullptr) return present(setting->make_default());
-  if (setting->default_text == nullptr) return kNull;
-  return present(read_setting(setting, setting->default_text));
-}
-
 NullableDatum none_or_default_of(Setting setting) {
   if (setting->none == None::as_null) return kNull;
   if (setting->none == None::as_empty) {
@@ -85,7 +79,7 @@ Changes Changes::from_arguments(FunctionCallInfo fcinfo) {
   Changes changes;
   for (int i = 0; i < PG_NARGS(); ++i) {
     const auto setting = Setting::named(names[i]);
-    if (!setting || (*setting)->kind == Kind::state || PG_ARGISNULL(i)) continue;
+    if (!setting || !(*setting)->can_be_given() || PG_ARGISNULL(i)) continue;
     changes.set(*setting, present(detoasted_copy(*setting, PG_GETARG_DATUM(i))));
   }
   return changes;
@@ -109,15 +103,18 @@ void Changes::apply_to(Settings& settings) const {
   if (value_of("key")) settings.set("key_given", BoolGetDatum(true));
 }
 
+NullableDatum default_of(Setting setting) {
+  if (setting->make_default != nullptr) return present(setting->make_default());
+  if (setting->default_text == nullptr) return kNull;
+  return present(read_setting(setting, setting->default_text));
+}
+
 Datum name_of(const char* text) {
   return DirectFunctionCall1(namein, CStringGetDatum(text));
 }
 
 Datum read_setting(Setting setting, const char* text) {
-  Oid input = InvalidOid;
-  Oid parameter = InvalidOid;
-  getTypeInputInfo(setting->type, &input, &parameter);
-  return OidInputFunctionCall(input, pstrdup(text), parameter, -1);
+  return read_as(setting->type, -1, text);
 }
 
 Datum detoasted_copy(Setting setting, Datum value) {

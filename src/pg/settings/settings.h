@@ -47,6 +47,7 @@ class Changes {
   std::array<std::optional<NullableDatum>, kSettingSpecs.size()> values_{};
 };
 
+NullableDatum default_of(Setting setting);
 Datum name_of(const char* text);
 Datum read_setting(Setting setting, const char* text);
 Datum detoasted_copy(Setting setting, Datum value);

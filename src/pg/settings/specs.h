@@ -9,6 +9,7 @@ namespace shortcode {
 struct SettingSpec {
   enum class Kind : uint8_t {
     state,   // the library's own record: stored, but neither given nor shown
+    origin,  // how the space came about: stored and mirrored, but neither given nor shown
     place,   // given and shown, but not stored: the space's sequence leads to it
     option,  // given, stored and shown
     secret,  // given and stored, never shown
@@ -25,8 +26,10 @@ struct SettingSpec {
   // How "none" is stored, for a setting that can be none. An unset one is NULL.
   enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
 
-  // Its column came with an update script, so it may be absent or NULL.
+  // Its column came with an update script, so it may be absent or NULL, which means the default.
   bool is_added = false;
+
+  [[nodiscard]] bool can_be_given() const { return kind != Kind::state && kind != Kind::origin; }
 };
 
 Datum default_reserved_array();
@@ -36,11 +39,12 @@ Datum random_key();
 constexpr auto kSettingSpecs = [] {
   using enum SettingSpec::Kind;
   using enum SettingSpec::None;
+  constexpr bool kAdded = true;
   return std::to_array<SettingSpec>({
       {"name", state, TEXTOID},
       {"sequence", state, REGCLASSOID},
-      {"made_table", state, BOOLOID, "false"},
-      {"key_given", state, BOOLOID, "false"},
+      {"made_table", origin, BOOLOID, "false"},
+      {"key_given", origin, BOOLOID, "false"},
       {"counted_at", state, INT8OID, "0"},      // the next ticket when the table was last counted
       {"occupied", state, INT8ARRAYOID, "{}"},  // that count, by length
       {"target", place, REGCLASSOID},
@@ -61,11 +65,11 @@ constexpr auto kSettingSpecs = [] {
       {"block_size", option, INT8OID, "1000000"},
       {"epoch", option, TIMESTAMPTZOID, "2026-01-01 00:00+00"},
       {"key", secret, BYTEAOID, nullptr, random_key},
-      {.name = "expires_column",
-       .kind = option,
-       .type = NAMEOID,
-       .none = as_empty,
-       .is_added = true},
+      {"expires_column", option, NAMEOID, nullptr, nullptr, as_empty, kAdded},
+      {"scope_column", option, NAMEOID, nullptr, nullptr, as_null, kAdded},
+      {"ignore_case", option, BOOLOID, nullptr, nullptr, not_allowed, kAdded},
+      {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
+      {"guard", option, BOOLOID, "false", nullptr, not_allowed, kAdded},
   });
 }();
 

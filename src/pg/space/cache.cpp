@@ -1,6 +1,8 @@
 #include "pg/space/cache.h"
 
 #include "pg/settings/registry.h"
+#include "pg/space/claims.h"
+#include "pg/space/definition.h"
 #include "pg/space/fitness.h"
 #include "pg/space/stored.h"
 
@@ -36,8 +38,9 @@ void note_change(Datum /*unused*/, Oid relation) {
   if (is_general) ++general_changes;
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
-    space.generator.is_stale |=
-        is_general || relation == space.config.sequence || space.table().has_part(relation);
+    space.generator.is_stale |= is_general || space.may_be_claimed ||
+                                relation == space.config.sequence ||
+                                space.table().has_part(relation);
   });
 }
 
@@ -83,6 +86,8 @@ void retire_unusable_entries() {
   });
 }
 
+Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check);
+
 Space& load(std::string_view name, const NameData& key, LOCKMODE mode) {
   watched_settings = settings_table();
   const uint64_t changes_before = general_changes;
@@ -97,9 +102,13 @@ Space& load(std::string_view name, const NameData& key, LOCKMODE mode) {
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
   space.generator.reopen = [](const Generator& stale) -> Generator& {
-    return open_space(stale.config.name, Access::write).generator;
+    return open_checked(stale.config.name, Access::write, [](const Space&) {}).generator;
   };
   space.generator.is_stale = general_changes != changes_before;
+  space.needs_registering =
+      stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr;
+  space.may_be_claimed =
+      stored.source == StoredSpace::Source::built_in && is_built_in_table_empty();
   space.store.open(stored.code_column, stored.settings);
   MemoryContextSwitchTo(caller);
   return space;
@@ -146,15 +155,31 @@ void open_for_writing(Space& space) {
   MemoryContextSwitchTo(caller);
 }
 
+Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {
+  if (access == Access::write) PreventCommandIfReadOnly("INSERT");
+  for (;;) {
+    Space& space =
+        find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
+    use_until_reset_of(CurrentMemoryContext, space);
+    check(space);
+    if (access == Access::read || space.store.writer != nullptr) return space;
+    if (!space.needs_registering) {
+      open_for_writing(space);
+      return space;
+    }
+    register_adopted_space(name);
+    space.generator.is_stale = true;
+  }
+}
+
 }  // namespace
 
 Space& open_space(std::string_view name, Access access) {
-  if (access == Access::write) PreventCommandIfReadOnly("INSERT");
-  Space& space = find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
-  use_until_reset_of(CurrentMemoryContext, space);
-  require_rights(space, access);
-  if (access == Access::write && space.store.writer == nullptr) open_for_writing(space);
-  return space;
+  return open_checked(name, access, [&](const Space& space) { require_rights(space, access); });
+}
+
+Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Table&)> check) {
+  return open_checked(name, access, [&](const Space& space) { check(space.table()); });
 }
 
 }  // namespace shortcode

@@ -11,4 +11,7 @@ enum class Access { read, write };
 // memory context, even if it goes stale.
 Space& open_space(std::string_view name, Access access);
 
+// The same, with another check in place of the caller's rights.
+Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Table&)> check);
+
 }  // namespace shortcode

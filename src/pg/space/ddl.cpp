@@ -1,13 +1,16 @@
 #include "pg/space/ddl.h"
 
 #include "pg/store/table.h"
+#include "pg/store/triggers.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
 extern "C" {
+#include <catalog/dependency.h>
 #include <commands/defrem.h>
+#include <commands/trigger.h>
 #include <nodes/makefuncs.h>
 }
 
@@ -37,14 +40,21 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
 Oid make_table(const Settings& settings) {
   char* name = TextDatumGetCString(settings["name"]);
   const Oid schema = RangeVarGetCreationNamespace(makeRangeVar(nullptr, name, -1));
+  const char* table = quote_qualified_identifier(get_namespace_name(schema), name);
+  const char* code = quote_identifier(settings.column("code_column"));
+  const char* scope = settings.column("scope_column");
+  const char* in_scope = scope == nullptr ? "" : psprintf("%s, ", quote_identifier(scope));
+  const auto is_case_setting = [&](bool value) {
+    return settings.is_set("ignore_case") && DatumGetBool(settings["ignore_case"]) == value;
+  };
+  const bool is_plain = parse_alphabet(view_of(settings["alphabet"])).needs_case() ||
+                        is_case_setting(false) || !settings.is_none("alias_pattern");
+
   StringInfoData sql;
   initStringInfo(&sql);
-  appendStringInfo(&sql, "CREATE TABLE %s (%s %s PRIMARY KEY",
-                   quote_qualified_identifier(get_namespace_name(schema), name),
-                   quote_identifier(settings.column("code_column")),
-                   parse_alphabet(view_of(settings["alphabet"])).needs_case()
-                       ? "pg_catalog.text COLLATE pg_catalog.\"C\""
-                       : format_type_be_qualified(shortcode_type()));
+  appendStringInfo(&sql, "CREATE TABLE %s (%s %s", table, code,
+                   is_plain ? "pg_catalog.text COLLATE pg_catalog.\"C\""
+                            : format_type_be_qualified(shortcode_type()));
   const auto add = [&](const char* column, const char* definition) {
     if (column != nullptr) appendStringInfo(&sql, ", %s %s", quote_identifier(column), definition);
   };
@@ -53,8 +63,13 @@ Oid make_table(const Settings& settings) {
   add("created_at", "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()");
   add(expiry_column_of(settings, InvalidOid).name, "pg_catalog.timestamptz");
   if (url != nullptr) add("reusable", "boolean NOT NULL DEFAULT false");
-  appendStringInfoChar(&sql, ')');
+  add(scope, "pg_catalog.text NOT NULL");
+  appendStringInfo(&sql, ", PRIMARY KEY (%s%s))", in_scope, code);
   run_command(sql.data);
+  if (is_plain && is_case_setting(true)) {
+    run_command(
+        psprintf("CREATE UNIQUE INDEX ON %s (%spg_catalog.lower(%s))", table, in_scope, code));
+  }
   return get_relname_relid(name, schema);
 }
 
@@ -76,6 +91,35 @@ Oid make_sequence(CodeColumn column) {
   const Oid id = get_relname_relid(name, schema);
   revoke_use(id, sequence, owner);
   return id;
+}
+
+void set_guard(const Settings& settings, Oid table, bool is_wanted) {
+  const char* space = TextDatumGetCString(settings["name"]);
+  Relation relation = table_open(table, NoLock);
+  const Trigger* guard = find_guard(relation, space);
+  const char* name = guard == nullptr ? nullptr : pstrdup(guard->tgname);
+  table_close(relation, NoLock);
+  if (is_wanted == (name != nullptr)) return;
+  if (!is_wanted) {
+    return run_command(
+        psprintf("DROP TRIGGER %s ON %s", quote_identifier(name), qualified_name_of(table)));
+  }
+
+  // Triggers fire in order of name, and the guard must see what the user's own have made of the
+  // row.
+  name = makeObjectName("zz_shortcode", space, "guard");
+  for (int n = 1; OidIsValid(get_trigger_oid(table, name, true)); ++n) {
+    name = makeObjectName("zz_shortcode", space, psprintf("guard%d", n));
+  }
+  run_command(psprintf(
+      "CREATE TRIGGER %s BEFORE INSERT OR UPDATE ON %s FOR EACH ROW EXECUTE FUNCTION "
+      "shortcode.%s(%s)",
+      quote_identifier(name), qualified_name_of(table), kGuardFunction, quote_literal_cstr(space)));
+
+  // Dropping the code column ends the space, and must not leave a trigger that refuses every row.
+  const ObjectAddress trigger{TriggerRelationId, get_trigger_oid(table, name, false), 0};
+  const ObjectAddress sequence{RelationRelationId, settings.sequence(), 0};
+  recordDependencyOn(&trigger, &sequence, DEPENDENCY_AUTO);
 }
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// The tables and sequences that a space needs, made as the caller.
+// The tables, sequences and triggers that a space needs, made as the caller.
 #pragma once
 
 #include "pg/settings/settings.h"
@@ -11,5 +11,8 @@ Oid make_table(const Settings& settings);
 
 // An ordinary sequence that the column owns, so that it follows renames, dumps and drops.
 Oid make_sequence(CodeColumn column);
+
+// Makes or drops the guard's trigger, unless it is as wanted already.
+void set_guard(const Settings& settings, Oid table, bool is_wanted);
 
 }  // namespace shortcode

@@ -2,8 +2,7 @@
 
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
-#include "pg/space/fitness.h"
-#include "pg/space/stored.h"
+#include "pg/space/preparation.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/transition.h"
 #include "pg/support/lock.h"
@@ -29,38 +28,8 @@ StoredSpace lock_own_space(std::string_view name) {
   return lock_space(name, AccessShareLock, [](Oid table) { require_owner(table); });
 }
 
-// From then on, a rename of the column is an error instead of bringing expired links back.
-void remember_expiry_column(Settings& settings, Oid table) {
-  if (settings.is_set("expires_column") || settings.is_none("url_column") ||
-      !can_store("expires_column")) {
-    return;
-  }
-  const Column found = find_column(table, expiry_column_of(settings, table).name);
-  if (found) settings.set("expires_column", name_of(found.name));
-}
-
-// Makes a space from settings that are about to be saved, and refuses them if they cannot work.
-Space& prepare_space(Settings settings, CodeColumn column, const Changes& changes) {
-  remember_expiry_column(settings, column.table);
-  auto& space = make<Space>(settings, column);
-  if (space.config.reuse && changes.value_of("reuse") == BoolGetDatum(false)) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("reuse cannot be false with strategy \"%s\"", space.strategy().name));
-  }
-  space.store.open(column, settings);
-  const Table& table = space.table();
-  if (space.config.reuse && table.url && !is_ready_for_reuse(table) &&
-      DatumGetBool(settings["made_table"])) {
-    run_command(statements_for_reuse(table));
-    space.store.open(column, settings);
-  }
-  require_fit_for_writing(space);
-  return space;
-}
-
 void require_empty_built_in(Oid table) {
   LockRelationOid(table, ShareRowExclusiveLock);
-  CommandCounterIncrement();
   if (!has_rows(table)) return;
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("the built-in space \"links\" cannot be replaced while it has rows"),
@@ -130,9 +99,9 @@ void create_space(std::string_view name, const Changes& changes) {
   const CodeColumn column =
       lock_target(OidIsValid(target) ? target : make_table(settings), code_column);
   settings.set("sequence", ObjectIdGetDatum(make_sequence(column)));
-  Space& space = prepare_space(settings, column, changes);
+  Space& space = prepare_space({settings, column}, changes);
   space.strategy().on_create(space.generator);
-  save_settings(space.config.settings);
+  save_space(space);
 }
 
 // A place that the changes do not name is the space's own.
@@ -154,11 +123,16 @@ void alter_space(std::string_view name, const Changes& changes) {
                get_attname(column.table, column.number, false), qualified_name_of(column.table)),
         errhint("To move it, call shortcode.drop_space first."));
   }
+  // A mirror has no key, so the one that is given is not a change.
+  if (const auto key = changes.value_of("key");
+      key && stored.source == StoredSpace::Source::mirror) {
+    stored.settings.set("key", *key);
+  }
   const auto& before = make<Space>(stored.settings, stored.code_column);
   changes.apply_to(stored.settings);
-  Space& after = prepare_space(stored.settings, stored.code_column, changes);
+  Space& after = prepare_space(stored, changes);
   make_transition(before.generator, after.generator);
-  save_settings(after.config.settings);
+  save_space(after);
 }
 
 // The built-in space gives way to one on another table.
@@ -196,6 +170,7 @@ void drop_space(std::string_view name) {
             errmsg("the built-in space \"links\" cannot be dropped"),
             errhint("shortcode.create_space('links', your_table) replaces it."));
   }
+  set_guard(stored.settings, stored.code_column.table, false);
   LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
   run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
   forget_pool(name);
@@ -205,9 +180,19 @@ void drop_space(std::string_view name) {
 void resync_space(std::string_view name) {
   PreventCommandIfReadOnly("shortcode.resync()");
   const StoredSpace stored = lock_own_space(name);
-  Space& space = prepare_space(stored.settings, stored.code_column, {});
+  Space& space = prepare_space(stored, {});
   space.strategy().recount(space.generator);
-  save_settings(space.config.settings);
+  save_space(space);
+}
+
+void register_adopted_space(std::string_view name) {
+  lock_name(name);
+  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  if (stored.source != StoredSpace::Source::mirror) return;
+  auto& space = make<Space>(stored.settings, stored.code_column);
+  space.store.open(stored.code_column, stored.settings);
+  if (space.strategy().on_adopt != nullptr) space.strategy().on_adopt(space.generator, false);
+  save_settings(stored.settings);
 }
 
 void require_owner(Oid table) {

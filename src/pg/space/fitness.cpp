@@ -1,6 +1,7 @@
 #include "pg/space/fitness.h"
 
 #include "pg/settings/registry.h"
+#include "pg/store/indexes.h"
 #include "pg/store/partitions.h"
 
 extern "C" {
@@ -116,7 +117,7 @@ void require_ready_for_reuse(const Space& space) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("%s needs a url_column", setting));
   }
-  if (table.is_partitioned) {
+  if (table.is_partitioned && is_partitioned_by_code(table)) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
             errmsg("%s is not supported on the partitioned table %s", setting, table.name),
             errdetail("No unique index can cover a URL across partitions by code."));
@@ -140,8 +141,7 @@ void require_expiry_column(const Space& space) {
                     "null for none.%s",
                     update_advice()));
   }
-  const Oid type = table.expiry.type;
-  if (type != TIMESTAMPTZOID && type != TIMESTAMPOID && type != DATEOID) {
+  if (!can_hold_expiry(table.expiry.type)) {
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("column \"%s\" of table %s must be a timestamp or a date", table.expiry.name,
                    table.name));
@@ -158,7 +158,7 @@ void require_fit_for_writing(Space& space) {
   } else if (space.config.settings.is_set("expires_column")) {
     require_expiry_column(space);
   }
-  require_unique_codes(table);
+  require_unique_codes(table, space.config.reuse);
   require_built_index(table);
   require_code_fits_column(space);
   if (space.config.reuse) require_ready_for_reuse(space);
@@ -192,15 +192,36 @@ void require_url_column(const Space& space) {
   require_expiry_column(space);
 }
 
+void require_guard_is_possible(const Space& space) {
+  const char* obstacle =
+      space.table().is_built_in ? "pg_dump would leave out a trigger on shortcode.links."
+      : space.strategy().next_code == nullptr ? "Its strategy makes codes only as it stores links."
+      : is_partitioned_by_code(space.table())
+          ? "A row's partition is chosen before it has its code."
+          : nullptr;
+  if (obstacle == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("guard is not supported for space \"%s\"", space.config.name),
+          errdetail("%s", obstacle));
+}
+
 bool is_ready_for_reuse(const Table& table) {
-  return OidIsValid(table.reuse_key.index);
+  if (table.reuse_key.is_indexed()) return true;
+  bool is_ready = !table.reuse_key.parts.empty();
+  for_each_part(table, [&](Relation part) {
+    is_ready &=
+        part->rd_rel->relkind != RELKIND_RELATION || find_reuse_key(part, table).is_indexed();
+  });
+  return is_ready;
 }
 
 const char* statements_for_reuse(const Table& table) {
   const char* add_column =
       psprintf("ALTER TABLE %s ADD reusable boolean NOT NULL DEFAULT false; ", table.name);
-  return psprintf("%sCREATE UNIQUE INDEX ON %s (shortcode.url_digest(%s)) WHERE reusable;",
-                  table.reusable ? "" : add_column, table.name, table.url.quoted());
+  return psprintf("%sCREATE UNIQUE INDEX ON %s %s WHERE reusable;",
+                  table.reusable ? "" : add_column,
+                  table.has_foreign_parts ? "each_partition" : table.name,
+                  write_index_key(table, psprintf("shortcode.url_digest(%s)", table.url.quoted())));
 }
 
 }  // namespace shortcode

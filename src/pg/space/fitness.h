@@ -10,6 +10,12 @@ void require_fit_for_writing(Space& space);
 // For the calls that store or return a URL.
 void require_url_column(const Space& space);
 
+constexpr bool can_hold_expiry(Oid type) {
+  return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
+}
+
+void require_guard_is_possible(const Space& space);
+
 bool is_ready_for_reuse(const Table& table);
 
 // The statements that make it so.

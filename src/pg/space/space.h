@@ -27,6 +27,8 @@ struct Space {
 
   // Kept by the cache.
 
+  bool needs_registering = false;
+  bool may_be_claimed = false;  // so a restore's comment, which invalidates nothing, may end it
   bool is_retired = false;
   int users = 0;
 };

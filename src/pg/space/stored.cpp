@@ -1,6 +1,10 @@
 #include "pg/space/stored.h"
 
 #include "pg/settings/registry.h"
+#include "pg/space/claims.h"
+#include "pg/space/space.h"
+#include "pg/support/own_objects.h"
+#include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
 extern "C" {
@@ -10,8 +14,46 @@ extern "C" {
 namespace shortcode {
 namespace {
 
+using Source = StoredSpace::Source;
+
 bool is_readable(CodeColumn column) {
   return caller_may(column.table, column.number, ACL_SELECT);
+}
+
+std::optional<StoredSpace> find_registered(std::string_view name) {
+  // The second look tells a table that is gone from a space that has just moved to another.
+  for (Oid missing = InvalidOid;; AcceptInvalidationMessages()) {
+    const auto settings = find_settings(name);
+    if (!settings) return std::nullopt;
+    const Oid sequence = settings->sequence();
+    if (const auto column = find_code_column(sequence)) return StoredSpace{*settings, *column};
+    if (sequence == missing) return std::nullopt;
+    missing = sequence;
+  }
+}
+
+std::optional<StoredSpace> find_built_in() {
+  Settings settings = Settings::defaults(kBuiltInSpace);
+  settings.set("sequence", ObjectIdGetDatum(own_relation("links_code_seq")));
+  const auto column = find_code_column(settings.sequence());
+  return column ? std::optional(StoredSpace{settings, *column, Source::built_in}) : std::nullopt;
+}
+
+bool is_fault_of_claim(int sqlstate) {
+  return is_fault_of_input(sqlstate) || sqlstate == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
+         sqlstate == ERRCODE_STATEMENT_TOO_COMPLEX;
+}
+
+// One broken or contested claim, which any role can make, must not close a view.
+std::optional<StoredSpace> find_quietly(std::string_view name) {
+  if (const auto registered = find_registered(name)) return registered;
+  std::optional<StoredSpace> found;
+  catch_error(is_fault_of_claim, [&] {
+    const auto stored = try_find_space(name);
+    if (stored) make<Space>(stored->settings, stored->code_column);
+    found = stored;
+  });
+  return found;
 }
 
 }  // namespace
@@ -24,15 +66,14 @@ Settings StoredSpace::with_place() const {
 }
 
 std::optional<StoredSpace> try_find_space(std::string_view name) {
-  // The second look tells a table that is gone from a space that has just moved to another.
-  for (Oid missing = InvalidOid;; AcceptInvalidationMessages()) {
-    const auto settings = find_settings(name);
-    if (!settings) return std::nullopt;
-    const Oid sequence = settings->sequence();
-    if (const auto column = find_code_column(sequence)) return StoredSpace{*settings, *column};
-    if (sequence == missing) return std::nullopt;
-    missing = sequence;
+  if (name.empty() || name.size() >= NAMEDATALEN) return std::nullopt;
+  if (const auto registered = find_registered(name)) return registered;
+  if (const auto claim = find_claim(name)) {
+    // A space that has just been made has both, and they commit together.
+    if (const auto registered = find_registered(name)) return registered;
+    return StoredSpace{claim->mirror.read(), claim->code_column, Source::mirror};
   }
+  return name == kBuiltInSpace && !find_settings(name) ? find_built_in() : find_registered(name);
 }
 
 StoredSpace find_space(std::string_view name) {
@@ -59,14 +100,33 @@ StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oi
 }
 
 std::optional<StoredSpace> find_readable_space(std::string_view name) {
-  const auto stored = try_find_space(name);
+  const auto stored = find_quietly(name);
   return stored && is_readable(stored->code_column) ? stored : std::nullopt;
 }
 
 void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit) {
+  List* sequences = NIL;
+  bool has_links = false;
   for_each_settings([&](const Settings& settings) {
     const auto column = find_code_column(settings.sequence());
-    if (column && is_readable(*column)) visit({settings, *column});
+    if (!column) return;
+    sequences = lappend_oid(sequences, settings.sequence());
+    has_links |= view_of(settings["name"]) == kBuiltInSpace;
+    if (is_readable(*column)) visit({settings, *column});
+  });
+
+  const auto visit_unregistered = [&](std::string_view name) {
+    const auto stored = find_readable_space(name);
+    if (!stored || list_member_oid(sequences, stored->settings.sequence())) return;
+    sequences = lappend_oid(sequences, stored->settings.sequence());
+    visit(*stored);
+  };
+  if (!has_links) visit_unregistered(kBuiltInSpace);
+  for_each_mirror(std::nullopt, [&](const Mirror& mirror) {
+    if (list_member_oid(sequences, mirror.sequence)) return;
+    std::string_view name;
+    catch_error(is_fault_of_claim, [&] { name = view_of(mirror.read()["name"]); });
+    visit_unregistered(name);
   });
 }
 

@@ -1,4 +1,5 @@
-// Finding a space's settings and table by its name, without the cache.
+// Finding a space's settings and table by its name, without the cache. The registry is the truth;
+// where it has no space of the name, a mirror may stand in.
 #pragma once
 
 #include "pg/settings/settings.h"
@@ -10,6 +11,7 @@ namespace shortcode {
 struct StoredSpace {
   Settings settings;
   CodeColumn code_column;
+  enum class Source : uint8_t { registry, mirror, built_in } source = Source::registry;
 
   // With target and code_column, which are not stored.
   [[nodiscard]] Settings with_place() const;

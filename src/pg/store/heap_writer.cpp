@@ -3,6 +3,7 @@
 #include "pg/store/heap_plan.h"
 #include "pg/store/indexes.h"
 #include "pg/store/store.h"
+#include "pg/store/triggers.h"
 
 extern "C" {
 #include <catalog/index.h>
@@ -279,10 +280,9 @@ class HeapWriter final : public Writer {
   bool can_skip_;
 };
 
-bool has_only_after_row_triggers(const TriggerDesc* triggers) {
-  return triggers == nullptr ||
-         !(triggers->trig_insert_before_row || triggers->trig_insert_before_statement ||
-           triggers->trig_insert_after_statement || triggers->trig_insert_new_table);
+bool needs_a_statement(const Trigger& trigger) {
+  return !TRIGGER_FOR_AFTER(trigger.tgtype) || !TRIGGER_FOR_ROW(trigger.tgtype) ||
+         trigger.tgnewtable != nullptr;
 }
 
 }  // namespace
@@ -291,7 +291,7 @@ bool heap_insert_is_safe(const Table& table) {
   if (table.is_partitioned || table.is_remote || table.has_row_security) return false;
   Relation relation = table_open(table.id, NoLock);
   const bool is_safe = is_heap(relation) && relation->rd_rules == nullptr &&
-                       has_only_after_row_triggers(relation->trigdesc);
+                       !has_insert_trigger(relation, table, needs_a_statement);
   table_close(relation, NoLock);
   return is_safe;
 }

@@ -25,10 +25,19 @@ std::span<const AttrNumber> key_columns_of(Relation index) {
   return {&index->rd_index->indkey.values[0], static_cast<size_t>(index->rd_index->indnkeyatts)};
 }
 
+Oid equality_at(Relation index, size_t position) {
+  const Oid type = index->rd_opcintype[position];
+  return get_opfamily_member(index->rd_opfamily[position], type, type, BTEqualStrategyNumber);
+}
+
+void* without_relabeling(void* expression) {
+  while (IsA(expression, RelabelType)) expression = castNode(RelabelType, expression)->arg;
+  return expression;
+}
+
 bool is_column(void* expression, AttrNumber column) {
-  auto* node = static_cast<Node*>(expression);
-  while (IsA(node, RelabelType)) node = reinterpret_cast<Node*>(castNode(RelabelType, node)->arg);
-  return IsA(node, Var) && castNode(Var, node)->varattno == column;
+  const auto* variable = static_cast<Var*>(without_relabeling(expression));
+  return IsA(variable, Var) && variable->varattno == column;
 }
 
 bool is_reuse_index(Relation index, const Table& table) {
@@ -42,32 +51,92 @@ bool is_reuse_index(Relation index, const Table& table) {
          is_column(linitial(conditions), table.reusable.number_in(indexed));
 }
 
-bool is_code_index(Relation index, const Table& table) {
-  const auto columns = key_columns_of(index);
-  return columns.size() == 1 && columns[0] == table.code.number_in(index->rd_index->indrelid) &&
-         index->rd_indcollation[0] == table.code_collation && index->rd_opcintype[0] != BPCHAROID &&
-         heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+Oid collation_of(const Table& table, const Column& column) {
+  Oid type = InvalidOid;
+  int32 modifier = -1;
+  Oid collation = InvalidOid;
+  get_atttypetypmodcoll(table.id, column.number, &type, &modifier, &collation);
+  return collation;
 }
 
-KeyPart make_part(Role role, const Column& column, Oid equality, Oid collation) {
-  KeyPart part{role, column, equality, collation, {}};
+// The collation of lower(code), if that is the index's one expression.
+Oid lowering_of(Relation index, AttrNumber code) {
+  List* expressions = RelationGetIndexExpressions(index);
+  if (list_length(expressions) != 1) return InvalidOid;
+  const auto* call = static_cast<FuncExpr*>(without_relabeling(linitial(expressions)));
+  const bool is_lower =
+      IsA(call, FuncExpr) && call->funcid == F_LOWER_TEXT && is_column(linitial(call->args), code);
+  return is_lower ? call->inputcollid : InvalidOid;
+}
+
+bool has_code_at(Relation index, size_t position, const Table& table) {
+  const AttrNumber code = table.code.number_in(index->rd_index->indrelid);
+  const AttrNumber column = key_columns_of(index)[position];
+  if (index->rd_opcintype[position] == BPCHAROID) return false;
+  if (table.is_lowered) return column == InvalidAttrNumber && OidIsValid(lowering_of(index, code));
+  return column == code && index->rd_indcollation[position] == table.code_collation;
+}
+
+// It must take two scopes for the same just when a query would, NULLs too.
+bool has_scope_at(Relation index, size_t position, const Table& table) {
+  return key_columns_of(index)[position] == table.scope.number_in(index->rd_index->indrelid) &&
+         equality_at(index, position) ==
+             lookup_type_cache(table.scope.type, TYPECACHE_EQ_OPR)->eq_opr &&
+         index->rd_indcollation[position] == collation_of(table, table.scope) &&
+         (!table.scope_may_be_null || index->rd_index->indnullsnotdistinct);
+}
+
+bool is_code_index(Relation index, const Table& table) {
+  if (key_columns_of(index).size() != (table.scope ? 2 : 1) ||
+      !heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr)) {
+    return false;
+  }
+  if (!table.scope) return has_code_at(index, 0, table);
+  return (has_scope_at(index, 0, table) && has_code_at(index, 1, table)) ||
+         (has_code_at(index, 0, table) && has_scope_at(index, 1, table));
+}
+
+bool is_scoped_reuse_index(Relation index, const Table& table) {
+  const AttrNumber scope = table.scope.number_in(index->rd_index->indrelid);
+  return is_reuse_index(index, table) &&
+         (!table.scope || std::ranges::count(key_columns_of(index), scope) > 0);
+}
+
+KeyPart make_part(Role role, const Column& column, Oid equality, Oid collation, Oid lowering) {
+  KeyPart part{role, column, equality, collation, lowering, {}};
   fmgr_info(get_opcode(equality), &part.equals);
   return part;
 }
 
-UniqueKey reuse_key_of(Relation index, const Table& table) {
+// Its parts name the table's columns, even if the index is a partition's.
+UniqueKey key_of(Relation index, const Table& table, Role role) {
+  const Oid indexed = index->rd_index->indrelid;
+  const AttrNumber code = table.code.number_in(indexed);
   const auto columns = key_columns_of(index);
   const auto parts = allocate<KeyPart>(columns.size());
   for (size_t i = 0; i < parts.size(); ++i) {
-    const Oid type = index->rd_opcintype[i];
-    const bool is_digest = columns[i] == InvalidAttrNumber;
+    const bool is_own =
+        columns[i] == InvalidAttrNumber || (role == Role::code && columns[i] == code);
+    const Column& own = role == Role::code ? table.code : table.url;
     parts[i] =
-        make_part(is_digest ? Role::digest : Role::tenant,
-                  is_digest ? table.url : column_at(index->rd_index->indrelid, columns[i]),
-                  get_opfamily_member(index->rd_opfamily[i], type, type, BTEqualStrategyNumber),
-                  index->rd_indcollation[i]);
+        make_part(is_own ? role : Role::tenant,
+                  is_own ? own : find_column(table.id, get_attname(indexed, columns[i], false)),
+                  equality_at(index, i), index->rd_indcollation[i],
+                  is_own ? lowering_of(index, code) : InvalidOid);
   }
   return {RelationGetRelid(index), parts};
+}
+
+UniqueKey find_key(Relation relation, const Table& table, Role role,
+                   bool (*fits)(Relation, const Table&)) {
+  UniqueKey key;
+  for_each_index(relation, [&](Relation index) {
+    if (!key.is_indexed() && index->rd_index->indisvalid && decides_at_once(index) &&
+        fits(index, table)) {
+      key = key_of(index, table, role);
+    }
+  });
+  return key;
 }
 
 // A partition that is being detached has left the catalogs' view, and one that has just been
@@ -89,27 +158,42 @@ void for_each_index(Relation relation, FunctionRef<void(Relation)> visit) {
 }
 
 UniqueKey find_code_key(Relation relation, const Table& table) {
-  const Oid equality = lookup_type_cache(table.code.type, TYPECACHE_EQ_OPR)->eq_opr;
-  UniqueKey key{InvalidOid, allocate<KeyPart>(1)};
-  key.parts[0] = make_part(Role::code, table.code, equality, table.code_collation);
-  for_each_index(relation, [&](Relation index) {
-    if (!OidIsValid(key.index) && index->rd_index->indisvalid && decides_at_once(index) &&
-        is_code_index(index, table)) {
-      key.index = RelationGetRelid(index);
-    }
-  });
-  return key;
+  return find_key(relation, table, Role::code, is_code_index);
 }
 
 UniqueKey find_reuse_key(Relation relation, const Table& table) {
-  UniqueKey key;
+  return find_key(relation, table, Role::digest, is_scoped_reuse_index);
+}
+
+UniqueKey usual_key(const Table& table, Role role) {
+  const auto equality_of = [](Oid type) {
+    return lookup_type_cache(type, TYPECACHE_EQ_OPR)->eq_opr;
+  };
+  const auto parts = allocate<KeyPart>(table.scope ? 2 : 1);
+  if (table.scope) {
+    parts.front() = make_part(Role::tenant, table.scope, equality_of(table.scope.type),
+                              collation_of(table, table.scope), InvalidOid);
+  }
+  parts.back() =
+      role == Role::digest
+          ? make_part(role, table.url, equality_of(BYTEAOID), InvalidOid, InvalidOid)
+          : make_part(role, table.code, equality_of(table.code.type), table.code_collation,
+                      table.is_lowered ? table.code_collation : InvalidOid);
+  return {InvalidOid, parts};
+}
+
+Column find_likely_scope(Relation relation, const Table& table) {
+  Column found;
+  const Oid id = RelationGetRelid(relation);
   for_each_index(relation, [&](Relation index) {
-    if (!OidIsValid(key.index) && index->rd_index->indisvalid && decides_at_once(index) &&
-        is_reuse_index(index, table)) {
-      key = reuse_key_of(index, table);
+    if (key_columns_of(index).size() != 2 || role_of(index, table) != IndexRole::code) return;
+    for (const AttrNumber column : key_columns_of(index)) {
+      if (column > 0 && column != table.code.number_in(id) && column != table.url.number_in(id)) {
+        found = column_at(id, column);
+      }
     }
   });
-  return key;
+  return found;
 }
 
 IndexRole role_of(Relation index, const Table& table) {
@@ -126,7 +210,13 @@ IndexRole role_of(Relation index, const Table& table) {
 IndexRole violated_index(const Table& table, const ErrorData& error) {
   // A violation that a trigger raises by hand has no name either.
   const IndexRole nameless = table.is_remote ? IndexRole::unnamed : IndexRole::other;
-  if (error.constraint_name == nullptr || error.schema_name == nullptr) return nameless;
+  if (error.constraint_name == nullptr || error.schema_name == nullptr) {
+    // A shard's detail still shows the key's expression, in any language.
+    const std::string_view detail = error.detail != nullptr ? error.detail : "";
+    const bool names_digest =
+        detail.substr(0, detail.find(")=(")).find("url_digest(") != detail.npos;
+    return table.is_remote && names_digest ? IndexRole::reuse : nameless;
+  }
   const Oid id =
       get_relname_relid(error.constraint_name, get_namespace_oid(error.schema_name, true));
   if (get_rel_relkind(id) != RELKIND_INDEX) return nameless;

@@ -8,9 +8,15 @@ namespace shortcode {
 
 void for_each_index(Relation relation, FunctionRef<void(Relation)> visit);
 
-// `relation` is the table or one of its partitions.
+// `relation` is the table or one of its partitions. With no fit index, the key has no parts.
 UniqueKey find_code_key(Relation relation, const Table& table);
 UniqueKey find_reuse_key(Relation relation, const Table& table);
+
+// The key of an index that cannot be seen, on the scope and the code or the URL's digest.
+UniqueKey usual_key(const Table& table, KeyPart::Role role);
+
+// The other column of a unique index on two, if one of them is the code.
+Column find_likely_scope(Relation relation, const Table& table);
 
 enum class IndexRole {
   code,     // it holds the code, so it may be the first to object to one that is taken

@@ -4,7 +4,9 @@
 #include "pg/support/text.h"
 
 extern "C" {
+#include <catalog/pg_collation.h>
 #include <catalog/pg_operator.h>
+#include <utils/datum.h>
 }
 
 namespace shortcode {
@@ -12,11 +14,20 @@ namespace {
 
 using Role = KeyPart::Role;
 
-NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key) {
-  if (part.role == Role::code) return present(text_of(key.code));
-  if (part.role == Role::digest) return present(bytea_of(url_digest(key.url)));
-  const auto given = key.row->value_of(part.column.number);
-  return given ? *given : evaluate_default(table.id, part.column);
+const char* qualified_collation(Oid id) {
+  HeapTuple row = SearchSysCache1(COLLOID, ObjectIdGetDatum(id));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for collation %u", id);
+  const auto* entry = reinterpret_cast<Form_pg_collation>(GETSTRUCT(row));
+  const char* name = quote_qualified_identifier(get_namespace_name(entry->collnamespace),
+                                                NameStr(entry->collname));
+  ReleaseSysCache(row);
+  return name;
+}
+
+// A clause only where it differs, since postgres_fdw sends no COLLATE to a shard.
+const char* collated(const char* expression, Oid collation, Oid inherent) {
+  if (collation == inherent) return expression;
+  return psprintf("(%s COLLATE %s)", expression, qualified_collation(collation));
 }
 
 const char* qualified_operator(Oid id) {
@@ -31,6 +42,39 @@ const char* qualified_operator(Oid id) {
 }
 
 }  // namespace
+
+bool have_same_scope(const Table& table, const Row& a, const Row& b) {
+  if (!table.scope || &a == &b) return true;
+  const auto first = a.value_of(table.scope.number);
+  const auto second = b.value_of(table.scope.number);
+  if (!first || !second) return !first && !second;
+  if (first->isnull || second->isnull) return first->isnull && second->isnull;
+  return datum_image_eq(first->value, second->value, get_typbyval(table.scope.type),
+                        get_typlen(table.scope.type));
+}
+
+void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit) {
+  while (!items.empty()) {
+    const Row& first = *items[0]->row;
+    const auto end = std::ranges::find_if_not(
+        items, [&](const Item* item) { return have_same_scope(table, first, *item->row); });
+    visit({items.begin(), end});
+    items = {end, items.end()};
+  }
+}
+
+NullableDatum value_in_row(const Table& table, const Row& row, const Column& column) {
+  const auto given = row.value_of(column.number);
+  return given ? *given : evaluate_default(table.id, column);
+}
+
+NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key) {
+  if (part.role == Role::tenant) return value_in_row(table, *key.row, part.column);
+  if (part.role == Role::digest) return present(bytea_of(url_digest(key.url)));
+  const Datum code = text_of(key.code);
+  return present(OidIsValid(part.lowering) ? DirectFunctionCall1Coll(lower, part.lowering, code)
+                                           : code);
+}
 
 void fill_scan_keys(const Table& table, const UniqueKey& unique, const Key& key,
                     std::span<ScanKeyData> scan_keys) {
@@ -52,19 +96,24 @@ const char* write_condition(const Table& table, const UniqueKey& unique, const K
     const NullableDatum value = value_of(table, part, key);
     parameters[i] = {part.role == Role::digest ? BYTEAOID : part.column.type, value};
     appendStringInfo(&sql, "%s%s", i == 0 ? "" : " AND ",
-                     value.isnull ? psprintf("%s IS NULL", write_operand(part))
-                                  : write_equality(part, psprintf("$%zu", i + 1)));
+                     value.isnull ? psprintf("%s IS NULL", write_operand(table, part))
+                                  : write_equality(table, part, psprintf("$%zu", i + 1)));
   }
   return sql.data;
 }
 
-const char* write_operand(const KeyPart& part) {
-  if (part.role != Role::digest) return part.column.quoted();
-  return psprintf("shortcode.url_digest(%s::pg_catalog.text)", part.column.quoted());
+const char* write_operand(const Table& table, const KeyPart& part) {
+  const char* column = part.column.quoted();
+  if (part.role == Role::digest)
+    return psprintf("shortcode.url_digest(%s::pg_catalog.text)", column);
+  if (!OidIsValid(part.lowering)) return column;
+  const char* lowered =
+      psprintf("pg_catalog.lower(%s)", collated(column, part.lowering, table.code_collation));
+  return collated(lowered, part.collation, part.lowering);
 }
 
-const char* write_equality(const KeyPart& part, const char* value) {
-  return psprintf("%s %s %s", write_operand(part), qualified_operator(part.equality), value);
+const char* write_equality(const Table& table, const KeyPart& part, const char* value) {
+  return psprintf("%s %s %s", write_operand(table, part), qualified_operator(part.equality), value);
 }
 
 }  // namespace shortcode

@@ -15,7 +15,18 @@ struct Key {
   static Key of(const Item& item) { return {item.code, item.url, item.row}; }
 };
 
-// Both allocate in the current memory context.
+// Whether both rows are sure to be in one scope.
+bool have_same_scope(const Table& table, const Row& a, const Row& b);
+
+// Visits each run of neighbours that are in one scope.
+void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit);
+
+// These allocate in the current memory context.
+
+// The value that the row has, or will get, in that column.
+NullableDatum value_in_row(const Table& table, const Row& row, const Column& column);
+
+NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key);
 
 // Fills one scan key for each part.
 void fill_scan_keys(const Table& table, const UniqueKey& unique, const Key& key,
@@ -26,8 +37,8 @@ const char* write_condition(const Table& table, const UniqueKey& unique, const K
                             std::span<Parameter> parameters);
 
 // The part's column or expression, as its index has it.
-const char* write_operand(const KeyPart& part);
+const char* write_operand(const Table& table, const KeyPart& part);
 
-const char* write_equality(const KeyPart& part, const char* value);
+const char* write_equality(const Table& table, const KeyPart& part, const char* value);
 
 }  // namespace shortcode

@@ -1,5 +1,6 @@
 #include "pg/store/partitions.h"
 
+#include "pg/settings/registry.h"
 #include "pg/store/indexes.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -16,20 +17,41 @@ extern "C" {
 namespace shortcode {
 namespace {
 
-bool is_keyed_by_code(Relation part, const Table& table) {
+std::span<const AttrNumber> partition_columns_of(Relation part) {
   const PartitionKeyData* key = RelationGetPartitionKey(part);
-  return key->partnatts == 1 && key->partattrs[0] == table.code.number_in(RelationGetRelid(part)) &&
-         (table.code.type != TEXTOID || table.heeds_case ||
-          key->partcollation[0] == table.code_collation);
+  return {key->partattrs, static_cast<size_t>(key->partnatts)};
 }
 
-void require_keyed_by_code(Relation part, const Table& table) {
-  if (is_keyed_by_code(part, table)) return;
-  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-          errmsg("table %s is not partitioned by column \"%s\" alone",
-                 qualified_name_of(RelationGetRelid(part)), table.code.name),
-          errdetail("One code could then be stored in two partitions."),
-          errhint("Use PARTITION BY HASH (%s).", table.code.quoted()));
+// Whether two rows that the space takes for the same always go to the same partition.
+bool is_partitioned_by_key(Relation part, const Table& table) {
+  const Oid id = RelationGetRelid(part);
+  const auto columns = partition_columns_of(part);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const bool has_own_collation =
+        columns[i] > 0 && RelationGetPartitionKey(part)->partcollation[i] ==
+                              TupleDescAttr(part->rd_att, columns[i] - 1)->attcollation;
+    const bool is_scope =
+        table.scope && columns[i] == table.scope.number_in(id) && has_own_collation;
+    const bool is_code = columns[i] == table.code.number_in(id) && !table.is_lowered &&
+                         (table.code.type != TEXTOID || table.heeds_case || has_own_collation);
+    if (!is_scope && !is_code) return false;
+  }
+  return true;
+}
+
+void require_partitioned_by_key(Relation part, const Table& table) {
+  if (is_partitioned_by_key(part, table)) return;
+  const Column& column = table.scope ? table.scope : table.code;
+  ereport(
+      ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+      errmsg("table %s is not partitioned by column \"%s\" alone",
+             qualified_name_of(RelationGetRelid(part)), column.name),
+      errdetail("One code could then be stored in two partitions."),
+      table.is_lowered && !table.scope
+          ? errhint("With ignore_case, a table can be partitioned only by its scope_column.")
+          : errhint("Use PARTITION BY HASH (%s). If codes need only be unique within a value of "
+                    "the partition key, name it with the setting scope_column.%s",
+                    column.quoted(), update_advice()));
 }
 
 const char* extensions_of(const ForeignServer* server) {
@@ -49,7 +71,7 @@ bool lists_shortcode(const char* extensions) {
   return false;
 }
 
-void require_usable_shard(Oid part, const Table& table) {
+void require_usable_shard(Oid part, bool needs_extension) {
   const ForeignServer* server = GetForeignServer(GetForeignTable(part)->serverid);
   const char* handler = get_func_name(GetForeignDataWrapper(server->fdwid)->fdwhandler);
   if (handler == nullptr || std::string_view(handler) != "postgres_fdw_handler") {
@@ -57,7 +79,7 @@ void require_usable_shard(Oid part, const Table& table) {
             errmsg("foreign table %s does not use postgres_fdw", qualified_name_of(part)));
   }
   const char* extensions = extensions_of(server);
-  if (table.code.type != TEXTOID && !lists_shortcode(extensions)) {
+  if (needs_extension && !lists_shortcode(extensions)) {
     const bool has_others = extensions != nullptr && *extensions != '\0';
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
             errmsg("foreign server \"%s\" does not list shortcode among its extensions",
@@ -71,32 +93,52 @@ void require_usable_shard(Oid part, const Table& table) {
 }
 
 void require_code_index(Relation part, const Table& table) {
-  if (OidIsValid(find_code_key(part, table).index)) return;
+  if (find_code_key(part, table).is_indexed()) return;
   const char* name =
       table.has_foreign_parts ? qualified_name_of(RelationGetRelid(part)) : table.name;
+  const Column likely_scope = table.scope ? Column{} : find_likely_scope(part, table);
+  const char* code = table.is_lowered ? psprintf("lower(%s COLLATE \"C\")", table.code.quoted())
+                                      : table.code.quoted();
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("column \"%s\" of table %s has no usable unique index", table.code.name, name),
-          errdetail("It must be on that column alone, in its collation, and neither partial nor "
-                    "deferrable."),
-          errhint("Run: CREATE UNIQUE INDEX ON %s (%s);", name, table.code.quoted()));
+          errdetail("It must be on %s %s, in its collation, and neither partial nor deferrable.",
+                    code, table.scope ? "and the scope" : "alone"),
+          likely_scope
+              ? errhint("If codes are unique within each \"%s\", name it with the setting "
+                        "scope_column of shortcode.define_space.%s",
+                        likely_scope.name, update_advice())
+              : errhint("Run: CREATE UNIQUE INDEX ON %s %s;", name, write_index_key(table, code)));
 }
 
-// The position of the partition that takes this value of the partition key, or -1.
-int route(PartitionKey key, PartitionBoundInfo bounds, Datum value) {
-  bool is_null = false;
+// The position of the partition that takes the key, or -1.
+int route(Relation parent, PartitionBoundInfo bounds, const Table& table, const Key& key) {
+  PartitionKey by = RelationGetPartitionKey(parent);
+  std::array<Datum, PARTITION_MAX_KEYS> values;
+  std::array<bool, PARTITION_MAX_KEYS> nulls;
+  bool has_null = false;
+  for (int i = 0; i < by->partnatts; ++i) {
+    const bool is_code = by->partattrs[i] == table.code.number_in(RelationGetRelid(parent));
+    const NullableDatum value =
+        is_code ? present(text_of(key.code)) : value_in_row(table, *key.row, table.scope);
+    values[i] = value.value;
+    has_null |= nulls[i] = value.isnull;
+  }
+
   bool is_equal = false;
   int found = -1;
-  if (key->strategy == PARTITION_STRATEGY_HASH) {
-    const uint64_t hash =
-        compute_partition_hash_value(1, key->partsupfunc, key->partcollation, &value, &is_null);
+  if (by->strategy == PARTITION_STRATEGY_HASH) {
+    const uint64_t hash = compute_partition_hash_value(
+        by->partnatts, by->partsupfunc, by->partcollation, values.data(), nulls.data());
     found = bounds->indexes[hash % bounds->nindexes];
-  } else if (key->strategy == PARTITION_STRATEGY_LIST) {
+  } else if (has_null) {
+    found = bounds->null_index;
+  } else if (by->strategy == PARTITION_STRATEGY_LIST) {
     const int bound =
-        partition_list_bsearch(key->partsupfunc, key->partcollation, bounds, value, &is_equal);
+        partition_list_bsearch(by->partsupfunc, by->partcollation, bounds, values[0], &is_equal);
     if (bound >= 0 && is_equal) found = bounds->indexes[bound];
   } else {
-    const int below = partition_range_datum_bsearch(key->partsupfunc, key->partcollation, bounds, 1,
-                                                    &value, &is_equal);
+    const int below = partition_range_datum_bsearch(by->partsupfunc, by->partcollation, bounds,
+                                                    by->partnatts, values.data(), &is_equal);
     found = bounds->indexes[below + 1];
   }
   return found < 0 ? bounds->default_index : found;
@@ -111,12 +153,11 @@ void descend(Oid id, const Table& table, const Key& key, FunctionRef<void(Relati
     return table_close(relation, NoLock);
   }
 
-  PartitionKey partition_key = RelationGetPartitionKey(relation);
   // As the executor does, so that both agree on a partition that is being detached.
   const PartitionDescData* parts = RelationGetPartitionDesc(relation, !IsolationUsesXactSnapshot());
   std::span<const Oid> candidates(parts->oids, parts->nparts);
-  if (!candidates.empty() && is_keyed_by_code(relation, table)) {
-    const int found = route(partition_key, parts->boundinfo, CodeDatum(key.code).get());
+  if (!candidates.empty() && is_partitioned_by_key(relation, table)) {
+    const int found = route(relation, parts->boundinfo, table, key);
     candidates = found < 0 ? candidates.first(0) : candidates.subspan(found, 1);
   }
   for (const Oid candidate : candidates) descend(candidate, table, key, visit);
@@ -125,22 +166,38 @@ void descend(Oid id, const Table& table, const Key& key, FunctionRef<void(Relati
 
 }  // namespace
 
-void require_unique_codes(const Table& table) {
+void require_unique_codes(const Table& table, bool has_reuse) {
   if (mentions_column(get_partition_qual_relid(table.id), table.code.number)) {
     ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
             errmsg("table %s is a partition that takes only some codes", table.name),
             errhint("Make the space on its parent."));
   }
-  if (OidIsValid(table.code_key.index)) return;
+  if (table.code_key.is_indexed()) return;
   for_each_part(table, [&](Relation part) {
     if (part->rd_rel->relkind == RELKIND_PARTITIONED_TABLE) {
-      require_keyed_by_code(part, table);
+      require_partitioned_by_key(part, table);
     } else if (part->rd_rel->relkind == RELKIND_FOREIGN_TABLE) {
-      require_usable_shard(RelationGetRelid(part), table);
+      require_usable_shard(RelationGetRelid(part), has_reuse || table.code.type != TEXTOID);
     } else {
       require_code_index(part, table);
     }
   });
+}
+
+bool is_partitioned_by_code(const Table& table) {
+  bool found = false;
+  for_each_part(table, [&](Relation part) {
+    found |= part->rd_rel->relkind == RELKIND_PARTITIONED_TABLE &&
+             std::ranges::count(partition_columns_of(part),
+                                table.code.number_in(RelationGetRelid(part))) > 0;
+  });
+  return found;
+}
+
+const char* write_index_key(const Table& table, const char* operand) {
+  if (!table.scope) return psprintf("(%s)", operand);
+  return psprintf("(%s, %s)%s", table.scope.quoted(), operand,
+                  table.scope_may_be_null ? " NULLS NOT DISTINCT" : "");
 }
 
 void for_each_part(const Table& table, FunctionRef<void(Relation)> visit) {

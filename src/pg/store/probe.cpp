@@ -38,7 +38,7 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
 }
 
 void probe_locally(const Table& table, Items items, TransactionId& holder) {
-  if (!table.is_partitioned) {
+  if (!table.is_partitioned && table.code_key.is_indexed()) {
     Relation relation = table_open(table.id, NoLock);
     probe_index(table, relation, table.code_key, items, holder);
     return table_close(relation, NoLock);
@@ -46,11 +46,12 @@ void probe_locally(const Table& table, Items items, TransactionId& holder) {
   for (Item* item : items) {
     for_each_candidate_partition(table, Key::of(*item), [&](Relation part) {
       const UniqueKey unique = find_code_key(part, table);
-      if (OidIsValid(unique.index)) probe_index(table, part, unique, {&item, 1}, holder);
+      if (unique.is_indexed()) probe_index(table, part, unique, {&item, 1}, holder);
     });
   }
 }
 
+// The items share their scope.
 void probe_by_query(Store& store, Items items) {
   const Table& table = store.table;
   if (items.size() == 1) {
@@ -58,14 +59,24 @@ void probe_by_query(Store& store, Items items) {
     if (read_by_query(store, search)) items[0]->state = Item::State::clashed;
     return;
   }
+  const auto parts = table.code_key.parts;
+  const KeyPart& code = *std::ranges::find(parts, KeyPart::Role::code, &KeyPart::role);
+  const UniqueKey scope{InvalidOid, &code == parts.data() ? parts.subspan(1) : parts.first(1)};
+  const auto parameters = allocate<Parameter>(parts.size());
+  const char* in_scope = write_condition(table, scope, Key::of(*items[0]), parameters);
+
   const auto codes = allocate<std::string_view>(items.size());
-  std::ranges::transform(items, codes.begin(), &Item::code);
-  const Parameter parameter{get_array_type(table.code.type),
-                            present(text_array_of(codes, table.code.type))};
-  const char* sql = psprintf("SELECT %s::pg_catalog.text FROM %s WHERE %s", table.code.quoted(),
-                             table.read_name, write_equality(table.code_key.parts[0], "ANY ($1)"));
+  std::ranges::transform(items, codes.begin(), [&](const Item* item) {
+    return view_of(value_of(table, code, Key::of(*item)).value);
+  });
+  parameters.back() = {get_array_type(table.code.type),
+                       present(text_array_of(codes, table.code.type))};
+  const char* sql =
+      psprintf("SELECT %s::pg_catalog.text FROM %s WHERE %s%s%s", table.code.quoted(),
+               table.read_name, in_scope, table.scope ? " AND " : "",
+               write_equality(table, code, psprintf("ANY ($%zu)", parameters.size())));
   size_t found = 0;
-  store.queries.look_up(sql, {&parameter, 1}, Visibility::transaction, [&](auto row) {
+  store.queries.look_up(sql, parameters, Visibility::transaction, [&](auto row) {
     if (found < codes.size()) codes[found++] = copy_of(view_of(row[0].value));
   });
 
@@ -101,7 +112,8 @@ Items find_by_walking(const Table& table, Items items) {
 
 bool is_worth_walking(const Table& table, size_t items) {
   constexpr size_t kItemsPerPage = 16;
-  if (table.is_remote || table.is_partitioned || table.code.type == TEXTOID) return false;
+  if (table.is_remote || table.is_partitioned || table.code.type == TEXTOID || table.scope)
+    return false;
   Relation index = index_open(table.code_key.index, AccessShareLock);
   const bool is_ascending = index->rd_indoption[0] == 0;
   const size_t pages = RelationGetNumberOfBlocks(index);
@@ -115,8 +127,8 @@ TransactionId mark_taken(Store& store, Items items) {
   TransactionId holder = InvalidTransactionId;
   for_each_step(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
-      store.table.is_remote ? probe_by_query(store, step)
-                            : probe_locally(store.table, step, holder);
+      if (!store.table.is_remote) return probe_locally(store.table, step, holder);
+      for_each_scope(store.table, step, [&](Items run) { probe_by_query(store, run); });
     });
   });
   return holder;

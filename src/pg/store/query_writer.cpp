@@ -3,6 +3,7 @@
 #include "pg/store/indexes.h"
 #include "pg/store/partitions.h"
 #include "pg/store/store.h"
+#include "pg/store/triggers.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -11,6 +12,7 @@ namespace {
 // What the table and its partitions mean for a statement.
 struct Traits {
   bool may_change_codes = false;  // so only a statement of one row can tell which row got which
+  bool has_guard = false;
   bool takes_on_conflict = true;
   bool has_deferrable_index = false;
   bool has_deferrable_code_index = false;
@@ -23,7 +25,10 @@ Traits traits_of(const Table& table) {
   for_each_part(table, [&](Relation part) {
     const bool has_rules = part->rd_rules != nullptr;
     traits.may_change_codes |=
-        has_rules || (part->trigdesc != nullptr && part->trigdesc->trig_insert_before_row);
+        has_rules || has_insert_trigger(part, table, [](const Trigger& trigger) {
+          return TRIGGER_FOR_BEFORE(trigger.tgtype) && TRIGGER_FOR_ROW(trigger.tgtype);
+        });
+    traits.has_guard |= find_guard(part, table.space) != nullptr;
     traits.takes_on_conflict &= !has_rules && !RelationIsUsedAsCatalogTable(part);
     for_each_index(part, [&](Relation index) {
       const bool is_deferrable = !index->rd_index->indimmediate;
@@ -35,10 +40,10 @@ Traits traits_of(const Table& table) {
   return traits;
 }
 
-const char* write_arbiter(const UniqueKey& key) {
+const char* write_arbiter(const Table& table, const UniqueKey& key) {
   const char* operands = nullptr;
   for (const KeyPart& part : key.parts) {
-    const char* operand = write_operand(part);
+    const char* operand = write_operand(table, part);
     operands = operands == nullptr ? operand : psprintf("%s, %s", operands, operand);
   }
   return psprintf("(%s)", operands);
@@ -93,14 +98,14 @@ class QueryWriter final : public Writer {
         !IsolationUsesXactSnapshot() &&
         (!traits_.has_deferrable_index || (!item.is_reusable && can_name_code_index()));
     if (can_skip_codes) return Skip::any_of_ours;
-    return item.is_reusable ? Skip::same_url : Skip::nothing;
+    return item.is_reusable && table_.reuse_key.is_indexed() ? Skip::same_url : Skip::nothing;
   }
 
   [[nodiscard]] bool waits_for_codes() const override { return true; }
 
  private:
   [[nodiscard]] bool can_name_code_index() const {
-    return OidIsValid(table_.code_key.index) && !traits_.has_deferrable_code_index;
+    return table_.code_key.is_indexed() && !traits_.has_deferrable_code_index;
   }
 
   [[nodiscard]] bool needs_one_row_at_a_time(std::span<const Field> fields, Skip skip) const {
@@ -113,7 +118,8 @@ class QueryWriter final : public Writer {
   [[nodiscard]] const char* write_on_conflict(const Item& item, Skip skip) const {
     if (skip == Skip::nothing) return "";
     if (skip == Skip::same_url) {
-      return psprintf(" ON CONFLICT %s WHERE reusable DO NOTHING", write_arbiter(table_.reuse_key));
+      return psprintf(" ON CONFLICT %s WHERE reusable DO NOTHING",
+                      write_arbiter(table_, table_.reuse_key));
     }
     // Naming the index lets a violation of the user's own come out at once. But row security would
     // then demand that the caller can read the new row.
@@ -121,7 +127,7 @@ class QueryWriter final : public Writer {
         traits_.has_deferrable_index || (can_name_code_index() && !item.is_reusable &&
                                          !table_.has_row_security && !traits_.has_unfinished_index);
     return psprintf(" ON CONFLICT %s DO NOTHING",
-                    names_index ? write_arbiter(table_.code_key) : "");
+                    names_index ? write_arbiter(table_, table_.code_key) : "");
   }
 
   [[nodiscard]] const char* write_returning(Items items, Skip skip) const {
@@ -172,8 +178,10 @@ class QueryWriter final : public Writer {
       if (code == item.code && url == item.url) return;
       item.stored = in_context(results, [&] { return &make<Link>(copy_of(code), copy_of(url)); });
     };
-    const uint64_t inserted =
-        store_.queries.insert(sql, parameters_of(table_, fields, items), adopt);
+    const auto parameters = parameters_of(table_, fields, items);
+    uint64_t inserted = 0;
+    const auto execute = [&] { inserted = store_.queries.insert(sql, parameters, adopt); };
+    traits_.has_guard ? with_checked_rows(table_, by_code, execute) : execute();
     if (inserted == items.size()) {
       for (Item* item : items) item->state = Item::State::settled;
     } else if (skip == Skip::nothing) {

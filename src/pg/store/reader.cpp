@@ -1,5 +1,7 @@
 #include "pg/store/reader.h"
 
+#include "pg/store/indexes.h"
+#include "pg/store/partitions.h"
 #include "pg/store/store.h"
 #include "pg/support/executor.h"
 #include "pg/support/index_scan.h"
@@ -12,7 +14,7 @@ using By = Search::By;
 
 // Such an index may lack rows that an old snapshot sees, and only the planner can tell.
 bool needs_recent_snapshot(const UniqueKey& key) {
-  if (!OidIsValid(key.index)) return false;
+  if (!key.is_indexed()) return false;
   Relation index = index_open(key.index, AccessShareLock);
   const bool needs_it = index->rd_index->indcheckxmin;
   index_close(index, AccessShareLock);
@@ -46,13 +48,13 @@ const TableAccess& access_for(const Table& table, const Search& search) {
   for (const KeyPart& part : search.unique_key(table).parts) add(part.column, true);
   add(table.code, true);
   add(table.url, search.wants_link);
-  add(table.expiry, search.wants_link || search.by == By::url);
-  add(table.reusable, search.by == By::url);
+  add(table.expiry, search.wants_link || search.by != By::code);
+  add(table.reusable, search.by != By::code);
   return make<TableAccess>(table.id, AclMode{ACL_SELECT}, std::span(columns).first(count));
 }
 
 void check_rights(Store& store, const Search& search) {
-  const TableAccess*& access = store.read_access[search.by == By::url][search.wants_link];
+  const TableAccess*& access = store.read_access[search.by != By::code][search.wants_link];
   if (access == nullptr) {
     access = in_context(store.context, [&] { return &access_for(store.table, search); });
   }
@@ -65,12 +67,38 @@ Snapshot take_snapshot(Visibility visibility) {
   return visibility == Visibility::latest ? GetLatestSnapshot() : GetTransactionSnapshot();
 }
 
+// lower() is not leakproof, so under row security a query would not use its index. The row's place
+// is looked up first, and the policies then decide on that row. With no such row, it is one that
+// no row has.
+std::optional<ItemPointerData> find_place_for_policies(const Table& table, const Search& search) {
+  if (!table.has_row_security || !table.is_lowered || table.is_remote || search.by != By::code ||
+      search.visibility != Visibility::active ||
+      pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) != ACLCHECK_OK) {
+    return std::nullopt;
+  }
+  ItemPointerData place;
+  ItemPointerSet(&place, 0, MaxOffsetNumber);
+  bool is_sure = true;
+  for_each_candidate_partition(table, search.key, [&](Relation part) {
+    const UniqueKey unique = table.is_partitioned ? find_code_key(part, table) : table.code_key;
+    is_sure &= unique.is_indexed() && !needs_recent_snapshot(unique);
+    if (!is_sure) return;
+    std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
+    fill_scan_keys(table, unique, search.key, keys);
+    IndexScan scan(part, unique.index, GetActiveSnapshot(), unique.parts.size());
+    scan.seek(std::span(keys).first(unique.parts.size()));
+    if (scan.next()) place = scan.row_id();
+    scan.end(true);
+  });
+  return is_sure ? std::optional(place) : std::nullopt;
+}
+
 }  // namespace
 
 bool index_scan_is_safe(const Table& table) {
   return !table.is_partitioned && !table.is_remote && !table.has_row_security &&
          !is_generated(table.id, table.url) && !is_generated(table.id, table.expiry) &&
-         OidIsValid(table.code_key.index) && !needs_recent_snapshot(table.code_key) &&
+         table.code_key.is_indexed() && !needs_recent_snapshot(table.code_key) &&
          !needs_recent_snapshot(table.reuse_key);
 }
 
@@ -102,14 +130,18 @@ std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
 std::optional<FoundRow> read_by_query(Store& store, const Search& search) {
   const Table& table = store.table;
   const UniqueKey& unique = search.unique_key(table);
-  const auto parameters = allocate<Parameter>(unique.parts.size() + 1);
+  const auto parameters = allocate<Parameter>(unique.parts.size() + 2);
   const char* condition = write_condition(table, unique, search.key, parameters);
+  const auto place = find_place_for_policies(table, search);
+  parameters[parameters.size() - 2] = {TIDOID, place ? present(PointerGetDatum(&*place)) : kNull};
   parameters.back() = {TIMESTAMPTZOID,
                        present(TimestampTzGetDatum(GetCurrentStatementStartTimestamp()))};
-  if (search.by == By::url) {
-    condition = psprintf("%s AND reusable%s", condition,
-                         table.expiry ? psprintf(" AND %s IS NULL", table.expiry.quoted()) : "");
-  }
+  if (place)
+    condition =
+        psprintf("%s AND ctid OPERATOR(pg_catalog.=) $%zu", condition, parameters.size() - 1);
+  if (search.by != By::code) condition = psprintf("%s AND reusable", condition);
+  if (search.by == By::url && table.expiry)
+    condition = psprintf("%s AND %s IS NULL", condition, table.expiry.quoted());
   const char* has_expired =
       search.wants_link && table.expiry
           ? psprintf("%s OPERATOR(pg_catalog.<=) $%zu", table.expiry.quoted(), parameters.size())

@@ -10,7 +10,8 @@ struct Store;
 struct Search {
   enum class By : uint8_t {
     code,
-    url,  // among the rows that are reusable and have no expiry
+    url,      // among the rows that are reusable and have no expiry
+    any_url,  // the same, with or without one
   };
 
   By by;

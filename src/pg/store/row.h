@@ -1,7 +1,7 @@
 // What a row holds beside its code and its URL. Many items may share one.
 #pragma once
 
-#include "pg/postgres.h"
+#include "pg/support/memory.h"
 
 namespace shortcode {
 
@@ -26,5 +26,9 @@ struct Row {
 };
 
 inline constexpr Row kEmptyRow{};
+
+inline const Row& row_of(Field field, NullableDatum value) {
+  return make<Row>(std::span(&make<Field>(field), 1), &make<NullableDatum>(value));
+}
 
 }  // namespace shortcode

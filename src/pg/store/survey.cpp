@@ -1,5 +1,6 @@
 #include "pg/store/survey.h"
 
+#include "pg/store/partitions.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
@@ -17,6 +18,20 @@ void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit)
                  if (!row[0].isnull) visit(view_of(row[0].value));
                });
   SetUserIdAndSecContext(caller, restrictions);
+}
+
+bool has_any_rows(Store& store) {
+  bool found = false;
+
+  for_each_part(store.table, [&](Relation part) {
+    found =
+        found || (part->rd_rel->relkind == RELKIND_RELATION && has_rows(RelationGetRelid(part)));
+  });
+  if (!found && store.table.is_remote) {
+    store.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", store.table.read_name), {},
+                          Visibility::latest, [&](auto) { found = true; });
+  }
+  return found;
 }
 
 }  // namespace shortcode

@@ -1,11 +1,14 @@
 // Reading every code in a space's table, for its owner.
 #pragma once
 
-#include "pg/store/table.h"
+#include "pg/store/store.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {
 
 void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit);
+
+// Hidden ones too, except on shards.
+bool has_any_rows(Store& store);
 
 }  // namespace shortcode

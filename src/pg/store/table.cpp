@@ -4,11 +4,13 @@
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
+#include "pg/support/text.h"
 
 extern "C" {
 #include <catalog/pg_inherits.h>
 #include <commands/extension.h>
 #include <rewrite/rewriteHandler.h>
+#include <utils/typcache.h>
 }
 
 namespace shortcode {
@@ -25,6 +27,58 @@ void inspect_code(Relation relation, Table& table) {
   if (!is_shortcode) table.code.type = TEXTOID;
   table.code_collation = TupleDescAttr(relation->rd_att, table.code.number - 1)->attcollation;
   table.heeds_case = !is_shortcode && get_collation_isdeterministic(table.code_collation);
+}
+
+void inspect_scope(Relation relation, Table& table, const char* name) {
+  table.scope = find_column(table.id, name);
+  if (!table.scope) {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+            errmsg("scope column \"%s\" of table %s does not exist", name, table.name),
+            errhint("Name it with the setting scope_column of shortcode.define_space."));
+  }
+  if (table.scope.number == table.code.number || table.scope.number == table.url.number) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("scope_column must differ from code_column and url_column"));
+  }
+  if (!OidIsValid(lookup_type_cache(table.scope.type, TYPECACHE_LT_OPR)->lt_opr)) {
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("scope column \"%s\" of table %s has type %s, which a B-tree cannot index", name,
+                   table.name, format_type_be(table.scope.type)));
+  }
+  table.scope_may_be_null = !TupleDescAttr(relation->rd_att, table.scope.number - 1)->attnotnull;
+}
+
+// Above foreign partitions there can be no index, so a local partition shows what the key is.
+UniqueKey find_key(Relation relation, const Table& table,
+                   UniqueKey (*find_in)(Relation, const Table&)) {
+  const UniqueKey own = find_in(relation, table);
+  const auto leaf = std::ranges::find(table.partitions, RELKIND_RELATION, get_rel_relkind);
+  if (own.is_indexed() || leaf == table.partitions.end()) return own;
+  Relation part = try_table_open(*leaf, AccessShareLock);
+  if (part == nullptr) return own;
+  const UniqueKey local = find_in(part, table);
+  table_close(part, AccessShareLock);
+  return {InvalidOid, local.parts};
+}
+
+void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
+  const bool is_plain = table.code.type == TEXTOID;
+  table.is_lowered = is_plain && !ignore_case.isnull && DatumGetBool(ignore_case.value);
+  table.code_key = find_key(relation, table, find_code_key);
+  if (is_plain && ignore_case.isnull && table.code_key.parts.empty()) {
+    table.is_lowered = true;
+    table.code_key = find_key(relation, table, find_code_key);
+    table.is_lowered = !table.code_key.parts.empty();
+  }
+  table.heeds_case &= !table.is_lowered;
+  if (table.code_key.parts.empty()) table.code_key = usual_key(table, KeyPart::Role::code);
+
+  table.reuse_key =
+      table.scope ? find_key(relation, table, find_reuse_key) : find_reuse_key(relation, table);
+  if (table.reuse_key.parts.empty() && table.has_foreign_parts && table.scope && table.url &&
+      table.reusable.type == BOOLOID) {
+    table.reuse_key = usual_key(table, KeyPart::Role::digest);
+  }
 }
 
 std::span<const Oid> list_partitions(Oid table) {
@@ -46,6 +100,7 @@ bool defaults_to_false(Relation relation, const Column& column) {
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings) {
   table = {};
   table.id = code_column.table;
+  table.space = TextDatumGetCString(settings["name"]);
   Relation relation = table_open(table.id, NoLock);
   table.is_partitioned = relation->rd_rel->relkind == RELKIND_PARTITIONED_TABLE;
   if (table.is_partitioned) table.partitions = list_partitions(table.id);
@@ -59,8 +114,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.expiry = find_column(table.id, expiry_column_of(settings, table.id).name);
   table.reusable = find_column(table.id, "reusable");
   inspect_code(relation, table);
-  table.code_key = find_code_key(relation, table);
-  table.reuse_key = find_reuse_key(relation, table);
+  if (const char* scope = settings.column("scope_column")) inspect_scope(relation, table, scope);
 
   table.has_foreign_parts = std::ranges::any_of(
       table.partitions, [](Oid part) { return get_rel_relkind(part) == RELKIND_FOREIGN_TABLE; });
@@ -68,6 +122,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.is_remote = table.has_foreign_parts || OidIsValid(get_extension_oid("citus", true));
   table.has_row_security = relation->rd_rel->relrowsecurity;
   table.reusable_defaults_to_false = defaults_to_false(relation, table.reusable);
+  inspect_keys(relation, table, settings.nullable("ignore_case"));
   table_close(relation, NoLock);
 }
 

@@ -19,15 +19,19 @@ struct KeyPart {
   Column column;
   Oid equality;  // the operator
   Oid collation;
+  Oid lowering;  // the collation under which the index has lower(code), if it has
   FmgrInfo equals;
 };
 
 struct UniqueKey {
   Oid index = InvalidOid;
   std::span<KeyPart> parts;  // in the index's order
+
+  [[nodiscard]] bool is_indexed() const { return OidIsValid(index); }
 };
 
 struct Table {
+  const char* space;
   Oid id;
   Oid schema;
   const char* name;       // qualified and quoted
@@ -38,12 +42,16 @@ struct Table {
   Column url;
   Column expiry;
   Column reusable;
+  Column scope;
 
   Oid code_collation;
   bool heeds_case;
+  bool is_lowered;  // a plain column that ignores case by an index on lower(code)
+  bool scope_may_be_null;
 
-  UniqueKey code_key;  // has its parts even if only the partitions have the index
-  UniqueKey reuse_key;
+  // Each has its parts even if only the partitions have the index.
+  UniqueKey code_key;
+  UniqueKey reuse_key;  // with no parts if there is none
 
   bool is_built_in;
   bool is_partitioned;
@@ -58,7 +66,8 @@ struct Table {
   }
 
   [[nodiscard]] bool has_same_roles(const Table& other) const {
-    return id == other.id && code.number == other.code.number && url.number == other.url.number;
+    return id == other.id && code.number == other.code.number && url.number == other.url.number &&
+           scope.number == other.scope.number;
   }
 
   [[nodiscard]] bool has_part(Oid relation) const {
@@ -66,7 +75,8 @@ struct Table {
   }
 };
 
-// The table is locked. What is missing is noted, not refused; only the code's type must be right.
+// The table is locked. What is missing is noted, not refused; only the code and the scope,
+// without which no answer would be right, must be in order.
 // It is filled in place, so that a change to a partition is noticed from the moment it is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
 

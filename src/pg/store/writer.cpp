@@ -11,7 +11,7 @@ constexpr size_t kOwnFields = 3;
 // role needs no right on it.
 bool sets_reusable(const Table& table, const Item& item) {
   return item.is_reusable ||
-         (!table.reusable_defaults_to_false && OidIsValid(table.reuse_key.index) &&
+         (!table.reusable_defaults_to_false && !table.reuse_key.parts.empty() &&
           !item.row->value_of(table.reusable.number) && !is_generated(table.id, table.reusable));
 }
 

@@ -108,8 +108,9 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
   }
 }
 
-std::string_view next_free_code(Generator& generator) {
+std::string_view next_free_code(Generator& generator, const Row& row) {
   const auto batch = allocate<Item>(1);
+  batch[0].row = &row;
   settle(generator, propose_by_strategy, pointers_to(batch), claim_if_free);
   return batch[0].code;
 }

@@ -45,7 +45,12 @@ std::optional<int64_t> first_unblocked(const Config& config, const Numbering& nu
 
 void lease(Generator& generator, int count, CodeVisitor visit) {
   require_logged(generator.config, generator.config.sequence);
-  reserve_codes(generator, propose_by_strategy, count, claim_if_free, visit);
+  // Which scope a leased code is for is not known, so there is nowhere to look for it.
+  const Claim claim_unseen = [](Generator&, Items items) {
+    for (Item* item : items) item->state = Item::State::settled;
+  };
+  reserve_codes(generator, propose_by_strategy, count,
+                generator.store.table.scope ? claim_unseen : claim_if_free, visit);
   if (count > 0) make_tickets_durable(generator.config);
 }
 

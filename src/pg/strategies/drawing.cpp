@@ -116,7 +116,7 @@ void propose(Generator& generator, Items items, Spell spell) {
   const Config& config = generator.config;
   const Items crowded_out =
       gather(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
-  if (!crowded_out.empty()) sweep(generator, crowded_out);
+  for_each_scope(generator.store.table, crowded_out, [&](Items run) { sweep(generator, run); });
 
   const Items others = items.subspan(crowded_out.size());
   choose_lengths(config, others);

@@ -105,6 +105,14 @@ int64_t refill(Generator& generator, int count) {
   return missing;
 }
 
+void on_open(Generator& generator) {
+  generator.has_pooled_codes = true;
+  if (!generator.store.table.scope) return;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("strategy \"pool\" is not supported with a scope_column"),
+          errdetail("Its codes are made before their scope is known."));
+}
+
 void on_leave(const Generator& before, Generator& after) {
   const bool keeps_pool = &after.strategy == &kPool;
   // Others avoid the pool only if they find codes in it, so leases under way must end first.
@@ -124,11 +132,12 @@ Progress progress(const Generator& generator) {
 
 const Strategy kPool = {
     .name = "pool",
-    .on_open = [](Generator& generator) { generator.has_pooled_codes = true; },
+    .on_open = on_open,
     .propose = propose,
     .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose saw to that
     .lease = lease,
     .refill = refill,
+    .on_adopt = [](const Generator&, bool) {},  // a dump has only the pools of registered spaces
     .on_create = drawing::recount,
     .on_leave = on_leave,
     .on_alter = drawing::on_alter,

@@ -1,5 +1,6 @@
 // The node's next number, put through FF1 under the space's key.
 #include "core/ff1.h"
+#include "pg/store/survey.h"
 #include "pg/strategies/counting.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/crypto.h"
@@ -67,6 +68,15 @@ Progress progress(const Generator& generator) {
                             grows ? std::optional<Uint128>(band.end) : std::nullopt);
 }
 
+void on_adopt(const Generator& generator, bool is_key_given) {
+  if (is_key_given || !has_any_rows(generator.store)) return;
+  ereport(
+      ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+      errmsg("space \"%s\" has rows, but no key", generator.config.name),
+      errdetail("A schema-only dump has no keys, and under a new one codes could repeat."),
+      errhint("Give it its key, or a new one, with the setting key of shortcode.define_space."));
+}
+
 void on_open(Generator& generator) {
   const Config& config = generator.config;
   look_for_pooled_codes(generator);
@@ -84,6 +94,7 @@ const Strategy kScrambled = {.name = "scrambled",
                              .on_open = on_open,
                              .propose = propose,
                              .lease = counting::lease,
+                             .on_adopt = on_adopt,
                              .recount = recount,
                              .progress = progress,
 

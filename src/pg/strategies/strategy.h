@@ -41,7 +41,7 @@ struct Progress {
 void require_node_below_nodes(Config& config);
 void look_for_pooled_codes(Generator& generator);
 bool is_in_pool(const Generator& generator, std::string_view code);
-std::string_view next_free_code(Generator& generator);
+std::string_view next_free_code(Generator& generator, const Row& row);
 
 struct Strategy {
   const char* name;
@@ -58,9 +58,13 @@ struct Strategy {
   bool (*is_withheld)(const Generator&, std::string_view code) = is_in_pool;
 
   // Each is nullptr if the strategy does not offer it.
-  std::string_view (*next_code)(Generator&) = next_free_code;
+  std::string_view (*next_code)(Generator&, const Row&) = next_free_code;
   void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
   int64_t (*refill)(Generator&, int count) = nullptr;
+
+  // For a space that has only its mirror, and so no key. nullptr if it can work from that alone;
+  // otherwise it is registered before its first write.
+  void (*on_adopt)(const Generator&, bool is_key_given) = nullptr;
 
   // These may change the space's settings, which the caller then saves.
   void (*on_create)(Generator&) = [](Generator&) {};

@@ -17,11 +17,7 @@ namespace {
 // Callers need no rights on the sequence, so it is set as its owner.
 void set_next_ticket(const Config& config, int64_t ticket) {
   if (ticket <= 0) return;
-  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(config.sequence));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", config.sequence);
-  const Oid owner = reinterpret_cast<Form_pg_class>(GETSTRUCT(row))->relowner;
-  ReleaseSysCache(row);
-
+  const Oid owner = owner_of(config.sequence);
   Oid caller = InvalidOid;
   int restrictions = 0;
   GetUserIdAndSecContext(&caller, &restrictions);

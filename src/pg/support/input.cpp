@@ -98,6 +98,20 @@ bool check_code(std::string_view text, [[maybe_unused]] Node* soft_errors) {
   return false;
 }
 
+void check_slug(std::string_view text) {
+  if (text.empty()) check_code(text);
+  if (text.size() > kMaxCodeLength) {
+    ereport(ERROR, errcode(ERRCODE_STRING_DATA_RIGHT_TRUNCATION),
+            errmsg("a code cannot be longer than %d bytes", kMaxCodeLength));
+  }
+  if (const auto offset = find_space_or_control(text, database_encoding())) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+            errmsg("invalid character %s in code \"%s\"", describe_character(text, *offset),
+                   excerpt(text)),
+            errdetail("A code cannot hold white space or control characters."));
+  }
+}
+
 Alphabet parse_alphabet(std::string_view specification) {
   const auto parsed = Alphabet::parse(specification);
   if (const auto* fault = std::get_if<AlphabetFault>(&parsed)) {

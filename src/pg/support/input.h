@@ -9,6 +9,9 @@ namespace shortcode {
 // Gives false only where `soft_errors` took the error.
 bool check_code(std::string_view text, Node* soft_errors = nullptr);
 
+// The least that a code in a plain column must be: short, with no white space or control character.
+void check_slug(std::string_view text);
+
 Alphabet parse_alphabet(std::string_view specification);
 
 // The same, remembered between the calls of one function.

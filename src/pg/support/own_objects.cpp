@@ -43,12 +43,15 @@ Oid own_relation(const char* name) {
   return expect_found(get_relname_relid(name, get_namespace_oid(kSchema, true)), name);
 }
 
+Oid find_own_function(const char* name, Oid argument_type) {
+  return GetSysCacheOid3(
+      PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
+      PointerGetDatum(buildoidvector(&argument_type, OidIsValid(argument_type) ? 1 : 0)),
+      ObjectIdGetDatum(get_namespace_oid(kSchema, true)));
+}
+
 Oid own_function(const char* name, Oid argument_type) {
-  return expect_found(GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
-                                      PointerGetDatum(buildoidvector(
-                                          &argument_type, OidIsValid(argument_type) ? 1 : 0)),
-                                      ObjectIdGetDatum(get_namespace_oid(kSchema, true))),
-                      name);
+  return expect_found(find_own_function(name, argument_type), name);
 }
 
 void require_right_to_view(const char* function) {

@@ -7,6 +7,7 @@ namespace shortcode {
 
 Oid own_relation(const char* name);
 Oid own_function(const char* name, Oid argument_type = InvalidOid);
+Oid find_own_function(const char* name, Oid argument_type = InvalidOid);  // which may be absent
 Oid shortcode_type();
 
 // A REVOKE on the function that a view had in 1.0.0 closes the view, also after a restore, which

@@ -134,15 +134,13 @@ void stream_query(const char* sql, RowVisitor visit) {
 }
 
 bool has_rows(Oid table) {
-  Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
   Relation relation = table_open(table, NoLock);
-  TableScanDesc scan = table_beginscan(relation, snapshot, 0, nullptr);
+  TableScanDesc scan = table_beginscan(relation, SnapshotSelf, 0, nullptr);
   TupleTableSlot* slot = table_slot_create(relation, nullptr);
   const bool found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
   ExecDropSingleTupleTableSlot(slot);
   table_endscan(scan);
   table_close(relation, NoLock);
-  UnregisterSnapshot(snapshot);
   return found;
 }
 
@@ -153,6 +151,14 @@ const char* qualified_name_of(Oid relation) {
             errmsg("relation with OID %u does not exist", relation));
   }
   return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)), name);
+}
+
+Oid owner_of(Oid relation) {
+  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for relation %u", relation);
+  const Oid owner = reinterpret_cast<Form_pg_class>(GETSTRUCT(row))->relowner;
+  ReleaseSysCache(row);
+  return owner;
 }
 
 }  // namespace shortcode

@@ -45,5 +45,6 @@ void stream_query(const char* sql, RowVisitor visit);
 bool has_rows(Oid table);
 
 const char* qualified_name_of(Oid relation);
+Oid owner_of(Oid relation);
 
 }  // namespace shortcode

@@ -7,7 +7,19 @@ extern "C" {
 
 namespace shortcode {
 
-ErrorData* catch_unique_violation(FunctionRef<void()> work) {
+bool is_unique_violation(int sqlstate) {
+  return sqlstate == ERRCODE_UNIQUE_VIOLATION;
+}
+
+bool is_fault_of_input(int sqlstate) {
+  const int category = ERRCODE_TO_CATEGORY(sqlstate);
+  return (category == ERRCODE_DATA_EXCEPTION &&
+          sqlstate != ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED) ||
+         category == ERRCODE_INTEGRITY_CONSTRAINT_VIOLATION || sqlstate == ERRCODE_RESERVED_NAME ||
+         sqlstate == ERRCODE_PROGRAM_LIMIT_EXCEEDED;
+}
+
+ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work) {
   MemoryContext context = CurrentMemoryContext;
   ResourceOwner owner = CurrentResourceOwner;
   ErrorData* volatile error = nullptr;
@@ -30,7 +42,7 @@ ErrorData* catch_unique_violation(FunctionRef<void()> work) {
   MemoryContextSwitchTo(context);
   CurrentResourceOwner = owner;
 
-  if (error != nullptr && error->sqlerrcode != ERRCODE_UNIQUE_VIOLATION) ReThrowError(error);
+  if (error != nullptr && !is_expected(error->sqlerrcode)) ReThrowError(error);
   return error;
 }
 

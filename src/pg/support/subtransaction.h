@@ -6,9 +6,16 @@
 
 namespace shortcode {
 
-// Runs `work` in a subtransaction. A unique violation undoes it and is returned; any other error
-// comes out unchanged.
-ErrorData* catch_unique_violation(FunctionRef<void()> work);
+using ErrorTest = bool (*)(int sqlstate);
+
+bool is_unique_violation(int sqlstate);
+
+// Whether the values that were given are to blame, and not the caller, the space or the server.
+bool is_fault_of_input(int sqlstate);
+
+// Runs `work` in a subtransaction. An expected error undoes it and is returned; any other comes out
+// unchanged.
+ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work);
 
 // A backend caches 64 subtransaction ids, and past that the whole server slows down. Half are left
 // for the application.

@@ -62,4 +62,11 @@ Datum text_array_of(std::span<const std::string_view> items, Oid element_type) {
   return PointerGetDatum(array);
 }
 
+Datum read_as(Oid type, int32 modifier, std::string_view text) {
+  Oid input = InvalidOid;
+  Oid parameter = InvalidOid;
+  getTypeInputInfo(type, &input, &parameter);
+  return OidInputFunctionCall(input, pnstrdup(text.data(), text.size()), parameter, modifier);
+}
+
 }  // namespace shortcode

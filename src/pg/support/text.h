@@ -63,4 +63,7 @@ inline size_t count_elements(ArrayType* array) {
   return ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
 }
 
+// Reads the text as a value of the type, with its input function.
+Datum read_as(Oid type, int32 modifier, std::string_view text);
+
 }  // namespace shortcode

@@ -1,0 +1,28 @@
+-- The triggers on the extension's own tables, and the guard's function.
+
+CREATE FUNCTION shortcode._settings_changed() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_settings_changed' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._settings_changed IS 'makes every connection reread its spaces';
+
+CREATE TRIGGER changed AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON shortcode._settings
+  EXECUTE FUNCTION shortcode._settings_changed();
+COMMENT ON TRIGGER changed ON shortcode._settings IS 'for settings that arrive by a restore';
+
+CREATE FUNCTION shortcode._replace_row() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_replace_row' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._replace_row IS 'lets a restored row replace the one with its key';
+
+CREATE TRIGGER replace_row BEFORE INSERT ON shortcode._settings
+  FOR EACH ROW EXECUTE FUNCTION shortcode._replace_row();
+COMMENT ON TRIGGER replace_row ON shortcode._settings IS 'for a restore after the migrations';
+ALTER TABLE shortcode._settings ENABLE ALWAYS TRIGGER replace_row, ENABLE ALWAYS TRIGGER changed;
+
+CREATE TRIGGER replace_row BEFORE INSERT ON shortcode._pool
+  FOR EACH ROW EXECUTE FUNCTION shortcode._replace_row();
+COMMENT ON TRIGGER replace_row ON shortcode._pool IS 'for a restore after the migrations';
+ALTER TABLE shortcode._pool ENABLE ALWAYS TRIGGER replace_row;
+
+CREATE FUNCTION shortcode._guard() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_guard' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._guard IS 'fills in and checks the rows that an application writes';
+

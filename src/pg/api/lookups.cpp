@@ -1,0 +1,94 @@
+// Calls that only read: finding what a visitor means, and asking what an insert would say.
+#include "pg/issue/validate.h"
+#include "pg/space/cache.h"
+#include "pg/space/fitness.h"
+#include "pg/space/resolve.h"
+#include "pg/store/probe.h"
+#include "pg/store/visibility.h"
+#include "pg/support/input.h"
+#include "pg/support/result_rows.h"
+#include "pg/support/subtransaction.h"
+
+namespace shortcode {
+namespace {
+
+Space& space_argument(FunctionCallInfo fcinfo) {
+  return open_space(view_of(PG_GETARG_DATUM(1)), Access::read);
+}
+
+NullableDatum scope_argument(FunctionCallInfo fcinfo) {
+  return PG_NARGS() > 2 ? fcinfo->args[2] : kNull;
+}
+
+// A varchar's length, or a domain's checks.
+void check_fits(const Table& table, const Column& column, std::string_view text) {
+  Oid type = InvalidOid;
+  int32 modifier = -1;
+  Oid collation = InvalidOid;
+  get_atttypetypmodcoll(table.id, column.number, &type, &modifier, &collation);
+  read_as(type, modifier, text);
+}
+
+// An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.
+bool is_alias_taken(Space& space, const Key& key) {
+  const Table& table = space.table();
+  if (find_by_code(space.store, key, false)) return true;
+  return table.has_row_security && !table.scope &&
+         caller_may(table.id, table.code.number, ACL_INSERT) && is_taken(space.store, key);
+}
+
+Datum problem_with(FunctionCallInfo fcinfo, FunctionRef<void()> check) {
+  const ErrorData* error = catch_error(is_fault_of_input, check);
+  if (error == nullptr) PG_RETURN_NULL();
+  return result_row(
+      fcinfo, std::array{text_of(unpack_sql_state(error->sqlerrcode)), text_of(error->message)});
+}
+
+}  // namespace
+
+SQL_FUNCTION(resolve_link) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
+  Space& space = space_argument(fcinfo);
+  require_url_column(space);
+  const auto found = resolve(space, view_of(PG_GETARG_DATUM(0)), scope_argument(fcinfo), true);
+  if (!found || !found->has_url || found->has_expired) PG_RETURN_NULL();
+  return text_of(found->link.url);
+}
+
+SQL_FUNCTION(find_code) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
+  const auto found =
+      resolve(space_argument(fcinfo), view_of(PG_GETARG_DATUM(0)), scope_argument(fcinfo), false);
+  if (!found) PG_RETURN_NULL();
+  return text_of(found->link.code);
+}
+
+SQL_FUNCTION(url_problem) {
+  if (PG_ARGISNULL(1)) PG_RETURN_NULL();
+  const Space& space = space_argument(fcinfo);
+  require_url_column(space);
+  return problem_with(fcinfo, [&] {
+    const std::string_view typed = view_of(required_argument(fcinfo, 0, "url"));
+    check_fits(space.table(), space.table().url, check_url(typed, space.config.schemes));
+  });
+}
+
+SQL_FUNCTION(alias_problem) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
+  Space& space = space_argument(fcinfo);
+  const Table& table = space.table();
+  const std::string_view alias = view_of(PG_GETARG_DATUM(0));
+  const NullableDatum scope = scope_argument(fcinfo);
+
+  // A scope that is missing or out of place is the caller's mistake, not the alias's.
+  if (scope.isnull || !table.scope) row_in_scope(table, scope);
+  return problem_with(fcinfo, [&] {
+    check_alias(space, alias);
+    check_fits(table, table.code, alias);
+    if (!is_alias_taken(space, {.code = alias, .row = &row_in_scope(table, scope)})) return;
+    ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+            errmsg("alias \"%s\" is taken", excerpt(alias)));
+  });
+}
+
+}  // namespace shortcode

@@ -1,0 +1,111 @@
+#include "pg/issue/guard.h"
+
+#include "pg/issue/validate.h"
+#include "pg/space/cache.h"
+#include "pg/space/fitness.h"
+#include "pg/store/triggers.h"
+#include "pg/strategies/leases.h"
+#include "pg/support/input.h"
+
+extern "C" {
+
+#include <utils/datum.h>
+}
+
+namespace shortcode {
+namespace {
+
+// The row that a trigger is given, which may be a partition's.
+class NewRow {
+ public:
+  explicit NewRow(const TriggerData& event)
+      : event_(event), tuple_(is_update() ? event.tg_newtuple : event.tg_trigtuple) {}
+
+  [[nodiscard]] bool is_update() const { return TRIGGER_FIRED_BY_UPDATE(event_.tg_event); }
+  [[nodiscard]] HeapTuple tuple() const { return tuple_; }
+  [[nodiscard]] NullableDatum value_of(const Column& column) const { return read(tuple_, column); }
+
+  // Nothing for a NULL, or for what an UPDATE leaves alone.
+  [[nodiscard]] std::optional<std::string_view> new_text(const Column& column) const {
+    const NullableDatum value = column ? value_of(column) : kNull;
+    if (value.isnull) return std::nullopt;
+    const NullableDatum old = is_update() ? read(event_.tg_trigtuple, column) : kNull;
+    if (!old.isnull &&
+        (old.value == value.value || datum_image_eq(old.value, value.value, false, -1))) {
+      return std::nullopt;
+    }
+    return view_of(value.value);
+  }
+
+  // Through the type's input function, so that a domain has its say.
+  void set(const Column& column, std::string_view text) {
+    TupleDesc columns = event_.tg_relation->rd_att;
+    int number = number_of(column);
+    const FormData_pg_attribute* attribute = TupleDescAttr(columns, number - 1);
+    Datum value = read_as(attribute->atttypid, attribute->atttypmod, text);
+    bool is_null = false;
+    tuple_ = heap_modify_tuple_by_cols(tuple_, columns, 1, &number, &value, &is_null);
+  }
+
+ private:
+  [[nodiscard]] AttrNumber number_of(const Column& column) const {
+    return event_.tg_relation->rd_rel->relispartition
+               ? column.number_in(RelationGetRelid(event_.tg_relation))
+               : column.number;
+  }
+
+  NullableDatum read(HeapTuple tuple, const Column& column) const {
+    NullableDatum datum = kNull;
+    datum.value = heap_getattr(tuple, number_of(column), event_.tg_relation->rd_att, &datum.isnull);
+    return datum;
+  }
+
+  const TriggerData& event_;
+  HeapTuple tuple_;
+};
+
+// Anyone may put the function on a table of their own, and name any space.
+Space& open_guarded_space(const TriggerData& event, Access access) {
+  const Oid relation = RelationGetRelid(event.tg_relation);
+  return open_space_if(event.tg_trigger->tgargs[0], access, [&](const Table& table) {
+    if (table.has_part(relation)) return;
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
+                   event.tg_trigger->tgname, event.tg_trigger->tgargs[0]),
+            errhint("Drop the trigger, or define a space on this table."));
+  });
+}
+
+std::string_view code_for(Space& space, const NewRow& row) {
+  if (space.strategy().next_code == nullptr) require_guard_is_possible(space);
+  const Column& scope = space.table().scope;
+  return space.strategy().next_code(
+      space.generator, scope ? row_of({scope.number, scope.type}, row.value_of(scope)) : kEmptyRow);
+}
+
+}  // namespace
+
+HeapTuple guard_row(const TriggerData& event) {
+  NewRow row(event);
+  // An UPDATE that only counts a click must not depend on the space being fit to make codes.
+  Space& space = open_guarded_space(event, row.is_update() ? Access::read : Access::write);
+  const Table& table = space.table();
+  if (!space.config.settings.is_none("url_column")) require_url_column(space);
+  const auto code = row.new_text(table.code);
+  const auto url = row.new_text(table.url);
+  if (code && is_checked_row(table.space, *code, url.value_or(""))) return row.tuple();
+
+  if (url) {
+    const std::string_view trimmed = check_url(*url, space.config.schemes);
+    if (trimmed.size() < url->size()) row.set(table.url, trimmed);
+  }
+  if (!row.is_update() && code.value_or("").empty()) {
+    row.set(table.code, code_for(space, row));
+  } else if (code) {
+    check_alias(space, *code);
+    on_alias(open_guarded_space(event, Access::write).generator, *code);
+  }
+  return row.tuple();
+}
+
+}  // namespace shortcode

@@ -1,0 +1,15 @@
+// What the guard does for rows that the application writes itself.
+#pragma once
+
+#include "pg/postgres.h"
+
+extern "C" {
+#include <commands/trigger.h>
+}
+
+namespace shortcode {
+
+// Gives the row to store: with a code if it had none, and with its URL trimmed.
+HeapTuple guard_row(const TriggerData& event);
+
+}  // namespace shortcode

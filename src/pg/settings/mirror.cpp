@@ -1,0 +1,88 @@
+#include "pg/settings/mirror.h"
+
+#include "pg/settings/json.h"
+#include "pg/support/memory.h"
+#include "pg/support/query.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <catalog/pg_description.h>
+#include <commands/comment.h>
+#include <utils/json.h>
+}
+
+namespace shortcode {
+namespace {
+
+constexpr std::string_view kMark = "shortcode space ";
+
+// How the comment of that space starts, so that no other's need be parsed.
+const char* opening_for(std::string_view name) {
+  StringInfoData opening;
+  initStringInfo(&opening);
+  appendStringInfo(&opening, "%s{", kMark.data());
+  escape_json(&opening, copy_of(name).data());
+  appendStringInfoChar(&opening, ':');
+  return opening.data;
+}
+
+void name_the_comment(void* mirror) {
+  errcontext("the settings in the comment on sequence %s",
+             get_rel_name(static_cast<const Mirror*>(mirror)->sequence));
+}
+
+}  // namespace
+
+void write_mirror(const Settings& settings) {
+  CreateComments(
+      settings.sequence(), RelationRelationId, 0,
+      psprintf("%s %s}", opening_for(view_of(settings["name"])), mirrored_json_of(settings)));
+  CommandCounterIncrement();
+}
+
+Settings Mirror::read() const {
+  ErrorContextCallback context{error_context_stack, name_the_comment, const_cast<Mirror*>(this)};
+  error_context_stack = &context;
+  Jsonb* whole = DatumGetJsonbP(read_as(JSONBOID, -1, json));
+  std::optional<Settings> settings;
+  if (JB_ROOT_IS_OBJECT(whole) && JB_ROOT_COUNT(whole) == 1) {
+    for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
+      if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
+      settings = Settings::defaults(name);
+      changes_from_mirrored_json(value.val.binary.data).apply_to(*settings);
+      settings->set("sequence", ObjectIdGetDatum(sequence));
+    });
+  }
+  if (!settings) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("a space's comment must hold its name and an object of settings"));
+  }
+  error_context_stack = context.previous;
+  return *settings;
+}
+
+void for_each_mirror(std::optional<std::string_view> name, FunctionRef<void(const Mirror&)> visit) {
+  const std::string_view opening = name ? opening_for(*name) : kMark;
+  ScanKeyData users_objects;
+  ScanKeyInit(&users_objects, Anum_pg_description_objoid, BTGreaterEqualStrategyNumber, F_OIDGE,
+              ObjectIdGetDatum(FirstNormalObjectId));
+  Relation comments = table_open(DescriptionRelationId, AccessShareLock);
+  SysScanDesc scan =
+      systable_beginscan(comments, DescriptionObjIndexId, true, nullptr, 1, &users_objects);
+  List* found = NIL;
+  while (HeapTuple row = systable_getnext(scan)) {
+    CHECK_FOR_INTERRUPTS();
+    const auto* about = reinterpret_cast<FormData_pg_description*>(GETSTRUCT(row));
+    if (about->classoid != RelationRelationId || about->objsubid != 0) continue;
+    bool is_null = false;
+    const std::string_view comment =
+        view_of(heap_getattr(row, Anum_pg_description_description, comments->rd_att, &is_null));
+    if (!comment.starts_with(opening)) continue;
+    found = lappend(found, &make<Mirror>(about->objoid, copy_of(comment.substr(kMark.size()))));
+  }
+  systable_endscan(scan);
+  table_close(comments, AccessShareLock);
+  for (int i = 0; i < list_length(found); ++i) visit(*static_cast<Mirror*>(list_nth(found, i)));
+}
+
+}  // namespace shortcode

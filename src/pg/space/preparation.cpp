@@ -1,0 +1,121 @@
+#include "pg/space/preparation.h"
+
+#include "pg/settings/mirror.h"
+#include "pg/settings/registry.h"
+#include "pg/space/ddl.h"
+#include "pg/space/fitness.h"
+#include "pg/support/subtransaction.h"
+
+extern "C" {
+#include <catalog/pg_collation.h>
+#include <regex/regex.h>
+}
+
+namespace shortcode {
+namespace {
+
+// As in expiresAt, expire_in or valid_until.
+bool looks_like_expiry(const FormData_pg_attribute& column) {
+  CodeBuffer buffer;
+  const std::string_view name = fold_code(NameStr(column.attname), buffer);
+  return !column.attisdropped && can_hold_expiry(getBaseType(column.atttypid)) &&
+         (name.find("expir") != name.npos || name.ends_with("until"));
+}
+
+void mention_unused_expiry(Oid table) {
+  Relation relation = table_open(table, NoLock);
+  for (int i = 0; i < relation->rd_att->natts; ++i) {
+    const FormData_pg_attribute& column = *TupleDescAttr(relation->rd_att, i);
+    if (!looks_like_expiry(column)) continue;
+    ereport(
+        NOTICE,
+        errmsg("links will not expire by column \"%s\" of table %s, unless expires_column names it",
+               NameStr(column.attname), qualified_name_of(table)),
+        errhint("Give shortcode.define_space that setting, or null for it to silence this.%s",
+                update_advice()));
+    break;
+  }
+  table_close(relation, NoLock);
+}
+
+// From then on, a rename of the column is an error instead of bringing expired links back.
+void remember_expiry_column(Settings& settings, Oid table) {
+  if (settings.is_set("expires_column") || settings.is_none("url_column")) return;
+  const Column found = find_column(table, expiry_column_of(settings, table).name);
+  if (!found) return mention_unused_expiry(table);
+  if (can_store("expires_column")) settings.set("expires_column", name_of(found.name));
+}
+
+// From then on, a new index does not change which codes are the same.
+void remember_case(Space& space) {
+  const Table& table = space.table();
+  if (table.code.type != TEXTOID || (!table.is_lowered && !can_store("ignore_case"))) return;
+  space.config.settings.set("ignore_case", BoolGetDatum(table.is_lowered));
+}
+
+void check_pattern(text* pattern) {
+  const ErrorData* error = catch_error(is_fault_of_input, [&] {
+    RE_compile_and_cache(pattern, REG_ADVANCED, DEFAULT_COLLATION_OID);
+  });
+  if (error == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("alias_pattern is not a regular expression"), errdetail("%s.", error->message));
+}
+
+// What the call asked for in so many words, and the space cannot do.
+void check_changes(const Space& space, const Changes& changes) {
+  const char* column = space.table().code.name;
+  const bool is_plain = space.table().code.type == TEXTOID;
+  if (!is_plain && changes.value_of("ignore_case") == BoolGetDatum(false)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("ignore_case cannot be false: column \"%s\" has type shortcode", column));
+  }
+  if (const auto pattern = changes.value_of("alias_pattern")) {
+    if (!is_plain) {
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("alias_pattern needs a text or varchar column, but \"%s\" has type shortcode",
+                     column));
+    }
+    // On its own too, or a stray parenthesis could close the group that anchors it.
+    check_pattern(DatumGetTextPP(*pattern));
+    check_pattern(space.config.alias_pattern);
+  }
+  if (space.config.reuse && changes.value_of("reuse") == BoolGetDatum(false)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("reuse cannot be false with strategy \"%s\"", space.strategy().name));
+  }
+}
+
+}  // namespace
+
+Space& prepare_space(StoredSpace stored, const Changes& changes) {
+  Settings& settings = stored.settings;
+  remember_expiry_column(settings, stored.code_column.table);
+  auto& space = make<Space>(settings, stored.code_column);
+  space.store.open(stored.code_column, settings);
+  check_changes(space, changes);
+  if (space.config.guard) require_guard_is_possible(space);
+
+  const Table& table = space.table();
+  if (space.config.reuse && table.url && !is_ready_for_reuse(table) &&
+      DatumGetBool(settings["made_table"])) {
+    run_command(statements_for_reuse(table));
+    space.store.open(stored.code_column, settings);
+  }
+  require_fit_for_writing(space);
+  if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr) {
+    space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
+  }
+  remember_case(space);
+  return space;
+}
+
+void save_space(const Space& space) {
+  const Settings& settings = space.config.settings;
+  save_settings(settings);
+  if (space.table().is_built_in) return;
+  write_mirror(settings);
+  set_guard(settings, space.table().id, space.config.guard);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,15 @@
+// Turning settings into a space that works, and saving it.
+#pragma once
+
+#include "pg/space/space.h"
+#include "pg/space/stored.h"
+
+namespace shortcode {
+
+// From settings that already hold `changes`. Refuses them if they cannot work.
+Space& prepare_space(StoredSpace stored, const Changes& changes);
+
+// To the registry and the mirror, with the guard that it asks for.
+void save_space(const Space& space);
+
+}  // namespace shortcode
