@@ -59,3 +59,13 @@ CREATE FUNCTION @extschema@.length(@extschema@.shortcode) RETURNS integer
 COMMENT ON FUNCTION @extschema@.length(@extschema@.shortcode)
   IS 'the number of characters in a code';
 
+
+CREATE FUNCTION @extschema@.lower(@extschema@.shortcode) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_lower' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION @extschema@.lower(@extschema@.shortcode)
+  IS 'a code in lower case, the same in every locale';
+
+CREATE FUNCTION @extschema@.upper(@extschema@.shortcode) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_upper' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION @extschema@.upper(@extschema@.shortcode)
+  IS 'a code in upper case, the same in every locale';

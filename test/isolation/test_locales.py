@@ -47,6 +47,8 @@ def test_turkish_codes_compare_as_everywhere(turkish):
         "'I'::shortcode <> 'ı'::text",
         "'LINK'::shortcode LIKE 'li%'",
         "'link'::shortcode LIKE 'LI%'",
+        "lower('LINK'::shortcode) = 'link'",
+        "upper('link'::shortcode) = 'LINK'",
         "NOT shortcode.is_valid('ı')",
     ]:
         assert value(turkish, f"SELECT {claim}"), claim

@@ -55,7 +55,7 @@ SELECT gives(script, expected) FROM (VALUES
      ALTER TABLE old ALTER code TYPE shortcode; SELECT code FROM old WHERE code = 'aB'$$, 'Ab')
 ) AS cases (script, expected);
 
-SELECT fails($$SELECT upper(code) FROM codes$$, '42883');
+SELECT fails($$SELECT reverse(code) FROM codes$$, '42883');
 SELECT fails($$INSERT INTO codes VALUES ('a b'::text) RETURNING code$$, '22P02');
 SELECT fails($$SET LOCAL search_path = pg_catalog; SELECT 1 FROM public.codes WHERE code = 'A'$$,
   '42883', description => 'with the schema off search_path a comparison is an error, not a miss');

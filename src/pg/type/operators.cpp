@@ -1,8 +1,7 @@
-// Comparing, sorting, hashing and matching codes. Each function takes a shortcode or text alike.
+// Comparing, sorting and hashing codes. Each function takes a shortcode or text alike.
 #include "pg/support/text.h"
 
 extern "C" {
-#include <catalog/pg_collation.h>
 #include <common/hashfn.h>
 #include <utils/sortsupport.h>
 }
@@ -41,18 +40,6 @@ uint64_t hash(Datum datum, uint64_t seed) {
     return hash_bytes_extended(reinterpret_cast<const unsigned char*>(folded.data()),
                                static_cast<int>(folded.size()), seed);
   });
-}
-
-Datum lower_case_copy(Datum datum) {
-  text* copy = DatumGetTextPCopy(datum);
-  for (char& c : std::span(VARDATA(copy), VARSIZE(copy) - VARHDRSZ)) c = to_lower(c);
-  return PointerGetDatum(copy);
-}
-
-bool is_like(FunctionCallInfo fcinfo) {
-  return DatumGetBool(DirectFunctionCall2Coll(textlike, C_COLLATION_OID,
-                                              lower_case_copy(PG_GETARG_DATUM(0)),
-                                              lower_case_copy(PG_GETARG_DATUM(1))));
 }
 
 }  // namespace
@@ -114,14 +101,6 @@ SQL_FUNCTION(hash) {
 
 SQL_FUNCTION(hash_extended) {
   PG_RETURN_UINT64(hash(PG_GETARG_DATUM(0), PG_GETARG_INT64(1)));
-}
-
-SQL_FUNCTION(like) {
-  PG_RETURN_BOOL(is_like(fcinfo));
-}
-
-SQL_FUNCTION(not_like) {
-  PG_RETURN_BOOL(!is_like(fcinfo));
 }
 
 }  // namespace shortcode
