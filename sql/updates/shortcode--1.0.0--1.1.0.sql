@@ -11,6 +11,31 @@ ALTER TABLE shortcode._settings
   ADD alias_pattern text,
   ADD guard boolean;
 
+CREATE FUNCTION @extschema@.lower(@extschema@.shortcode) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_lower' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION @extschema@.lower(@extschema@.shortcode)
+  IS 'a code in lower case, the same in every locale';
+
+CREATE FUNCTION @extschema@.upper(@extschema@.shortcode) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_upper' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION @extschema@.upper(@extschema@.shortcode)
+  IS 'a code in upper case, the same in every locale';
+
+CREATE FUNCTION shortcode._like_support(internal) RETURNS internal
+  AS 'MODULE_PATHNAME', 'shortcode_like_support' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._like_support(internal)
+  IS 'index conditions for LIKE';
+ALTER FUNCTION shortcode._like(@extschema@.shortcode, text) SUPPORT shortcode._like_support;
+
+CREATE FUNCTION shortcode._not_like_selectivity(internal, oid, internal, integer) RETURNS double precision
+  AS 'MODULE_PATHNAME', 'shortcode_not_like_selectivity' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._not_like_selectivity(internal, oid, internal, integer)
+  IS 'the share of rows that NOT LIKE keeps';
+ALTER OPERATOR @extschema@.!~~ (@extschema@.shortcode, text)
+  SET (RESTRICT = shortcode._not_like_selectivity, JOIN = pg_catalog.nlikejoinsel);
+ALTER OPERATOR @extschema@.!~~* (@extschema@.shortcode, text)
+  SET (RESTRICT = shortcode._not_like_selectivity, JOIN = pg_catalog.nlikejoinsel);
+
 CREATE FUNCTION shortcode._replace_row() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_replace_row' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._replace_row IS 'lets a restored row replace the one with its key';

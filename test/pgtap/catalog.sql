@@ -47,6 +47,8 @@ SELECT set_eq($$
     $$shortcode.alias_problem(alias text, space text DEFAULT 'links', scope text,
       OUT error_code text, OUT message text) record: su$$,
     $$length(shortcode) integer: is strict$$,
+    $$lower(shortcode) text: is strict$$,
+    $$upper(shortcode) text: is strict$$,
     $$min(shortcode) shortcode: is$$,
     $$max(shortcode) shortcode: is$$,
     $$shortcode.is_valid(text) boolean: is strict$$,
@@ -117,7 +119,7 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
-        '_replace_row', '_guard'],
+        '_replace_row', '_guard', '_not_like_selectivity'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator
