@@ -41,9 +41,23 @@ bool is_built_in(const StoredSpace& stored) {
   return stored.code_column.table == own_relation("links");
 }
 
-void claim_name(std::string_view name) {
+void drop_objects_of(const StoredSpace& stored) {
+  set_guard(stored.settings, stored.code_column.table, false);
+  LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
+  run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
+}
+
+// `column` is the caller's own, if the new space has one yet.
+void claim_name(std::string_view name, std::optional<CodeColumn> column) {
   lock_name(name);
-  const auto existing = try_find_space(name);
+  auto existing = try_find_space(name);
+
+  // Programs that predate mirrors create the space again after loading a schema.
+  if (existing && existing->source == StoredSpace::Source::mirror &&
+      existing->code_column == column) {
+    drop_objects_of(*existing);
+    existing = try_find_space(name);
+  }
   if (existing && !is_built_in(*existing)) {
     ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
             errmsg("space \"%s\" already exists", excerpt(name)));
@@ -92,8 +106,8 @@ void create_space(std::string_view name, const Changes& changes) {
   changes.apply_to(settings);
   const char* code_column = settings.column("code_column");
   const Oid target = DatumGetObjectId(settings["target"]);
-  if (OidIsValid(target)) lock_target(target, code_column);
-  claim_name(name);
+  claim_name(name,
+             OidIsValid(target) ? std::optional(lock_target(target, code_column)) : std::nullopt);
 
   settings.set("made_table", BoolGetDatum(!OidIsValid(target)));
   const CodeColumn column =
@@ -160,7 +174,7 @@ void drop_space(std::string_view name) {
   PreventCommandIfReadOnly("shortcode.drop_space()");
   if (find_settings(name) && !try_find_space(name)) {
     // Its table is gone, and whoever may use the name again may also clear it.
-    claim_name(name);
+    claim_name(name, std::nullopt);
     return delete_settings(name);
   }
 
@@ -170,9 +184,7 @@ void drop_space(std::string_view name) {
             errmsg("the built-in space \"links\" cannot be dropped"),
             errhint("shortcode.create_space('links', your_table) replaces it."));
   }
-  set_guard(stored.settings, stored.code_column.table, false);
-  LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
-  run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
+  drop_objects_of(stored);
   forget_pool(name);
   delete_settings(name);
 }
