@@ -53,7 +53,7 @@ test-server:
 	scripts/server-tests
 
 test-all:
-	$(NEED) server unit pgtap python lifecycle clients node browser fuzz packaging
+	$(NEED) server unit pgtap python lifecycle clients frameworks node browser fuzz packaging
 	scripts/all-tests
 
 # Checks against public test data, in the folder that SHORTCODE_TEST_DATA names.

@@ -1,0 +1,6 @@
+development:
+  adapter: postgresql
+  database: <%= ENV["PGDATABASE"] %>
+test:
+  adapter: postgresql
+  database: app_test

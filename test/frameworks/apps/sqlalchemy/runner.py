@@ -1,0 +1,23 @@
+"""Uses the recipe's model. recipes.py describes the protocol."""
+
+import json
+import sys
+
+from database import engine
+from models import ShortLink, lookup, save
+from sqlalchemy.orm import Session
+
+
+def answer(session, action, code, fields):
+    link = ShortLink() if action == "create" else lookup(session, code)
+    if action != "find":
+        for name, value in fields.items():
+            setattr(link, name, value)
+        if errors := save(session, link):
+            return {"errors": errors}
+    return link and {"code": link.code, "url": link.url}
+
+
+for line in sys.stdin:
+    with Session(engine) as session:
+        print(json.dumps(answer(session, *json.loads(line))), flush=True)

@@ -1,0 +1,121 @@
+"""What each recipe of docs/frameworks.md must do."""
+
+import re
+
+import pytest
+from recipes import OWNER
+
+from support import Database, column, raises_sqlstate, value
+
+URL = "https://example.com/Straße?q='quoted'&r=%20;--"
+GENERATED = re.compile("[a-z2-9]{6}")
+JUNK = ["favicon.ico", "", "é", "%", "_" * 6, "' OR true --", "x" * 300, "\0", "Junk\0.php"]
+
+
+class EveryRecipe:
+    """A subclass gives its recipe, and the commands that start its runner and its example."""
+
+    @classmethod
+    def set_up(cls, app):
+        app.write(*cls.recipe.files)
+
+    def go_down(self, app):
+        app.do("down")
+
+    def assert_works(self, app, database=None):
+        """The ORM and the extension both write to the application's table, under the guard."""
+        with app.start(self.runner, database) as links:
+            assert GENERATED.fullmatch(links.create(url=URL)["code"])
+            with (database or app.database).connect(OWNER) as connection:
+                code = value(connection, "SELECT insert_link(%s)::text", [URL])
+                assert links.find(code.upper()) == {"code": code, "url": URL}
+                with raises_sqlstate("22023"):
+                    connection.execute("UPDATE short_links SET url = 'javascript:alert(1)'")
+
+    def test_example_prints_what_it_says(self, app):
+        example = self.recipe.files[self.example.split()[-1]]
+        assert app.run(self.example).split() == re.findall(r"prints (\S+)", example) != []
+
+    @pytest.mark.parametrize("fields", [{}, {"code": ""}], ids=["no code", "empty code"])
+    def test_new_row_knows_its_code(self, links, running_app, fields):
+        code = links.create(url=URL, **fields)["code"]
+        assert GENERATED.fullmatch(code)
+        with running_app.database.connect() as connection:
+            assert value(connection, "SELECT url FROM short_links WHERE code = %s", [code]) == URL
+
+    def test_taken_alias_is_an_error_to_show(self, links):
+        assert links.create(code="Sale", url=URL) == {"code": "Sale", "url": URL}
+        other = links.create(url=URL)["code"]
+        for answer in links.create(code="SALE", url=URL), links.edit(other, code="sale"):
+            assert list(answer["errors"]) == ["code"]
+            assert "taken" in answer["errors"]["code"]
+
+    @pytest.mark.parametrize(
+        "field, text, message",
+        [
+            ("url", "javascript:alert(1)", 'scheme "javascript"'),
+            ("url", "example.com", "no scheme"),
+            ("url", URL + "x" * 65536, "too long"),
+            ("code", "admin", "reserved"),
+            ("code", "favicon.ico", "invalid character"),
+            ("code", "x" * 256, "255"),
+        ],
+        ids=lambda text: text[:20],
+    )
+    def test_bad_value_is_an_error_to_show(self, links, field, text, message):
+        link = links.create(url=URL)
+        bad = {"url": URL, field: text}
+        for answer in links.create(**bad), links.edit(link["code"], **bad):
+            assert list(answer["errors"]) == [field]
+            assert message in answer["errors"][field]
+        assert links.find(link["code"]) == link
+
+    def test_code_cannot_be_emptied(self, links):
+        assert "empty" in links.edit(links.create(url=URL)["code"], code="")["errors"]["code"]
+
+    def test_edits_the_target_and_keeps_the_code(self, links, running_app):
+        code, target = links.create(url=URL)["code"], "https://example.com/new"
+        assert links.edit(code, url=target) == {"code": code, "url": target}
+        with running_app.database.connect() as connection:
+            assert value(connection, "SELECT resolve_link(%s::text)", [code]) == target
+
+    def test_own_alias_in_another_case_is_not_taken(self, links):
+        links.create(code="mine", url=URL)
+        assert links.edit("mine", code="Mine") == {"code": "Mine", "url": URL}
+
+    def test_lookup_in_another_case_uses_the_index(self, links, running_app):
+        with running_app.database.connect() as connection:
+            connection.execute(
+                "INSERT INTO short_links (code, url)"
+                " SELECT 'Post-' || n, %s FROM generate_series(1, 2000) n",
+                [URL],
+            )
+            connection.execute("ANALYZE short_links")
+        log = running_app.database.cluster.log
+        start = len(log())
+        assert links.find("pOST-7") == {"code": "Post-7", "url": URL}
+        scans = re.findall(r"\w+ Scan.* on short_links", log()[start:])
+        assert scans == ["Index Scan using short_links_code on short_links"]
+
+    def test_junk_is_not_found(self, links):
+        links.create(code="Junk", url=URL)
+        assert [junk for junk in JUNK if links.find(junk) is not None] == []
+
+    def test_migration_goes_down(self, app):
+        self.go_down(app)
+        with app.database.connect() as connection:
+            relations = "SELECT relname FROM pg_class WHERE relname LIKE 'short_links%'"
+            assert column(connection, relations) == []
+            assert column(connection, "SELECT target::text FROM shortcode.spaces") == [
+                "shortcode.links"
+            ]
+        if "down" in self.recipe.commands:
+            app.do("up")
+            self.assert_works(app)
+
+    def test_framework_builds_its_test_database(self, app):
+        app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)
+        # The second run meets what the first one left.
+        app.do("test database")
+        app.do("test database")
+        self.assert_works(app, Database(app.database.cluster, "app_test"))

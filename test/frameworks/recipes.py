@@ -1,0 +1,95 @@
+"""Makes an application from a skeleton in apps/ and a section of docs/frameworks.md.
+
+In the page, a block's first line is a comment with the file's path, and each shell command has a
+comment with its purpose.
+
+A skeleton's runner reads lines of JSON: ["create", null, fields], ["edit", code, fields] or
+["find", code, null]. It answers with the code and URL, null, or {"errors": {field: message}}.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from support import ROOT
+
+HERE = ROOT / "test/frameworks"
+PAGE = (ROOT / "docs/frameworks.md").read_text()
+OWNER = "owner"
+
+
+class Recipe:
+    def __init__(self, heading):
+        self.skeleton = HERE / "apps" / heading.lower()
+        [section] = re.findall(rf"^## {heading}\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL)
+        self.files, self.commands = {}, {}
+        for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", section, re.M | re.DOTALL):
+            if language == "sh":
+                for command, purpose in re.findall(r"(.*?) +# (.*)", block):
+                    self.commands.setdefault(purpose, []).append(command)
+            else:
+                self.files[re.match(r".*(?:#|//|--) (\S+)\n", block)[1]] = block
+
+
+class Application:
+    """A folder and the database that it uses, as a role that is no superuser."""
+
+    def __init__(self, recipe, source, folder, database):
+        self.recipe, self.folder, self.database = recipe, folder, database
+        shutil.copytree(source, folder, symlinks=True, dirs_exist_ok=True)
+
+    def write(self, *paths):
+        for path in paths:
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_text(self.recipe.files[path])
+
+    def edit(self, path, pattern, replacement):
+        text, count = re.subn(pattern, replacement, (self.folder / path).read_text())
+        assert count == 1
+        (self.folder / path).write_text(text)
+
+    def _process_options(self, database):
+        environment = database.environment(OWNER)
+        # python3 must be Debian's, which has the frameworks.
+        environment["PATH"] = f"{self.folder}/.bin:{environment['PATH']}"
+        return {"shell": True, "cwd": self.folder, "env": environment, "encoding": "utf-8"}
+
+    def run(self, command):
+        options = self._process_options(self.database)
+        result = subprocess.run(command, input="", capture_output=True, **options)
+        assert result.returncode == 0, f"{command} failed:\n{result.stdout}{result.stderr}"
+        return result.stdout
+
+    def do(self, purpose):
+        for command in self.recipe.commands[purpose]:
+            self.run(command)
+
+    @contextmanager
+    def start(self, command, database=None):
+        options = self._process_options(database or self.database)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, **pipes, **options) as process:
+            yield Runner(process)
+        assert process.returncode == 0
+
+
+class Runner:
+    def __init__(self, process):
+        self._process = process
+
+    def create(self, **fields):
+        return self._call("create", None, fields)
+
+    def edit(self, current_code, **fields):
+        return self._call("edit", current_code, fields)
+
+    def find(self, code):
+        return self._call("find", code, None)
+
+    def _call(self, *request):
+        print(json.dumps(request), file=self._process.stdin, flush=True)
+        answer = self._process.stdout.readline()
+        assert answer, "the runner failed"
+        return json.loads(answer)

@@ -1,0 +1,42 @@
+import shutil
+
+from every_recipe import URL, EveryRecipe
+from recipes import OWNER, Recipe
+
+from support import raises_sqlstate, value
+
+MIGRATION = "links/migrations/0002_shortcode.py"
+
+
+class TestDjango(EveryRecipe):
+    recipe = Recipe("Django")
+    runner = "python3 run.py runner.py"
+    example = "python3 run.py example.py"
+
+    @classmethod
+    def set_up(cls, app):
+        app.write(*cls.recipe.files.keys() - {MIGRATION})
+        app.do("generate")
+        app.write(MIGRATION)
+
+    def test_unique_slug_field_is_adopted_as_it_is(self, copy_app):
+        app = copy_app(template="template0")
+        shutil.rmtree(app.folder / "links/migrations")
+        app.edit("links/models.py", r"models\.CharField", "models.SlugField")
+        app.edit("links/models.py", "max_length=255", "unique=True")
+        app.do("generate")
+        app.do("up")
+        with app.database.connect(OWNER) as connection:
+            connection.execute("INSERT INTO short_links (code, url) VALUES ('Old', %s)", [URL])
+            app.write(MIGRATION)
+            app.do("up")
+            assert value(connection, "SELECT resolve_link('OLD')") == URL
+            self.assert_works(app)
+
+            app.run("python3 manage.py migrate links 0001")
+            retype = "ALTER TABLE short_links ALTER code TYPE shortcode"
+            with raises_sqlstate("42804", "varchar_pattern_ops"):
+                connection.execute(retype)
+            index = value(connection, r"SELECT relname FROM pg_class WHERE relname ~ '_like$'")
+            connection.execute(f"DROP INDEX {index}")
+            connection.execute(retype)

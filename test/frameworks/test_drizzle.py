@@ -1,0 +1,26 @@
+from every_recipe import EveryRecipe
+from recipes import Recipe
+
+UP, DOWN = "drizzle/0001_shortcode.sql", "drizzle/0002_drop_space.sql"
+
+
+class TestDrizzle(EveryRecipe):
+    recipe = Recipe("Drizzle")
+    runner = "node --import=tsx runner.js"
+    example = "node --import=tsx example.ts"
+
+    @classmethod
+    def set_up(cls, app):
+        app.write(*cls.recipe.files.keys() - {UP, DOWN})
+        app.do("generate")
+        app.write(UP)
+
+    def go_down(self, app):
+        app.do("prepare to go down")
+        app.write(DOWN)
+        app.edit("schema.ts", r"(?s)export const shortLinks.*", "")
+        app.run(self.recipe.commands["generate"][0])
+        app.do("up")
+
+    def test_push_leaves_the_space_alone(self, app):
+        assert "No changes detected" in app.run("npx drizzle-kit push")
