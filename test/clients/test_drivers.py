@@ -107,6 +107,23 @@ def test_parameter_cast_to_text_takes_junk_and_uses_the_index(start, blog):
         assert_finds_by_index(call, blog)
 
 
+@pytest.mark.parametrize("cast", ["", "::text[]"])
+def test_array_of_codes_is_parsed_only_when_cast(start, driver, cast):
+    def give_array(code):
+        code = re.sub(r"resolve_link\((.*?)\)", rf"ARRAY[\1::shortcode, $$Spring$$]{cast}", code)
+        element = "((Object[]) rows.getArray(1).getArray())[0]"
+        return code.replace("return rows.getString(1)", f"return {element}.getClass().getName()")
+
+    with start(give_array) as call:
+        fields = call("resolve", "k7mq2x")
+    if driver == "JDBC":
+        assert fields == ["java.lang.String" if cast else "org.postgresql.util.PGobject"]
+    elif cast and driver != "PDO":
+        assert fields == ["k7mq2x", "Spring"]
+    else:
+        assert fields == ["{k7mq2x,Spring}"]
+
+
 def test_pooled_client_changes_backend_between_transactions(pooled, blog, tmp_path):
     options = {"host": pooled["PGHOST"], "port": pooled["PGPORT"], "user": pooled["PGUSER"]}
     with ExitStack() as stack:
