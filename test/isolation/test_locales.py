@@ -1,10 +1,21 @@
 """Databases whose locale or encoding is not the usual one."""
 
+import json
 import subprocess
 
 import pytest
 
-from scenes import URL, alter_space, create_space, insert_link, insert_links, resolve_link
+from scenes import (
+    URL,
+    alter_space,
+    create_space,
+    import_codes,
+    insert_each,
+    insert_link,
+    insert_links,
+    resolve_link,
+    tiny,
+)
 from support import column, raises_sqlstate, value
 
 
@@ -81,6 +92,54 @@ def test_turkish_links_ignore_the_case_of_i(turkish):
     assert insert_link(turkish, URL + "last") == "xxx"
 
 
+def define_space(connection, name="s", **settings):
+    # SQL_ASCII cannot read JSON's escapes.
+    unescaped = json.dumps(settings, ensure_ascii=False)
+    connection.execute("SELECT shortcode.define_space(%s, %s)", [name, unescaped])
+
+
+def define_plain_space(connection, key, **settings):
+    connection.execute(f"CREATE TABLE s (code text, url text); CREATE UNIQUE INDEX ON s ({key})")
+    define_space(connection, target="s", **settings)
+
+
+@pytest.mark.parametrize("row_security", ["DISABLE", "ENABLE"])
+@pytest.mark.parametrize(
+    "key, twin, stranger",
+    [('lower(code COLLATE "C")', "wiki", "wıkı"), ("lower(code)", "wıkı", "wiki")],
+)
+def test_turkish_plain_columns_ignore_case_as_their_index_does(
+    turkish, key, twin, stranger, row_security
+):
+    define_plain_space(turkish, key, alias_pattern=".+", reserved=["info"])
+    turkish.execute(f"ALTER TABLE s {row_security} ROW LEVEL SECURITY")
+    insert_link(turkish, alias="WIKI")
+
+    assert [resolve_link(turkish, code) for code in ("WIKI", twin, stranger)] == [URL, URL, None]
+    assert value(turkish, "SELECT shortcode.find_code(%s, 's')", [twin]) == "WIKI"
+    problem = "SELECT error_code FROM shortcode.alias_problem(%s, 's')"
+    for alias, sqlstate in (twin, "23505"), ("INFO", "42939"):
+        assert value(turkish, problem, [alias]) == sqlstate
+        with raises_sqlstate(sqlstate):
+            insert_link(turkish, alias=alias)
+    assert value(turkish, problem, [stranger]) is None
+    assert insert_link(turkish, alias=stranger) == stranger
+
+
+@pytest.mark.parametrize("row_security", ["DISABLE", "ENABLE"])
+@pytest.mark.parametrize("key", ['lower(code COLLATE "C")', "lower(code)"])
+@pytest.mark.parametrize("strategy", ["random", "counter", "pool"])
+def test_a_turkish_space_of_capital_i_fills_up(turkish, strategy, key, row_security):
+    define_plain_space(turkish, key, **tiny(3) | {"alphabet": "symbols:IX"}, strategy=strategy)
+    turkish.execute(f"ALTER TABLE s {row_security} ROW LEVEL SECURITY")
+    import_codes(turkish, ["IIx", "xII"])
+
+    codes = insert_links(turkish, [URL] * 3) + insert_each(turkish, [URL] * 3)
+
+    assert sorted(codes) == ["III", "IXI", "IXX", "XIX", "XXI", "XXX"]
+    assert [resolve_link(turkish, code) for code in codes] == [URL] * 6
+
+
 @pytest.mark.parametrize(
     "encoding, word",
     [
@@ -107,3 +166,8 @@ def test_other_encodings(connect_to_new, encoding, word):
     # SQL_ASCII knows bytes, not characters.
     with raises_sqlstate("22P02", match=None if encoding == "SQL_ASCII" else stranger):
         insert_link(connection, alias=word)
+
+    connection.execute("CREATE TABLE plain (code text PRIMARY KEY, url text)")
+    define_space(connection, "plain", target="plain", alias_pattern=f"{word}|a.b")
+    assert insert_link(connection, alias=word, space="plain") == word
+    assert resolve_link(connection, f"{word}.", "plain") == URL

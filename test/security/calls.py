@@ -3,6 +3,7 @@
 import itertools
 
 from psycopg import sql
+from psycopg.types.json import Jsonb
 
 from support import value
 
@@ -11,6 +12,10 @@ STRATEGIES = ["random", "hash", "counter", "scrambled", "pool", "snowflake"]
 READING = {
     "resolve_link": "public.resolve_link('known', %(space)s)",
     "resolve_link of a shortcode": "public.resolve_link('known'::public.shortcode, %(space)s)",
+    "resolve_link with a scope": "public.resolve_link('known', %(space)s, NULL)",
+    "find_code": "shortcode.find_code('known', %(space)s)",
+    "url_problem": "shortcode.url_problem('junk', %(space)s)",
+    "alias_problem": "shortcode.alias_problem('known', %(space)s)",
     "snowflake_parts": "shortcode.snowflake_parts('aaaaaaaaaaaaa', %(space)s)",
 }
 MAKING = {
@@ -65,6 +70,10 @@ def create_space(connection, name, **settings):
     arguments = [sql.SQL("{} => {}").format(sql.Identifier(k), v) for k, v in settings.items()]
     listed = sql.SQL(", ").join([sql.Literal(name), *arguments])
     connection.execute(sql.SQL("SELECT shortcode.create_space({})").format(listed))
+
+
+def define_space(connection, name, **settings):
+    connection.execute("SELECT shortcode.define_space(%s, %s)", [name, Jsonb(settings)])
 
 
 def add_known_link(connection, space):

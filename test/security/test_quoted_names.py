@@ -5,7 +5,7 @@ import json
 import pytest
 from psycopg import sql
 
-from calls import CALLS, STRATEGIES, add_known_link, call, create_space, offered
+from calls import CALLS, STRATEGIES, add_known_link, call, create_space, define_space, offered
 from support import column, raises_sqlstate, value
 
 NAMES = [
@@ -110,8 +110,48 @@ def test_a_users_table_its_columns_and_json_keys(connection, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_a_scope_its_type_and_its_values(connection, name):
+    code, scope, kind, collation = (f"{name} {number}" for number in range(4))
+    run(
+        connection,
+        """CREATE SCHEMA {0}; CREATE DOMAIN {0}.{3} AS text; CREATE COLLATION {0}.{4} FROM "C";
+           CREATE TABLE {0}.{0} ({1} text COLLATE {0}.{4}, url text,
+                                 {2} {0}.{3} COLLATE {0}.{4})""",
+        *(name, code, scope, kind, collation),
+    )
+    settings = dict(target=sql.Identifier(name, name).as_string(connection), code_column=code)
+    settings |= dict(scope_column=scope, ignore_case=True, reuse=True, alias_pattern="[A-Z'$]+")
+    for _ in "the code's index", "the index for reuse":
+        with raises_sqlstate("55000") as caught, connection.transaction():
+            define_space(connection, name, **settings)
+        connection.execute(caught.value.diag.message_hint.removeprefix("Run: "))
+    define_space(connection, name, **settings)
+
+    insert = "SELECT shortcode.insert_row(%s, %s)"
+    fields = {"url": "https://example.com/", scope: name}
+    made = value(connection, insert, [name, json.dumps(fields)])
+    value(connection, insert, [name, json.dumps({**fields, code: "IT'S$"})])
+    ask = """SELECT resolve_link(%(code)s::text, %(name)s, %(name)s),
+                    shortcode.find_code(%(code)s, %(name)s, %(name)s),
+                    (shortcode.alias_problem(upper(%(code)s), %(name)s, %(name)s)).error_code"""
+    for change in "DISABLE", "ENABLE":
+        run(connection, f"ALTER TABLE {{0}}.{{0}} {change} ROW LEVEL SECURITY", name)
+        assert value(connection, insert, [name, json.dumps(fields)]) == made
+        answer = connection.execute(ask, {"code": "it's$", "name": name}).fetchone()
+        assert answer == (fields["url"], "IT'S$", "23505")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_scope_column_of_a_table_made_for_a_space(connection, name):
+    define_space(connection, "made", scope_column=name, reuse=True)
+    fields = json.dumps({"url": "https://example.com/", name: name})
+    code = value(connection, "SELECT shortcode.insert_row('made', %s)", [fields])
+    assert run(connection, "SELECT code, {} FROM made", name).fetchall() == [(code, name)]
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_an_unknown_name_is_only_unknown(connection, name):
-    for each in CALLS:
+    for each in CALLS.keys() - {"define_space"}:  # which would make it
         with raises_sqlstate("42704"), connection.transaction():
             call(connection, each, name)
     with raises_sqlstate("42703"), connection.transaction():

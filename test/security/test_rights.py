@@ -146,7 +146,7 @@ def test_resolving_needs_every_column_that_it_reads(login, hidden):
     space = make_space(alice)
     alice.execute(f"GRANT SELECT {ALL_COLUMNS} ON {space} TO bob")
     alice.execute(f"REVOKE SELECT ({hidden}) ON {space} FROM bob")
-    assert_denied(login("bob"), offered(READING, "pool"), space)
+    assert_denied(login("bob"), [name for name in READING if "resolve_link" in name], space)
 
 
 def test_insert_row_sets_only_granted_columns(login):

@@ -3,7 +3,7 @@
 import pytest
 
 import decoys
-from calls import CALLS, STRATEGIES, add_known_link, call, create_space, offered
+from calls import CALLS, STRATEGIES, add_known_link, call, create_space, define_space, offered
 from support import column, raises_sqlstate, value
 
 CODE_TYPES = {"coded": "public.shortcode", "texted": "varchar(30)"}
@@ -85,6 +85,30 @@ def test_every_call_on_a_users_table(connection, strategy):
             assert space in column(connection, f"SELECT name FROM shortcode.{view}")
         for name in offered(CALLS, strategy):
             assert call(connection, name, space) is not None, name
+
+
+@pytest.mark.parametrize("row_security", ["DISABLE", "ENABLE"])
+@pytest.mark.parametrize("scope_type", ["pg_catalog.varchar", "pg_catalog.oid", "public.label"])
+def test_a_scoped_space_that_ignores_case(connection, scope_type, row_security):
+    connection.execute(
+        f"""CREATE TABLE public.sites (
+              code pg_catalog.varchar, url pg_catalog.text, site {scope_type} DEFAULT '1',
+              expires_at pg_catalog.timestamptz, reusable pg_catalog.bool);
+            CREATE UNIQUE INDEX ON public.sites (site, pg_catalog.lower(code)) NULLS NOT DISTINCT;
+            CREATE UNIQUE INDEX ON public.sites (site, shortcode.url_digest(url))
+              NULLS NOT DISTINCT WHERE reusable;
+            CREATE POLICY everyone ON public.sites USING (true);
+            ALTER TABLE public.sites {row_security} ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"""
+    )
+    settings = dict(scope_column="site", alias_pattern="[a-z0-9-]+", reuse=True)
+    define_space(connection, "sites", target="public.sites", **settings)
+    url = add_known_link(connection, "sites")
+    for scope, found in ("1", url), ("2", None):
+        assert (
+            value(connection, "SELECT public.resolve_link('KNOWN', 'sites', %s)", [scope]) == found
+        )
+    for name in offered(CALLS, "random"):
+        assert name == "next_code" or call(connection, name, "sites") is not None, name
 
 
 def test_the_built_in_space_and_its_replacement(connection):

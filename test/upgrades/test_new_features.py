@@ -24,6 +24,11 @@ class Feature(NamedTuple):
 
 EVENTS = """CREATE TABLE events (code shortcode PRIMARY KEY, url text, ends timestamptz);
             INSERT INTO events VALUES ('over', 'https://example.com/', '2001-01-01')"""
+PAGES = """CREATE TABLE pages (code text PRIMARY KEY, url text, site text NOT NULL DEFAULT 'a');
+           CREATE UNIQUE INDEX ON pages (site, code);
+           CREATE UNIQUE INDEX ON pages (lower(code));
+           INSERT INTO pages VALUES ('Home', 'https://example.com/');
+           SELECT shortcode.create_space('pages', 'pages')"""
 
 # Add a case here for each setting that the 1.0.0 tables have no column for.
 FEATURES = {
@@ -42,6 +47,22 @@ FEATURES = {
         "SELECT shortcode.create_space('s'), insert_link('https://a.example/', 'over', now(), 's')",
         """SELECT by_hand.define_space('s', '{"expires_column": null}')""",
         "SELECT resolve_link('over', 's') IS NOT NULL",
+    ),
+    "scope_column": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"scope_column": "site"}')""",
+        """SELECT resolve_link('Home', 'pages', 'a') IS NOT NULL
+              AND resolve_link('Home', 'pages', 'b') IS NULL""",
+    ),
+    "ignore_case": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"ignore_case": true}')""",
+        "SELECT shortcode.find_code('HOME', 'pages') = 'Home'",
+    ),
+    "alias_pattern": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"alias_pattern": "v[0-9.]+"}')""",
+        "SELECT insert_link('https://example.com/', 'v1.2', space => 'pages') = 'v1.2'",
     ),
 }
 
@@ -65,6 +86,14 @@ def test_a_new_feature_asks_for_the_update_and_then_works(server, bare, owner, f
     server.update(bare)
     owner.execute(feature.use)
     assert value(owner, feature.proof) is True
+
+
+def test_a_hint_that_names_a_new_setting_also_asks_for_the_update(owner):
+    owner.execute("CREATE TABLE s (site int, code shortcode, url text, PRIMARY KEY (site, code))")
+    with raises_sqlstate("55000") as caught:
+        owner.execute("SELECT shortcode.create_space('s', 's')")
+    assert "scope_column" in caught.value.diag.message_hint
+    assert "ALTER EXTENSION shortcode UPDATE" in caught.value.diag.message_hint
 
 
 @pytest.mark.parametrize(

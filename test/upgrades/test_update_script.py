@@ -23,7 +23,15 @@ def test_the_update_drops_nothing_and_changes_no_signature(server, filled, query
 
 
 # Each new function, and the old one whose grants it gets.
-HEIRS = {"define_space": "create_space"}
+RESOLVE_LINK = "resolve_link(text, text)"
+HEIRS = {
+    "shortcode.define_space": "shortcode.create_space",
+    "resolve_link(text, text, text)": RESOLVE_LINK,
+    "resolve_link(shortcode, text, text)": RESOLVE_LINK,
+    "shortcode.find_code": RESOLVE_LINK,
+    "shortcode.url_problem": RESOLVE_LINK,
+    "shortcode.alias_problem": RESOLVE_LINK,
+}
 
 CLOSED = "REVOKE ALL ON FUNCTION {old} FROM PUBLIC"
 GRANTS = {
@@ -41,18 +49,19 @@ GRANTS = {
 
 
 def grants_on(database, function):
-    query = """SELECT grantee::regrole::text, is_grantable
-               FROM pg_proc, aclexplode(coalesce(proacl, acldefault('f', proowner)))
-               WHERE oid = %s::regproc"""
+    kind = "regprocedure" if "(" in function else "regproc"
+    query = f"""SELECT grantee::regrole::text, is_grantable
+                FROM pg_proc, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+                WHERE oid = %s::{kind}"""
     with database.connect() as connection:
-        return set(connection.execute(query, [f"shortcode.{function}"]))
+        return set(connection.execute(query, [function]))
 
 
 @pytest.mark.parametrize("grants", GRANTS)
 def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(server, bare, grants):
     for old in set(HEIRS.values()):
         with bare.connect() as connection:
-            connection.execute(GRANTS[grants].format(old=f"shortcode.{old}"))
+            connection.execute(GRANTS[grants].format(old=old))
     expected = {new: grants_on(bare, old) for new, old in HEIRS.items()}
 
     server.update(bare)
