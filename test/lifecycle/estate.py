@@ -53,6 +53,14 @@ OTHER_TABLES = """
     CREATE TABLE parted_1 PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 1);
     SELECT shortcode.create_space('parted', 'parted');
 
+    CREATE TABLE guarded (site integer NOT NULL DEFAULT 1, code text, url text)
+        PARTITION BY LIST (site);
+    CREATE TABLE guarded_rest PARTITION OF guarded DEFAULT;
+    CREATE UNIQUE INDEX ON guarded (site, lower(code COLLATE "C"));
+    INSERT INTO guarded VALUES (1, 'admin', 'javascript:old()'), (2, '', ' untrimmed ');
+    SELECT shortcode.define_space('guarded',
+        '{"target": "guarded", "scope_column": "site", "guard": true}');
+
     CREATE TABLE visits (code shortcode REFERENCES random);
     CREATE INDEX ON visits USING hash (code);
 
@@ -79,6 +87,15 @@ def create_roles(cluster):
 
 def create_empty_database(cluster):
     return cluster.create_database(options=f"OWNER {OWNER}", extension=False)
+
+
+def load_script(database, script, user=OWNER, check=True):
+    options = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=verbose"]
+    return database.run("psql", *options, input=script, user=user, check=check)
+
+
+def restore_script(source, copy, user, *options, check=True):
+    return load_script(copy, source.run("pg_dump", *options, user=user).stdout, user, check)
 
 
 def read_contents(connection):
@@ -124,7 +141,7 @@ class Estate:
             assert GROWN_LENGTHS.items() <= {(row[0], row[2]) for row in status(connection)}
 
     def _fill(self, connection):
-        for space in [*SPACES, "links", "parted"]:
+        for space in [*SPACES, "links", "parted", "guarded"]:
             self.links[space] = make_links(connection, space, 200)
             alias = "SELECT insert_link('https://example.com/é', 'Sale-2030', space => %s)"
             self.links[space][value(connection, alias, [space])] = "https://example.com/é"
@@ -173,6 +190,10 @@ class Estate:
         old = column(connection, sql.SQL("DELETE FROM {} RETURNING token").format(invites))
         insert = sql.SQL("INSERT INTO {} SELECT FROM generate_series(1, 50) RETURNING token")
         assert len({*old, *column(connection, insert.format(invites))}) == 100
+
+        assert len(value(connection, "INSERT INTO guarded DEFAULT VALUES RETURNING code")) == 6
+        with raises_sqlstate("42939"):
+            connection.execute("INSERT INTO guarded_rest VALUES (2, 'admin')")
 
         with raises_sqlstate("42704"):
             lease(connection, "dropped", 1)

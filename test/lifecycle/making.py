@@ -3,6 +3,7 @@
 import itertools
 
 from psycopg import sql
+from psycopg.types.json import Jsonb
 
 from support import column, value
 
@@ -21,6 +22,18 @@ def create_space(connection, name, **settings):
     arguments = [sql.SQL("{} => {}").format(sql.Identifier(k), v) for k, v in settings.items()]
     listed = sql.SQL(", ").join([sql.Literal(name), *arguments])
     connection.execute(sql.SQL("SELECT shortcode.create_space({})").format(listed))
+
+
+def define_space(connection, name, **settings):
+    connection.execute("SELECT shortcode.define_space(%s, %s)", [name, Jsonb(settings)])
+
+
+def read_settings(connection):
+    return dict(connection.execute("SELECT name, settings FROM shortcode.spaces"))
+
+
+def read_keys(connection):
+    return dict(connection.execute("SELECT name, key FROM shortcode._settings"))
 
 
 def make_link(connection, space):

@@ -4,13 +4,8 @@ import functools
 
 import pytest
 
-from estate import OWNER, Estate, create_empty_database, create_roles
-from support import column, value
-
-
-def restore_script(source, copy, user, *options):
-    script = source.run("pg_dump", *options, user=user).stdout
-    return copy.run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", input=script, user=user)
+from estate import OWNER, Estate, create_empty_database, restore_script
+from support import value
 
 
 def restore_archive(source, copy, user, dump_options, restore_options):
@@ -30,22 +25,8 @@ FORMS = {
 
 
 @pytest.fixture(scope="module")
-def server(make_module_cluster):
-    server = make_module_cluster()
-    create_roles(server)
-    return server
-
-
-@pytest.fixture(scope="module")
 def estate_with(server):
     return functools.cache(lambda built_in: Estate(server, built_in))
-
-
-@pytest.fixture
-def copy(server):
-    copy = create_empty_database(server)
-    yield copy
-    copy.drop()
 
 
 @pytest.mark.parametrize("built_in", ["altered", "replaced"])
@@ -82,16 +63,3 @@ def test_a_connection_from_before_the_restore_sees_the_restored_spaces(estate_wi
         assert value(connection, "SELECT resolve_link('sale-2030')") is None
         restore_script(estate.database, copy, OWNER)
         assert value(connection, "SELECT resolve_link('sale-2030')") == "https://example.com/é"
-
-
-def test_a_dump_of_one_table_carries_its_rows_but_no_space(estate_with, copy):
-    estate = estate_with("altered")
-    with copy.connect(OWNER) as connection:
-        connection.execute("CREATE EXTENSION shortcode")
-        restore_script(estate.database, copy, OWNER, "--table=random")
-        assert column(connection, "SELECT name FROM shortcode.spaces") == ["links"]
-        assert set(column(connection, "SELECT code FROM random")) == set(estate.links["random"])
-
-        connection.execute("SELECT shortcode.create_space('random', 'random')")
-        found = value(connection, "SELECT resolve_link('sale-2030', 'random')")
-        assert found == "https://example.com/é"

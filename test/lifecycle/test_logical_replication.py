@@ -3,16 +3,18 @@
 import pytest
 from psycopg import sql
 
+from estate import load_script
 from making import (
     ORDERED,
     STRATEGIES,
     create_space,
+    define_space,
     delete_links,
     make_links,
     new_url,
     resolve,
 )
-from support import column, value, wait_until
+from support import column, raises_sqlstate, value, wait_until
 
 SETTINGS = {
     "random": dict(min_length=2, max_fill=0.05, reuse=True),
@@ -99,3 +101,31 @@ def test_a_subscriber_takes_over_after_resync(servers, binary):
             assert new.keys().isdisjoint(links[space]), space
             if space in ("counter", "scrambled"):
                 assert new.keys() == make_links(publisher, space, 100).keys()
+
+
+def test_a_guard_lets_replicated_rows_through(servers):
+    """The subscriber is built from a schema dump, so nobody defines its space."""
+    source, target = servers[0].create_database(), servers[1].create_database(extension=False)
+    with source.connect() as publisher, target.connect() as subscriber:
+        publisher.execute("CREATE TABLE s (code shortcode PRIMARY KEY, url text)")
+        publisher.execute("INSERT INTO s VALUES ('admin', 'javascript:old()')")
+        define_space(publisher, "s", target="s", strategy="counter", guard=True)
+        load_script(target, source.run("pg_dump", "--schema-only").stdout, "postgres")
+        publisher.execute("CREATE PUBLICATION guarded FOR TABLE s")
+        statement = sql.SQL("CREATE SUBSCRIPTION guarded CONNECTION {} PUBLICATION guarded")
+        subscriber.execute(statement.format(source.cluster.conninfo(source.name)))
+        wait_until(lambda: value(subscriber, "SELECT count(*) FROM s"), "the first copy")
+
+        define_space(publisher, "s", schemes=["mailto"])
+        insert = "INSERT INTO s (url) VALUES (%s) RETURNING code"
+        value(publisher, insert, ["mailto:a@example.com"])
+        publisher.execute("UPDATE s SET url = 'mailto:b@example.com' WHERE code = 'admin'")
+        rows = "SELECT s::text FROM s ORDER BY code"
+        wait_until(lambda: column(subscriber, rows) == column(publisher, rows), "the changes")
+        subscriber.execute("DROP SUBSCRIPTION guarded")
+
+        with raises_sqlstate("22023"):
+            value(subscriber, insert, ["mailto:a@example.com"])
+        subscriber.execute("SELECT shortcode.resync('s')")
+        expected = value(publisher, insert, ["mailto:a@example.com"])
+        assert value(subscriber, insert, [new_url()]) == expected

@@ -1,0 +1,117 @@
+"""A data-only dump restores into a database that has the schema. Its keys and counters win."""
+
+import pytest
+
+from application import WITH_URLS, create_application, migrate
+from estate import OWNER, load_script, restore_script
+from making import define_space, lease, make_links, read_keys, read_settings, resolve, status
+from support import raises_sqlstate, value
+
+COUNTING = ["counter", "scrambled", "keyed"]
+
+
+class Source:
+    def __init__(self, server):
+        self.database = create_application(server)
+        with self.database.connect(OWNER) as connection:
+            define_space(connection, "hash", max_attempts=99)
+            connection.execute("SELECT shortcode.refill('pool', 50)")
+            self.links = {space: make_links(connection, space, 15) for space in WITH_URLS}
+            for space in *COUNTING, "pool":
+                lease(connection, space, 5)
+            self.state = read_state(connection)
+            self.scripts = {
+                user: self.database.run("pg_dump", "--data-only", user=user).stdout
+                for user in ("postgres", OWNER)
+            }
+            self.database.run("pg_dump", "-Fc", "--no-sync", "--file=application.dump")
+            self.inserts = self.database.run("pg_dump", "--data-only", "--column-inserts").stdout
+            self.next_codes = {space: lease(connection, space, 5) for space in COUNTING}
+
+    def check_copy(self, connection):
+        assert read_state(connection) == self.state
+        for space, links in self.links.items():
+            assert resolve(connection, space, links) == links
+        assert {space: lease(connection, space, 5) for space in COUNTING} == self.next_codes
+
+
+def read_state(connection):
+    pool = connection.execute("SELECT space, code, leased FROM shortcode._pool").fetchall()
+    return read_settings(connection), read_keys(connection), status(connection), sorted(pool)
+
+
+@pytest.fixture(scope="module")
+def source(server):
+    return Source(server)
+
+
+@pytest.mark.parametrize("user", ["postgres", OWNER])
+@pytest.mark.parametrize("schema", ["migrations", "schema dump"])
+def test_the_dump_wins_also_in_a_connection_from_before(source, copy, schema, user):
+    if schema == "migrations":
+        migrate(copy)
+    else:
+        restore_script(source.database, copy, user, "--schema-only")
+    with copy.connect(OWNER) as connection:
+        with connection.transaction(force_rollback=True):
+            for space in WITH_URLS:
+                make_links(connection, space, 12)
+        assert load_script(copy, source.scripts[user], user).stderr == ""
+        source.check_copy(connection)
+
+
+def test_as_inserts(source, copy):
+    load_script(migrate(copy), source.inserts)
+    with copy.connect(OWNER) as connection:
+        source.check_copy(connection)
+
+
+@pytest.mark.parametrize("option", ["--single-transaction", "--jobs=3"])
+def test_from_an_archive(source, copy, option):
+    options = ["--data-only", "--exit-on-error", option, "--dbname", migrate(copy).name]
+    copy.run("pg_restore", *options, "application.dump", user=OWNER)
+    with copy.connect(OWNER) as connection:
+        source.check_copy(connection)
+
+
+def test_a_pool_that_the_migrations_filled(source, copy):
+    """Two pools share codes as soon as the space is small."""
+    with migrate(copy).connect(OWNER) as connection:
+        leased = next(code for _, code, is_leased in source.state[-1] if is_leased)
+        connection.execute("INSERT INTO shortcode._pool VALUES ('pool', %s, false, 0)", [leased])
+        load_script(copy, source.scripts[OWNER])
+        source.check_copy(connection)
+
+
+@pytest.mark.parametrize(
+    "user, before",
+    [
+        ("postgres", "SET session_replication_role = replica;"),
+        (OWNER, "ALTER TABLE own DISABLE TRIGGER USER;"),
+    ],
+)
+def test_a_guard_checks_old_rows_unless_triggers_are_off(source, copy, user, before):
+    script = source.scripts[user].replace(next(iter(source.links["links"])), "shop")
+    migrate(copy)
+    assert "42939" in load_script(copy, f"BEGIN; {script}", user, check=False).stderr
+
+    load_script(copy, before + script, user)
+    with copy.connect(OWNER) as connection:
+        assert read_state(connection) == source.state
+        assert value(connection, "SELECT resolve_link('shop')") is not None
+        connection.execute("ALTER TABLE own ENABLE TRIGGER USER")
+        with raises_sqlstate("42939"):
+            connection.execute("INSERT INTO own (site, slug) VALUES (2, 'shop')")
+
+
+def test_the_built_in_space(server, copy):
+    original = server.create_database()
+    for database, user in (original, "postgres"), (copy, OWNER):
+        with database.connect(user) as connection:
+            connection.execute("CREATE EXTENSION IF NOT EXISTS shortcode")
+            define_space(connection, "links", strategy="scrambled")
+    with original.connect() as before, copy.connect(OWNER) as after:
+        links = make_links(before, "links", 15)
+        load_script(copy, original.run("pg_dump", "--data-only").stdout)
+        assert resolve(after, "links", links) == links
+        assert lease(after, "links", 5) == lease(before, "links", 5)
