@@ -20,7 +20,8 @@ void check_syntax(std::string_view text) {
     REQUIRE(!next_reading(text, Encoding::utf8));
   }
   const auto reading = next_reading(text, Encoding::utf8);
-  REQUIRE(!reading || (reading->size() < text.size() && text.find(*reading) != text.npos));
+  REQUIRE(!reading ||
+          (reading->size() < text.size() && text.find(*reading) != std::string_view::npos));
 }
 
 void check_order(std::string_view a, std::string_view b) {

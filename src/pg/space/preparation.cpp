@@ -19,7 +19,7 @@ bool looks_like_expiry(const FormData_pg_attribute& column) {
   CodeBuffer buffer;
   const std::string_view name = fold_code(NameStr(column.attname), buffer);
   return !column.attisdropped && can_hold_expiry(getBaseType(column.atttypid)) &&
-         (name.find("expir") != name.npos || name.ends_with("until"));
+         (name.find("expir") != std::string_view::npos || name.ends_with("until"));
 }
 
 void mention_unused_expiry(Oid table) {

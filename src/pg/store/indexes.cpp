@@ -214,7 +214,7 @@ IndexRole violated_index(const Table& table, const ErrorData& error) {
     // A shard's detail still shows the key's expression, in any language.
     const std::string_view detail = error.detail != nullptr ? error.detail : "";
     const bool names_digest =
-        detail.substr(0, detail.find(")=(")).find("url_digest(") != detail.npos;
+        detail.substr(0, detail.find(")=(")).find("url_digest(") != std::string_view::npos;
     return table.is_remote && names_digest ? IndexRole::reuse : nameless;
   }
   const Oid id =
