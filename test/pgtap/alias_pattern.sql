@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(73);
+SELECT plan(75);
 
 CREATE FUNCTION pattern(pattern text) RETURNS jsonb
   RETURN jsonb_build_object('alias_pattern', pattern);
@@ -38,8 +38,8 @@ FROM (VALUES
   -- The whole alias must match, however the pattern is written.
   ('v1', 'v1.2', '22P02'), ('v1', '.v1', '22P02'), ('^v1$', 'v1', 'ok'),
   ('a|a\.b', 'a.b', 'ok'), ('a|b', 'a.b', '22P02'), ('a.*?', 'a.b', 'ok'),
-  ('(?i)v\.[a-z]', 'V.X', 'ok'), ('v\.[a-z]', 'V.X', '22P02'),
-  ('(.)\.\1', 'a.a', 'ok'),
+  ('(?i)v\.[a-z]', 'V.X', 'ok'), ('v\.[a-z]', 'V.X', '22P02'), ('***=a.b', 'a.b', 'ok'),
+  ('(?x) a \. b # a remark', 'a.b', 'ok'), ('(.)\.\1', 'a.a', 'ok'),
   -- It stands in place of the usual characters, but a code of the space's own always passes.
   ('v\d', 'my_link', '22P02'), ('v\d', 'k7mq2x', 'ok'), ('v\d', 'k7mq2xk7mq2x', 'ok'),
   ('v\d', 'k7mq20', '22P02'), ('v\d', 'k7mq2', '22P02'),

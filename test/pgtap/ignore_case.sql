@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(175);
+SELECT plan(179);
 
 CREATE FUNCTION make_table(code text, VARIADIC keys text[]) RETURNS text RETURN
   format('CREATE TABLE t (code %s, url text, expires_at timestamptz, reusable boolean); ', code)
@@ -71,7 +71,7 @@ SELECT gives(make_table(code, key) || take_path || define(four_codes()) || $$
     SELECT count(resolve_link(capitals(code), 't')) FROM t$$,
   '3', format('%s path, %s under %s', path, code, key))
 FROM paths, (VALUES
-  ('text', 'lower(code) text_pattern_ops'),
+  ('text', 'lower(code) COLLATE "C"'), ('text', 'lower(code) text_pattern_ops'),
   ('text COLLATE "C"', 'lower(code)'), ('text COLLATE "C"', 'lower(code COLLATE "default") DESC')
 ) AS keys (code, key);
 
@@ -119,6 +119,10 @@ SELECT gives(make_table('shortcode', 'code') || define(:'on') || :'promo'
 SELECT gives(make_table('text', 'code') || define('{}') || :'promo' || $$
     ALTER TABLE t ALTER code TYPE shortcode; SELECT resolve_link('PROMO', 't')$$,
   url(0), 'a column that heeded case can become a shortcode');
+SELECT gives(make_table('text', 'code') || define('{}') || $$
+    ALTER TABLE t ALTER code TYPE shortcode;
+    SELECT shortcode.define_space(name, settings) FROM shortcode.spaces WHERE name = 't'$$,
+  '', 'and its settings can then be given back');
 SELECT fails(make_table('text', 'code') || define('{"ignore_case": "perhaps"}'), '22023',
   'ignore_case', 'a value of the wrong kind');
 SELECT fails($$CREATE TABLE t (code text PRIMARY KEY, url text) PARTITION BY HASH (code);

@@ -140,3 +140,18 @@ def test_a_table_made_beside_decoys_has_the_real_types(tables, login, alphabet, 
                    WHERE attrelid = 'decoys.made'::regclass AND attnum > 0 ORDER BY attnum"""
         timestamp = "timestamp with time zone"
         assert column(connection, query) == [code_type, "text", timestamp, timestamp, "boolean"]
+
+
+def test_a_closer_operator_in_the_schema_of_the_scopes_type_is_not_used(login):
+    connection = login("landlord")
+    with connection.transaction(force_rollback=True):
+        connection.execute(
+            f"""CREATE DOMAIN host AS shortcode;
+                CREATE TABLE hosts (site host, code text, url text, PRIMARY KEY (site, code));
+                ALTER TABLE hosts ENABLE ROW LEVEL SECURITY;
+                INSERT INTO hosts VALUES ('go', 'sale', 'found');
+                CREATE FUNCTION spring(host, shortcode) RETURNS boolean {decoys.RAISE};
+                CREATE OPERATOR = (LEFTARG = host, RIGHTARG = shortcode, FUNCTION = spring)"""
+        )
+        define_space(connection, "hosts", target="hosts", scope_column="site")
+        assert value(connection, "SELECT resolve_link('sale', 'hosts', 'GO')") == "found"
