@@ -85,6 +85,7 @@ SQL_FUNCTION(alias_problem) {
   return problem_with(fcinfo, [&] {
     check_alias(space, alias);
     check_fits(table, table.code, alias);
+    if (!scope.isnull) check_fits(table, table.scope, view_of(scope.value));
     if (!is_alias_taken(space, {.code = alias, .row = &row_in_scope(table, scope)})) return;
     ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
             errmsg("alias \"%s\" is taken", excerpt(alias)));

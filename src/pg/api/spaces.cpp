@@ -19,6 +19,11 @@ Settings settings_in_force(const StoredSpace& stored) {
   Settings settings = stored.with_place();
   settings.set("reuse",
                BoolGetDatum(make<Space>(stored.settings, stored.code_column).config.reuse));
+  // What was set while the column had a plain type no longer applies.
+  if (column_at(stored.code_column.table, stored.code_column.number).type == shortcode_type()) {
+    settings.set("ignore_case", kNull);
+    settings.set("alias_pattern", kNull);
+  }
   return settings;
 }
 

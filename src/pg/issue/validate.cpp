@@ -48,12 +48,18 @@ void check_alias(const Space& space, std::string_view alias) {
 }
 
 void validate(const Space& space, Item& item, size_t element) {
+  const Table& table = space.table();
+  if (table.scope_default == Default::new_each_time && !item.row->value_of(table.scope.number)) {
+    // The probe and the insert must agree on it.
+    item.row = &row_with(*item.row, {table.scope.number, table.scope.type},
+                         evaluate_default(table.id, table.scope));
+  }
   if (item.has_url()) item.url = check_url(item.url, space.config.schemes, element);
   if (item.origin == Item::Origin::alias) {
     check_alias(space, item.code);
     item.state = Item::State::proposed;
   } else if (space.config.reuse && item.has_url()) {
-    item.is_reusable = item.row->value_of(space.table().expiry.number).value_or(kNull).isnull;
+    item.is_reusable = item.row->value_of(table.expiry.number).value_or(kNull).isnull;
   }
 }
 

@@ -82,13 +82,20 @@ std::span<const int64_t> read_occupied(Datum datum) {
 
 text* read_alias_pattern(const Settings& settings) {
   if (settings.is_none("alias_pattern")) return nullptr;
-  const std::string_view pattern = view_of(settings["alias_pattern"]);
+  std::string_view pattern = view_of(settings["alias_pattern"]);
 
   // Options such as (?i) count only at the very start.
   const bool has_options = pattern.starts_with("(?") && pattern.size() > 2 && is_letter(pattern[2]);
-  const size_t start = has_options ? pattern.find(')') + 1 : 0;
-  return cstring_to_text(psprintf("%s^(?:%s)$", copy_of(pattern.substr(0, start)).data(),
-                                  copy_of(pattern.substr(start)).data()));
+  const std::string_view options = pattern.substr(0, has_options ? pattern.find(')') + 1 : 0);
+  pattern.remove_prefix(options.size());
+  if (pattern.starts_with("***") || options.find_first_of("beq") != std::string_view::npos) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("alias_pattern cannot switch to another kind of regular expression"),
+            errhint("Leave out the prefix *** and the options b, e and q."));
+  }
+  const bool may_end_in_comment = options.find('x') != std::string_view::npos;
+  return cstring_to_text(psprintf("%s^(?:%s%s)$", copy_of(options).data(), copy_of(pattern).data(),
+                                  may_end_in_comment ? "\n" : ""));
 }
 
 Blocks read_blocks(const Settings& settings) {

@@ -1,11 +1,8 @@
 #include "pg/space/resolve.h"
 
+#include "pg/store/partitions.h"
 #include "pg/store/visibility.h"
 #include "pg/support/subtransaction.h"
-
-extern "C" {
-#include <rewrite/rewriteHandler.h>
-}
 
 namespace shortcode {
 namespace {
@@ -14,14 +11,6 @@ bool could_be_stored(const Table& table, std::string_view code) {
   // A text column may hold imported codes with any characters.
   if (table.code.type == TEXTOID) return !code.empty() && code.size() <= kMaxCodeLength;
   return !find_code_fault(code);
-}
-
-bool has_default(const Table& table, const Column& column) {
-  Relation relation = table_open(table.id, NoLock);
-  const bool found =
-      !is_generated(table.id, column) && build_column_default(relation, column.number) != nullptr;
-  table_close(relation, NoLock);
-  return found;
 }
 
 // With no length or precision, so that nothing is cut or rounded to fit.
@@ -34,22 +23,33 @@ Datum read_scope(Oid type, std::string_view text) {
   return value;
 }
 
+// Some types report junk as a syntax error, or as an object that does not exist.
+bool is_junk(int sqlstate) {
+  return is_fault_of_input(sqlstate) ||
+         ERRCODE_TO_CATEGORY(sqlstate) == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION ||
+         sqlstate == ERRCODE_UNDEFINED_SCHEMA || sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED;
+}
+
 // nullptr for a scope that is junk.
 const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
   const Oid type = table.scope.type;
   if (!table.scope || scope.isnull || type == TEXTOID || type == VARCHAROID)
     return &row_in_scope(table, scope);
   const Row* row = nullptr;
-  catch_error(is_fault_of_input, [&] { row = &row_in_scope(table, scope); });
+  catch_error(is_junk, [&] { row = &row_in_scope(table, scope); });
   return row;
 }
 
 }  // namespace
 
 const Row& row_in_scope(const Table& table, NullableDatum scope) {
+  if (table.lacks_its_scope) require_unique_codes(table, false);
   if (scope.isnull) {
-    if (!table.scope || table.scope_may_be_null || has_default(table, table.scope))
+    // A default that is new each time names no scope that exists.
+    if (!table.scope || table.scope_default == Default::constant ||
+        table.scope_default == Default::stable)
       return kEmptyRow;
+    if (table.scope_may_be_null) return row_of({table.scope.number, table.scope.type}, kNull);
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("space \"%s\" needs a scope", table.space),
             errdetail("Its codes are unique within each \"%s\", which has no default.",

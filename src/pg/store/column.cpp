@@ -40,7 +40,9 @@ bool caller_may(Oid table, AttrNumber column, AclMode rights) {
 }
 
 Column column_at(Oid table, AttrNumber number) {
-  return {number, get_attname(table, number, false), getBaseType(get_atttype(table, number))};
+  const Oid type = get_atttype(table, number);
+  const Oid base = getBaseType(type);
+  return {number, get_attname(table, number, false), base, base != type};
 }
 
 Column find_column(Oid table, const char* name) {
@@ -57,6 +59,27 @@ bool mentions_column(void* expression, AttrNumber column) {
   Bitmapset* columns = nullptr;
   pull_varattnos(static_cast<Node*>(expression), 1, &columns);
   return bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
+}
+
+bool is_not_null(Relation table, const Column& column) {
+  const FormData_pg_attribute* attribute = TupleDescAttr(table->rd_att, column.number - 1);
+  bool refuses_null = attribute->attnotnull;
+  for (Oid type = attribute->atttypid; OidIsValid(type) && !refuses_null;) {
+    HeapTuple row = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+    if (row == nullptr) elog(ERROR, "cache lookup failed for type %u", type);
+    const auto* entry = reinterpret_cast<Form_pg_type>(GETSTRUCT(row));
+    refuses_null = entry->typnotnull;
+    type = entry->typbasetype;
+    ReleaseSysCache(row);
+  }
+  return refuses_null;
+}
+
+Default kind_of_default(Relation table, const Column& column) {
+  Node* expression = build_column_default(table, column.number);
+  if (expression == nullptr) return Default::none;
+  if (IsA(expression, Const)) return Default::constant;
+  return contain_volatile_functions(expression) ? Default::new_each_time : Default::stable;
 }
 
 NullableDatum evaluate_default(Oid table, const Column& column) {

@@ -25,6 +25,7 @@ struct Column {
   AttrNumber number = InvalidAttrNumber;
   const char* name = nullptr;
   Oid type = InvalidOid;  // under any domain
+  bool is_domain = false;
 
   explicit operator bool() const { return number != InvalidAttrNumber; }
   [[nodiscard]] const char* quoted() const { return quote_identifier(name); }
@@ -42,6 +43,12 @@ Column find_column(Oid table, const char* name);
 
 bool is_generated(Oid table, const Column& column);
 bool mentions_column(void* expression, AttrNumber column);
+
+// By its own constraint or its domain's.
+bool is_not_null(Relation table, const Column& column);
+
+enum class Default : uint8_t { none, constant, stable, new_each_time };
+Default kind_of_default(Relation table, const Column& column);
 
 // What the column gets from an INSERT that leaves it out.
 NullableDatum evaluate_default(Oid table, const Column& column);

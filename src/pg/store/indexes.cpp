@@ -97,9 +97,10 @@ bool is_code_index(Relation index, const Table& table) {
 }
 
 bool is_scoped_reuse_index(Relation index, const Table& table) {
-  const AttrNumber scope = table.scope.number_in(index->rd_index->indrelid);
-  return is_reuse_index(index, table) &&
-         (!table.scope || std::ranges::count(key_columns_of(index), scope) > 0);
+  bool has_scope = !table.scope;
+  for (size_t i = 0; !has_scope && i < key_columns_of(index).size(); ++i)
+    has_scope = has_scope_at(index, i, table);
+  return has_scope && is_reuse_index(index, table);
 }
 
 KeyPart make_part(Role role, const Column& column, Oid equality, Oid collation, Oid lowering) {

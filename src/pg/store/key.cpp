@@ -65,7 +65,10 @@ void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> vi
 
 NullableDatum value_in_row(const Table& table, const Row& row, const Column& column) {
   const auto given = row.value_of(column.number);
-  return given ? *given : evaluate_default(table.id, column);
+  if (given) return *given;
+  const bool is_constant =
+      column.number == table.scope.number && table.scope_default == Default::constant;
+  return is_constant ? table.constant_scope : evaluate_default(table.id, column);
 }
 
 NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key) {
@@ -107,13 +110,20 @@ const char* write_operand(const Table& table, const KeyPart& part) {
   if (part.role == Role::digest)
     return psprintf("shortcode.url_digest(%s::pg_catalog.text)", column);
   if (!OidIsValid(part.lowering)) return column;
-  const char* lowered =
-      psprintf("pg_catalog.lower(%s)", collated(column, part.lowering, table.code_collation));
-  return collated(lowered, part.collation, part.lowering);
+  return psprintf("pg_catalog.lower(%s)", collated(column, part.lowering, table.code_collation));
 }
 
 const char* write_equality(const Table& table, const KeyPart& part, const char* value) {
-  return psprintf("%s %s %s", write_operand(table, part), qualified_operator(part.equality), value);
+  const char* operand = write_operand(table, part);
+  if (OidIsValid(part.lowering)) {
+    operand = collated(operand, part.collation, part.lowering);
+  } else if (part.column.is_domain && part.role != Role::digest) {
+    // Or an operator that someone made for the domain would be chosen over the index's.
+    operand = psprintf("%s::%s", operand,
+                       format_type_extended(part.column.type, -1,
+                                            FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY));
+  }
+  return psprintf("%s %s %s", operand, qualified_operator(part.equality), value);
 }
 
 }  // namespace shortcode

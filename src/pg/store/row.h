@@ -27,8 +27,16 @@ struct Row {
 
 inline constexpr Row kEmptyRow{};
 
+inline const Row& row_with(const Row& row, Field field, NullableDatum value) {
+  const auto fields = allocate<Field>(row.fields.size() + 1);
+  const auto values = allocate<NullableDatum>(fields.size());
+  *std::ranges::copy(row.fields, fields.begin()).out = field;
+  *std::copy_n(row.values, row.fields.size(), values.begin()) = value;
+  return make<Row>(fields, values.data());
+}
+
 inline const Row& row_of(Field field, NullableDatum value) {
-  return make<Row>(std::span(&make<Field>(field), 1), &make<NullableDatum>(value));
+  return row_with(kEmptyRow, field, value);
 }
 
 }  // namespace shortcode

@@ -45,7 +45,15 @@ void inspect_scope(Relation relation, Table& table, const char* name) {
             errmsg("scope column \"%s\" of table %s has type %s, which a B-tree cannot index", name,
                    table.name, format_type_be(table.scope.type)));
   }
-  table.scope_may_be_null = !TupleDescAttr(relation->rd_att, table.scope.number - 1)->attnotnull;
+  if (is_generated(table.id, table.scope)) {
+    ereport(ERROR, errcode(ERRCODE_GENERATED_ALWAYS),
+            errmsg("scope column \"%s\" of table %s is a generated column", name, table.name),
+            errdetail("A row's scope must be known before its code is chosen."));
+  }
+  table.scope_may_be_null = !is_not_null(relation, table.scope);
+  table.scope_default = kind_of_default(relation, table.scope);
+  if (table.scope_default == Default::constant)
+    table.constant_scope = evaluate_default(table.id, table.scope);
 }
 
 // Above foreign partitions there can be no index, so a local partition shows what the key is.
@@ -71,7 +79,10 @@ void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
     table.is_lowered = !table.code_key.parts.empty();
   }
   table.heeds_case &= !table.is_lowered;
-  if (table.code_key.parts.empty()) table.code_key = usual_key(table, KeyPart::Role::code);
+  if (table.code_key.parts.empty()) {
+    table.code_key = usual_key(table, KeyPart::Role::code);
+    table.lacks_its_scope = !table.scope && find_likely_scope(relation, table);
+  }
 
   table.reuse_key =
       table.scope ? find_key(relation, table, find_reuse_key) : find_reuse_key(relation, table);

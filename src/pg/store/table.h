@@ -48,6 +48,9 @@ struct Table {
   bool heeds_case;
   bool is_lowered;  // a plain column that ignores case by an index on lower(code)
   bool scope_may_be_null;
+  Default scope_default;
+  NullableDatum constant_scope;
+  bool lacks_its_scope;  // its index says that it has a scope, but the settings name none
 
   // Each has its parts even if only the partitions have the index.
   UniqueKey code_key;
