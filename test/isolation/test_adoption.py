@@ -210,3 +210,39 @@ def test_a_first_write_during_a_change_of_settings(connection, first, second):
     waiting.result()
 
     assert len(insert_link(second)) == 9
+
+
+def test_first_writes_to_two_spaces_in_opposite_orders(connection, first, second):
+    for name in "a", "b":
+        claim(connection, name, name, strategy="scrambled")
+
+    def write(client, names):
+        for name in names:
+            insert_link(client, space=name)
+        client.execute("COMMIT")
+
+    begin(first)
+    insert_link(first, space="a")
+    begin(second)
+    waiting = start_unhurried(connection, write, second, "ba")
+    write(first, "b")
+    waiting.result()
+
+    assert count(connection, "a") == count(connection, "b") == 2
+
+
+def test_a_first_write_while_the_guard_is_turned_on(connection, first, second):
+    claim(connection, "s", strategy="pool")
+    begin(first)
+    first.execute("SELECT shortcode.define_space('s')")
+    waiting = start_unhurried(connection, insert_link, second)
+    first.execute("""SELECT shortcode.define_space('s', '{"guard": true}'); COMMIT""")
+
+    assert resolve_link(connection, waiting.result()) == URL
+
+
+def test_create_space_does_not_restart_a_counter_that_is_in_use(connection):
+    claim(connection, "s", strategy="counter")
+    connection.execute("SELECT shortcode.lease('s', 1)")
+    with raises_sqlstate("42710"):
+        create_space(connection, target="s", strategy="counter")

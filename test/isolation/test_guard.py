@@ -172,3 +172,12 @@ def test_it_needs_no_rights_beyond_the_statement(connection, strategy):
         connection.execute("RESET ROLE")
 
         assert sorted(code for code, _ in stored_links(connection)) == tiny_codes(3)
+
+
+def test_a_row_that_is_skipped_keeps_its_lease(connection):
+    guard(connection, "CREATE TABLE s (code shortcode UNIQUE, url text UNIQUE)", strategy="pool")
+    insert(connection)
+    skipped = "INSERT INTO s SELECT shortcode.lease('s', 1), %s ON CONFLICT DO NOTHING"
+    assert connection.execute(skipped, [URL]).rowcount == 0
+
+    assert value(connection, "SELECT count(*) FROM shortcode._pool WHERE leased") == 1

@@ -115,3 +115,15 @@ def test_the_built_in_space(server, copy):
         load_script(copy, original.run("pg_dump", "--data-only").stdout)
         assert resolve(after, "links", links) == links
         assert lease(after, "links", 5) == lease(before, "links", 5)
+
+
+def test_a_dump_from_before_the_last_migration(source, copy):
+    """Whichever settings win, the view, the trigger and the next schema dump must agree."""
+    with migrate(copy).connect(OWNER) as connection:
+        define_space(connection, "counter", guard=True)
+        load_script(copy, source.scripts[OWNER])
+        settings = read_settings(connection)
+        triggers = "SELECT count(*) FROM pg_trigger WHERE tgrelid = 'counter'::regclass"
+        assert value(connection, triggers) == settings["counter"]["guard"]
+        connection.execute("DELETE FROM shortcode._settings")
+        assert read_settings(connection) == settings

@@ -298,3 +298,8 @@ def test_settings_mean_the_same_in_any_session(copy):
         registered = read_settings(connection)
         connection.execute("DELETE FROM shortcode._settings")
         assert read_settings(connection) == registered
+
+
+def test_a_restored_guard_goes_with_its_code_column(connection):
+    connection.execute("ALTER TABLE own DROP secret")
+    assert len(value(connection, "INSERT INTO own DEFAULT VALUES RETURNING slug")) == 9
