@@ -88,6 +88,8 @@ def test_reference_lists_every_sqlstate_in_the_source(installation):
     states = {name: state for state, name in re.findall(r"^(\w{5}) +E +(\w+)", table, re.MULTILINE)}
     # These mean in shortcode just what they mean anywhere.
     ordinary = {"23502", "53200", "42P01", "39P01"}
-    raised = {states[name] for name in re.findall(r"ERRCODE_\w+", source)} - ordinary
+    # Those in comparisons are only caught.
+    names = re.findall(r"(?:errcode\(| = )(ERRCODE_(?!TO_CATEGORY)\w+)", source)
+    raised = {states[name] for name in names if name != "ERRCODE_WARNING"} - ordinary
     assert "2200H" in raised
     assert raised - set(re.findall(r"^\| (\w{5}) \|", REFERENCE, re.MULTILINE)) == set()

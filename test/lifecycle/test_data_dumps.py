@@ -118,10 +118,11 @@ def test_the_built_in_space(server, copy):
 
 
 def test_a_dump_from_before_the_last_migration(source, copy):
-    """Whichever settings win, the view, the trigger and the next schema dump must agree."""
+    """The dump's settings win, and a resync brings the trigger and the mirror into line."""
     with migrate(copy).connect(OWNER) as connection:
         define_space(connection, "counter", guard=True)
         load_script(copy, source.scripts[OWNER])
+        connection.execute("SELECT shortcode.resync(name) FROM shortcode.spaces")
         settings = read_settings(connection)
         triggers = "SELECT count(*) FROM pg_trigger WHERE tgrelid = 'counter'::regclass"
         assert value(connection, triggers) == settings["counter"]["guard"]

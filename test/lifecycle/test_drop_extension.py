@@ -49,7 +49,7 @@ def test_a_table_of_text_codes_keeps_its_rows_and_can_be_a_space_again(connectio
     assert make_links(connection, "mine", 20).keys().isdisjoint(links)
 
 
-def test_the_built_in_links_and_all_settings_go_with_it(database, connection):
+def test_the_built_in_links_and_the_registry_go_with_it(database, connection):
     with database.connect() as other:
         connection.execute("SELECT shortcode.alter_space('links', min_length => 9)")
         create_space(connection, "mine", alphabet="base62")
@@ -62,8 +62,9 @@ def test_the_built_in_links_and_all_settings_go_with_it(database, connection):
 
         assert value(other, "SELECT resolve_link(%s)", [code]) is None
         assert [len(code) for code in make_link(other, "links")] == [6]
-        with raises_sqlstate("42704"):
-            make_link(other, "mine")
+        assert value(connection, "SELECT count(*) FROM shortcode._settings") == 0
+        # A table of the user's own keeps its comment, by which its space is adopted.
+        assert len(make_link(other, "mine")) == 1
 
 
 def test_cascade_takes_columns_of_the_type_but_no_table(connection):

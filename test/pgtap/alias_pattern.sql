@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(75);
+SELECT plan(76);
 
 CREATE FUNCTION pattern(pattern text) RETURNS jsonb
   RETURN jsonb_build_object('alias_pattern', pattern);
@@ -38,7 +38,7 @@ FROM (VALUES
   -- The whole alias must match, however the pattern is written.
   ('v1', 'v1.2', '22P02'), ('v1', '.v1', '22P02'), ('^v1$', 'v1', 'ok'),
   ('a|a\.b', 'a.b', 'ok'), ('a|b', 'a.b', '22P02'), ('a.*?', 'a.b', 'ok'),
-  ('(?i)v\.[a-z]', 'V.X', 'ok'), ('v\.[a-z]', 'V.X', '22P02'), ('***=a.b', 'a.b', 'ok'),
+  ('(?i)v\.[a-z]', 'V.X', 'ok'), ('v\.[a-z]', 'V.X', '22P02'), 
   ('(?x) a \. b # a remark', 'a.b', 'ok'), ('(.)\.\1', 'a.a', 'ok'),
   -- It stands in place of the usual characters, but a code of the space's own always passes.
   ('v\d', 'my_link', '22P02'), ('v\d', 'k7mq2x', 'ok'), ('v\d', 'k7mq2xk7mq2x', 'ok'),
@@ -85,6 +85,10 @@ FROM unnest(ARRAY['(', '[a-', '*', 'a\', 'a)|(b', 'a{2,1}']) AS pattern;
 SELECT fails(define('{"alias_pattern": 1}'), '22023', 'alias_pattern');
 SELECT fails($$SELECT shortcode.define_space('links', '{"alias_pattern": ".+"}')$$, '22023',
   'alias_pattern');
+
+SELECT fails(format('SELECT shortcode.define_space(%L, %L)', 'other',
+                    jsonb_build_object('alias_pattern', pattern)), '22023', 'another kind')
+FROM unnest(ARRAY['***=a.b', '(?q)a.b']) AS pattern;
 
 SELECT * FROM finish();
 ROLLBACK;

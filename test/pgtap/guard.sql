@@ -138,7 +138,7 @@ SELECT gives($$INSERT INTO g (url) VALUES (url(1)) ON CONFLICT (code) DO UPDATE 
 SELECT gives(guarded('(code shortcode PRIMARY KEY, url text)', '{"strategy": "pool"}') || format(
   $$INSERT INTO s VALUES ('edited', url(0)); CREATE TABLE l AS SELECT shortcode.lease('s', 1);
     %s; SELECT count(*) FROM shortcode._pool WHERE space = 's' AND leased$$, statement),
-  '0', 'a lease is released by ' || statement)
+  '1', 'a lease stays, since the row may yet be skipped, after ' || statement)
 FROM unnest(ARRAY['INSERT INTO s SELECT lease, url(1) FROM l',
                   'UPDATE s SET code = lease FROM l']) AS statement;
 

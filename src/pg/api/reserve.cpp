@@ -55,6 +55,8 @@ SQL_FUNCTION(next_code) {
 
 SQL_FUNCTION(lease) {
   const int count = count_argument(fcinfo);
+  // A space that has made promises is no longer one that create_space may replace.
+  if (space_argument(fcinfo).is_adopted) register_adopted_space(view_of(PG_GETARG_DATUM(0)));
   Space& space = space_argument(fcinfo);
   if (space.strategy().lease == nullptr) {
     report_wrong_strategy("lease", space, "It needs counter, scrambled, snowflake or pool.");

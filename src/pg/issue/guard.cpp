@@ -4,7 +4,7 @@
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/store/triggers.h"
-#include "pg/strategies/leases.h"
+
 #include "pg/support/input.h"
 
 extern "C" {
@@ -64,16 +64,24 @@ class NewRow {
   HeapTuple tuple_;
 };
 
+void name_the_trigger(void* trigger) {
+  errcontext("trigger \"%s\", which can be dropped if its space is gone",
+             static_cast<Trigger*>(trigger)->tgname);
+}
+
 // Anyone may put the function on a table of their own, and name any space.
 Space& open_guarded_space(const TriggerData& event, Access access) {
-  const Oid relation = RelationGetRelid(event.tg_relation);
-  return open_space_if(event.tg_trigger->tgargs[0], access, [&](const Table& table) {
-    if (table.has_part(relation)) return;
+  ErrorContextCallback context{error_context_stack, name_the_trigger, event.tg_trigger};
+  error_context_stack = &context;
+  Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Table& table) {
+    if (table.has_part(RelationGetRelid(event.tg_relation))) return;
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
             errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
-                   event.tg_trigger->tgname, event.tg_trigger->tgargs[0]),
+                   event.tg_trigger->tgname, table.space),
             errhint("Drop the trigger, or define a space on this table."));
   });
+  error_context_stack = context.previous;
+  return space;
 }
 
 std::string_view code_for(Space& space, const NewRow& row) {
@@ -103,7 +111,6 @@ HeapTuple guard_row(const TriggerData& event) {
     row.set(table.code, code_for(space, row));
   } else if (code) {
     check_alias(space, *code);
-    on_alias(open_guarded_space(event, Access::write).generator, *code);
   }
   return row.tuple();
 }

@@ -76,6 +76,10 @@ bool is_usable(const Space& space) {
   return !space.generator.is_stale && space.store.read != nullptr;
 }
 
+bool needs_registering(const Space& space) {
+  return space.is_adopted && space.strategy().on_adopt != nullptr;
+}
+
 void retire_unusable_entries() {
   for_each_entry([](Entry& entry) {
     Space& space = *entry.space;
@@ -88,13 +92,13 @@ void retire_unusable_entries() {
 
 Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check);
 
-Space& load(std::string_view name, const NameData& key, LOCKMODE mode) {
+Space& load(std::string_view name, const NameData& key) {
   watched_settings = settings_table();
   const uint64_t changes_before = general_changes;
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_DEFAULT_SIZES);
   MemoryContext caller = MemoryContextSwitchTo(context);
-  const StoredSpace stored = lock_space(name, mode, [](Oid) {});
+  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
   auto& space = make<Space>(stored.settings, stored.code_column);
   use_until_reset_of(caller, space);
 
@@ -105,11 +109,13 @@ Space& load(std::string_view name, const NameData& key, LOCKMODE mode) {
     return open_checked(stale.config.name, Access::write, [](const Space&) {}).generator;
   };
   space.generator.is_stale = general_changes != changes_before;
-  space.needs_registering =
-      stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr;
+  space.is_adopted = stored.source == StoredSpace::Source::mirror;
   space.may_be_claimed =
       stored.source == StoredSpace::Source::built_in && is_built_in_table_empty();
   space.store.open(stored.code_column, stored.settings);
+
+  // A writer that waited for its own lock while it held this one could deadlock a migration.
+  UnlockRelationOid(stored.code_column.table, AccessShareLock);
   MemoryContextSwitchTo(caller);
   return space;
 }
@@ -128,7 +134,13 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
     Space* space = entry != nullptr && is_usable(*entry->space) ? entry->space : nullptr;
     if (space == nullptr) {
       retire_unusable_entries();
-      space = &load(name, key, mode);
+      space = &load(name, key);
+    }
+    // Before a writer's lock on the table, which whoever holds the name may be waiting for.
+    if (mode == RowExclusiveLock && needs_registering(*space)) {
+      register_adopted_space(name);
+      space->generator.is_stale = true;
+      continue;
     }
     LockRelationOid(space->code_column.table, mode);
     if (!space->generator.is_stale) return *space;
@@ -157,19 +169,11 @@ void open_for_writing(Space& space) {
 
 Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {
   if (access == Access::write) PreventCommandIfReadOnly("INSERT");
-  for (;;) {
-    Space& space =
-        find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
-    use_until_reset_of(CurrentMemoryContext, space);
-    check(space);
-    if (access == Access::read || space.store.writer != nullptr) return space;
-    if (!space.needs_registering) {
-      open_for_writing(space);
-      return space;
-    }
-    register_adopted_space(name);
-    space.generator.is_stale = true;
-  }
+  Space& space = find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
+  use_until_reset_of(CurrentMemoryContext, space);
+  check(space);
+  if (access == Access::write && space.store.writer == nullptr) open_for_writing(space);
+  return space;
 }
 
 }  // namespace

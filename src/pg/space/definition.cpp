@@ -198,6 +198,10 @@ void resync_space(std::string_view name) {
 }
 
 void register_adopted_space(std::string_view name) {
+  if (find_space(name).source != StoredSpace::Source::mirror) return;
+
+  // One transaction at a time, so that two which use two spaces in opposite orders cannot deadlock.
+  Lock(Lock::Purpose::adoption, settings_table()).acquire();
   lock_name(name);
   const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
   if (stored.source != StoredSpace::Source::mirror) return;

@@ -13,7 +13,7 @@ void define_space(std::string_view name, const Changes& changes, Expect expect);
 void drop_space(std::string_view name);
 void resync_space(std::string_view name);
 
-// For any caller who may write to a space that has only its mirror. It changes no setting.
+// For any caller who may write. It does nothing unless the space has only its mirror.
 void register_adopted_space(std::string_view name);
 
 void require_owner(Oid table);

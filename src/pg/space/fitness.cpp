@@ -193,12 +193,17 @@ void require_url_column(const Space& space) {
 }
 
 void require_guard_is_possible(const Space& space) {
-  const char* obstacle =
-      space.table().is_built_in ? "pg_dump would leave out a trigger on shortcode.links."
-      : space.strategy().next_code == nullptr ? "Its strategy makes codes only as it stores links."
-      : is_partitioned_by_code(space.table())
-          ? "A row's partition is chosen before it has its code."
-          : nullptr;
+  const Table& table = space.table();
+  const char* obstacle = nullptr;
+  if (table.is_built_in) {
+    obstacle = "pg_dump would leave out a trigger on shortcode.links.";
+  } else if (space.strategy().next_code == nullptr) {
+    obstacle = "Its strategy makes codes only as it stores links.";
+  } else if (is_partitioned_by_code(table)) {
+    obstacle = "A row's partition is chosen before it has its code.";
+  } else if (is_generated(table.id, table.url)) {
+    obstacle = "Its URL column is generated after triggers have run.";
+  }
   if (obstacle == nullptr) return;
   ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
           errmsg("guard is not supported for space \"%s\"", space.config.name),

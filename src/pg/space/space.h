@@ -27,7 +27,7 @@ struct Space {
 
   // Kept by the cache.
 
-  bool needs_registering = false;
+  bool is_adopted = false;
   bool may_be_claimed = false;  // so a restore's comment, which invalidates nothing, may end it
   bool is_retired = false;
   int users = 0;

@@ -14,7 +14,14 @@ namespace shortcode {
 // One lasts until it is released or the transaction ends.
 class Lock {
  public:
-  enum class Purpose : uint16_t { counter = 1, bulk_turn, refill_turn, pool_entry, space_name };
+  enum class Purpose : uint16_t {
+    counter = 1,
+    bulk_turn,
+    refill_turn,
+    pool_entry,
+    space_name,
+    adoption
+  };
 
   Lock(Purpose purpose, Oid object, LOCKMODE mode = ExclusiveLock) : mode_(mode) {
     SET_LOCKTAG_OBJECT(tag_, MyDatabaseId, RelationRelationId, object,
