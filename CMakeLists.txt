@@ -13,6 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 find_program(PG_CONFIG pg_config REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_package(CURL REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
@@ -63,10 +65,10 @@ target_link_libraries(core PUBLIC CURL::libcurl OpenSSL::Crypto)
 
 add_library(shortcode MODULE ${pg_sources})
 set_target_properties(shortcode PROPERTIES PREFIX "")
-target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}")
+target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}" "${CSV_INCLUDE_DIR}")
 target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"
                        "-idirafter${PROJECT_SOURCE_DIR}/config/compat")
-target_link_libraries(shortcode PRIVATE core)
+target_link_libraries(shortcode PRIVATE core "${CSV_LIBRARY}")
 
 # CMake's prologue would make ours a system header, and hide warnings in it. One file reads it as
 # text, because that is the only way for clang-tidy to see its macros.
