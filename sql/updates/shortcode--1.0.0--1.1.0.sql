@@ -82,6 +82,23 @@ CREATE FUNCTION shortcode.alias_problem(
 ) AS 'MODULE_PATHNAME', 'shortcode_alias_problem' LANGUAGE C STABLE;
 COMMENT ON FUNCTION shortcode.alias_problem IS 'the error that this alias would raise, or NULL';
 
+CREATE FUNCTION shortcode.insert_rows(space text, rows jsonb, on_error text DEFAULT 'stop')
+  RETURNS TABLE (ord bigint, code text, status text, error_code text, message text)
+  AS 'MODULE_PATHNAME', 'shortcode_insert_rows' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.insert_rows IS 'inserts an array of rows, and reports on each';
+
+CREATE FUNCTION shortcode.insert_codes(space text, count integer, fields jsonb DEFAULT '{}')
+  RETURNS SETOF text
+  AS 'MODULE_PATHNAME', 'shortcode_insert_codes' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.insert_codes IS 'inserts rows with the same fields, and gives their codes';
+
+CREATE FUNCTION shortcode.import_links(
+  csv text, space text DEFAULT 'links', columns jsonb DEFAULT NULL, date_format text DEFAULT NULL,
+  dry_run boolean DEFAULT false
+) RETURNS TABLE (line bigint, code text, url text, status text, error_code text, message text)
+  AS 'MODULE_PATHNAME', 'shortcode_import_links' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.import_links IS 'stores the links of an export, and reports on each';
+
 CREATE FUNCTION shortcode.define_space(name text, settings jsonb DEFAULT '{}') RETURNS void
   AS 'MODULE_PATHNAME', 'shortcode_define_space' LANGUAGE C;
 COMMENT ON FUNCTION shortcode.define_space IS 'makes a space, or changes the settings that are named';
@@ -122,6 +139,9 @@ BEGIN
     ('shortcode._space_names()', 'shortcode._status'::regproc),
     ('shortcode._status_of(text)', 'shortcode._status'::regproc),
     ('shortcode._guard()', 'shortcode.create_space'::regproc),
+    ('shortcode.insert_rows(text, jsonb, text)', 'shortcode.insert_row'::regproc),
+    ('shortcode.insert_codes(text, integer, jsonb)', 'shortcode.insert_row'::regproc),
+    ('shortcode.import_links(text, text, jsonb, text, boolean)', 'shortcode.insert_row'::regproc),
     ('@extschema@.resolve_link(text, text, text)', resolving),
     ('@extschema@.resolve_link(@extschema@.shortcode, text, text)', resolving),
     ('shortcode.find_code(text, text, text)', resolving),

@@ -58,6 +58,12 @@ SELECT set_eq($$
     $$shortcode.define_space(name text, settings jsonb DEFAULT '{}') void: vu$$,
     $$shortcode.drop_space(name text) void: vu$$,
     $$shortcode.insert_row(space text, fields jsonb DEFAULT '{}') text: vu$$,
+    $$shortcode.insert_rows(space text, rows jsonb, on_error text DEFAULT 'stop')
+      TABLE(ord bigint, code text, status text, error_code text, message text): vu$$,
+    $$shortcode.insert_codes(space text, count integer, fields jsonb DEFAULT '{}') SETOF text: vu$$,
+    $$shortcode.import_links(csv text, space text DEFAULT 'links', columns jsonb, date_format text,
+      dry_run boolean DEFAULT false)
+      TABLE(line bigint, code text, url text, status text, error_code text, message text): vu$$,
     $$shortcode.next_code(space text) text: vu$$,
     $$shortcode.resync(space text) void: vu$$,
     $$shortcode.default_reserved() text[]: ss strict$$,

@@ -25,14 +25,6 @@ const Row& link_row(const Space& space, NullableDatum expires_at) {
   return row_of({table.expiry.number, TIMESTAMPTZOID}, expires_at);
 }
 
-void add_link(const ResultRows& rows, int64_t ord, const Link& link) {
-  const std::array row = {present(Int64GetDatum(ord)), present(text_of(link.url)),
-                          present(text_of(link.code))};
-  rows.add(row);
-  pfree(DatumGetPointer(row[1].value));
-  pfree(DatumGetPointer(row[2].value));
-}
-
 }  // namespace
 
 SQL_FUNCTION(insert_link) {
@@ -67,8 +59,13 @@ SQL_FUNCTION(insert_links) {
       return 0;
     };
     int64_t ord = 0;
-    issue_in_chunks(space, count, next_url,
-                    [&](const Item& item) { add_link(rows, ++ord, item.result()); });
+    issue_in_chunks(space, count, next_url, [&](const Item& item) {
+      rows.add_from([&] {
+        const Link link = item.result();
+        return std::array{present(Int64GetDatum(++ord)), present(text_of(link.url)),
+                          present(text_of(link.code))};
+      });
+    });
   });
   PG_RETURN_VOID();
 }

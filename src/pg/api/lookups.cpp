@@ -22,11 +22,8 @@ NullableDatum scope_argument(FunctionCallInfo fcinfo) {
 
 // A varchar's length, or a domain's checks.
 void check_fits(const Table& table, const Column& column, std::string_view text) {
-  Oid type = InvalidOid;
-  int32 modifier = -1;
-  Oid collation = InvalidOid;
-  get_atttypetypmodcoll(table.id, column.number, &type, &modifier, &collation);
-  read_as(type, modifier, text);
+  const Field field = field_for(table.id, column.number);
+  read_as(field.type, field.modifier, text);
 }
 
 // An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.

@@ -13,14 +13,6 @@ Space& space_argument(FunctionCallInfo fcinfo) {
   return open_space(view_of(required_argument(fcinfo, 0, "space")), Access::write);
 }
 
-int count_argument(FunctionCallInfo fcinfo) {
-  const int count = DatumGetInt32(required_argument(fcinfo, 1, "count"));
-  if (count < 0) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("count must not be negative"));
-  }
-  return count;
-}
-
 [[noreturn]] void report_wrong_strategy(const char* function, const Space& space,
                                         const char* hint) {
   ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -54,7 +46,7 @@ SQL_FUNCTION(next_code) {
 }
 
 SQL_FUNCTION(lease) {
-  const int count = count_argument(fcinfo);
+  const int count = count_argument(fcinfo, 1);
   // A space that has made promises is no longer one that create_space may replace.
   if (space_argument(fcinfo).is_adopted) register_adopted_space(view_of(PG_GETARG_DATUM(0)));
   Space& space = space_argument(fcinfo);
@@ -69,7 +61,7 @@ SQL_FUNCTION(lease) {
 }
 
 SQL_FUNCTION(refill) {
-  const int count = count_argument(fcinfo);
+  const int count = count_argument(fcinfo, 1);
   const Space& before_turn = space_argument(fcinfo);
   require_owner(before_turn.table().id);
 

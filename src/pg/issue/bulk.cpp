@@ -1,6 +1,5 @@
 #include "pg/issue/bulk.h"
 
-#include "pg/issue/issue.h"
 #include "pg/space/cache.h"
 #include "pg/support/lock.h"
 
@@ -37,6 +36,14 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
   if (has_turn) turn.release();
 }
 
+void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
+  // Others wait for an alias too. The turn is taken once more, and that hold is never released.
+  const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
+  if (!batch.empty() && (keeps_turn(space) || std::ranges::any_of(batch, is_alias)))
+    turn_at(space).acquire();
+  issue(space, batch, on_error, first_element);
+}
+
 void issue_in_chunks(Space& space, size_t count, ItemSource source,
                      FunctionRef<void(const Item&)> visit) {
   const size_t bytes_per_item = sizeof(Item) + space.config.growth.max_length;
@@ -50,11 +57,7 @@ void issue_in_chunks(Space& space, size_t count, ItemSource source,
       }
       chunk = chunk.first(filled);
 
-      // They wait for an alias too. The turn is taken once more, and that hold is never released.
-      const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
-      if (keeps_turn(space) || std::ranges::any_of(chunk, is_alias)) turn_at(space).acquire();
-
-      issue(space, chunk, done + 1);
+      issue_in_turn(space, chunk, OnError::raise, done + 1);
       for (const Item& item : chunk) {
         CHECK_FOR_INTERRUPTS();
         visit(item);

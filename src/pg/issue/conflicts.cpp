@@ -1,5 +1,6 @@
 #include "pg/issue/conflicts.h"
 
+#include "pg/issue/order.h"
 #include "pg/issue/reuse.h"
 #include "pg/store/indexes.h"
 #include "pg/store/probe.h"
@@ -19,13 +20,13 @@ constexpr size_t kRowsPerRemoteProbe = 10'000;
 
 void write(Store& store, Items items, Skip skip) {
   if (!store.writer->waits_for_codes()) return store.writer->insert(items, skip);
-  for_each_step(items, store.table.is_remote ? kRowsPerRemoteProbe : kRowsPerProbe,
-                [&](Items step) {
-                  // A shard shows no uncommitted codes, so a single one is not worth a round trip.
-                  if (!store.table.is_remote || items.size() > 1) mark_taken(store, step);
-                  const Items free = gather_proposed(step);
-                  if (!free.empty()) store.writer->insert(free, skip);
-                });
+  const size_t step_size = store.table.is_remote ? kRowsPerRemoteProbe : kRowsPerProbe;
+  for_each_step(items, step_size, [&](Items step) {
+    // A shard shows no uncommitted codes, so a single one is not worth a round trip.
+    if (!store.table.is_remote || items.size() > 1) mark_taken(store, step);
+    const Items free = gather_proposed(step);
+    if (!free.empty()) store.writer->insert(free, skip);
+  });
 }
 
 // Gives the unique violation, if there was one. Then nothing was stored.
@@ -36,10 +37,7 @@ ErrorData* try_to_write(Store& store, Items items, Skip skip) {
   }
   ErrorData* violation = catch_error(is_unique_violation, [&] { write(store, items, skip); });
   if (violation == nullptr) return nullptr;
-  for (Item* item : items) {
-    item->state = State::proposed;
-    item->stored = nullptr;
-  }
+  for (Item* item : items) item->try_again();
   return violation;
 }
 
@@ -113,36 +111,11 @@ void store_together(Generator& generator, Items items) {
   }
 }
 
-// Neighbours in the index then share its pages. URLs already have their codes, so sorting gives
-// neighbours in the input nothing in common.
-void sort_and_mark_repeats(Items items) {
-  struct Keyed {
-    uint64_t key;
-    Item* item;
-  };
-  const auto keyed = allocate<Keyed>(items.size());
-  std::ranges::transform(items, keyed.begin(), [](Item* item) {
-    return Keyed{sort_key(item->code), item};
-  });
-  std::ranges::sort(keyed, [](const Keyed& a, const Keyed& b) {
-    if (a.key != b.key) return a.key < b.key;
-    const int order = a.item->code.compare(b.item->code);
-    return order != 0 ? order < 0 : a.item < b.item;
-  });
-  for (size_t i = 1; i < keyed.size(); ++i) {
-    if (keyed[i].key == keyed[i - 1].key && keyed[i].item->code == keyed[i - 1].item->code) {
-      keyed[i].item->state = State::clashed;
-    }
-  }
-  std::ranges::transform(keyed, items.begin(), &Keyed::item);
-  pfree(keyed.data());
-}
-
 // One taken code would undo a whole batch; after one clash a counter is likely inside a run of
 // imported codes; and with no subtransaction, nothing would undo what a skipped row's defaults did.
 void set_taken_aside(Store& store, Items items) {
   const bool is_batch = items.size() > 1;
-  if (is_batch) sort_and_mark_repeats(items);
+  if (is_batch) sort_and_mark_repeats(store.table, items);
   const bool write_probes = store.writer->waits_for_codes() && (is_batch || !store.table.is_remote);
   if (write_probes) return;
   if (is_batch || items[0]->attempts.clashes > 0 ||
@@ -155,19 +128,8 @@ void set_taken_aside(Store& store, Items items) {
 
 void store_items(Generator& generator, Items items) {
   if (items.empty()) return;
-  if (items[0]->origin == Item::Origin::alias) {
-    // Its violation is the caller's to see.
-    for (Item* alias : items) generator.store.writer->insert({&alias, 1}, Skip::nothing);
-    return;
-  }
   set_taken_aside(generator.store, items);
-  for (Items left = gather_proposed(items); !left.empty();) {
-    const Item& first = *left[0];
-    const Items alike =
-        gather(left, [&](const Item& item) { return have_same_shape(item, first); });
-    store_together(generator, alike);
-    left = left.subspan(alike.size());
-  }
+  for_each_shape(gather_proposed(items), [&](Items alike) { store_together(generator, alike); });
 }
 
 }  // namespace shortcode

@@ -1,5 +1,6 @@
 #include "pg/issue/issue.h"
 
+#include "pg/issue/aliases.h"
 #include "pg/issue/conflicts.h"
 #include "pg/issue/reuse.h"
 #include "pg/issue/validate.h"
@@ -12,11 +13,12 @@ namespace shortcode {
 namespace {
 
 // A URL's later items find the row of its first, just as later single calls would.
-Generator& reuse_or_generate(Generator& generator, Items items) {
+Generator& reuse_or_generate(Generator& generator, Items items,
+                             FunctionRef<void(Generator&, Items)> store) {
   Generator* current = &generator;
   const auto issue_codes = [&](Items some) {
     some = gather(some, [&](Item& item) { return !settle_by_reuse(*current, item); });
-    current = &settle(*current, propose_by_strategy, some, store_items);
+    current = &settle(*current, propose_by_strategy, some, store);
   };
   const Items firsts = gather_first_of_each_url(items);
   issue_codes(firsts);
@@ -30,7 +32,9 @@ void require_not_leased(const Generator& began, const Generator& ended,
   if (&began.strategy == &ended.strategy) return;
   for (const Item& item : batch) {
     CHECK_FOR_INTERRUPTS();
-    if (item.state != Item::State::settled || !is_on_lease(ended, item.code)) continue;
+    if (item.state != Item::State::settled || item.origin == Item::Origin::alias ||
+        !is_on_lease(ended, item.code))
+      continue;
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("space \"%s\" leased one of this call's codes meanwhile", ended.config.name),
             errhint("Retry the transaction."));
@@ -39,22 +43,34 @@ void require_not_leased(const Generator& began, const Generator& ended,
 
 }  // namespace
 
-void issue(Space& space, std::span<Item> batch, size_t first_element) {
-  for (size_t i = 0; i < batch.size(); ++i) {
-    CHECK_FOR_INTERRUPTS();
-    validate(space, batch[i], first_element == 0 ? 0 : first_element + i);
-  }
+void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
+  check_each(batch, on_error, [&](Item& item) {
+    validate(space, item, first_element == 0 ? 0 : first_element + (&item - batch.data()));
+  });
 
   // Aliases go first, so that no generated code of the batch takes one.
-  const Items items = pointers_to(batch);
-  const Items aliases = gather_proposed(items);
   Generator* current = &latest_version_of(space.generator);
-  if (!aliases.empty()) {
-    store_items(*current, aliases);
+  Items items = pointers_to(batch);
+  if (const Items aliases = gather_proposed(items); !aliases.empty()) {
+    store_those_that_pass(batch, aliases, on_error, [&](Items some) {
+      if (on_error != OnError::raise) return store_aliases(*current, some);
+      for_each_step(some, 1, [&](Items one) { current->store.writer->insert(one, Skip::nothing); });
+    });
     current = &latest_version_of(*current);
-    for (const Item* alias : aliases) on_alias(*current, alias->result().code);
+    for (const Item* alias : aliases) {
+      CHECK_FOR_INTERRUPTS();
+      if (alias->state == Item::State::settled) on_alias(*current, alias->result().code);
+    }
+    std::ranges::transform(batch, items.begin(), [](Item& item) { return &item; });
   }
-  require_not_leased(*current, reuse_or_generate(*current, items.subspan(aliases.size())), batch);
+
+  items = gather(items, [](const Item& item) { return !item.is_done(); });
+  const Generator& last =
+      reuse_or_generate(*current, items, [&](Generator& generator, Items proposed) {
+        store_those_that_pass(batch, proposed, on_error,
+                              [&](Items some) { store_items(generator, some); });
+      });
+  require_not_leased(*current, last, batch);
   reveal_issued_rows();
 }
 

@@ -1,13 +1,15 @@
 // The one pipeline behind every function that stores a row: validate, reuse, propose, store.
 #pragma once
 
+#include "pg/issue/refusals.h"
 #include "pg/space/space.h"
 
 namespace shortcode {
 
 // Each item comes with its URL as typed, its alias if it has one, and its row. `first_element` is
-// the first one's place in the caller's array, for messages, and 0 for a single call.
-void issue(Space& space, std::span<Item> batch, size_t first_element = 0);
+// the first one's place in the caller's array, for messages, or 0 for no such number.
+void issue(Space& space, std::span<Item> batch, OnError on_error = OnError::raise,
+           size_t first_element = 0);
 
 // Opens the space for writing. While `work` runs, no default, check or trigger can alter its table.
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work);

@@ -6,7 +6,22 @@
 
 namespace shortcode {
 
-// Refuses a key that is no column. Values are converted by jsonb_to_record.
-void read_json_row(const Space& space, Datum json, Item& item);
+// The items point into the JSON, and into the memory context that this was made in.
+class JsonRowReader {
+ public:
+  explicit JsonRowReader(const Space& space) : space_(space) {}
+
+  // Refuses a key that is no column. Values are converted by jsonb_to_record.
+  void read(JsonbValue object, Item& item);
+
+ private:
+  struct Converter;
+  Converter& converter_for(std::span<const Field> fields);
+
+  const Space& space_;
+  MemoryContext context_ = CurrentMemoryContext;
+  ShapeList shapes_;
+  List* converters_ = NIL;  // one for each shape
+};
 
 }  // namespace shortcode

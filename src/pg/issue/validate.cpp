@@ -56,9 +56,18 @@ void validate(const Space& space, Item& item, size_t element) {
   }
   if (item.has_url()) item.url = check_url(item.url, space.config.schemes, element);
   if (item.origin == Item::Origin::alias) {
-    check_alias(space, item.code);
+    if (!item.is_imported) {
+      check_alias(space, item.code);
+    } else if (table.code.type == TEXTOID) {
+      check_slug(item.code);
+    } else {
+      check_code(item.code);
+    }
     item.state = Item::State::proposed;
-  } else if (space.config.reuse && item.has_url()) {
+    return;
+  }
+  if (space.strategy().on_validate != nullptr) space.strategy().on_validate(space.generator, item);
+  if (space.config.reuse && item.has_url() && !item.wants_own_row) {
     item.is_reusable = item.row->value_of(table.expiry.number).value_or(kNull).isnull;
   }
 }

@@ -193,7 +193,8 @@ void resync_space(std::string_view name) {
   PreventCommandIfReadOnly("shortcode.resync()");
   const StoredSpace stored = lock_own_space(name);
   Space& space = prepare_space(stored, {});
-  space.strategy().recount(space.generator);
+  space.strategy().recount(space.generator,
+                           [&](CodeVisitor visit) { survey_own_codes(space.generator, visit); });
   save_space(space);
 }
 
@@ -209,6 +210,22 @@ void register_adopted_space(std::string_view name) {
   space.store.open(stored.code_column, stored.settings);
   if (space.strategy().on_adopt != nullptr) space.strategy().on_adopt(space.generator, false);
   save_settings(stored.settings);
+}
+
+void take_in_imported_codes(std::string_view name,
+                            FunctionRef<void(FunctionRef<void(std::string_view)>)> codes) {
+  lock_name(name);
+  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  auto& space = make<Space>(stored.settings, stored.code_column);
+  space.store.open(stored.code_column, stored.settings);
+  space.strategy().on_import(space.generator, [&](CodeVisitor visit) {
+    CodeBuffer buffer;
+    codes([&](std::string_view code) {
+      if (const auto own = own_spelling(space.generator, code, buffer)) visit(*own);
+    });
+  });
+  if (!space.config.settings.agrees_on("occupied", stored.settings))
+    save_settings(space.config.settings);
 }
 
 void require_owner(Oid table) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
+#include "pg/support/function_ref.h"
 
 namespace shortcode {
 
@@ -15,6 +16,10 @@ void resync_space(std::string_view name);
 
 // For any caller who may write. It does nothing unless the space has only its mirror.
 void register_adopted_space(std::string_view name);
+
+// A resync by these codes alone, for any caller who could insert them.
+void take_in_imported_codes(std::string_view name,
+                            FunctionRef<void(FunctionRef<void(std::string_view)>)> codes);
 
 void require_owner(Oid table);
 

@@ -66,12 +66,17 @@ const Row& row_in_scope(const Table& table, NullableDatum scope) {
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDatum scope,
                                 bool wants_link) {
   const Row* row = try_row_in_scope(space.table(), scope);
-  if (row == nullptr) return std::nullopt;
+  return row == nullptr ? std::nullopt : resolve(space, typed, *row, wants_link);
+}
+
+std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row& in_scope,
+                                bool wants_link) {
   for (std::optional reading = typed; reading;
        reading = next_reading(*reading, database_encoding())) {
     CHECK_FOR_INTERRUPTS();
     if (!could_be_stored(space.table(), *reading)) continue;
-    if (const auto found = find_by_code(space.store, {.code = *reading, .row = row}, wants_link))
+    if (const auto found =
+            find_by_code(space.store, {.code = *reading, .row = &in_scope}, wants_link))
       return found;
   }
   return std::nullopt;

@@ -12,5 +12,7 @@ const Row& row_in_scope(const Table& table, NullableDatum scope);
 // even if that row has expired.
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDatum scope,
                                 bool wants_link);
+std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row& in_scope,
+                                bool wants_link);
 
 }  // namespace shortcode

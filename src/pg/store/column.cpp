@@ -1,6 +1,8 @@
 #include "pg/store/column.h"
 
 #include "core/code.h"
+#include "pg/support/query.h"
+#include "pg/support/text.h"
 
 extern "C" {
 #include <catalog/dependency.h>
@@ -49,6 +51,17 @@ Column find_column(Oid table, const char* name) {
   if (name == nullptr) return {};
   const AttrNumber number = get_attnum(table, name);
   return number > 0 ? column_at(table, number) : Column{};
+}
+
+Column require_column(Oid table, std::string_view name) {
+  const Column column =
+      name.size() < NAMEDATALEN ? find_column(table, copy_of(name).data()) : Column{};
+  if (!column) {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+            errmsg("column \"%s\" of table %s does not exist", excerpt(name),
+                   qualified_name_of(table)));
+  }
+  return column;
 }
 
 bool is_generated(Oid table, const Column& column) {
@@ -100,6 +113,13 @@ NullableDatum evaluate_default(Oid table, const Column& column) {
   // Only now: while the table is open, the default cannot alter it.
   table_close(relation, NoLock);
   return result;
+}
+
+Field field_for(Oid table, AttrNumber column) {
+  Field field{column, InvalidOid};
+  Oid collation = InvalidOid;
+  get_atttypetypmodcoll(table, column, &field.type, &field.modifier, &collation);
+  return field;
 }
 
 }  // namespace shortcode

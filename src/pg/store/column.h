@@ -1,7 +1,7 @@
 // Columns of a space's table.
 #pragma once
 
-#include "pg/postgres.h"
+#include "pg/store/row.h"
 
 namespace shortcode {
 
@@ -41,6 +41,9 @@ Column column_at(Oid table, AttrNumber number);
 // No column if there is none of that name, or the name is nullptr.
 Column find_column(Oid table, const char* name);
 
+// For a name that a user gave.
+Column require_column(Oid table, std::string_view name);
+
 bool is_generated(Oid table, const Column& column);
 bool mentions_column(void* expression, AttrNumber column);
 
@@ -52,5 +55,8 @@ Default kind_of_default(Relation table, const Column& column);
 
 // What the column gets from an INSERT that leaves it out.
 NullableDatum evaluate_default(Oid table, const Column& column);
+
+// With the column's own type, so that a value read as that needs no cast.
+Field field_for(Oid table, AttrNumber column);
 
 }  // namespace shortcode

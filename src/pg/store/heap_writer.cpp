@@ -44,7 +44,7 @@ class HeapInsert {
   // A conflict of a generated code is a unique violation at once, whether or not it is committed.
   // So is that of a URL in a batch, which must not wait while it holds other rows' codes.
   void insert_all(Items items) {
-    open_indexes(false);
+    open_indexes(std::nullopt);
     const Item& first = *items[0];
     List* arbiters = first.origin == Item::Origin::alias ? NIL : indexes_for(IndexRole::code);
     if (first.is_reusable && items.size() > 1) {
@@ -64,11 +64,14 @@ class HeapInsert {
     }
   }
 
-  // As ON CONFLICT DO NOTHING, except that it waits only for a row with the same URL.
+  // As ON CONFLICT DO NOTHING, except that it waits only for a row with the same URL or alias.
   void insert_or_skip(Items items) {
-    open_indexes(items[0]->is_reusable);
-    List* waited_for = items[0]->is_reusable ? indexes_for(IndexRole::reuse) : NIL;
-    List* arbiters = list_concat(indexes_for(IndexRole::code), waited_for);
+    const bool is_alias = items[0]->origin == Item::Origin::alias;
+    const bool waits = is_alias || items[0]->is_reusable;
+    const IndexRole contested = is_alias ? IndexRole::code : IndexRole::reuse;
+    open_indexes(waits ? std::optional(contested) : std::nullopt);
+    List* waited_for = waits ? indexes_for(contested) : NIL;
+    List* arbiters = list_concat_unique_oid(indexes_for(IndexRole::code), waited_for);
     TupleTableSlot* slot = make_slots(1)[0];
     const auto has_duplicate = [&] {
       return waited_for != NIL && wait_for_duplicate(target_, slot, executor_, waited_for);
@@ -80,7 +83,8 @@ class HeapInsert {
       if (store_speculatively(slot, arbiters)) {
         item->state = Item::State::settled;
       } else {
-        // The row that got in first may have this URL, and the caller can reuse it once committed.
+        // The row that got in first may be one to wait for, which the caller can read once
+        // committed.
         has_duplicate();
       }
     }
@@ -100,7 +104,7 @@ class HeapInsert {
  private:
   // Like ExecOpenIndices, but leaves out a reuse index that none of these rows can be in. Opening
   // it and planning its condition would add a tenth to the cost of a link.
-  void open_indexes(bool will_check_for_duplicates) {
+  void open_indexes(std::optional<IndexRole> checked_for_duplicates) {
     const bool may_be_reusable =
         !table_.reusable_defaults_to_false ||
         std::ranges::count(plan_.fields, table_.reusable.number, &Field::number) > 0;
@@ -112,7 +116,7 @@ class HeapInsert {
       Relation index = target_->ri_IndexRelationDescs[i] =
           index_open(list_nth_oid(ids, i), RowExclusiveLock);
       IndexInfo* info = target_->ri_IndexRelationInfo[i] = BuildIndexInfo(index);
-      if (will_check_for_duplicates && role_of(index, table_) == IndexRole::reuse) {
+      if (checked_for_duplicates && role_of(index, table_) == checked_for_duplicates) {
         BuildSpeculativeIndexInfo(index, info);
       }
     }

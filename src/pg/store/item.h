@@ -12,6 +12,12 @@ struct Link {
   std::string_view url;  // empty if there is none, or it was not asked for
 };
 
+struct Refusal {
+  int sqlstate;
+  const char* message;
+  ErrorData* error = nullptr;  // the whole of it, if it is to be raised again
+};
+
 // How an item's candidates have fared.
 struct Attempts {
   int64_t ticket;
@@ -38,24 +44,30 @@ struct Item {
     blocked,
     clashed,
     unconfirmed,  // a unique violation that no probe confirms
+                  // From here on, it is done.
     settled,      // the code is the item's
     reused,
+    exists,  // the alias is there already, with this very URL
+    refused,
   };
 
   std::string_view code{};  // the alias, or the current candidate
   std::string_view url{};   // as typed, and trimmed once it is validated
   const Row* row = &kEmptyRow;
-  const Link* stored = nullptr;       // where the table has another code or URL than these two
-  std::array<char, 12> short_code{};  // spares most candidates an allocation and a cache miss
+  const Link* stored = nullptr;  // where the table has another code or URL than these two
+  const Refusal* refusal = nullptr;
+  std::array<char, 10> short_code{};  // spares most candidates an allocation and a cache miss
   Origin origin{};
   State state{};
   bool is_reusable{};
   bool wants_stored_url{};
+  bool wants_own_row{};  // even if the space has reuse
+  bool is_imported{};    // its alias was live elsewhere, so it is held to less
   Attempts attempts{};
 
   // An empty URL is one too, which validation refuses.
   [[nodiscard]] bool has_url() const { return url.data() != nullptr; }
-  [[nodiscard]] bool is_done() const { return state == State::settled || state == State::reused; }
+  [[nodiscard]] bool is_done() const { return state >= State::settled; }
   [[nodiscard]] Link result() const { return stored != nullptr ? *stored : Link{code, url}; }
 
   // Makes the candidate `size` characters long, and gives them to be filled in.
@@ -65,6 +77,18 @@ struct Item {
                                              : static_cast<char*>(palloc(size));
     code = {buffer, size};
     return {buffer, size};
+  }
+
+  void refuse(const Refusal& reason) {
+    state = State::refused;
+    refusal = &make<Refusal>(reason);
+  }
+
+  // After the subtransaction that tried its code has been undone.
+  void try_again() {
+    state = State::proposed;
+    stored = nullptr;
+    refusal = nullptr;
   }
 
   void set_alias(std::string_view alias) {

@@ -28,7 +28,7 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
     if (!scan.next()) continue;
     const TransactionId writer = open_writer_of(dirty);
     if (TransactionIdIsValid(writer)) {
-      if (items[i]->origin == Item::Origin::derived) continue;
+      if (items[i]->origin != Item::Origin::generated) continue;
       // A speculative row is about to go or to stay, which its transaction's end would not tell.
       if (dirty.speculativeToken == 0 || !TransactionIdIsValid(holder)) holder = writer;
     }

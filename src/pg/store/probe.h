@@ -7,7 +7,8 @@
 namespace shortcode {
 
 // Marks as clashed each item whose candidate is already in the table. An uncommitted row does not
-// count against a derived one. Gives an open transaction that holds one of the candidates, if any.
+// count against an alias or a derived code. Gives an open transaction that holds one of the
+// candidates, if any.
 TransactionId mark_taken(Store& store, Items items);
 
 // The same, for items in the order of their codes.

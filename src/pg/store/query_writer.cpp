@@ -158,10 +158,14 @@ class QueryWriter final : public Writer {
 
   // Rows come back in any order, so each is paired with its item by its code.
   void run(std::span<const Field> fields, Items items, Skip skip, MemoryContext results) {
-    const char* sql = write_insert(fields, items, skip);
     const Items by_code = copy_of<Item*>(items);
     const auto precedes = [&](auto a, auto b) { return table_.precedes(a, b); };
     std::ranges::sort(by_code, precedes, &Item::code);
+    // In two scopes, two items can have one code.
+    if (std::ranges::adjacent_find(by_code, std::not_fn(precedes), &Item::code) != by_code.end()) {
+      return for_each_step(items, 1, [&](Items one) { run(fields, one, skip, results); });
+    }
+    const char* sql = write_insert(fields, items, skip);
 
     const auto adopt = [&](std::span<const NullableDatum> row) {
       if (row[0].isnull) report_discarded(table_);

@@ -3,6 +3,10 @@
 
 #include "pg/support/memory.h"
 
+extern "C" {
+#include <utils/datum.h>
+}
+
 namespace shortcode {
 
 // A column that is given a value, and the type of that value.
@@ -38,5 +42,39 @@ inline const Row& row_with(const Row& row, Field field, NullableDatum value) {
 inline const Row& row_of(Field field, NullableDatum value) {
   return row_with(kEmptyRow, field, value);
 }
+
+// Rows of one shape share one list of fields, which this keeps in the context that it was made in.
+class ShapeList {
+ public:
+  // The position of that shape, which is added if it is new.
+  size_t position_of(std::span<const Field> fields) {
+    for (int i = list_length(shapes_) - 1; i >= 0; --i) {
+      if (std::ranges::equal(at(i), fields)) return i;
+    }
+    shapes_ = in_context(context_, [&] { return lappend(shapes_, &make<Row>(copy_of(fields))); });
+    return list_length(shapes_) - 1;
+  }
+
+  // A row that lasts as long as this list, with copies of the values.
+  const Row& keep(std::span<const Field> fields, std::span<const NullableDatum> values) {
+    fields = at(position_of(fields));
+    return *in_context(context_, [&] {
+      const auto copies = copy_of(values);
+      for (size_t i = 0; i < copies.size(); ++i) {
+        if (copies[i].isnull || get_typbyval(fields[i].type)) continue;
+        copies[i].value = datumCopy(copies[i].value, false, get_typlen(fields[i].type));
+      }
+      return &make<Row>(fields, copies.data());
+    });
+  }
+
+ private:
+  [[nodiscard]] std::span<const Field> at(size_t position) const {
+    return static_cast<Row*>(list_nth(shapes_, static_cast<int>(position)))->fields;
+  }
+
+  MemoryContext context_ = CurrentMemoryContext;
+  List* shapes_ = NIL;
+};
 
 }  // namespace shortcode

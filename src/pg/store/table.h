@@ -68,6 +68,10 @@ struct Table {
     return heeds_case ? a < b : compare_codes(a, b) < 0;
   }
 
+  [[nodiscard]] bool is_same_code(std::string_view a, std::string_view b) const {
+    return heeds_case ? a == b : compare_codes(a, b) == 0;
+  }
+
   [[nodiscard]] bool has_same_roles(const Table& other) const {
     return id == other.id && code.number == other.code.number && url.number == other.url.number &&
            scope.number == other.scope.number;

@@ -22,6 +22,17 @@ bool have_same_shape(const Item& a, const Item& b) {
          (a.row == b.row || std::ranges::equal(a.row->fields, b.row->fields));
 }
 
+void for_each_shape(Items items, FunctionRef<void(Items)> visit) {
+  while (!items.empty()) {
+    CHECK_FOR_INTERRUPTS();
+    const Item& first = *items[0];
+    const Items alike =
+        gather(items, [&](const Item& item) { return have_same_shape(item, first); });
+    visit(alike);
+    items = items.subspan(alike.size());
+  }
+}
+
 std::span<const Field> fields_of(const Table& table, const Item& item) {
   const auto fields = allocate<Field>(kOwnFields + item.row->fields.size());
   auto next = fields.begin();

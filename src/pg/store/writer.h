@@ -3,6 +3,7 @@
 
 #include "pg/store/item.h"
 #include "pg/store/table.h"
+#include "pg/support/function_ref.h"
 
 namespace shortcode {
 
@@ -39,6 +40,7 @@ Writer& make_query_writer(Store& store);
 
 // Whether one INSERT can take both.
 bool have_same_shape(const Item& a, const Item& b);
+void for_each_shape(Items items, FunctionRef<void(Items)> visit);
 
 // The columns that an item gives values to, and those values, in the same order.
 std::span<const Field> fields_of(const Table& table, const Item& item);

@@ -73,7 +73,8 @@ void propose_by_strategy(Generator& generator, Items items) {
   generator.strategy.propose(generator, items);
 }
 
-Generator& settle(Generator& generator, Propose propose, Items items, Claim claim) {
+Generator& settle(Generator& generator, Propose propose, Items items,
+                  FunctionRef<void(Generator&, Items)> claim) {
   Generator* current = &generator;
   while (!items.empty()) {
     propose_candidates(*current, propose, items);
@@ -111,7 +112,7 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
 std::string_view next_free_code(Generator& generator, const Row& row) {
   const auto batch = allocate<Item>(1);
   batch[0].row = &row;
-  settle(generator, propose_by_strategy, pointers_to(batch), claim_if_free);
+  settle(generator, propose_by_strategy, pointers_to(batch), &claim_if_free);
   return batch[0].code;
 }
 

@@ -21,7 +21,8 @@ void claim_if_free(Generator& generator, Items items);
 void propose_by_strategy(Generator& generator, Items items);
 
 // Goes on until every item is done. Gives the generator that it ended with.
-Generator& settle(Generator& generator, Propose propose, Items items, Claim claim);
+Generator& settle(Generator& generator, Propose propose, Items items,
+                  FunctionRef<void(Generator&, Items)> claim);
 
 // Makes codes that have no rows yet.
 void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim claim,

@@ -20,11 +20,11 @@ void propose(Generator& generator, Items items) {
   }
 }
 
-void recount(Generator& generator) {
+void recount(Generator& generator, CodeSource codes) {
   const Config& config = generator.config;
   const Numbering numbering = numbering_of(config);
   counting::recount(
-      generator, [&](std::string_view code) { return numbering.ticket_of(code); },
+      config, codes, [&](std::string_view code) { return numbering.ticket_of(code); },
       [&](int64_t ticket) {
         return counting::first_unblocked(config, numbering, ticket).value_or(ticket);
       });
@@ -48,6 +48,7 @@ const Strategy kCounter = {.name = "counter",
                            .propose = propose,
                            .lease = counting::lease,
                            .recount = recount,
+                           .on_import = recount,
                            .progress = progress,
                            .frozen_settings = kFrozen};
 

@@ -18,14 +18,14 @@ struct Stretch {
   int64_t last_ticket;
 };
 
-HTAB* survey_stretches(const Generator& generator, TicketOf ticket_of) {
+HTAB* survey_stretches(CodeSource codes, TicketOf ticket_of) {
   HASHCTL shape{};
   shape.keysize = sizeof(int64_t);
   shape.entrysize = sizeof(Stretch);
   shape.hcxt = CurrentMemoryContext;
   HTAB* stretches =
       hash_create("shortcode stretches", 64, &shape, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-  survey_own_codes(generator, [&](std::string_view code) {
+  codes([&](std::string_view code) {
     const auto ticket = ticket_of(code);
     if (!ticket) return;
     const int64_t index = *ticket / kStretch;
@@ -73,9 +73,8 @@ bool propose(const Config& config, Items items, const Numbering& numbering, int6
   return true;
 }
 
-void recount(const Generator& generator, TicketOf ticket_of, NextUsable next_usable) {
-  const Config& config = generator.config;
-  HTAB* stretches = survey_stretches(generator, ticket_of);
+void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsable next_usable) {
+  HTAB* stretches = survey_stretches(codes, ticket_of);
   int64_t next = peek_ticket(config);
   for (int64_t before = -1; next != before;) {
     CHECK_FOR_INTERRUPTS();

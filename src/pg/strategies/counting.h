@@ -22,9 +22,9 @@ using TicketOf = FunctionRef<std::optional<int64_t>(std::string_view)>;
 // The first ticket from this one that the space would not jump over.
 using NextUsable = FunctionRef<int64_t(int64_t)>;
 
-// Moves the counter past the codes in the table that follow on from it. An alias reads as a number
+// Moves the counter past those of the codes that follow on from it. An alias reads as a number
 // too, so a code that lies far beyond the others is left to be stepped over when its turn comes.
-void recount(const Generator& generator, TicketOf ticket_of, NextUsable next_usable);
+void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsable next_usable);
 
 // For the length that numbers from `first` up to `end` have. No `end` if it is the last length.
 Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end);

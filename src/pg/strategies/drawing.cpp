@@ -81,20 +81,8 @@ void choose_lengths(const Config& config, Items items) {
   }
 }
 
-// `growth` is what the tickets since the last count were taken under.
-void count_codes(Generator& generator, const Growth& growth) {
-  Config& config = generator.config;
-  // Read first: a code drawn during the scan may then count twice, but is not missed.
-  const int64_t ticket = peek_ticket(config);
-  const bool misses_rows = others_hold_tickets(config);
-  std::array<int64_t, kMaxCodeLength> occupied{};
-  const auto count = [&](std::string_view code) { ++occupied[code.size() - 1]; };
-  survey_own_codes(generator, count);
-  with_pool(config.name, [&](Pool& pool) { pool.for_each_code(count); });
-
-  // Waiting for those transactions instead would let an idle one hold up a migration.
-  if (misses_rows) trust_counter(config, growth, ticket, occupied);
-
+void set_count(Config& config, int64_t ticket,
+               const std::array<int64_t, kMaxCodeLength>& occupied) {
   int longest = kMaxCodeLength;
   while (longest > 0 && occupied[longest - 1] == 0) --longest;
   std::array<Datum, kMaxCodeLength> counts{};
@@ -103,6 +91,27 @@ void count_codes(Generator& generator, const Growth& growth) {
   config.settings.set(
       "occupied", PointerGetDatum(construct_array(counts.data(), longest, INT8OID, sizeof(int64_t),
                                                   FLOAT8PASSBYVAL, TYPALIGN_DOUBLE)));
+}
+
+// `growth` is what the tickets since the last count were taken under.
+void count_codes(Generator& generator, const Growth& growth, CodeSource codes) {
+  Config& config = generator.config;
+  // Read first: a code drawn during the scan may then count twice, but is not missed.
+  const int64_t ticket = peek_ticket(config);
+  const bool misses_rows = others_hold_tickets(config);
+  std::array<int64_t, kMaxCodeLength> occupied{};
+  const auto count = [&](std::string_view code) { ++occupied[code.size() - 1]; };
+  codes(count);
+  with_pool(config.name, [&](Pool& pool) { pool.for_each_code(count); });
+
+  // Waiting for those transactions instead would let an idle one hold up a migration.
+  if (misses_rows) trust_counter(config, growth, ticket, occupied);
+
+  set_count(config, ticket, occupied);
+}
+
+void count_table(Generator& generator, const Growth& growth) {
+  count_codes(generator, growth, [&](CodeVisitor visit) { survey_own_codes(generator, visit); });
 }
 
 }  // namespace
@@ -136,14 +145,31 @@ bool is_reshaped(const Config& before, const Config& after) {
                              [&](Setting setting) { return before.differs_in(setting, after); });
 }
 
-void recount(Generator& generator) {
-  count_codes(generator, generator.config.growth);
+void recount(Generator& generator, CodeSource codes) {
+  count_codes(generator, generator.config.growth, codes);
+}
+
+void on_create(Generator& generator) {
+  count_table(generator, generator.config.growth);
+}
+
+// A new count, without reading the table: what the counter says was issued, and the new codes.
+void on_import(Generator& generator, CodeSource codes) {
+  Config& config = generator.config;
+  const int64_t ticket = peek_ticket(config);
+  std::array<int64_t, kMaxCodeLength> occupied{};
+  for (int length = 1; length <= kMaxCodeLength; ++length) {
+    occupied[length - 1] = occupied_at(length, tally_at(config, ticket).occupied);
+  }
+  trust_counter(config, config.growth, ticket, occupied);
+  codes([&](std::string_view code) { ++occupied[code.size() - 1]; });
+  set_count(config, ticket, occupied);
 }
 
 void on_alter(const Generator& before, Generator& after) {
   if (is_reshaped(before.config, after.config) ||
       before.config.differs_in("max_fill", after.config)) {
-    count_codes(after, before.config.growth);
+    count_table(after, before.config.growth);
   }
 }
 

@@ -18,7 +18,9 @@ bool is_out_of_attempts(const Config& config, const Item& item);
 bool is_reshaped(const Config& before, const Config& after);
 
 // Counts the table's codes by length, so that the space goes on at the first length with room.
-void recount(Generator& generator);
+void recount(Generator& generator, CodeSource codes);
+void on_create(Generator& generator);
+void on_import(Generator& generator, CodeSource codes);
 void on_alter(const Generator& before, Generator& after);
 
 Progress progress(const Generator& generator);

@@ -12,6 +12,13 @@ void on_load(Config& config) {
   config.reuse = true;
 }
 
+void on_validate(const Generator& generator, const Item& item) {
+  if (item.has_url()) return;
+  ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+          errmsg("fields must give \"%s\", from which space \"%s\" makes its codes",
+                 generator.store.table.url.name, generator.config.name));
+}
+
 void spell(const Config& config, Item& item, std::span<char> code) {
   if (!item.is_reusable || item.attempts.clashes >= kClashesBeforeRandom) {
     return drawing::spell_at_random(config, item, code);
@@ -23,11 +30,6 @@ void spell(const Config& config, Item& item, std::span<char> code) {
 void propose(Generator& generator, Items items) {
   const Config& config = generator.config;
   for (Item* item : items) {
-    if (!item->has_url()) {
-      ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-              errmsg("fields must give \"%s\", from which space \"%s\" makes its codes",
-                     generator.store.table.url.name, config.name));
-    }
     // Every tenant's copy of a popular URL meets the same clashes, which say nothing of the fill.
     if (item->is_reusable && item->attempts.clashes <= kClashesBeforeRandom &&
         item->attempts.length < config.growth.max_length) {
@@ -41,11 +43,13 @@ void propose(Generator& generator, Items items) {
 
 const Strategy kHash = {.name = "hash",
                         .on_load = on_load,
+                        .on_validate = on_validate,
                         .propose = propose,
                         .next_code = nullptr,
-                        .on_create = drawing::recount,
+                        .on_create = drawing::on_create,
                         .on_alter = drawing::on_alter,
                         .recount = drawing::recount,
+                        .on_import = drawing::on_import,
                         .progress = drawing::progress};
 
 }  // namespace shortcode

@@ -138,10 +138,11 @@ const Strategy kPool = {
     .lease = lease,
     .refill = refill,
     .on_adopt = [](const Generator&, bool) {},  // a dump has only the pools of registered spaces
-    .on_create = drawing::recount,
+    .on_create = drawing::on_create,
     .on_leave = on_leave,
     .on_alter = drawing::on_alter,
     .recount = drawing::recount,
+    .on_import = drawing::on_import,
     .progress = progress};
 
 }  // namespace shortcode

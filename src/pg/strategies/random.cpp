@@ -12,9 +12,10 @@ void propose(Generator& generator, Items items) {
 
 const Strategy kRandom = {.name = "random",
                           .propose = propose,
-                          .on_create = drawing::recount,
+                          .on_create = drawing::on_create,
                           .on_alter = drawing::on_alter,
                           .recount = drawing::recount,
+                          .on_import = drawing::on_import,
                           .progress = drawing::progress};
 
 }  // namespace shortcode

@@ -40,7 +40,7 @@ void propose(Generator& generator, Items items) {
   }
 }
 
-void recount(Generator& generator) {
+void recount(Generator& generator, CodeSource codes) {
   const Config& config = generator.config;
   const Growth growth = growth_of(config);
   const auto ticket_of = [&](std::string_view code) -> std::optional<int64_t> {
@@ -56,7 +56,7 @@ void recount(Generator& generator) {
     }
     return config.blocks.ticket_of(*number);
   };
-  counting::recount(generator, ticket_of, [](int64_t ticket) { return ticket; });
+  counting::recount(config, codes, ticket_of, [](int64_t ticket) { return ticket; });
 }
 
 Progress progress(const Generator& generator) {
@@ -96,6 +96,7 @@ const Strategy kScrambled = {.name = "scrambled",
                              .lease = counting::lease,
                              .on_adopt = on_adopt,
                              .recount = recount,
+                             .on_import = recount,
                              .progress = progress,
 
                              .frozen_settings = kFrozen};

@@ -34,13 +34,13 @@ void propose(Generator& generator, Items items) {
           errhint("Make a new space with a later epoch."));
 }
 
-void recount(Generator& generator) {
+void recount(Generator& generator, CodeSource codes) {
   const Config& config = generator.config;
   // A code from further ahead than any clock strays is an alias.
   const int64_t limit = first_ticket_at(config, GetCurrentTimestamp() + USECS_PER_DAY);
   const Numbering numbering = numbering_of(config);
   int64_t next = 0;
-  survey_own_codes(generator, [&](std::string_view code) {
+  codes([&](std::string_view code) {
     const auto ticket = numbering.ticket_of(code);
     if (ticket && *ticket < limit) next = std::max(next, *ticket + 1);
   });
@@ -84,6 +84,7 @@ const Strategy kSnowflake = {.name = "snowflake",
                              .lease = counting::lease,
                              .on_create = on_create,
                              .recount = recount,
+                             .on_import = recount,
                              .progress = progress,
 
                              .frozen_settings = kFrozen};

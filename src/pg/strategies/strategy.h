@@ -30,6 +30,9 @@ using Propose = void (*)(Generator&, Items);
 
 using CodeVisitor = FunctionRef<void(std::string_view)>;
 
+// Visits codes as the space itself would write them.
+using CodeSource = FunctionRef<void(CodeVisitor)>;
+
 struct Progress {
   int length;
   std::optional<int64_t> issued;  // at that length
@@ -52,6 +55,9 @@ struct Strategy {
   // Before the first write. Refuses settings that this strategy cannot work with.
   void (*on_open)(Generator&) = look_for_pooled_codes;
 
+  // Refuses an item that it can make no code for.
+  void (*on_validate)(const Generator&, const Item&) = nullptr;
+
   Propose propose;
 
   // Whether a candidate is promised to someone else.
@@ -70,7 +76,8 @@ struct Strategy {
   void (*on_create)(Generator&) = [](Generator&) {};
   void (*on_leave)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
   void (*on_alter)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
-  void (*recount)(Generator&);  // goes on after the codes that are in the table
+  void (*recount)(Generator&, CodeSource);    // goes on after all the codes of the table
+  void (*on_import)(Generator&, CodeSource);  // and after these new ones
 
   Progress (*progress)(const Generator&);
 

@@ -167,6 +167,22 @@ std::string_view check_url(std::string_view typed, std::span<const std::string_v
   return url;
 }
 
+void check_row_count(size_t count) {
+  constexpr size_t kMaxRows = 10'000'000;
+  if (count <= kMaxRows) return;
+  ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+          errmsg("one call cannot take more than %zu rows", kMaxRows),
+          errhint("Split them over several calls."));
+}
+
+int count_argument(FunctionCallInfo fcinfo, int position) {
+  const int count = DatumGetInt32(required_argument(fcinfo, position, "count"));
+  if (count < 0) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("count must not be negative"));
+  }
+  return count;
+}
+
 Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name) {
   if (PG_ARGISNULL(position)) {
     ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("%s must not be null", name));

@@ -25,6 +25,11 @@ void check_key(std::string_view key);
 std::string_view check_url(std::string_view typed, std::span<const std::string_view> schemes,
                            size_t element = 0);
 
+// A call that holds all its rows in memory takes only so many.
+void check_row_count(size_t count);
+
+int count_argument(FunctionCallInfo fcinfo, int position);
+
 // The argument, which must not be NULL.
 Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name);
 

@@ -34,4 +34,10 @@ inline std::string_view text_in(JsonbValue value) {
   return JsonbToCString(nullptr, &whole->root, static_cast<int>(VARSIZE(whole)));
 }
 
+inline JsonbValue value_in(Datum json) {
+  JsonbValue value;
+  JsonbToJsonbValue(DatumGetJsonbP(json), &value);
+  return value;
+}
+
 }  // namespace shortcode

@@ -14,6 +14,8 @@ class ResultRows {
   explicit ResultRows(FunctionCallInfo fcinfo)
       : result_(reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo)) {
     InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+    scratch_ =
+        AllocSetContextCreate(CurrentMemoryContext, "shortcode result", ALLOCSET_SMALL_SIZES);
   }
 
   template <size_t kColumns>
@@ -23,6 +25,14 @@ class ResultRows {
     std::ranges::transform(row, values.begin(), &NullableDatum::value);
     std::ranges::transform(row, nulls.begin(), &NullableDatum::isnull);
     tuplestore_putvalues(result_->setResult, result_->setDesc, values.data(), nulls.data());
+  }
+
+  // `make_row` may allocate, and keeps nothing.
+  template <typename MakeRow>
+  void add_from(MakeRow make_row) const {
+    CHECK_FOR_INTERRUPTS();
+    add(in_context(scratch_, make_row));
+    MemoryContextReset(scratch_);
   }
 
   // `value_of` gives each column's value from its name.
@@ -41,6 +51,7 @@ class ResultRows {
 
  private:
   ReturnSetInfo* result_;
+  MemoryContext scratch_;
 };
 
 // The one row of a function with OUT parameters.

@@ -20,6 +20,13 @@ bool is_fault_of_input(int sqlstate) {
 }
 
 ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work) {
+  return catch_error_or_undo(is_expected, [&] {
+    work();
+    return true;
+  });
+}
+
+ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work) {
   MemoryContext context = CurrentMemoryContext;
   ResourceOwner owner = CurrentResourceOwner;
   ErrorData* volatile error = nullptr;
@@ -27,10 +34,7 @@ ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work) {
   BeginInternalSubTransaction(nullptr);
   MemoryContextSwitchTo(context);
   PG_TRY();
-  {
-    work();
-    ReleaseCurrentSubTransaction();
-  }
+  { work() ? ReleaseCurrentSubTransaction() : RollbackAndReleaseCurrentSubTransaction(); }
   PG_CATCH();
   {
     MemoryContextSwitchTo(context);

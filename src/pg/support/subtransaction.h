@@ -17,6 +17,9 @@ bool is_fault_of_input(int sqlstate);
 // unchanged.
 ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work);
 
+// The same, but it is also undone if `work` gives false.
+ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work);
+
 // A backend caches 64 subtransaction ids, and past that the whole server slows down. Half are left
 // for the application.
 bool subtransactions_are_scarce();

@@ -14,17 +14,21 @@ bool is_unknown_byte(char c) {
 const char* excerpt(std::string_view text) {
   constexpr int kMaxBytes = 80;
   const size_t size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);
-  StringInfoData shown;
-  initStringInfo(&shown);
-  for (const char c : text.substr(0, size)) {
+  // Sized to fit, since a batch may refuse a million rows.
+  constexpr size_t kEscapeSize = sizeof "\\xFF" - 1;
+  const std::string_view start = text.substr(0, size);
+  const size_t escapes = std::ranges::count_if(start, is_unknown_byte);
+  char* shown = static_cast<char*>(palloc(size + escapes * kEscapeSize + sizeof "..."));
+  char* end = shown;
+  for (const char c : start) {
     if (is_unknown_byte(c)) {
-      appendStringInfo(&shown, "\\x%02X", to_byte(c));
+      end += snprintf(end, kEscapeSize + 1, "\\x%02X", to_byte(c));
     } else {
-      appendStringInfoChar(&shown, c);
+      *end++ = c;
     }
   }
-  if (size < text.size()) appendStringInfoString(&shown, "...");
-  return shown.data;
+  strlcpy(end, size < text.size() ? "..." : "", sizeof "...");
+  return shown;
 }
 
 const char* describe_character(std::string_view text, size_t offset) {

@@ -1,0 +1,134 @@
+#include "pg/import/csv.h"
+
+#include <csv.h>
+
+#include "pg/support/memory.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+// No table has as many columns. A row with more keeps only these, and so has too many.
+constexpr size_t kMaxCells = 2000;
+
+// Its buffer is in a memory context, so an error may leave at any point.
+class Parser {
+ public:
+  explicit Parser(char separator, unsigned char options = 0) {
+    csv_init(&state_, options);
+    csv_set_delim(&state_, separator);
+    csv_set_blk_size(&state_, 1U << 16U);
+    csv_set_space_func(&state_, [](unsigned char) { return 0; });
+    csv_set_realloc_func(&state_, [](void* old, size_t size) {
+      return old == nullptr ? palloc(size) : repalloc(old, size);
+    });
+    csv_set_free_func(&state_, pfree);
+  }
+
+  // Gives false if strict rules are broken.
+  bool feed(std::string_view text) {
+    fed_ = text;
+    return csv_parse(&state_, text.data(), text.size(), add_cell, end_row, this) == text.size();
+  }
+
+  // Gives false if a quote is open, and the last cell is then lost.
+  bool finish() {
+    csv_set_opts(&state_, CSV_STRICT | CSV_STRICT_FINI);
+    return csv_fini(&state_, add_cell, end_row, this) == 0;
+  }
+  void free() { csv_free(&state_); }
+
+  [[nodiscard]] bool has_row() const { return has_row_; }
+
+  std::span<const std::string_view> take_row() {
+    has_row_ = false;
+    return cells_.first(std::exchange(count_, 0));
+  }
+
+ private:
+  static void add_cell(void* bytes, size_t size, void* parser) {
+    auto& self = *static_cast<Parser*>(parser);
+    if (self.count_ == kMaxCells) return;
+    const std::string_view cell =
+        size == 0 ? "" : trim_space({static_cast<char*>(bytes), size}, database_encoding());
+
+    // Most cells stand in the line as they are, and need no copy.
+    const void* found = memmem(self.fed_.data(), self.fed_.size(), cell.data(), cell.size());
+    self.cells_[self.count_++] =
+        found != nullptr ? std::string_view(static_cast<const char*>(found), cell.size())
+                         : copy_of(cell);
+  }
+
+  static void end_row(int /*ending*/, void* parser) {
+    static_cast<Parser*>(parser)->has_row_ = true;
+  }
+
+  csv_parser state_{};
+  std::string_view fed_;
+  std::span<std::string_view> cells_ = allocate<std::string_view>(kMaxCells);
+  size_t count_ = 0;
+  bool has_row_ = false;
+};
+
+[[noreturn]] void report_unclosed_quote(int64_t line) {
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("line %lld has a quote that is not closed", static_cast<long long>(line)),
+          errhint("A cell that starts with a quote must end with one, and double any inside it."));
+}
+
+// A quote that is left open is closed by the next row's, which would join one row's code to the
+// other's URL. Read strictly, such a row never passes.
+void require_closed_quotes(std::string_view row, char separator, int64_t line) {
+  with_scratch_memory([&] {
+    Parser strict(separator, CSV_STRICT);
+    if (!strict.feed(row) || !strict.finish()) report_unclosed_quote(line);
+  });
+}
+
+}  // namespace
+
+std::string_view Lines::take() {
+  const auto is_ending = [](char c) { return c == '\n' || c == '\r'; };
+  size_t size = std::ranges::find_if(rest, is_ending) - rest.begin();
+  size += rest.substr(size).starts_with("\r\n") ? 2 : 1;
+  const std::string_view line = rest.substr(0, size);
+  rest.remove_prefix(line.size());
+  ++number;
+  return line;
+}
+
+void read_csv(Lines lines, char separator, FunctionRef<void(const CsvRow&)> visit) {
+  Parser parser(separator, CSV_REPALL_NL);
+  while (!lines.rest.empty()) {
+    const Lines start = lines;
+    while (!parser.has_row() && !lines.rest.empty()) {
+      CHECK_FOR_INTERRUPTS();
+      parser.feed(lines.take());
+    }
+    const int64_t line = start.number + 1;
+    if (!parser.has_row() && !parser.finish()) report_unclosed_quote(line);
+    if (lines.number > line)
+      require_closed_quotes(start.rest.substr(0, start.rest.size() - lines.rest.size()), separator,
+                            line);
+    const auto cells = parser.take_row();
+    if (!std::ranges::all_of(cells, &std::string_view::empty)) visit({line, cells});
+  }
+  parser.free();
+}
+
+std::span<const std::string_view> split_line(std::string_view line, char separator) {
+  MemoryContext caller = CurrentMemoryContext;
+  std::span<std::string_view> cells;
+  with_scratch_memory([&] {
+    Parser parser(separator);
+    parser.feed(line);
+    parser.finish();
+    const auto row = parser.take_row();
+    MemoryContextSwitchTo(caller);
+    cells = copy_of(row);
+    for (std::string_view& cell : cells) cell = copy_of(cell);
+  });
+  return cells;
+}
+
+}  // namespace shortcode

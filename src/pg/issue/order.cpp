@@ -1,0 +1,50 @@
+#include "pg/issue/order.h"
+
+namespace shortcode {
+namespace {
+
+// Equal for rows in one scope, so that they become neighbours.
+uint32_t hash_of_scope(const Table& table, const Item& item) {
+  const NullableDatum scope = item.row->value_of(table.scope.number).value_or(kNull);
+  if (scope.isnull) return 0;
+  return datum_image_hash(scope.value, get_typbyval(table.scope.type),
+                          get_typlen(table.scope.type));
+}
+
+bool comes_first(const Table& table, const Item& a, const Item& b) {
+  int order = compare_codes(a.code, b.code);
+  if (order == 0 && table.heeds_case) order = a.code.compare(b.code);
+  if (order != 0) return order < 0;
+  return std::pair(hash_of_scope(table, a), &a) < std::pair(hash_of_scope(table, b), &b);
+}
+
+}  // namespace
+
+void sort_and_mark_repeats(const Table& table, Items items) {
+  struct Keyed {
+    uint64_t key;
+    Item* item;
+  };
+  const auto keyed = allocate<Keyed>(items.size());
+  std::ranges::transform(items, keyed.begin(), [](Item* item) {
+    return Keyed{sort_key(item->code), item};
+  });
+  std::ranges::sort(keyed, [&](const Keyed& a, const Keyed& b) {
+    if (a.key != b.key) return a.key < b.key;
+    CHECK_FOR_INTERRUPTS();
+    return comes_first(table, *a.item, *b.item);
+  });
+  for (size_t i = 1; i < keyed.size(); ++i) {
+    if (keyed[i].key != keyed[i - 1].key) continue;
+    const Item& earlier = *keyed[i - 1].item;
+    Item& item = *keyed[i].item;
+    if (table.is_same_code(earlier.code, item.code) &&
+        have_same_scope(table, *earlier.row, *item.row)) {
+      item.state = Item::State::clashed;
+    }
+  }
+  std::ranges::transform(keyed, items.begin(), &Keyed::item);
+  pfree(keyed.data());
+}
+
+}  // namespace shortcode

@@ -1,0 +1,103 @@
+#include "pg/issue/refusals.h"
+
+#include "pg/support/subtransaction.h"
+
+namespace shortcode {
+namespace {
+
+// A trial holds its rows' codes without keeping them, so it is kept short.
+constexpr size_t kRowsPerTrial = 256;
+
+void refuse_for(Item& item, ErrorData* error, OnError on_error) {
+  if (on_error == OnError::stop) return item.refuse({error->sqlerrcode, error->message, error});
+
+  // A constraint's detail only repeats the row.
+  const bool has_cause_in_detail = error->detail != nullptr && error->constraint_name == nullptr &&
+                                   error->column_name == nullptr;
+  refuse(item, error->sqlerrcode, [&] {
+    return has_cause_in_detail ? psprintf("%s. %s", error->message, error->detail) : error->message;
+  });
+  FreeErrorData(error);
+}
+
+void raise_first_refusal(std::span<const Item> batch) {
+  const auto refused = std::ranges::find(batch, Item::State::refused, &Item::state);
+  if (refused == batch.end()) return;
+  const Refusal& refusal = *refused->refusal;
+  char* message =
+      psprintf("row %zu: %s", static_cast<size_t>(refused - batch.begin()) + 1, refusal.message);
+  if (refusal.error == nullptr) ereport(ERROR, errcode(refusal.sqlstate), errmsg("%s", message));
+  refusal.error->message = message;
+  ReThrowError(refusal.error);
+}
+
+// Stores the rows up to the first that fails, and gives how many it dealt with.
+//
+// Keeping a subtransaction for each run of good rows would overflow their cache. So the trial is
+// always undone, and the rows that passed are stored again, in the same order, with none.
+size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)> store) {
+  size_t passed = 0;
+  ErrorData* error = catch_error_or_undo(is_fault_of_input, [&] {
+    for (; passed < items.size(); ++passed) store(items.subspan(passed, 1));
+    return false;
+  });
+  for_each_step(items.first(passed), 1, [&](Items one) {
+    one[0]->try_again();
+    store(one);
+  });
+  if (error == nullptr) return passed;
+  refuse_for(*items[passed], error, on_error);
+  return passed + 1;
+}
+
+}  // namespace
+
+void refuse(Item& item, int sqlstate, FunctionRef<const char*()> write_message) {
+  MemoryContext caller = CurrentMemoryContext;
+  const char* message = nullptr;
+  with_scratch_memory([&] { message = copy_of(write_message(), caller).data(); });
+  item.refuse({sqlstate, message});
+}
+
+void check_each(std::span<Item> batch, OnError on_error, FunctionRef<void(Item&)> check) {
+  size_t next = 0;
+  const auto check_the_rest = [&] {
+    for (; next < batch.size(); ++next) {
+      CHECK_FOR_INTERRUPTS();
+      if (batch[next].state != Item::State::refused) check(batch[next]);
+    }
+  };
+  if (on_error == OnError::raise) return check_the_rest();
+  while (ErrorData* error = catch_error(is_fault_of_input, check_the_rest)) {
+    refuse_for(batch[next++], error, on_error);
+    if (on_error == OnError::stop) return raise_first_refusal(batch);
+  }
+}
+
+void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_error,
+                           FunctionRef<void(Items)> store) {
+  if (on_error == OnError::raise || items.empty()) return store(items);
+  const auto stop_if_any_refused = [&](Items tried) {
+    if (on_error == OnError::stop &&
+        std::ranges::count(tried, Item::State::refused, &Item::state) > 0) {
+      raise_first_refusal(batch);
+    }
+  };
+  if (!subtransactions_are_scarce()) {
+    ErrorData* error = catch_error(is_fault_of_input, [&] { store(items); });
+    if (error == nullptr) return stop_if_any_refused(items);
+    FreeErrorData(error);
+    for (Item* item : items) item->try_again();
+  }
+
+  // In the caller's order, so that of two rows which exclude each other the first wins.
+  std::ranges::sort(items);
+  while (!items.empty()) {
+    const size_t done =
+        store_up_to_fault(items.first(std::min(items.size(), kRowsPerTrial)), on_error, store);
+    stop_if_any_refused(items.first(done));
+    items = items.subspan(done);
+  }
+}
+
+}  // namespace shortcode
