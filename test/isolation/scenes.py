@@ -142,6 +142,16 @@ def blocks_for(connection, query):
     return report["Plan"]["Shared Hit Blocks"] + report["Plan"]["Shared Read Blocks"]
 
 
+def has_overflowed(observer):
+    """An exported snapshot tells, on every version, if any open transaction has overflowed."""
+    observer.execute(
+        "SELECT pg_current_xact_id()"
+    )  # a snapshot covers only ids below a finished one
+    with observer.transaction():
+        fields = value(observer, "SELECT pg_read_file('pg_snapshots/' || pg_export_snapshot())")
+    return {"sof:0": False, "sof:1": True}[next(f for f in fields.split() if f.startswith("sof:"))]
+
+
 def flatten(lists):
     return [item for items in lists for item in items]
 

@@ -354,22 +354,52 @@ ODD_FIELDS = [
 ]
 
 
-def test_fields_and_aliases(connection):
+def seeded_rows():
     generator = random.Random(SEED)
-    rows = [
+    return [
         {name: generator.choice(GOOD_FIELDS[name]) for name in names} | odd
         for odd in [*ODD_FIELDS, *[{}] * 20]
         for names in [generator.sample(list(GOOD_FIELDS), generator.randrange(6))]
     ]
+
+
+def test_fields_and_aliases(connection):
     results = {}
     for detour in [*USUAL_DETOURS, None]:
         trial = Trial(connection, FORM, detour)
-        for fields in rows:
+        for fields in seeded_rows():
             trial.call("SELECT shortcode.insert_row('s', %s)", [Jsonb(fields)])
         for alias in "Mine", "Mine", "mine", "too-long-a-code":
             trial.call("SELECT insert_link(%s, %s, space => 's')", [URL, alias])
         results[detour] = trial.finish()
     assert_all_agree(results, "22001 22003 22007 22023 22P02 23502 23503 23505 23514 42703 428C9")
+
+
+@pytest.mark.parametrize("detour", [*USUAL_DETOURS, None])
+def test_a_batch_that_skips_is_like_its_rows_one_by_one(connection, detour):
+    """But for generated codes and identities, which follow the order of storing."""
+    rows = [row for row in seeded_rows() if not row.keys() & {"id", "shout", "unknown"}]
+    rows = [{"place": 0, "url": f"{URL}{n}"} | row for n, row in enumerate(rows)]
+    contents = "SELECT (to_jsonb(t) - 'id' - 'code')::text FROM t ORDER BY 1"
+    singly = Trial(connection, FORM, detour)
+    for fields in rows:
+        singly.call("SELECT shortcode.insert_row('s', %s)", [Jsonb(fields)])
+    expected = [each[:2] if isinstance(each, Refusal) else None for each in singly.outcomes]
+    stored = column(connection, contents)
+
+    batch = Trial(connection, FORM, detour)
+    batch.call(
+        """SELECT CASE status WHEN 'refused' THEN ARRAY[error_code, message] END
+           FROM shortcode.insert_rows('s', %s, 'skip')""",
+        [Jsonb(rows)],
+    )
+
+    [report] = batch.finish()["outcomes"]
+    assert [each and each[0] for each in report] == [each and each[0] for each in expected]
+    for each, single in zip(report, expected):
+        # A taken alias has a message of its own, which says where it leads.
+        assert not each or each[1].startswith((single[1], 'alias "Taken" is taken')), single
+    assert column(connection, contents) == stored
 
 
 def test_a_column_that_is_left_out_must_suit_its_domain(connection):

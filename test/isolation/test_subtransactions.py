@@ -7,22 +7,13 @@ from scenes import (
     assert_stored,
     begin,
     create_space,
+    has_overflowed,
     insert_in_one_statement,
     insert_links,
     make_urls,
     tiny,
 )
 from support import value
-
-
-def has_overflowed(observer):
-    """An exported snapshot tells, on every version, if any open transaction has overflowed."""
-    observer.execute(
-        "SELECT pg_current_xact_id()"
-    )  # a snapshot covers only ids below a finished one
-    with observer.transaction():
-        fields = value(observer, "SELECT pg_read_file('pg_snapshots/' || pg_export_snapshot())")
-    return {"sof:0": False, "sof:1": True}[next(f for f in fields.split() if f.startswith("sof:"))]
 
 
 def test_the_gauge_sees_an_overflow(connection, first):

@@ -1,6 +1,7 @@
 """Every call that takes a space, by the right that it needs. All names in them are qualified."""
 
 import itertools
+import json
 
 from psycopg import sql
 from psycopg.types.json import Jsonb
@@ -24,6 +25,9 @@ MAKING = {
     "expiry": "public.insert_link(%(url)s, expires_at => 'infinity', space => %(space)s)",
     "insert_links": "public.insert_links(ARRAY[%(url)s, %(other_url)s], space => %(space)s)",
     "insert_row": "shortcode.insert_row(%(space)s, %(fields)s)",
+    "insert_rows": "(shortcode.insert_rows(%(space)s, %(rows)s, 'skip')).code",
+    "insert_codes": "shortcode.insert_codes(%(space)s, 2, %(fields)s)",
+    "import_links": "(shortcode.import_links(%(csv)s, %(space)s)).code",
     "next_code": "shortcode.next_code(%(space)s)",
     "lease": "shortcode.lease(%(space)s, 2)",
 }
@@ -56,12 +60,15 @@ def offered(names, strategy):
 def call(connection, name, space):
     """Gives the first value of the result."""
     url = f"https://example.com/{next(_numbers)}"
+    alias = f"alias-{next(_numbers)}"
     parameters = {
         "space": space,
         "url": url,
         "other_url": f"{url}/other",
-        "alias": f"alias-{next(_numbers)}",
+        "alias": alias,
         "fields": f'{{"url": "{url}"}}',
+        "rows": json.dumps([{"url": url}, *[{"url": url, "code": alias}] * 2]),
+        "csv": f"code,url\n{alias},{url}\n",
     }
     return connection.execute(f"SELECT {CALLS[name]}", parameters).fetchone()[0]
 

@@ -159,7 +159,23 @@ def test_insert_row_sets_only_granted_columns(login):
     code = value(bob, """SELECT shortcode.insert_row('coupons', '{"note": "hello"}')""")
     with raises_sqlstate("42501"):
         bob.execute("""SELECT shortcode.insert_row('coupons', '{"percent": 100}')""")
+    for many in (
+        """insert_rows('coupons', '[{"note": "hello"}, {"percent": 100}]', 'skip')""",
+        """insert_rows('coupons', '[{"code": "a"}, {"code": "b", "percent": 100}]', 'skip')""",
+        """insert_codes('coupons', 2, '{"percent": 100}')""",
+    ):
+        with raises_sqlstate("42501"):
+            bob.execute(f"SELECT shortcode.{many}")
     assert alice.execute("TABLE coupons").fetchall() == [(code, "hello", 5)]
+
+
+def test_a_taken_alias_does_not_give_away_a_closed_url(login):
+    alice, bob = login("alice"), login("bob")
+    space = make_space(alice)
+    alice.execute(f"GRANT SELECT (code), INSERT ON {space} TO bob")
+    rows = '[{"code": "known", "url": "https://example.com/guess"}]'
+    with raises_sqlstate("42501"):
+        bob.execute("SELECT shortcode.insert_rows(%s, %s, 'skip')", [space, rows])
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

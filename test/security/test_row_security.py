@@ -1,6 +1,7 @@
 """Tenants share one table and one set of codes, and see none of each other's rows."""
 
 import pytest
+from psycopg.types.json import Jsonb
 
 from calls import STRATEGIES, create_space, new_name
 from support import column, raises_sqlstate, value
@@ -170,6 +171,30 @@ def test_a_hidden_alias_is_taken_and_the_error_tells_no_more(landlord, alice, bo
     with raises_sqlstate("23505") as caught:
         bob.execute("SELECT insert_link('https://example.org/', 'sale', space => %s)", [space])
     assert not any(secret in str(caught.value) for secret in (URL, "alice", "Sale"))
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_report_tells_nothing_of_hidden_rows(landlord, alice, bob, strategy):
+    space = make_shared_space(landlord, strategy=strategy, reuse=True)
+    query = "SELECT * FROM shortcode.insert_rows(%s, %s, 'skip')"
+    hers = [space, Jsonb([{"code": "Sale", "url": URL}, {"url": URL}])]
+    alice.execute(query, hers)
+    assert [row[2] for row in alice.execute(query, hers)] == ["exists", "reused"]
+
+    rows = [{"code": "sale", "url": URL}, {"code": "sale", "url": f"{URL}/2"}, {"url": URL}]
+    guessed, missed, link = bob.execute(query, [space, Jsonb(rows)]).fetchall()
+
+    assert guessed[1:] == missed[1:] and guessed[2:4] == ("refused", "23505")
+    assert not any(secret in str(guessed) for secret in (URL, "alice", "Sale"))
+    assert link[2] == "inserted"
+
+
+def test_a_row_that_a_policy_forbids_is_not_skipped(landlord, bob):
+    space = make_shared_space(landlord)
+    rows = Jsonb([{"url": URL}, {"url": None}, {"url": URL, "tenant": "alice"}])
+    with raises_sqlstate("42501", match="row-level security"):
+        bob.execute("SELECT shortcode.insert_rows(%s, %s, 'skip')", [space, rows])
+    assert column(landlord, f"SELECT code FROM {space}") == []
 
 
 def test_resync_counts_rows_that_a_forced_policy_hides_from_the_owner(landlord, alice):

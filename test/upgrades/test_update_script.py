@@ -31,6 +31,9 @@ HEIRS = {
     "shortcode.find_code": RESOLVE_LINK,
     "shortcode.url_problem": RESOLVE_LINK,
     "shortcode.alias_problem": RESOLVE_LINK,
+    "shortcode.insert_rows": "shortcode.insert_row",
+    "shortcode.insert_codes": "shortcode.insert_row",
+    "shortcode.import_links": "shortcode.insert_row",
 }
 
 CLOSED = "REVOKE ALL ON FUNCTION {old} FROM PUBLIC"
