@@ -6,13 +6,14 @@ from pathlib import Path
 import psycopg
 
 from growth_costs import measure_growth_costs
+from imports import measure_imports
 from instructions import count_instructions
 from measure import Bench
 from scale import measure_scale
 from strategies import compare_strategies
 from workloads import WORKLOADS, compare_with_peers
 
-USUAL_PARTS = [workload.__name__ for workload, _, _ in WORKLOADS] + ["strategies"]
+USUAL_PARTS = [workload.__name__ for workload, _, _ in WORKLOADS] + ["strategies", "import_links"]
 PARTS = [*USUAL_PARTS, "growth_costs"]
 
 
@@ -45,6 +46,8 @@ def main() -> None:
         compare_with_peers(bench, arguments.only)
         if "strategies" in arguments.only:
             compare_strategies(bench)
+        if "import_links" in arguments.only:
+            measure_imports(bench)
         if arguments.scale:
             measure_scale(bench)
         if arguments.scale or "growth_costs" in arguments.only:
