@@ -12,20 +12,27 @@ DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-al
                   lint dist deb release-script
 .PHONY: $(DEVELOPER_GOALS)
 
-# A URL is text: make must not expand a $ in it, here or in a make further down.
+# What the demo is given is text: make must not expand a $ in it, here or in a make further down.
 override URL := $(value URL)
-ifneq ($(URL),)
+override FILE := $(value FILE)
+override MAPPING := $(value MAPPING)
+ifneq ($(URL)$(FILE),)
 MAKEOVERRIDES =
 endif
 
 PG_CONFIGS ?= $(PG_CONFIG)
-export URL PG_CONFIG PG_CONFIGS
+export URL FILE MAPPING PG_CONFIG PG_CONFIGS
 
 NEED = @scripts/install-packages
 
+# With FILE, it imports that export of links. scripts/demo-import names the other variables.
 demo:
 	$(NEED) server
+ifeq ($(FILE),)
 	@scripts/with-cluster psql --no-psqlrc --quiet --file=scripts/demo.sql
+else
+	@scripts/demo-import "$$FILE"
+endif
 
 playground:
 	$(NEED) server node
