@@ -41,6 +41,13 @@ TEST(Trim, ReadingsForgiveOneThingAtATime) {
   EXPECT_EQ(readings_of(" faq/) ."), expected);
 }
 
+TEST(Trim, FindsSpaceAndControlCharactersInside) {
+  for (const char* text : {"ab c", "ab\tc", "ab\x7f", "ab\u00a0c", "ab\u0085", "ab\u200bc"}) {
+    EXPECT_EQ(find_space_or_control(text, Encoding::utf8), 2) << text;
+  }
+  EXPECT_FALSE(find_space_or_control("docs/café-日本", Encoding::utf8));
+}
+
 TEST(Trim, PastedCodesLoseOnlyTrailingPunctuation) {
   EXPECT_EQ(readings_of(" K7MQ2X/ ").back(), "K7MQ2X");
   EXPECT_EQ(readings_of("k7mq2x\u00a0!").back(), "k7mq2x");
