@@ -91,7 +91,7 @@ def test_an_alias_newer_than_the_snapshot_is_refused(connection, first, level):
 
 
 @pytest.mark.parametrize("level", LEVELS[:2])
-@pytest.mark.parametrize("rival", [("c", "other")], ids=["alias"])
+@pytest.mark.parametrize("rival", [("c", "other"), ("other", "c")], ids=["alias", "own index"])
 def test_a_rival_who_comes_while_bad_rows_are_sought_costs_one_row(connection, first, rival, level):
     """The gate is in the last attempt at the first row, when the second has passed its trial."""
     create_counting_space(connection)
@@ -196,8 +196,9 @@ def test_bad_rows_cost_a_few_attempts_each_and_few_subtransactions(connection, f
         *TABLES.values(),
         f"{PLAIN}; ALTER TABLE s ADD id serial UNIQUE DEFERRABLE",
         f"{PLAIN}; ALTER TABLE s ADD id serial UNIQUE DEFERRABLE; {QUERY_PATH}",
+        f"{PLAIN}; CREATE RULE tell AS ON INSERT TO s DO ALSO NOTIFY links",
     ],
-    ids=[*TABLES, "deferrable", "deferrable by query"],
+    ids=[*TABLES, "deferrable", "deferrable by query", "rule"],
 )
 def test_one_bad_row_spends_few_subtransactions_on_any_table(connection, first, table):
     connection.execute(table)

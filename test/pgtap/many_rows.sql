@@ -134,8 +134,7 @@ SELECT gives(format($$CREATE DOMAIN site AS int NOT NULL;
   || put('[{"url": "@1", "site": 1}, {"url": "@2"}, {"url": "@3", "code": "a"}]') || verdicts(),
   format('inserted %1$s %1$s', state), format('a row with no scope: %s, reuse %s', site, reuse))
 FROM (VALUES ('site', '23502'), ($$int DEFAULT current_setting('app.site')::int$$, '22P02'))
-  AS cases (site, state), unnest('{f,t}'::boolean[]) AS reuse
-WHERE NOT (reuse AND state = '22P02');
+  AS cases (site, state), unnest('{f,t}'::boolean[]) AS reuse;
 
 -- What is no row's own fault stops the call.
 SELECT fails(strict_table() || take_path || put(between_good_rows(bad)) || verdicts(), state, '',
