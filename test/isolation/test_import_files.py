@@ -407,3 +407,11 @@ def test_bad_columns(connection, columns, sqlstate):
     make_space(connection)
     with raises_sqlstate(sqlstate):
         import_links(connection, sample("yourls"), columns)
+
+
+def test_quoted_cells_with_a_space_after_each_separator(connection):
+    make_space(connection)
+
+    [row] = import_links(connection, f'"url", "code"\n"{A}", "a"\n')
+
+    assert (row.code, row.url, row.status) == ("a", A, "inserted")

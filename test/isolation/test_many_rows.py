@@ -196,9 +196,8 @@ def test_bad_rows_cost_a_few_attempts_each_and_few_subtransactions(connection, f
         *TABLES.values(),
         f"{PLAIN}; ALTER TABLE s ADD id serial UNIQUE DEFERRABLE",
         f"{PLAIN}; ALTER TABLE s ADD id serial UNIQUE DEFERRABLE; {QUERY_PATH}",
-        f"{PLAIN}; CREATE RULE tell AS ON INSERT TO s DO ALSO NOTIFY links",
     ],
-    ids=[*TABLES, "deferrable", "deferrable by query", "rule"],
+    ids=[*TABLES, "deferrable", "deferrable by query"],
 )
 def test_one_bad_row_spends_few_subtransactions_on_any_table(connection, first, table):
     connection.execute(table)

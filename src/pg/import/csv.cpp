@@ -11,6 +11,14 @@ namespace {
 // No table has as many columns. A row with more keeps only these, and so has too many.
 constexpr size_t kMaxCells = 2000;
 
+// In `"a", "b"` the second quote opens nothing, as it follows a space, but it is no text either.
+std::string_view trim_cell(std::string_view bytes) {
+  const std::string_view cell = trim_space(bytes, database_encoding());
+  const bool is_quoted =
+      bytes.starts_with(' ') && cell.starts_with('"') && cell.find('"', 1) == cell.size() - 1;
+  return is_quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
 // Its buffer is in a memory context, so an error may leave at any point.
 class Parser {
  public:
@@ -49,8 +57,7 @@ class Parser {
   static void add_cell(void* bytes, size_t size, void* parser) {
     auto& self = *static_cast<Parser*>(parser);
     if (self.count_ == kMaxCells) return;
-    const std::string_view cell =
-        size == 0 ? "" : trim_space({static_cast<char*>(bytes), size}, database_encoding());
+    const std::string_view cell = size == 0 ? "" : trim_cell({static_cast<char*>(bytes), size});
 
     // Most cells stand in the line as they are, and need no copy.
     const void* found = memmem(self.fed_.data(), self.fed_.size(), cell.data(), cell.size());

@@ -60,6 +60,8 @@ Datum read_date(std::string_view cell, NullableDatum format) {
     return read_timestamp(psprintf("%04d-%02d-%02d%s", date->year, date->month(), date->day(),
                                    copy_of(date->time).data()));
   }
+  // Some write a zone's name after its offset, which PostgreSQL takes for two zones.
+  if (cell.ends_with(" +0000 UTC")) cell.remove_suffix(std::string_view(" UTC").size());
   return read_timestamp(cell);
 }
 

@@ -195,7 +195,8 @@ void refuse_other_formats(std::string_view file) {
       start.starts_with('{') || (start.starts_with('[') && second.find_first_of("{[\"]") == 0);
   if (!is_json && !start.starts_with('<')) return;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-          errmsg("line %td starts %s, not CSV", std::count(file.begin(), start.begin(), '\n') + 1,
+          errmsg("line %lld starts %s, not CSV",
+                 static_cast<long long>(std::count(file.begin(), start.begin(), '\n')) + 1,
                  is_json ? "JSON" : "HTML or XML"),
           errhint("Export the links as CSV."));
 }

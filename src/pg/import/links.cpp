@@ -29,6 +29,12 @@ std::string_view decode(std::string_view code) {
   return converted == bytes.data() ? bytes : converted;
 }
 
+std::string_view lowered(std::string_view host) {
+  const std::span<char> lower = allocate<char>(host.size());
+  std::ranges::transform(host, lower.begin(), to_lower);
+  return {lower.data(), lower.size()};
+}
+
 class LinkReader {
  public:
   LinkReader(const Header& header, const Table& table, NullableDatum date_format)
@@ -149,7 +155,8 @@ class LinkReader {
       const auto values = allocate<NullableDatum>(fields.size());
       size_t count = 0;
       for (const FieldCell& column : header_.fields) {
-        const auto field = read_field(column, column.position ? cell(column.position) : host);
+        const auto field =
+            read_field(column, column.position ? cell(column.position) : lowered(host));
         if (field) std::tie(fields[count], values[count]) = *field;
         count += static_cast<size_t>(field.has_value());
         const bool is_last = &column == &header_.fields.back();

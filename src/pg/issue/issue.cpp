@@ -46,6 +46,7 @@ void require_not_leased(const Generator& began, const Generator& ended,
 void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
   check_each(batch, on_error, [&](Item& item) {
     validate(space, item, first_element == 0 ? 0 : first_element + (&item - batch.data()));
+    if (on_error != OnError::raise) check_reuse_key(space.table(), item);
   });
 
   // Aliases go first, so that no generated code of the batch takes one.

@@ -33,18 +33,25 @@ void raise_first_refusal(std::span<const Item> batch) {
 
 // Stores the rows up to the first that fails, and gives how many it dealt with.
 //
-// Keeping a subtransaction for each run of good rows would overflow their cache. So the trial is
-// always undone, and the rows that passed are stored again, in the same order, with none.
+// Keeping a subtransaction for each run of good rows would overflow their cache. So once they are
+// scarce the trial is always undone, and the rows that passed are stored again with none.
 size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)> store) {
+  const bool may_keep = !subtransactions_are_scarce();
   size_t passed = 0;
   ErrorData* error = catch_error_or_undo(is_fault_of_input, [&] {
     for (; passed < items.size(); ++passed) store(items.subspan(passed, 1));
-    return false;
+    return may_keep;
   });
-  for_each_step(items.first(passed), 1, [&](Items one) {
-    one[0]->try_again();
-    store(one);
-  });
+  if (error == nullptr && may_keep) return passed;
+  for (Item* item : items.first(std::min(passed + 1, items.size()))) item->try_again();
+
+  if (!may_keep) {
+    for_each_step(items.first(passed), 1, store);
+  } else if (passed > 0) {
+    // Undoing the trial woke any rival who was waiting for one of its rows, so they may fail now.
+    const size_t done = store_up_to_fault(items.first(passed), on_error, store);
+    if (done < passed) return done;
+  }
   if (error == nullptr) return passed;
   refuse_for(*items[passed], error, on_error);
   return passed + 1;

@@ -24,6 +24,14 @@ const Link* find_reusable(Generator& generator, const Item& item, Visibility vis
 
 }  // namespace
 
+void check_reuse_key(const Table& table, const Item& item) {
+  if (!item.is_reusable) return;
+  for (const KeyPart& part : table.reuse_key.parts) {
+    if (part.role != KeyPart::Role::tenant) continue;
+    with_scratch_memory([&] { value_in_row(table, *item.row, part.column); });
+  }
+}
+
 bool settle_by_reuse(Generator& generator, Item& item) {
   if (!item.is_reusable) return false;
   CHECK_FOR_INTERRUPTS();

@@ -5,6 +5,9 @@
 
 namespace shortcode {
 
+// Raises now what a column's default would raise when the item looks for its URL's row.
+void check_reuse_key(const Table& table, const Item& item);
+
 // Settles the item if it is reusable and the caller can see a row that will do.
 bool settle_by_reuse(Generator& generator, Item& item);
 

@@ -6,7 +6,6 @@
 extern "C" {
 #include <catalog/pg_collation.h>
 #include <catalog/pg_operator.h>
-#include <utils/datum.h>
 }
 
 namespace shortcode {
@@ -45,12 +44,12 @@ const char* qualified_operator(Oid id) {
 
 bool have_same_scope(const Table& table, const Row& a, const Row& b) {
   if (!table.scope || &a == &b) return true;
-  const auto first = a.value_of(table.scope.number);
-  const auto second = b.value_of(table.scope.number);
-  if (!first || !second) return !first && !second;
-  if (first->isnull || second->isnull) return first->isnull && second->isnull;
-  return datum_image_eq(first->value, second->value, get_typbyval(table.scope.type),
-                        get_typlen(table.scope.type));
+  if (!a.value_of(table.scope.number) && !b.value_of(table.scope.number)) return true;
+  const NullableDatum first = value_in_row(table, a, table.scope);
+  const NullableDatum second = value_in_row(table, b, table.scope);
+  if (first.isnull || second.isnull) return first.isnull && second.isnull;
+  KeyPart& part = *std::ranges::find(table.code_key.parts, Role::tenant, &KeyPart::role);
+  return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation, first.value, second.value));
 }
 
 void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit) {
