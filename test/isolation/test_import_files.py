@@ -297,6 +297,7 @@ def test_dates_that_have_one_reading(connection, style):
         "March 4, 2024 2:06:07 PM",
         "1709528767",
         "1709528767000",
+        "45355.58758102",
     ]
     assert created_at(connection, cells) == [MARCH] * len(cells)
 

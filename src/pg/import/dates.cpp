@@ -23,6 +23,22 @@ std::optional<double> read_unix_time(std::string_view cell) {
   return static_cast<double>(pg_strtoint64(copy_of(cell).data())) / (cell.size() == 10 ? 1 : 1000);
 }
 
+// A spreadsheet's days since 1899-12-30, such as 45123.5. From 1927 on they have five digits.
+std::optional<Timestamp> read_serial_date(std::string_view cell) {
+  constexpr size_t kDigits = 5;
+  constexpr double kSerialOfYear2000 = 36526;
+  const std::string_view fraction = cell.substr(std::min(kDigits + 1, cell.size()), 12);
+  if (cell.size() < kDigits ||
+      (cell.size() > kDigits && cell[kDigits] != '.' && cell[kDigits] != ',') ||
+      !std::ranges::all_of(cell.substr(0, kDigits), is_digit) ||
+      !std::ranges::all_of(fraction, is_digit)) {
+    return std::nullopt;
+  }
+  const char* number = psprintf("%.5s.%s0", cell.data(), copy_of(fraction).data());
+  const double days = DatumGetFloat8(read_as(FLOAT8OID, -1, number)) - kSerialOfYear2000;
+  return std::llround(days * SECS_PER_DAY) * USECS_PER_SEC;
+}
+
 bool starts_with_year(std::string_view cell) {
   return cell.size() > 4 && std::ranges::all_of(cell.substr(0, 4), is_digit) && cell[4] == '-';
 }
@@ -54,6 +70,9 @@ Datum read_date(std::string_view cell, NullableDatum format) {
   }
   if (const auto seconds = read_unix_time(cell))
     return DirectFunctionCall1(float8_timestamptz, Float8GetDatum(*seconds));
+
+  if (const auto local = read_serial_date(cell))
+    return DirectFunctionCall1(timestamp_timestamptz, TimestampGetDatum(*local));
 
   // Whatever the session's DateStyle.
   if (const auto date = exports::read_numeric_date(cell)) {
