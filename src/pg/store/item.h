@@ -110,6 +110,22 @@ inline Items pointers_to(std::span<Item> items) {
   return pointers;
 }
 
+// For a loop that is at `position`. Sorted items lie all over memory, and waiting for each in turn
+// would take a fifth of a bulk insert's time. Each step reads only what the one before it fetched.
+// GCC drops the calls to a function that only prefetches, unless it is inlined first.
+[[gnu::always_inline]] inline void prefetch_ahead(Items items, size_t position) {
+  constexpr size_t kDistance = 6;
+  if (position + 3 * kDistance >= items.size()) return;
+  __builtin_prefetch(items[position + 3 * kDistance]);
+  __builtin_prefetch(&items[position + 3 * kDistance]->state);
+  const Item& soon = *items[position + 2 * kDistance];
+  __builtin_prefetch(soon.code.data());
+  __builtin_prefetch(soon.row);
+  __builtin_prefetch(soon.url.data());
+  __builtin_prefetch(soon.url.data() + soon.url.size());
+  __builtin_prefetch(items[position + kDistance]->row->values);
+}
+
 // Moves those that pass to the front, in order, and gives them.
 template <typename Test>
 Items gather(Items items, Test passes) {
@@ -130,20 +146,6 @@ void for_each_step(Items items, size_t size, Visit visit) {
     CHECK_FOR_INTERRUPTS();
     visit(items.subspan(first, std::min(size, items.size() - first)));
   }
-}
-
-// For a loop that is at `position`. Sorted items lie all over memory, and waiting for each in turn
-// would take a fifth of a bulk insert's time.
-// GCC drops the calls to a function that only prefetches, unless it is inlined first.
-[[gnu::always_inline]] inline void prefetch_ahead(Items items, size_t position) {
-  constexpr size_t kDistance = 8;
-  if (position + 2 * kDistance >= items.size()) return;
-  __builtin_prefetch(items[position + 2 * kDistance]);
-  __builtin_prefetch(&items[position + 2 * kDistance]->state);
-  const Item& soon = *items[position + kDistance];
-  if (soon.url.empty()) return;
-  __builtin_prefetch(&soon.url.front());
-  __builtin_prefetch(&soon.url.back());
 }
 
 }  // namespace shortcode
