@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 from measure import Bench, as_duration, print_header, print_row
+from psycopg import sql
 from scale import peak_megabytes
 from workloads import MILLION
 
@@ -11,17 +12,24 @@ EMPTY = "TRUNCATE imported RESTART IDENTITY"
 COLUMNS = "code, url, created_at"
 
 
-def make_file(bench: Bench, lines: int, every_tenth_bad: bool = False) -> bytes:
-    """Its codes are distinct, and in no order."""
+def make_file(bench: Bench, lines: int, every_tenth_bad: bool = False) -> str:
+    """Gives its path on the server, quoted. Its codes are distinct, and in no order.
+
+    Sending it would time the driver: psycopg takes over a second for a parameter of this size.
+    """
+    [(directory,)] = bench.connection.execute("SHOW data_directory").fetchall()
+    path = sql.Literal(f"{directory}/import-{lines}-{every_tenth_bad}.csv").as_string(
+        bench.connection
+    )
     is_bad = "n % 10 = 0" if every_tenth_bad else "false"
     query = f"""COPY (SELECT to_hex(n * 387420489 % 4000000000 + 268435456) AS code,
                              CASE WHEN {is_bad} THEN 'http://example.com/' || n
                                   ELSE sample_url(n) END AS url,
                              timestamptz '2020-01-01 00:00+00' + n * interval '1 min' AS created_at
                       FROM generate_series(1::bigint, {lines}) AS n)
-                TO STDOUT (FORMAT csv, HEADER)"""
-    with bench.connection.cursor().copy(query.encode()) as copy:
-        return b"".join(bytes(line) for line in copy)
+                TO {path} (FORMAT csv, HEADER)"""
+    bench.run(query)
+    return path
 
 
 def empty_table(bench: Bench) -> None:
@@ -29,12 +37,10 @@ def empty_table(bench: Bench) -> None:
     bench.run("CHECKPOINT")
 
 
-def time_copy(bench: Bench, file: bytes) -> float:
+def time_copy(bench: Bench, file: str) -> float:
     empty_table(bench)
     start = time.perf_counter()
-    statement = f"COPY imported ({COLUMNS}) FROM STDIN (FORMAT csv, HEADER)"
-    with bench.connection.cursor().copy(statement.encode()) as copy:
-        copy.write(file)
+    bench.run(f"COPY imported ({COLUMNS}) FROM {file} (FORMAT csv, HEADER)")
     return time.perf_counter() - start
 
 
@@ -43,26 +49,27 @@ def import_call(argument: str) -> str:
                WHERE status = 'inserted'"""
 
 
-def time_import(bench: Bench, file: bytes, good_lines: int) -> float:
-    """As with COPY, the time includes sending the file."""
-    text = file.decode()
+def time_import(bench: Bench, file: str, good_lines: int) -> float:
+    """As with COPY, the time includes reading the file."""
+    call = import_call(f"pg_read_file({file})")
     empty_table(bench)
     start = time.perf_counter()
-    [(inserted,)] = bench.connection.execute(import_call("%b").encode(), [text]).fetchall()
+    [(inserted,)] = bench.connection.execute(call.encode()).fetchall()
     seconds = time.perf_counter() - start
     if inserted != good_lines:
         raise SystemExit(f"import_links stored {inserted} rows instead of {good_lines}")
     return seconds
 
 
-def print_memory(bench: Bench, file: bytes) -> None:
+def print_memory(bench: Bench, file: str) -> None:
     """The backend reads the file from a table, so that it holds just one copy as its input."""
     bench.run("CREATE TABLE import_file (csv text)")
     bench.run("ALTER TABLE import_file ALTER csv SET STORAGE EXTERNAL")
-    bench.connection.execute("INSERT INTO import_file VALUES (%b)", [file.decode()])
+    stored = f"INSERT INTO import_file VALUES (pg_read_file({file})) RETURNING octet_length(csv)"
+    [(byte_count,)] = bench.connection.execute(stored.encode()).fetchall()
     empty_table(bench)
     peak = peak_megabytes(bench, import_call("(SELECT csv FROM import_file)"))
-    size = len(file) / 2**20
+    size = byte_count / 2**20
     print_row(
         "peak memory, a million lines", f"{peak - size:.0f} MB beyond its input of {size:.0f} MB"
     )
