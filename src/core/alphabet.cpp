@@ -9,6 +9,7 @@ constexpr std::string_view kCustomPrefix = "symbols:";
 
 std::optional<std::string_view> symbols_of(std::string_view specification) {
   if (specification == "unambiguous") return "abcdefghijkmnpqrstuvwxyz23456789";
+  if (specification == "crockford") return "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
   if (specification == "base36") return "0123456789abcdefghijklmnopqrstuvwxyz";
   if (specification == "base62") {
     return "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -26,6 +27,7 @@ std::variant<Alphabet, AlphabetFault> Alphabet::parse(std::string_view specifica
 
   // There are kMaxSize code characters, so distinct ones always fit.
   Alphabet alphabet;
+  alphabet.is_named_ = !specification.starts_with(kCustomPrefix);
   for (const char symbol : *symbols) {
     const size_t offset = kCustomPrefix.size() + alphabet.size_;
     if (!is_code_character(symbol)) return AlphabetFault{Kind::bad_symbol, offset};

@@ -24,12 +24,14 @@ class Alphabet {
  public:
   static constexpr int kMaxSize = 64;
 
-  // Takes "unambiguous", "base36", "base62", or "symbols:" and the symbols.
+  // Takes "unambiguous", "crockford", "base36", "base62", or "symbols:" and the symbols.
   static std::variant<Alphabet, AlphabetFault> parse(std::string_view specification);
 
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] std::string_view symbols() const { return {symbols_.data(), size_}; }
   [[nodiscard]] char symbol(size_t digit) const { return symbols_[digit]; }
+
+  [[nodiscard]] bool is_named() const { return is_named_; }
 
   // Whether two symbols differ only in case. If none do, either case reads as the symbol.
   [[nodiscard]] bool needs_case() const { return needs_case_; }
@@ -61,6 +63,7 @@ class Alphabet {
   std::array<char, 256> picks_{};
   uint8_t size_ = 0;
   bool needs_case_ = false;
+  bool is_named_ = false;
 };
 
 }  // namespace shortcode

@@ -13,6 +13,13 @@ constexpr auto kWideSpaces = std::to_array<std::string_view>(
      "\u2004", "\u2005", "\u2006", "\u2007", "\u2008", "\u2009", "\u200a",
      "\u200b", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000", "\ufeff"});
 
+// What word processors and other keyboards make of a hyphen, and what copying from a page adds.
+constexpr auto kWideGaps = std::to_array<std::string_view>(
+    {"\u00ad", "\u058a", "\u05be", "\u1400", "\u1806", "\u200c", "\u200d", "\u200e",
+     "\u200f", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2015", "\u2043",
+     "\u2060", "\u2212", "\u2e17", "\u2e1a", "\u2e3a", "\u2e3b", "\u2e40", "\u301c",
+     "\u3030", "\u30a0", "\u30fc", "\ufe31", "\ufe32", "\ufe58", "\ufe63", "\uff0d"});
+
 constexpr std::string_view kSentencePunctuation = ".,;:!?)/";
 
 enum class End { front, back };
@@ -44,6 +51,14 @@ std::optional<size_t> find_space_or_control(std::string_view text, Encoding enco
       return i;
   }
   return std::nullopt;
+}
+
+size_t gap_at(std::string_view text, Encoding encoding) {
+  if (text.starts_with('-') || text.starts_with('_')) return 1;
+  for (const std::string_view gap : kWideGaps) {
+    if (encoding == Encoding::utf8 && text.starts_with(gap)) return gap.size();
+  }
+  return space_at(End::front, text, encoding);
 }
 
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding) {

@@ -26,6 +26,9 @@ std::string_view trim_space(std::string_view text, Encoding encoding);
 // The offset of the first white space or control character.
 std::optional<size_t> find_space_or_control(std::string_view text, Encoding encoding);
 
+// The size of the white space, dash, underscore or invisible mark that the text starts with, or 0.
+size_t gap_at(std::string_view text, Encoding encoding);
+
 // A pasted code, read a little more forgivingly: without its surrounding white space, or else
 // without one mark of the punctuation that follows a link in a sentence. Nothing if it has neither.
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding);

@@ -1,0 +1,160 @@
+#include "core/format.h"
+
+#include "core/check_symbol.h"
+
+namespace shortcode {
+namespace {
+
+constexpr std::string_view kMarks = "#*?";
+
+constexpr bool is_mark(char c) {
+  return c == '#' || c == '*' || c == '?';
+}
+
+constexpr bool is_separator(char c) {
+  return c == '-' || c == '_';
+}
+
+size_t count_without_separators(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_separator);
+}
+
+// The characters that people take for this one.
+constexpr std::string_view twins_of(char c) {
+  switch (to_lower(c)) {
+    case '0':
+      return "oO";
+    case 'o':
+      return "0";
+    case '1':
+      return "iIlL";
+    case 'i':
+      return "1lL";
+    case 'l':
+      return "1iI";
+    default:
+      return "";
+  }
+}
+
+constexpr bool looks_like(char typed, char fixed) {
+  return to_lower(typed) == to_lower(fixed) ||
+         twins_of(typed).find(fixed) != std::string_view::npos;
+}
+
+// The text without what only spaces it out. Nothing if it is longer than any code.
+std::optional<std::string_view> squeeze(std::string_view typed, const Alphabet& alphabet,
+                                        Encoding encoding, CodeBuffer& buffer) {
+  typed = trim_space(typed, encoding);
+  if (typed.size() > Format::kMaxTypedBytes) return std::nullopt;
+  size_t size = 0;
+  while (!typed.empty()) {
+    const size_t gap = alphabet.digit(typed[0]) >= 0 ? 0 : gap_at(typed, encoding);
+    if (gap == 0 && size == buffer.size()) return std::nullopt;
+    if (gap == 0) buffer[size++] = typed[0];
+    typed.remove_prefix(std::max<size_t>(gap, 1));
+  }
+  return std::string_view(buffer.data(), size);
+}
+
+}  // namespace
+
+Format::Format(std::string_view picture, const Alphabet& alphabet)
+    : alphabet_(alphabet),
+      picture_(picture),
+      star_(std::min(picture.find('*'), picture.size())),
+      grows_(star_ < picture.size()),
+      has_check_(picture.find('?') != std::string_view::npos),
+      least_length_(static_cast<int>(std::ranges::count(picture, '#'))),
+      extra_size_(static_cast<int>(picture.size()) - least_length_ - (grows_ ? 1 : 0)) {}
+
+std::variant<Format, FormatFault> Format::parse(std::string_view picture,
+                                                const Alphabet& alphabet) {
+  using Kind = FormatFault::Kind;
+  if (picture.size() > kMaxCodeLength) return FormatFault{Kind::too_long, kMaxCodeLength};
+  for (size_t i = 0; i < picture.size(); ++i) {
+    const char c = picture[i];
+    if (is_code_character(c)) continue;
+    if (!is_mark(c)) return FormatFault{Kind::bad_character, i};
+    if (c != '#' && picture.find(c) < i) return FormatFault{Kind::repeated_mark, i};
+    if (picture.find('?') < i) return FormatFault{Kind::symbol_after_check, i};
+  }
+  if (picture.find_first_of("#*") == std::string_view::npos)
+    return FormatFault{Kind::no_symbols, 0};
+  if (std::ranges::any_of(alphabet.symbols(), is_separator))
+    return FormatFault{Kind::separator_in_alphabet, 0};
+  return Format(picture, alphabet);
+}
+
+char Format::mark_at(size_t offset, size_t size) const {
+  if (offset < star_) return picture_[offset];
+  const size_t from_end = size - offset;
+  return from_end < picture_.size() - star_ ? picture_[picture_.size() - from_end] : '*';
+}
+
+// From the end, since each symbol moves that way.
+void Format::spread(std::span<char> code) const {
+  size_t left = length_for(code.size());
+  if (has_check_) {
+    code[left] = check_symbol(alphabet_, {code.data(), left});
+    ++left;
+  }
+  for (size_t i = code.size(); i > 0; --i) {
+    const char mark = mark_at(i - 1, code.size());
+    code[i - 1] = is_mark(mark) ? code[--left] : mark;
+  }
+}
+
+std::string_view Format::collect(std::string_view code, CodeBuffer& buffer) const {
+  size_t count = 0;
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (is_mark(mark_at(i, code.size()))) buffer[count++] = code[i];
+  }
+  return {buffer.data(), count};
+}
+
+// 0 if it is no symbol, and no one symbol looks like it.
+char Format::read_symbol(char typed) const {
+  int digit = alphabet_.digit(typed);
+  if (digit >= 0) return alphabet_.symbol(digit);
+  for (const char twin : twins_of(typed)) {
+    const int other = alphabet_.digit(twin);
+    if (other >= 0 && digit >= 0 && other != digit) return 0;
+    digit = std::max(digit, other);
+  }
+  return digit >= 0 ? alphabet_.symbol(digit) : '\0';
+}
+
+std::optional<std::string_view> Format::read(std::string_view typed, Encoding encoding,
+                                             CodeBuffer& buffer) const {
+  CodeBuffer squeezed;
+  const auto text = squeeze(typed, alphabet_, encoding, squeezed);
+  if (!text) return std::nullopt;
+
+  // With *, nothing would tell a missing prefix from a shorter code.
+  const size_t whole = count_without_separators(picture_);
+  const size_t prefix = picture_.find_first_of(kMarks);
+  const size_t first = !grows_ && text->size() != whole ? prefix : 0;
+  const size_t size = grows_ ? picture_.size() - whole + text->size() : picture_.size();
+  const bool has_right_size =
+      grows_ ? length_for(size) >= std::max(least_length_, 1) && size <= buffer.size()
+             : text->size() == count_without_separators(picture_.substr(first));
+  if (!has_right_size) return std::nullopt;
+
+  const char* next = text->data();
+  for (size_t i = 0; i < size; ++i) {
+    const char mark = buffer[i] = mark_at(i, size);
+    if (i < first || is_separator(mark)) continue;
+    if (is_mark(mark)) buffer[i] = read_symbol(*next);
+    if (is_mark(mark) ? buffer[i] == 0 : !looks_like(*next, mark)) return std::nullopt;
+    ++next;
+  }
+  const std::string_view code(buffer.data(), size);
+  if (!has_check_) return code;
+  const std::string_view symbols = symbols_in(code, squeezed);
+  if (check_symbol(alphabet_, symbols.substr(0, symbols.size() - 1)) != symbols.back())
+    return std::nullopt;
+  return code;
+}
+
+}  // namespace shortcode

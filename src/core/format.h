@@ -1,0 +1,86 @@
+// A picture of a stored code, such as SUMMER-####-###?, and reading such a code as people type it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "core/alphabet.h"
+#include "core/code.h"
+#include "core/trim.h"
+
+namespace shortcode {
+
+struct FormatFault {
+  enum class Kind {
+    too_long,
+    bad_character,
+    repeated_mark,
+    symbol_after_check,
+    no_symbols,
+    separator_in_alphabet,
+  };
+  Kind kind;
+  size_t offset;  // of the character, in the picture
+};
+
+// A code's length counts the symbols for # and *. Its size counts every character.
+class Format {
+ public:
+  static constexpr std::string_view kBare = "*";
+
+  // Longer text is no code, however it is spaced.
+  static constexpr size_t kMaxTypedBytes = 2048;
+
+  // Codes that are nothing but their symbols.
+  explicit Format(const Alphabet& alphabet) : Format(kBare, alphabet) {}
+
+  // The picture must outlive the format.
+  static std::variant<Format, FormatFault> parse(std::string_view picture,
+                                                 const Alphabet& alphabet);
+
+  [[nodiscard]] std::string_view picture() const { return picture_; }
+  [[nodiscard]] bool has_check() const { return has_check_; }
+  [[nodiscard]] bool grows() const { return grows_; }
+  [[nodiscard]] int least_length() const { return least_length_; }
+
+  [[nodiscard]] int size_for(int length) const { return length + extra_size_; }
+  [[nodiscard]] int length_for(size_t size) const { return static_cast<int>(size) - extra_size_; }
+
+  // `code` has a size that the picture allows, and starts with its symbols. Spreads them out.
+  void arrange(std::span<char> code) const {
+    if (extra_size_ > 0) spread(code);
+  }
+
+  // The symbols of a code that fits, with its check symbol last. It may lie in `buffer` itself.
+  [[nodiscard]] std::string_view symbols_in(std::string_view code, CodeBuffer& buffer) const {
+    return has_fixed_text() ? collect(code, buffer) : code;
+  }
+
+  // The code as it would be stored, or nothing if the text does not fit.
+  [[nodiscard]] std::optional<std::string_view> read(std::string_view typed, Encoding encoding,
+                                                     CodeBuffer& buffer) const;
+
+ private:
+  Format(std::string_view picture, const Alphabet& alphabet);
+
+  [[nodiscard]] bool has_fixed_text() const { return extra_size_ > (has_check_ ? 1 : 0); }
+
+  // What the picture has at this offset of a code of this size, where * stands for each of its own.
+  [[nodiscard]] char mark_at(size_t offset, size_t size) const;
+
+  void spread(std::span<char> code) const;
+  std::string_view collect(std::string_view code, CodeBuffer& buffer) const;
+  [[nodiscard]] char read_symbol(char typed) const;
+
+  Alphabet alphabet_;
+  std::string_view picture_;
+  size_t star_;  // its offset, or the picture's size
+  bool grows_;
+  bool has_check_;
+  int least_length_;
+  int extra_size_;
+};
+
+}  // namespace shortcode
