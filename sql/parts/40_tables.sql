@@ -50,7 +50,8 @@ CREATE TABLE shortcode._settings (
   scope_column name,
   ignore_case boolean,
   alias_pattern text,
-  guard boolean
+  guard boolean,
+  format text
 ) USING heap;
 COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
 

@@ -12,6 +12,10 @@ CREATE FUNCTION @extschema@.resolve_link(code @extschema@.shortcode, space text 
 COMMENT ON FUNCTION @extschema@.resolve_link(@extschema@.shortcode, text)
   IS 'the URL of a code; NULL if it is unknown or expired';
 
+CREATE FUNCTION shortcode.parse_code(typed text, space text) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_parse_code' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION shortcode.parse_code IS 'a typed code as the space would write it; NULL for a typo';
+
 -- Those that take a scope, or catch an error, start a subtransaction, so they are parallel unsafe.
 CREATE FUNCTION @extschema@.resolve_link(code text, space text, scope text) RETURNS text
   AS 'MODULE_PATHNAME', 'shortcode_resolve_link' LANGUAGE C STABLE;

@@ -9,7 +9,8 @@ ALTER TABLE shortcode._settings
   ADD scope_column name,
   ADD ignore_case boolean,
   ADD alias_pattern text,
-  ADD guard boolean;
+  ADD guard boolean,
+  ADD format text;
 
 CREATE FUNCTION @extschema@.lower(@extschema@.shortcode) RETURNS text
   AS 'MODULE_PATHNAME', 'shortcode_lower' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -53,6 +54,10 @@ ALTER TABLE shortcode._pool ENABLE ALWAYS TRIGGER replace_row;
 CREATE FUNCTION shortcode._guard() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_guard' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._guard IS 'fills in and checks the rows that an application writes';
+
+CREATE FUNCTION shortcode.parse_code(typed text, space text) RETURNS text
+  AS 'MODULE_PATHNAME', 'shortcode_parse_code' LANGUAGE C STABLE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION shortcode.parse_code IS 'a typed code as the space would write it; NULL for a typo';
 
 -- Those that take a scope, or catch an error, start a subtransaction, so they are parallel unsafe.
 CREATE FUNCTION @extschema@.resolve_link(code text, space text, scope text) RETURNS text
@@ -145,6 +150,7 @@ BEGIN
     ('@extschema@.resolve_link(text, text, text)', resolving),
     ('@extschema@.resolve_link(@extschema@.shortcode, text, text)', resolving),
     ('shortcode.find_code(text, text, text)', resolving),
+    ('shortcode.parse_code(text, text)', resolving),
     ('shortcode.url_problem(text, text)', resolving),
     ('shortcode.alias_problem(text, text, text)', resolving)
   LOOP

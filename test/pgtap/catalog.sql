@@ -42,6 +42,7 @@ SELECT set_eq($$
     $$resolve_link(code text, space text, scope text) text: su$$,
     $$resolve_link(code shortcode, space text, scope text) text: su$$,
     $$shortcode.find_code(typed text, space text DEFAULT 'links', scope text) text: su$$,
+    $$shortcode.parse_code(typed text, space text) text: sr strict$$,
     $$shortcode.url_problem(url text, space text DEFAULT 'links', OUT error_code text,
       OUT message text) record: su$$,
     $$shortcode.alias_problem(alias text, space text DEFAULT 'links', scope text,

@@ -64,6 +64,11 @@ FEATURES = {
         """SELECT by_hand.define_space('pages', '{"alias_pattern": "v[0-9.]+"}')""",
         "SELECT insert_link('https://example.com/', 'v1.2', space => 'pages') = 'v1.2'",
     ),
+    "format": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"format": "go-####"}')""",
+        "SELECT insert_link('https://example.com/', space => 'pages') LIKE 'go-____'",
+    ),
 }
 
 

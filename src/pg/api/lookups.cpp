@@ -60,6 +60,14 @@ SQL_FUNCTION(find_code) {
   return text_of(found->link.code);
 }
 
+SQL_FUNCTION(parse_code) {
+  CodeBuffer buffer;
+  const auto code = space_argument(fcinfo).config.format.read(view_of(PG_GETARG_DATUM(0)),
+                                                              database_encoding(), buffer);
+  if (!code) PG_RETURN_NULL();
+  return text_of(*code);
+}
+
 SQL_FUNCTION(url_problem) {
   if (PG_ARGISNULL(1)) PG_RETURN_NULL();
   const Space& space = space_argument(fcinfo);

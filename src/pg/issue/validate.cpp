@@ -11,16 +11,9 @@ namespace shortcode {
 
 namespace {
 
-bool could_generate(const Space& space, std::string_view code) {
-  CodeBuffer buffer;
-  const Growth& growth = space.config.growth;
-  return std::ssize(code) >= growth.min_length && std::ssize(code) <= growth.max_length &&
-         own_spelling(space.generator, code, buffer);
-}
-
 void check_against_pattern(const Space& space, std::string_view alias) {
   check_slug(alias);
-  if (could_generate(space, alias) ||
+  if (could_generate(space.generator, alias) ||
       RE_compile_and_execute(space.config.alias_pattern, const_cast<char*>(alias.data()),
                              static_cast<int>(alias.size()), REG_ADVANCED, DEFAULT_COLLATION_OID, 0,
                              nullptr)) {

@@ -61,9 +61,26 @@ std::span<std::string_view> read_schemes(Datum datum) {
   return schemes;
 }
 
-Growth read_growth(const Settings& settings, const Alphabet& alphabet) {
-  const Growth growth{alphabet.size(), DatumGetInt32(settings["min_length"]),
-                      DatumGetInt32(settings["max_length"]), DatumGetFloat8(settings["max_fill"])};
+Format read_format(const Settings& settings, const Alphabet& alphabet) {
+  return settings.is_none("format") ? Format(alphabet)
+                                    : parse_format(view_of(settings["format"]), alphabet);
+}
+
+std::optional<int> fixed_length_of(const Settings& settings) {
+  const Format format = read_format(settings, parse_alphabet(view_of(settings["alphabet"])));
+  return format.grows() ? std::nullopt : std::optional(format.least_length());
+}
+
+[[noreturn]] void report_length_against_format(Setting setting, int length, int marks) {
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("%s is %d, but the format has %d \"#\"", setting.name(), length, marks),
+          errhint("Lengths count only the symbols for \"#\" and \"*\". A format with no \"*\" "
+                  "needs no length setting."));
+}
+
+Growth read_growth(const Settings& settings, const Alphabet& alphabet, const Format& format) {
+  Growth growth{alphabet.size(), DatumGetInt32(settings["min_length"]),
+                DatumGetInt32(settings["max_length"]), DatumGetFloat8(settings["max_fill"])};
   check_length("min_length", growth.min_length);
   check_length("max_length", growth.max_length);
   if (growth.min_length > growth.max_length) {
@@ -71,6 +88,10 @@ Growth read_growth(const Settings& settings, const Alphabet& alphabet) {
             errmsg("min_length %d is above max_length %d", growth.min_length, growth.max_length));
   }
   check_max_fill(growth.max_fill);
+  if (growth.max_length < format.least_length())
+    report_length_against_format("max_length", growth.max_length, format.least_length());
+  growth.min_length = std::max(growth.min_length, format.least_length());
+  if (!format.grows()) growth.min_length = growth.max_length = format.least_length();
   return growth;
 }
 
@@ -113,7 +134,9 @@ Config::Config(const Settings& given, int length_limit)
       name(TextDatumGetCString(given["name"])),
       sequence(given.sequence()),
       alphabet(parse_alphabet(view_of(given["alphabet"]))),
-      growth(read_growth(given, alphabet)),
+      format(read_format(given, alphabet)),
+      has_format(!given.is_none("format")),
+      growth(read_growth(given, alphabet, format)),
       counted_at(std::max<int64_t>(DatumGetInt64(given["counted_at"]), 0)),
       occupied(read_occupied(given["occupied"])),
       max_attempts(DatumGetInt32(given["max_attempts"])),
@@ -126,7 +149,7 @@ Config::Config(const Settings& given, int length_limit)
       key(view_of(given["key"])),
       guard(DatumGetBool(given["guard"])),
       alias_pattern(read_alias_pattern(given)) {
-  growth.max_length = std::min(growth.max_length, length_limit);
+  growth.max_length = std::clamp(format.length_for(length_limit), 1, growth.max_length);
   check_range("max_attempts", max_attempts, 1, 1'000'000);
   if (TIMESTAMP_NOT_FINITE(epoch)) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("epoch must be finite"));
@@ -137,7 +160,22 @@ Config::Config(const Settings& given, int length_limit)
 bool Config::differs_in(Setting setting, const Config& other) const {
   // One alphabet has several spellings.
   if (setting == "alphabet") return alphabet.symbols() != other.alphabet.symbols();
+  if (setting == "format") return format.picture() != other.format.picture();
   return !settings.agrees_on(setting, other.settings);
+}
+
+void fit_lengths_to_format(Settings& settings, const Settings& before, const Changes& changes) {
+  const auto fixed = fixed_length_of(settings);
+  for (const Setting setting : {Setting("min_length"), Setting("max_length")}) {
+    const auto given = changes.value_of(setting);
+    if (fixed && given && DatumGetInt32(*given) != *fixed)
+      report_length_against_format(setting, DatumGetInt32(*given), *fixed);
+    if (fixed) {
+      settings.set(setting, Int32GetDatum(*fixed));
+    } else if (!given && fixed_length_of(before)) {
+      settings.set(setting, default_of(setting));
+    }
+  }
 }
 
 }  // namespace shortcode

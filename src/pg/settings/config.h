@@ -1,6 +1,7 @@
 // A space's settings, checked and made ready for use.
 #pragma once
 
+#include "core/format.h"
 #include "core/growth.h"
 #include "core/numbering.h"
 #include "core/words.h"
@@ -18,6 +19,9 @@ struct Config {
   const char* name;
   Oid sequence;
   Alphabet alphabet;
+  Format format;  // "*" if there is none
+  bool has_format;
+  bool shuns_spreadsheet_values = false;  // set by the strategy
   Growth growth;
   int64_t counted_at;
   std::span<const int64_t> occupied;
@@ -32,5 +36,8 @@ struct Config {
   bool guard;
   text* alias_pattern;  // anchored at both ends; nullptr if there is none
 };
+
+// A format with no "*" decides the lengths. `settings` has had `changes` applied to `before`.
+void fit_lengths_to_format(Settings& settings, const Settings& before, const Changes& changes);
 
 }  // namespace shortcode

@@ -70,6 +70,7 @@ constexpr auto kSettingSpecs = [] {
       {"ignore_case", option, BOOLOID, nullptr, nullptr, not_allowed, kAdded},
       {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
       {"guard", option, BOOLOID, "false", nullptr, not_allowed, kAdded},
+      {"format", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
   });
 }();
 

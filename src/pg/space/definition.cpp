@@ -97,13 +97,19 @@ CodeColumn lock_target(Oid target, const char* code_column) {
   return {target, column.number};
 }
 
+void apply(const Changes& changes, Settings& settings) {
+  const Settings before = settings;
+  changes.apply_to(settings);
+  fit_lengths_to_format(settings, before, changes);
+}
+
 void create_space(std::string_view name, const Changes& changes) {
   if (name.empty() || name.size() >= NAMEDATALEN) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("a space's name must have 1 to %d bytes", NAMEDATALEN - 1));
   }
   Settings settings = Settings::defaults(name);
-  changes.apply_to(settings);
+  apply(changes, settings);
   const char* code_column = settings.column("code_column");
   const Oid target = DatumGetObjectId(settings["target"]);
   claim_name(name,
@@ -143,7 +149,7 @@ void alter_space(std::string_view name, const Changes& changes) {
     stored.settings.set("key", *key);
   }
   const auto& before = make<Space>(stored.settings, stored.code_column);
-  changes.apply_to(stored.settings);
+  apply(changes, stored.settings);
   Space& after = prepare_space(stored, changes);
   make_transition(before.generator, after.generator);
   save_space(after);
@@ -221,7 +227,7 @@ void take_in_imported_codes(std::string_view name,
   space.strategy().on_import(space.generator, [&](CodeVisitor visit) {
     CodeBuffer buffer;
     codes([&](std::string_view code) {
-      if (const auto own = own_spelling(space.generator, code, buffer)) visit(*own);
+      if (const auto own = own_symbols(space.generator, code, buffer)) visit(*own);
     });
   });
   if (!space.config.settings.agrees_on("occupied", stored.settings))

@@ -89,10 +89,13 @@ void require_code_fits_column(const Space& space) {
                    table.code.name, table.name),
             errhint("Use an alphabet such as \"base36\", or a column of type text COLLATE \"C\"."));
   }
-  if (space.config.growth.min_length > space.config.growth.max_length) {
+  const int size = space.config.format.size_for(space.config.growth.min_length);
+  if (size > length_limit_of(space.code_column)) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("min_length %d is more than column \"%s\" of table %s can hold",
-                   space.config.growth.min_length, table.code.name, table.name));
+            errmsg(space.config.has_format
+                       ? "format takes %d characters, more than column \"%s\" of table %s can hold"
+                       : "min_length %d is more than column \"%s\" of table %s can hold",
+                   size, table.code.name, table.name));
   }
 }
 

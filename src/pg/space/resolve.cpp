@@ -71,15 +71,20 @@ std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDa
 
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row& in_scope,
                                 bool wants_link) {
-  for (std::optional reading = typed; reading;
-       reading = next_reading(*reading, database_encoding())) {
+  const auto find = [&](std::string_view code) -> std::optional<FoundRow> {
+    if (!could_be_stored(space.table(), code)) return std::nullopt;
+    return find_by_code(space.store, {.code = code, .row = &in_scope}, wants_link);
+  };
+  for (std::optional reading = typed; reading; reading = next_reading(typed, database_encoding())) {
     CHECK_FOR_INTERRUPTS();
-    if (!could_be_stored(space.table(), *reading)) continue;
-    if (const auto found =
-            find_by_code(space.store, {.code = *reading, .row = &in_scope}, wants_link))
-      return found;
+    typed = *reading;
+    if (const auto found = find(typed)) return found;
   }
-  return std::nullopt;
+  if (!space.config.has_format) return std::nullopt;
+  CodeBuffer buffer;
+  const auto code = space.config.format.read(typed, database_encoding(), buffer);
+  if (!code || space.table().is_same_code(*code, typed)) return std::nullopt;
+  return find(copy_of(*code));
 }
 
 }  // namespace shortcode

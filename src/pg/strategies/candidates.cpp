@@ -1,5 +1,6 @@
 #include "pg/strategies/candidates.h"
 
+#include "core/spreadsheet.h"
 #include "pg/store/probe.h"
 #include "pg/strategies/drawing.h"
 
@@ -14,6 +15,9 @@ using State = Item::State;
 
 constexpr int kMaxSkips = 300'000;
 constexpr int64_t kCodesAtOnce = 10'000;
+
+// Shorter lengths have too few codes to spare those that a spreadsheet would change.
+constexpr size_t kLeastShunnedLength = 4;
 
 State screen(const Generator& generator, std::string_view code) {
   if (code.empty()) return State::clashed;
@@ -56,7 +60,13 @@ void propose_candidates(Generator& generator, Propose propose, Items items) {
 }  // namespace
 
 State screen_words(const Config& config, std::string_view code) {
-  if (config.blocked.find_fragment_end(code)) return State::blocked;
+  CodeBuffer buffer;
+  const std::string_view symbols = config.format.symbols_in(code, buffer);
+  if (config.blocked.find_fragment_end(symbols)) return State::blocked;
+  if (config.shuns_spreadsheet_values && symbols.size() >= kLeastShunnedLength &&
+      reads_as_number_or_date(code)) {
+    return State::blocked;
+  }
   return config.reserved.contains(code) ? State::reserved : State::proposed;
 }
 

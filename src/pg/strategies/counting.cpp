@@ -68,7 +68,8 @@ bool propose(const Config& config, Items items, const Numbering& numbering, int6
     item->attempts.ticket = ticket++;
     const auto code = numbering.spell(item->attempts.ticket, buffer);
     if (!code) return false;
-    item->set_candidate(*code);
+    write_candidate(config, *item, static_cast<int>(code->size()),
+                    [&](std::span<char> symbols) { code->copy(symbols.data(), symbols.size()); });
   }
   return true;
 }

@@ -100,9 +100,14 @@ void count_codes(Generator& generator, const Growth& growth, CodeSource codes) {
   const int64_t ticket = peek_ticket(config);
   const bool misses_rows = others_hold_tickets(config);
   std::array<int64_t, kMaxCodeLength> occupied{};
-  const auto count = [&](std::string_view code) { ++occupied[code.size() - 1]; };
+  const auto count = [&](std::string_view symbols) { ++occupied[symbols.size() - 1]; };
   codes(count);
-  with_pool(config.name, [&](Pool& pool) { pool.for_each_code(count); });
+  with_pool(config.name, [&](Pool& pool) {
+    pool.for_each_code([&](std::string_view code) {
+      CodeBuffer buffer;
+      if (const auto symbols = own_symbols(generator, code, buffer)) count(*symbols);
+    });
+  });
 
   // Waiting for those transactions instead would let an idle one hold up a migration.
   if (misses_rows) trust_counter(config, growth, ticket, occupied);
@@ -115,6 +120,11 @@ void count_table(Generator& generator, const Growth& growth) {
 }
 
 }  // namespace
+
+void on_load_random(Config& config) {
+  require_node_below_nodes(config);
+  config.shuns_spreadsheet_values = config.alphabet.is_named();
+}
 
 bool is_out_of_attempts(const Config& config, const Item& item) {
   return item.attempts.length >= config.growth.max_length &&
@@ -131,7 +141,8 @@ void propose(Generator& generator, Items items, Spell spell) {
   choose_lengths(config, others);
   for (Item* item : others) {
     CHECK_FOR_INTERRUPTS();
-    spell(config, *item, item->candidate(item->attempts.length));
+    write_candidate(config, *item, item->attempts.length,
+                    [&](std::span<char> symbols) { spell(config, *item, symbols); });
   }
 }
 
@@ -141,8 +152,9 @@ void spell_at_random(const Config& config, Item& item, std::span<char> code) {
 }
 
 bool is_reshaped(const Config& before, const Config& after) {
-  return std::ranges::any_of(std::to_array<Setting>({"alphabet", "min_length", "max_length"}),
-                             [&](Setting setting) { return before.differs_in(setting, after); });
+  return std::ranges::any_of(
+      std::to_array<Setting>({"alphabet", "format", "min_length", "max_length"}),
+      [&](Setting setting) { return before.differs_in(setting, after); });
 }
 
 void recount(Generator& generator, CodeSource codes) {
@@ -162,7 +174,7 @@ void on_import(Generator& generator, CodeSource codes) {
     occupied[length - 1] = occupied_at(length, tally_at(config, ticket).occupied);
   }
   trust_counter(config, config.growth, ticket, occupied);
-  codes([&](std::string_view code) { ++occupied[code.size() - 1]; });
+  codes([&](std::string_view symbols) { ++occupied[symbols.size() - 1]; });
   set_count(config, ticket, occupied);
 }
 

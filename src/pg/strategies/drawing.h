@@ -5,7 +5,10 @@
 
 namespace shortcode::drawing {
 
-// Fills in the item's candidate, whose length has been chosen.
+// For those whose codes follow from no formula, and so can leave any out.
+void on_load_random(Config& config);
+
+// Fills in the symbols of the item's candidate, whose length has been chosen.
 using Spell = void (*)(const Config&, Item&, std::span<char> code);
 void spell_at_random(const Config& config, Item& item, std::span<char> code);
 

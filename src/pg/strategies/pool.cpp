@@ -29,9 +29,7 @@ Items take_from_pool(Generator& generator, Pool& pool, Items items) {
   pool.take(cursor, [&](std::string_view code) {
     // A taker that rolls back can return a code that a change of settings has since outdated.
     CodeBuffer buffer;
-    if (std::ssize(code) >= config.growth.min_length &&
-        std::ssize(code) <= config.growth.max_length &&
-        own_spelling(generator, code, buffer) == code) {
+    if (could_generate(generator, code) && own_spelling(generator, code, buffer) == code) {
       items.front()->set_candidate(code);
       items = items.subspan(1);
     }
@@ -132,6 +130,7 @@ Progress progress(const Generator& generator) {
 
 const Strategy kPool = {
     .name = "pool",
+    .on_load = drawing::on_load_random,
     .on_open = on_open,
     .propose = propose,
     .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose saw to that

@@ -11,6 +11,7 @@ void propose(Generator& generator, Items items) {
 }  // namespace
 
 const Strategy kRandom = {.name = "random",
+                          .on_load = drawing::on_load_random,
                           .propose = propose,
                           .on_create = drawing::on_create,
                           .on_alter = drawing::on_alter,

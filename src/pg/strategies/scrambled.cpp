@@ -34,9 +34,10 @@ void propose(Generator& generator, Items items) {
     const int64_t number = number_at(config, ticket++);
     if (number >= band.end) band = growth.band_of_number(number);
     if (number >= band.end) counting::report_exhausted(config);
-    const std::span<char> code = item->candidate(band.length);
-    config.alphabet.encode(number, code);
-    scramble(config.key, config.alphabet, code);
+    write_candidate(config, *item, band.length, [&](std::span<char> symbols) {
+      config.alphabet.encode(number, symbols);
+      scramble(config.key, config.alphabet, symbols);
+    });
   }
 }
 

@@ -53,6 +53,10 @@ Progress progress(const Generator& generator) {
 }
 
 void on_load(Config& config) {
+  if (config.has_format) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("format is not supported with strategy \"snowflake\""));
+  }
   if (config.blocks.node >= 0 && config.blocks.node < snowflake::kNodes) return;
   ereport(
       ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

@@ -32,21 +32,30 @@ void require_node_below_nodes(Config& config) {
 
 std::optional<std::string_view> own_spelling(const Generator& generator, std::string_view code,
                                              CodeBuffer& buffer) {
-  const Alphabet& alphabet = generator.config.alphabet;
-  if (code.empty() || code.size() > buffer.size()) return std::nullopt;
-  for (size_t i = 0; i < code.size(); ++i) {
-    const int digit = alphabet.digit(code[i]);
-    if (digit < 0) return std::nullopt;
-    buffer[i] = alphabet.symbol(digit);
-    if (generator.store.table.heeds_case && buffer[i] != code[i]) return std::nullopt;
-  }
-  return std::string_view(buffer.data(), code.size());
+  const auto spelled = generator.config.format.read(code, Encoding::other, buffer);
+  return spelled && generator.store.table.is_same_code(*spelled, code) ? spelled : std::nullopt;
+}
+
+std::optional<std::string_view> own_symbols(const Generator& generator, std::string_view code,
+                                            CodeBuffer& buffer) {
+  const Format& format = generator.config.format;
+  const auto spelled = own_spelling(generator, code, buffer);
+  if (!spelled) return std::nullopt;
+  return format.symbols_in(*spelled, buffer).substr(0, format.length_for(code.size()));
+}
+
+bool could_generate(const Generator& generator, std::string_view code) {
+  const Config& config = generator.config;
+  const int length = config.format.length_for(code.size());
+  CodeBuffer buffer;
+  return length >= config.growth.min_length && length <= config.growth.max_length &&
+         own_spelling(generator, code, buffer);
 }
 
 void survey_own_codes(const Generator& generator, CodeVisitor visit) {
   CodeBuffer buffer;
   survey_codes(generator.store.table, [&](std::string_view stored) {
-    if (const auto code = own_spelling(generator, stored, buffer)) visit(*code);
+    if (const auto symbols = own_symbols(generator, stored, buffer)) visit(*symbols);
   });
 }
 

@@ -30,7 +30,7 @@ using Propose = void (*)(Generator&, Items);
 
 using CodeVisitor = FunctionRef<void(std::string_view)>;
 
-// Visits codes as the space itself would write them.
+// Visits codes by their own_symbols.
 using CodeSource = FunctionRef<void(CodeVisitor)>;
 
 struct Progress {
@@ -91,11 +91,26 @@ extern const Strategy kRandom, kHash, kCounter, kScrambled, kPool, kSnowflake;
 
 const Strategy& strategy_named(std::string_view name);
 
+// Makes the item's candidate from `length` symbols, which `spell` fills in.
+template <typename Spell>
+void write_candidate(const Config& config, Item& item, int length, Spell spell) {
+  const std::span<char> code = item.candidate(config.format.size_for(length));
+  spell(code.first(length));
+  config.format.arrange(code);
+}
+
 // The code as the space itself would write it, if the column would take that for the same code.
 std::optional<std::string_view> own_spelling(const Generator& generator, std::string_view code,
                                              CodeBuffer& buffer);
 
-// Visits those of the table's codes that have such a spelling.
+// The symbols that such a code was made from: no fixed text, and no check symbol.
+std::optional<std::string_view> own_symbols(const Generator& generator, std::string_view code,
+                                            CodeBuffer& buffer);
+
+// Whether the space could make the code under its settings as they are now.
+bool could_generate(const Generator& generator, std::string_view code);
+
+// Visits the own_symbols of those of the table's codes that have them.
 void survey_own_codes(const Generator& generator, CodeVisitor visit);
 
 }  // namespace shortcode

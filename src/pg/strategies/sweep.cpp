@@ -22,7 +22,7 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
     const Items probes = pointers_to(allocate<Item>(count));
     for (Item* probe : probes) {
       probe->row = like.row;
-      spell(probe->candidate(length));
+      write_candidate(generator.config, *probe, length, spell);
       probe->state = screen_words(generator.config, probe->code);
     }
     holder = mark_taken(generator.store, gather_proposed(probes));

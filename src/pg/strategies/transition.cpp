@@ -10,7 +10,16 @@ extern "C" {
 namespace shortcode {
 namespace {
 
+// Codes in people's hands must go on being read as they were.
+std::optional<Setting> find_format_change(const Config& before, const Config& after) {
+  if (before.differs_in("format", after) || (before.has_format && !after.has_format))
+    return Setting("format");
+  if (before.format.has_check() && before.differs_in("alphabet", after)) return Setting("alphabet");
+  return std::nullopt;
+}
+
 std::optional<Setting> find_frozen_change(const Generator& before, const Generator& after) {
+  if (const auto setting = find_format_change(before.config, after.config)) return setting;
   if (&before.strategy != &after.strategy) {
     const bool counts = before.strategy.is_counter_based() || after.strategy.is_counter_based();
     return counts ? std::optional(Setting("strategy")) : std::nullopt;
@@ -23,11 +32,12 @@ std::optional<Setting> find_frozen_change(const Generator& before, const Generat
 
 void require_nothing_issued(const Config& config, Setting setting) {
   if (peek_ticket(config) == 0) return;
-  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-          errmsg("cannot change %s of space \"%s\", which has issued codes", setting.name(),
-                 config.name),
-          errdetail("New codes could repeat ones that were leased or deleted."),
-          errhint("If that does no harm, drop the space, create it again and resync it."));
+  ereport(
+      ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+      errmsg("cannot change %s of space \"%s\", which has issued codes", setting.name(),
+             config.name),
+      errdetail("New codes could repeat ones that were leased or deleted, or old ones be misread."),
+      errhint("If that does no harm, drop the space, create it again and resync it."));
 }
 
 void restart_unused_space(Generator& generator, Setting setting) {

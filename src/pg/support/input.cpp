@@ -61,8 +61,8 @@ const char* join(std::span<const std::string_view> words) {
   switch (fault.kind) {
     case Kind::unknown_name:
       ereport(ERROR, errcode(invalid), errmsg("unknown alphabet \"%s\"", excerpt(specification)),
-              errhint("Use \"unambiguous\", \"base36\", \"base62\", or your own symbols, as in "
-                      "\"symbols:0123456789\"."));
+              errhint("Use \"unambiguous\", \"crockford\", \"base36\", \"base62\", or your own "
+                      "symbols, as in \"symbols:0123456789\"."));
     case Kind::bad_symbol:
       ereport(ERROR, errcode(invalid),
               errmsg("alphabet has the invalid symbol %s",
@@ -76,6 +76,26 @@ const char* join(std::span<const std::string_view> words) {
       break;
   }
   ereport(ERROR, errcode(invalid), errmsg("alphabet needs at least two symbols"));
+}
+
+const char* describe(const FormatFault& fault, std::string_view picture) {
+  using Kind = FormatFault::Kind;
+  switch (fault.kind) {
+    case Kind::too_long:
+      return psprintf("format cannot be longer than %d characters", kMaxCodeLength);
+    case Kind::bad_character:
+      return psprintf("format has the invalid character %s",
+                      describe_character(picture, fault.offset));
+    case Kind::repeated_mark:
+      return psprintf("format has more than one \"%c\"", picture[fault.offset]);
+    case Kind::symbol_after_check:
+      return "format has symbols after its check symbol \"?\"";
+    case Kind::no_symbols:
+      return "format needs a \"#\" or a \"*\"";
+    case Kind::separator_in_alphabet:
+      break;
+  }
+  return "format cannot be used with an alphabet that has \"-\" or \"_\"";
 }
 
 }  // namespace
@@ -118,6 +138,18 @@ Alphabet parse_alphabet(std::string_view specification) {
     report_alphabet(*fault, specification);
   }
   return *std::get_if<Alphabet>(&parsed);
+}
+
+Format parse_format(std::string_view picture, const Alphabet& alphabet) {
+  const auto parsed = Format::parse(picture, alphabet);
+  if (const auto* fault = std::get_if<FormatFault>(&parsed)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("%s", describe(*fault, picture)),
+            errhint("In a format such as \"SUMMER-####-###?\", \"#\" is a symbol, \"*\" is as many "
+                    "more as needed, and \"?\" is the check symbol. Letters, digits, \"-\" and "
+                    "\"_\" stand for themselves."));
+  }
+  return *std::get_if<Format>(&parsed);
 }
 
 const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position) {

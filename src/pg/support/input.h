@@ -1,7 +1,7 @@
 // Checks on what users type, each with an error that names the cause.
 #pragma once
 
-#include "core/alphabet.h"
+#include "core/format.h"
 #include "pg/postgres.h"
 
 namespace shortcode {
@@ -16,6 +16,8 @@ Alphabet parse_alphabet(std::string_view specification);
 
 // The same, remembered between the calls of one function.
 const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position);
+
+Format parse_format(std::string_view picture, const Alphabet& alphabet);
 
 void check_length(const char* name, int length);
 void check_max_fill(double max_fill);
