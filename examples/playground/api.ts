@@ -6,11 +6,16 @@ export interface Problem {
   field?: string;
 }
 
+export interface Failure {
+  problems: Problem[];
+}
+
 export interface Link {
   code: string;
   url: string;
   expiresAt: string | null;
-  expired: boolean;
+  /** By the database's clock, which the browser's may not match. */
+  secondsLeft: number | null;
 }
 
 export interface Overview {
@@ -41,6 +46,8 @@ export interface Run extends Grid {
 export interface Plan {
   links: number;
   codes: number;
+  fits: boolean;
+  secondsToFull: number;
   expectedCollisions: number;
   nextCollision: number;
   secondsToEvenOdds: number;

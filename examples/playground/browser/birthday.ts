@@ -16,7 +16,9 @@ interface Game {
 
 const form = find<HTMLFormElement>("#birthday");
 let game: Promise<Game | undefined>;
+let shownRun: Run | undefined;
 let timer: number | undefined;
+let restarts = 0;
 
 const isOver = ({ run, drawn }: Game) => drawn === run.draws.length;
 
@@ -64,22 +66,30 @@ function pause(): void {
   show({ run: "Run" });
 }
 
-async function newGame(): Promise<Game | undefined> {
-  pause();
-  const run = await submit<Run>(form);
-  if (!run) return undefined;
+function showEmpty(run: Run): Game {
   const fresh = { run, drawn: 0, collisions: 0 };
+  shownRun = run;
   clearGrid(run.symbols);
   render(fresh);
   return fresh;
 }
 
+async function newGame(): Promise<Game | undefined> {
+  pause();
+  // The old picture goes at once, since the new draws may be late or never come.
+  if (shownRun) showEmpty(shownRun);
+  const run = await submit<Run>(form);
+  return run && showEmpty(run);
+}
+
 /** Draws until `isDone`, faster as the grid fills. A game with no more to show is replaced. */
 async function play(isDone: (current: Game) => boolean, isSpent = isOver): Promise<void> {
+  const restartsAtPress = restarts;
   const previous = await game;
+  if (restarts !== restartsAtPress) return;
   if (!previous || isSpent(previous)) game = newGame();
   const current = await game;
-  if (!current) return;
+  if (!current || restarts !== restartsAtPress) return;
 
   const step = (): void => {
     let finished = false;
@@ -98,6 +108,7 @@ async function play(isDone: (current: Game) => boolean, isSpent = isOver): Promi
 
 const hasCollided = (current: Game) => current.collisions > 0 || isOver(current);
 const restart = () => {
+  restarts += 1;
   game = newGame();
 };
 

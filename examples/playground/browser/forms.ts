@@ -1,31 +1,32 @@
-import type { Problem } from "../api.js";
+import type { Failure, Problem } from "../api.js";
 import { find } from "./dom.js";
 
 const newestRequest = new WeakMap<HTMLFormElement, Promise<unknown>>();
 
-export function showProblem(form: HTMLFormElement, problem?: Problem): void {
+export function showProblems(form: HTMLFormElement, problems: Problem[] = []): void {
   for (const note of form.querySelectorAll(".problem")) note.textContent = "";
   for (const field of form.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
-  if (!problem) return;
 
-  const field = form.elements.namedItem(problem.field ?? "");
-  if (field instanceof Element) {
-    field.ariaInvalid = "true";
-    find(`#${field.getAttribute("aria-describedby")}`).textContent = problem.message;
-  } else {
-    find(":scope > .problem", form).textContent = problem.message;
+  for (const problem of problems) {
+    const field = form.elements.namedItem(problem.field ?? "");
+    if (field instanceof Element) {
+      field.ariaInvalid = "true";
+      find(`#${field.getAttribute("aria-describedby")}`).textContent = problem.message;
+    } else {
+      find(":scope > .problem", form).textContent = problem.message;
+    }
   }
 }
 
 export async function ask<Answer>(
   url: string,
   options?: RequestInit,
-): Promise<{ answer?: Answer; problem?: Problem }> {
+): Promise<{ answer?: Answer } & Partial<Failure>> {
   try {
     const response = await fetch(url, options);
-    return response.ok ? { answer: await response.json() } : { problem: await response.json() };
+    return response.ok ? { answer: await response.json() } : await response.json();
   } catch {
-    return { problem: { message: "The playground does not answer. Is it still running?" } };
+    return { problems: [{ message: "The playground does not answer. Is it still running?" }] };
   }
 }
 
@@ -38,9 +39,9 @@ export async function submit<Answer>(form: HTMLFormElement): Promise<Answer | un
   });
   newestRequest.set(form, request);
   form.ariaBusy = "true";
-  const { answer, problem } = await request;
+  const { answer, problems } = await request;
   if (newestRequest.get(form) !== request) return undefined;
   form.ariaBusy = null;
-  showProblem(form, problem);
+  showProblems(form, problems);
   return answer;
 }

@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import express from "express";
 import { drawRun } from "./birthday.js";
-import { positiveNumber, text, wholeNumber } from "./fields.js";
+import { numbers, text } from "./fields.js";
 import { overview, shorten } from "./links.js";
 import { plan } from "./planning.js";
-import { reportProblem } from "./problems.js";
+import { reportToScript, reportToVisitor } from "./problems.js";
 import { redirect } from "./redirect.js";
 
 const publicFolder = fileURLToPath(new URL("../../public", import.meta.url));
@@ -22,11 +22,14 @@ api.post("/run", async ({ body }, response) => {
   response.json(await drawRun(text(body, "strategy")));
 });
 api.post("/plan", async ({ body }, response) => {
-  const linksAMonth = wholeNumber(body, "linksAMonth", 1e12);
-  const years = positiveNumber(body, "years", 1000);
-  const length = wholeNumber(body, "length", 32);
+  const { linksAMonth, years, length } = numbers(body, {
+    linksAMonth: { most: 1e12, whole: true },
+    years: { most: 1000, whole: false },
+    length: { most: 32, whole: true },
+  });
   response.json(await plan(linksAMonth, years, length, text(body, "alphabet")));
 });
+api.use(reportToScript);
 
 const routes = {
   api,
@@ -45,5 +48,5 @@ app.use((_, response, next) => {
 app.get("/", (_, response) => response.sendFile("index.html", { root: publicFolder }));
 for (const [name, handler] of Object.entries(routes)) app.use(`/${name}`, handler);
 app.get("/:code", redirect);
+app.use(reportToVisitor);
 app.use((_, response) => response.status(404).sendFile("not-found.html", { root: publicFolder }));
-app.use(reportProblem);

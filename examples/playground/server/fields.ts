@@ -1,6 +1,7 @@
 // Reads a request's fields. What the extension checks is left to it.
 
-import { FieldError } from "./problems.js";
+import { type Limits, readPositiveNumber } from "./numbers.js";
+import { FieldError, FieldErrors } from "./problems.js";
 
 type Fields = Record<string, unknown> | undefined;
 
@@ -12,15 +13,18 @@ export function text(fields: Fields, name: string): string {
   return value.trim();
 }
 
-/** Digits may be grouped in threes with commas. */
-export function positiveNumber(fields: Fields, name: string, most: number): number {
-  const value = Number(text(fields, name).replace(/,(?=\d{3}\b)/g, ""));
-  if (value > 0 && value <= most) return value;
-  throw new FieldError(name, `Enter a number above 0, up to ${most.toLocaleString("en")}.`);
-}
-
-export function wholeNumber(fields: Fields, name: string, most: number): number {
-  const value = positiveNumber(fields, name, most);
-  if (Number.isInteger(value)) return value;
-  throw new FieldError(name, "Enter a whole number.");
+/** Reads them all before it throws, so that every bad field is flagged at once. */
+export function numbers<Name extends string>(
+  fields: Fields,
+  limitsByName: Record<Name, Limits>,
+): Record<Name, number> {
+  const values: Record<string, number> = {};
+  const errors: FieldError[] = [];
+  for (const [name, limits] of Object.entries<Limits>(limitsByName)) {
+    const reading = readPositiveNumber(text(fields, name), limits);
+    if (typeof reading === "number") values[name] = reading;
+    else errors.push(new FieldError(name, reading));
+  }
+  if (errors.length > 0) throw new FieldErrors(errors);
+  return values;
 }

@@ -39,7 +39,8 @@ export async function overview(): Promise<Overview> {
      FROM shortcode.status WHERE name = 'links'`,
   );
   const newest = await rows<Link>(
-    `SELECT code, url, expires_at AS "expiresAt", resolve_link(code) IS NULL AS expired
+    `SELECT code, url, expires_at AS "expiresAt",
+       extract(epoch FROM expires_at - now())::float8 AS "secondsLeft"
      FROM shortcode.links ORDER BY created_at DESC LIMIT 5`,
   );
   return { ...status, newest };

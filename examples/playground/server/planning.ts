@@ -13,7 +13,8 @@ export function plan(
   alphabet: string,
 ): Promise<Plan> {
   return oneRow<Plan>(
-    `SELECT links::float8, codes::float8,
+    `SELECT links::float8, codes::float8, links <= codes AS fits,
+       (codes / $1 * $5)::float8 AS "secondsToFull",
        expected_collisions AS "expectedCollisions",
        next_collision AS "nextCollision",
        even_odds_at::float8 AS "evenOddsAt",

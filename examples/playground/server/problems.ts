@@ -2,7 +2,7 @@
 
 import type { ErrorRequestHandler } from "express";
 import pg from "pg";
-import type { Problem } from "../api.js";
+import type { Failure } from "../api.js";
 
 export class FieldError extends Error {
   constructor(
@@ -12,6 +12,8 @@ export class FieldError extends Error {
     super(message);
   }
 }
+
+export class FieldErrors extends AggregateError {}
 
 function inSentences({ code, message, detail, hint }: pg.DatabaseError): string {
   // This one comes from the unique index, in PostgreSQL's words.
@@ -31,13 +33,32 @@ export function blame(statesByField: Record<string, string[]>): (error: unknown)
   };
 }
 
-export const reportProblem: ErrorRequestHandler<unknown, Problem> = (error, _, response, _next) => {
-  if (error instanceof FieldError) {
-    response.status(422).json({ field: error.field, message: error.message });
-  } else if (error.status >= 400 && error.status < 500) {
-    response.status(error.status).json({ message: "The request is malformed or too large." });
+const UNEXPECTED = "Something went wrong. The terminal has the cause.";
+const isRequestFault = ({ status = 500 }: { status?: number }) => status >= 400 && status < 500;
+
+export const reportToScript: ErrorRequestHandler<unknown, Failure> = (
+  error,
+  _,
+  response,
+  _next,
+) => {
+  if (error instanceof FieldError || error instanceof FieldErrors) {
+    const errors: FieldError[] = error instanceof FieldErrors ? error.errors : [error];
+    response
+      .status(422)
+      .json({ problems: errors.map(({ field, message }) => ({ field, message })) });
+  } else if (isRequestFault(error)) {
+    const message = "The request is malformed or too large.";
+    response.status(error.status).json({ problems: [{ message }] });
   } else {
     console.error(error);
-    response.status(500).json({ message: "Something went wrong. The terminal has the cause." });
+    response.status(500).json({ problems: [{ message: UNEXPECTED }] });
   }
+};
+
+/** An address that cannot be decoded, such as /100%, goes on to the "No such link" page. */
+export const reportToVisitor: ErrorRequestHandler = (error, _, response, next) => {
+  if (isRequestFault(error)) return next();
+  console.error(error);
+  response.status(500).type("text").send(UNEXPECTED);
 };

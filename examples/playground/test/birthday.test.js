@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { tabTo, usePage, waitForText } from "./support.js";
+import { holdRequests, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
 
 const BASE62 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const cellOf = (code) => BASE62.indexOf(code[0]) * 62 + BASE62.indexOf(code[1]);
@@ -34,6 +34,25 @@ describe("the birthday grid", () => {
     assert.deepEqual(await cells("taken"), [cellOf(await app.page.textContent("#last-code"))]);
     await press("Reset");
     await waitForText(app.page, "#drawn", "0");
+    assert.deepEqual(await cells("taken"), []);
+  });
+
+  it("stays empty after a Reset that overtakes a Run", async () => {
+    const release = await holdRequests(app.page, "/api/run");
+    for (const name of ["Reset", "Run", "Reset"]) await press(name);
+    release();
+    await waitUntilIdle(app.page);
+    assert.equal(await app.page.textContent("#run"), "Run");
+    assert.deepEqual(await cells("taken"), []);
+  });
+
+  it("empties when the strategy changes while the server is down", async () => {
+    await press("Draw one");
+    await waitForText(app.page, "#drawn", "1");
+    await app.page.context().setOffline(true);
+    await app.page.getByLabel("Hash").check();
+    await waitForText(app.page, "#birthday > .problem", /does not answer/);
+    assert.equal(await app.page.textContent("#drawn"), "0");
     assert.deepEqual(await cells("taken"), []);
   });
 

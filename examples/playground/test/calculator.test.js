@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { tabTo, usePage, waitForText } from "./support.js";
+import { tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
 
 describe("the calculator", () => {
   const app = usePage();
@@ -40,11 +40,52 @@ describe("the calculator", () => {
     await expectFigures({ "time-to-even-odds": "37 minutes" });
   });
 
-  it("shows tiny odds as tiny, and a full space as certain", async () => {
+  it("shows tiny odds as tiny, and says when the links do not fit", async () => {
     await enter("1", "1", "base62", "32");
     await expectFigures({ codes: "2.3 × 10⁵⁷", "next-collision": "5.3 × 10⁻⁵⁵%" });
-    await enter("1000", "1", "base62", "2");
-    await expectFigures({ codes: "3,844", "next-collision": "100%" });
+    const shown = () => app.page.innerText("#figures");
+    assert.doesNotMatch(await shown(), /do not fit/);
+    await enter("100 million", "5", "base62", "5");
+    await expectFigures({
+      codes: "916,132,832",
+      "time-to-full": "9.2 months",
+      "recommended-length": "7",
+    });
+    assert.match(await shown(), /The links do not fit/);
+    assert.doesNotMatch(await shown(), /collisions|retry/);
+  });
+
+  it("reads typed numbers, flags every bad one, and shows no figures beside an error", async () => {
+    const { page } = app;
+    await page.getByLabel("Links a month").press("End");
+    await page.keyboard.type("0");
+    await page.getByLabel("Years").selectText();
+    await page.keyboard.type("2,5");
+    await expectFigures({ "total-links": "30,000,000,000" });
+
+    await enter("", "1,000", "base62", "6.5");
+    await waitUntilIdle(page);
+    assert.deepEqual(await page.locator("[aria-invalid] + .problem").allTextContents(), [
+      "Enter a number.",
+      "The comma makes that either 1 or 1000. Drop it, or add a 0 for decimals.",
+      "That reads as 6.5. Enter a whole number.",
+    ]);
+    assert.deepEqual(new Set(await page.locator("#figures [id]").allTextContents()), new Set("–"));
+  });
+
+  it("keeps its longest figures inside their boxes on a phone", async () => {
+    await app.page.setViewportSize({ width: 320, height: 640 });
+    for (const values of [
+      ["1 trillion", "80", "base36", "9"],
+      ["1", "1", "base62", "32"],
+    ]) {
+      await enter(...values);
+      await waitUntilIdle(app.page);
+      const spilling = await app.page.$$eval("html, section, dl, dl div, dd, #plan input", (all) =>
+        all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName),
+      );
+      assert.deepEqual(spilling, []);
+    }
   });
 
   it("follows the keyboard, and shows an error beside its field", async () => {
@@ -57,8 +98,8 @@ describe("the calculator", () => {
     await waitForText(
       page,
       "#length[aria-invalid] + .problem",
-      "Enter a number above 0, up to 32.",
+      "That is more than the limit of 32.",
     );
-    assert.equal(await page.getAttribute("#figures", "class"), "stale");
+    assert.equal(await page.textContent("#codes"), "–");
   });
 });

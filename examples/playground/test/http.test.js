@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, it } from "node:test";
@@ -30,10 +31,20 @@ describe("redirects", () => {
   }
 
   it("are 404 for an unknown code and for junk", async () => {
-    for (const path of ["/zzzzzz", "/favicon.ico", "/%C3%A9", "/a%00", "/a/b", "/api"]) {
-      assert.equal((await app.visit(path)).status, 404, path);
+    const undecodable = ["/100%", "/%E0%A4", "/a/%", "/assets/%", "/api/%"];
+    for (const path of [
+      "/zzzzzz",
+      "/favicon.ico",
+      "/%C3%A9",
+      "/a%00",
+      "/a/b",
+      "/api",
+      ...undecodable,
+    ]) {
+      const response = await app.visit(path);
+      assert.equal(response.status, 404, path);
+      assert.match(await response.text(), /<h1>No such link/, path);
     }
-    assert.equal((await app.visit("/%E0%A4")).status, 400);
   });
 
   it("are 404 once the link has expired", async () => {
@@ -52,7 +63,7 @@ describe("the API", () => {
 
   it("reserves each of its own routes, and the usual words", async () => {
     for (const alias of ["api", "Assets", "SCRIPTS", "login"]) {
-      const { field, message } = await app.post("/api/links", { url, alias });
+      const [{ field, message }] = (await app.post("/api/links", { url, alias })).problems;
       assert.equal(field, "alias");
       assert.match(message, /is a reserved word/);
     }
@@ -77,9 +88,13 @@ describe("the API", () => {
   for (const [path, others, field, values] of faults) {
     it(`names the field for a bad ${field}`, async () => {
       for (const value of values) {
-        const problem = await app.post(path, { ...others, [field]: value });
-        assert.deepEqual([problem.status, problem.field], [422, field], String(value));
-        assert.match(problem.message, /^[A-Z].*\.$/s);
+        const { status, problems } = await app.post(path, { ...others, [field]: value });
+        assert.deepEqual(
+          [status, ...problems.map((problem) => problem.field)],
+          [422, field],
+          String(value),
+        );
+        assert.match(problems[0].message, /^[A-Z].*\.$/s);
       }
     });
   }
@@ -114,6 +129,27 @@ describe("the API", () => {
 });
 
 describe("the process", () => {
+  const running = usePlayground();
+
+  it("says in one sentence why it cannot start", () => {
+    const { port } = new URL(running.origin);
+    for (const [env, sentence] of [
+      [{ PORT: port }, `Port ${port} is in use: set PORT to another, or leave it unset.`],
+      [{ PORT: "http" }, 'PORT must be a number up to 65535, not "http".'],
+      [
+        { PGDATABASE: "absent" },
+        'The database cannot be set up: database "absent" does not exist.',
+      ],
+    ]) {
+      const { status, stderr } = spawnSync(process.execPath, ["dist/server/main.js"], {
+        env: { ...process.env, PORT: "0", PGDATABASE: running.database.database, ...env },
+        encoding: "utf8",
+        timeout: 20_000,
+      });
+      assert.deepEqual([status, stderr], [1, `${sentence}\n`]);
+    }
+  });
+
   it("listens on PORT, and ends cleanly on Ctrl-C with a connection open", async () => {
     const probe = createServer().listen(0, "127.0.0.1");
     await once(probe, "listening");

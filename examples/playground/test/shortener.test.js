@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, it } from "node:test";
-import { tabTo, usePage, waitForText } from "./support.js";
+import { holdRequests, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
 
 const NEWEST = "#links li:first-child";
+const DAY = 86_400_000;
 
 describe("the shortener", () => {
   const app = usePage();
@@ -64,6 +65,46 @@ describe("the shortener", () => {
     assert.equal(await app.page.textContent("h1"), "No such link");
   });
 
+  it("marks a link that expires while the page is open", async () => {
+    const { page } = app;
+    await page.clock.install();
+    await app.post("/api/links", { url: "https://example.com/", lifetime: "30 days" });
+    await page.reload();
+    await waitForText(page, `${NEWEST} .expiry`, /^Expires /);
+    await page.clock.fastForward(15 * DAY);
+    assert.match(await page.textContent(`${NEWEST} .expiry`), /^Expires /);
+    await page.clock.fastForward(15 * DAY);
+    await waitForText(page, `${NEWEST} .expiry`, /^Expired /);
+  });
+
+  it("makes one link and no error of a double click, however quick the server", async () => {
+    const { page } = app;
+    const url = "https://example.com/twice";
+    const button = page.getByRole("button", { name: "Shorten" });
+    await page.getByLabel("URL").fill(url);
+    await button.dblclick();
+    await waitForText(page, `${NEWEST} .target`, url);
+    await button.click();
+    await waitUntilIdle(page);
+    assert.deepEqual(await page.locator(".problem:not(:empty)").allTextContents(), []);
+    const stored = await app.database.query("SELECT FROM shortcode.links WHERE url = $1", [url]);
+    assert.equal(stored.rowCount, 1);
+  });
+
+  it("shows that it waits for a slow server, and keeps what is typed meanwhile", async () => {
+    const { page } = app;
+    const sign = () => page.$eval("#shorten", (form) => getComputedStyle(form, "::after").content);
+    const release = await holdRequests(page, "/api/links");
+    await shorten("https://example.com/first", "first");
+    assert.match(await sign(), /Waiting for the server/);
+    await page.getByLabel("URL").fill("https://example.com/second");
+    release();
+    await waitForText(page, `${NEWEST} .code`, "first");
+    assert.equal(await page.inputValue("#url:focus"), "https://example.com/second");
+    assert.equal(await page.inputValue("#alias"), "");
+    assert.equal(await sign(), "none");
+  });
+
   it("shows the database's errors beside their fields, and focuses the field", async () => {
     const { page } = app;
     const url = "https://example.com/";
@@ -107,5 +148,14 @@ describe("the shortener", () => {
     await shorten(`https://example.com/${"x".repeat(500)}`, "y".repeat(255));
     await waitForText(app.page, `${NEWEST} .code`, /^y+$/);
     assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), 320);
+
+    await shorten("https://example.com/", "in-one-piece");
+    await waitForText(app.page, `${NEWEST} .code`, "in-one-piece");
+    const lines = await app.page.$eval(`${NEWEST} .code`, (code) => {
+      const text = new Range();
+      text.selectNodeContents(code);
+      return text.getClientRects().length;
+    });
+    assert.equal(lines, 1);
   });
 });

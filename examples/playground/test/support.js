@@ -1,4 +1,4 @@
-// Starts the real application, on a database of its own, and a real Chromium.
+// Starts the real application, on a database of its own, and a real browser.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,7 +7,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { after, afterEach, before, beforeEach } from "node:test";
 import pg from "pg";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 async function connect(database) {
   const client = new pg.Client({ database });
@@ -57,14 +57,23 @@ export function usePlayground() {
   return app;
 }
 
-/** The same, with a fresh `page` for each test. An error in a script fails the test. */
+const pathOf = (command) =>
+  execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
+
+/** This channel speaks WebDriver BiDi, so it needs no patched build of Firefox. */
+export const launchFirefox = () =>
+  firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") });
+
+/** A playground with a fresh Chromium `page` for each test. An error in a script fails the test. */
 export function usePage() {
   const app = usePlayground();
   let browser;
   let errors;
   before(async () => {
-    const path = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" });
-    browser = await chromium.launch({ executablePath: path.trim(), args: ["--disable-quic"] });
+    browser = await chromium.launch({
+      executablePath: pathOf("chromium"),
+      args: ["--disable-quic"],
+    });
   });
   after(() => browser.close());
 
@@ -96,6 +105,18 @@ export async function waitForText(page, selector, expected) {
     );
   });
 }
+
+/** Holds back the page's requests to that path until the function that it gives is called. */
+export async function holdRequests(page, path) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(`**${path}`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+export const waitUntilIdle = (page) => page.locator("[aria-busy]").waitFor({ state: "detached" });
 
 /** Presses Tab until the element has the focus. */
 export async function tabTo(page, selector) {

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { readPositiveNumber } from "../dist/server/numbers.js";
+
+const WHOLE = { most: 1e12, whole: true };
+const DECIMAL = { most: 1000, whole: false };
+
+describe("typed numbers", () => {
+  it("are read as they were meant", () => {
+    for (const [limits, meant, ...spellings] of [
+      [WHOLE, 1e8, "100 million", "100 Millions", "100M", "0.1bn", "1e8", "100,000,000"],
+      [WHOLE, 1e8, "100 000 000", "100\u202f000\u00a0000", "100.000.000", "100'000'000"],
+      [WHOLE, 1e9, "100,000,0000", "1000,000,000", "100 000 0000"],
+      [WHOLE, 1e7, "100,000,00", "100,00,000", "1,00,00,000"],
+      [WHOLE, 1e5, "100.000", "100,000", "100,000,", "100,000.00", "100k", "１０００００"],
+      [WHOLE, 1.1e6, "1.1 million", "1,1 million"],
+      [DECIMAL, 2.5, "2,5", "2.5", "2,50", "2.5000", "+2.5"],
+      [DECIMAL, 0.125, "0,125", ".125"],
+      [DECIMAL, 2, "2.", "2,", "2.0"],
+    ]) {
+      for (const typed of spellings) assert.equal(readPositiveNumber(typed, limits), meant, typed);
+    }
+  });
+
+  it("get a sentence with the true cause otherwise", () => {
+    for (const [limits, sentence, ...spellings] of [
+      [WHOLE, /^Enter a number\.$/, ""],
+      [WHOLE, /not a number/, "many", "100 mil", "0x10", "Infinity", "1/2", ","],
+      [WHOLE, /too long/, "1".repeat(101)],
+      [WHOLE, /is zero/, "0", "00,000,000", ",000,000"],
+      [WHOLE, /is negative/, "-1"],
+      [WHOLE, /limit of 1,000,000,000,000\./, "2 trillion", "1e999"],
+      [WHOLE, /reads as 2\.5\. Enter a whole number/, "2,5", "2.5"],
+      [WHOLE, /comma makes that either 100 or 10000\./, "100,00"],
+      [WHOLE, /comma makes that either 100 or 1000000\./, "100,0000"],
+      [WHOLE, /point makes that either 1500000 or 1500000000\./, "1.500 million"],
+      [DECIMAL, /either 1 or 1000\./, "1,000", "1.000"],
+      [DECIMAL, /not grouped in threes/, "2 5", "2,,5", "1.2.3", "2,.5"],
+    ]) {
+      for (const typed of spellings) {
+        assert.match(String(readPositiveNumber(typed, limits)), sentence, typed);
+      }
+    }
+  });
+});
