@@ -10,6 +10,12 @@ let side = 0;
 const centre = (cell: number) => ({ x: (cell % side) + 0.5, y: Math.floor(cell / side) + 0.5 });
 
 export function clearGrid(symbols: string[]): void {
+  // Building thousands of cells anew is slow enough to feel.
+  if (side === symbols.length) {
+    for (const cell of cells) cell.removeAttribute("class");
+    ring.remove();
+    return;
+  }
   side = symbols.length;
   cells = Array.from({ length: side * side }, (_, cell) => {
     const { x, y } = centre(cell);

@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { holdRequests, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
+import {
+  assertFitsPhone,
+  holdRequests,
+  tabTo,
+  usePage,
+  waitForText,
+  waitUntilIdle,
+} from "./support.js";
 
 const BASE62 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const cellOf = (code) => BASE62.indexOf(code[0]) * 62 + BASE62.indexOf(code[1]);
 
 describe("the birthday grid", () => {
-  const app = usePage();
+  const app = usePage({ withGrid: true });
 
   const press = (name) => app.page.getByRole("button", { name, exact: true }).click();
   const cells = (kind) =>
@@ -35,6 +42,7 @@ describe("the birthday grid", () => {
     await press("Reset");
     await waitForText(app.page, "#drawn", "0");
     assert.deepEqual(await cells("taken"), []);
+    assert.equal(await app.page.locator("#grid .ring").count(), 0);
   });
 
   it("stays empty after a Reset that overtakes a Run", async () => {
@@ -77,7 +85,7 @@ describe("the birthday grid", () => {
     await assertStopsAtFirstCollision(await codesOfRun(() => press("Until a collision")));
   });
 
-  it("runs, pauses, and counts every collision", async () => {
+  it("runs, pauses, counts every collision, and fits a phone", async () => {
     const codes = await codesOfRun(() => press("Reset"));
     await tabTo(app.page, "#run");
     await app.page.keyboard.press("Enter");
@@ -91,6 +99,7 @@ describe("the birthday grid", () => {
     const distinct = new Set(codes).size;
     assert.equal((await cells("taken")).length, distinct);
     assert.equal(await app.page.textContent("#collisions"), (3844 - distinct).toLocaleString("en"));
+    await assertFitsPhone(app.page);
   });
 
   it("fills every cell once with the counter, by keyboard alone", async () => {

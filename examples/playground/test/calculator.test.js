@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
+import { assertFitsPhone, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
 
 describe("the calculator", () => {
   const app = usePage();
@@ -74,17 +74,13 @@ describe("the calculator", () => {
   });
 
   it("keeps its longest figures inside their boxes on a phone", async () => {
-    await app.page.setViewportSize({ width: 320, height: 640 });
     for (const values of [
       ["1 trillion", "80", "base36", "9"],
       ["1", "1", "base62", "32"],
     ]) {
       await enter(...values);
       await waitUntilIdle(app.page);
-      const spilling = await app.page.$$eval("html, section, dl, dl div, dd, #plan input", (all) =>
-        all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName),
-      );
-      assert.deepEqual(spilling, []);
+      await assertFitsPhone(app.page);
     }
   });
 

@@ -18,6 +18,10 @@ describe("Firefox", () => {
     await retype("#links-a-month", "100.000");
     await retype("#years", "2,5");
     await waitForText(page, "#total-links", "3,000,000");
+    await retype("#links-a-month", "100 million");
+    await waitForText(page, "#total-links", "3,000,000,000");
+    await page.press("#length", "ArrowUp");
+    await waitForText(page, "#codes", "218,340,105,584,896");
     await retype("#length", "7x");
     await waitForText(page, "#length-problem", /not a number/);
     assert.equal(await page.textContent("#total-links"), "–");

@@ -31,16 +31,9 @@ describe("redirects", () => {
   }
 
   it("are 404 for an unknown code and for junk", async () => {
+    const unknown = ["/zzzzzz", "/favicon.ico", "/%C3%A9", "/a%00", "/a/b", "/api"];
     const undecodable = ["/100%", "/%E0%A4", "/a/%", "/assets/%", "/api/%"];
-    for (const path of [
-      "/zzzzzz",
-      "/favicon.ico",
-      "/%C3%A9",
-      "/a%00",
-      "/a/b",
-      "/api",
-      ...undecodable,
-    ]) {
+    for (const path of [...unknown, ...undecodable]) {
       const response = await app.visit(path);
       assert.equal(response.status, 404, path);
       assert.match(await response.text(), /<h1>No such link/, path);

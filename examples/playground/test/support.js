@@ -64,15 +64,18 @@ const pathOf = (command) =>
 export const launchFirefox = () =>
   firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") });
 
-/** A playground with a fresh Chromium `page` for each test. An error in a script fails the test. */
-export function usePage() {
+/**
+ * A playground with a fresh Chromium `page` for each test. An error in a script fails the test.
+ * The grid is the slowest part of the page to load, so a suite has to ask for it.
+ */
+export function usePage({ withGrid = false } = {}) {
   const app = usePlayground();
   let browser;
   let errors;
   before(async () => {
     browser = await chromium.launch({
       executablePath: pathOf("chromium"),
-      args: ["--disable-quic"],
+      args: ["--disable-quic", "--disable-gpu"],
     });
   });
   after(() => browser.close());
@@ -84,8 +87,14 @@ export function usePage() {
     });
     app.page = await context.newPage();
     app.page.on("pageerror", (error) => errors.push(error.message));
+    if (!withGrid) {
+      await context.route("**/birthday.js", (route) =>
+        route.fulfill({ contentType: "text/javascript", body: "" }),
+      );
+    }
     await app.page.goto(app.origin);
-    for (const id of ["#growth", "#drawn", "#codes"]) await waitForText(app.page, id, /\d/);
+    for (const id of ["#growth", "#codes"]) await waitForText(app.page, id, /\d/);
+    if (withGrid) await waitForText(app.page, "#drawn", /\d/);
   });
   afterEach(async () => {
     await app.page.context().close();
@@ -117,6 +126,14 @@ export async function holdRequests(page, path) {
 }
 
 export const waitUntilIdle = (page) => page.locator("[aria-busy]").waitFor({ state: "detached" });
+
+export async function assertFitsPhone(page) {
+  await page.setViewportSize({ width: 320, height: 640 });
+  const spilling = await page.$$eval("html, header, section, dl, dl div, dd, #plan input", (all) =>
+    all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName),
+  );
+  assert.deepEqual(spilling, []);
+}
 
 /** Presses Tab until the element has the focus. */
 export async function tabTo(page, selector) {
