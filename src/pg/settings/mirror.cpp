@@ -26,6 +26,12 @@ const char* opening_for(std::string_view name) {
   return opening.data;
 }
 
+// Word lists make a space's comment long, so this unpacks no more of it than it must.
+bool starts_with(Datum comment, std::string_view opening) {
+  const auto size = static_cast<int32>(opening.size());
+  return view_of(PointerGetDatum(PG_DETOAST_DATUM_SLICE(comment, 0, size))) == opening;
+}
+
 void name_the_comment(void* mirror) {
   errcontext("the settings in the comment on sequence %s",
              get_rel_name(static_cast<const Mirror*>(mirror)->sequence));
@@ -75,10 +81,11 @@ void for_each_mirror(std::optional<std::string_view> name, FunctionRef<void(cons
     const auto* about = reinterpret_cast<FormData_pg_description*>(GETSTRUCT(row));
     if (about->classoid != RelationRelationId || about->objsubid != 0) continue;
     bool is_null = false;
-    const std::string_view comment =
-        view_of(heap_getattr(row, Anum_pg_description_description, comments->rd_att, &is_null));
-    if (!comment.starts_with(opening)) continue;
-    found = lappend(found, &make<Mirror>(about->objoid, copy_of(comment.substr(kMark.size()))));
+    const Datum comment =
+        heap_getattr(row, Anum_pg_description_description, comments->rd_att, &is_null);
+    if (!starts_with(comment, opening)) continue;
+    const std::string_view json = view_of(comment).substr(kMark.size());
+    found = lappend(found, &make<Mirror>(about->objoid, copy_of(json)));
   }
   systable_endscan(scan);
   table_close(comments, AccessShareLock);
