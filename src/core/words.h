@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,19 +23,19 @@ class WordList {
   [[nodiscard]] std::optional<size_t> find_fragment_end(std::string_view code) const;
 
  private:
-  static constexpr size_t kEndings = 1U << 15U;
+  static constexpr size_t kFilterBits = 15;
+  using Filter = std::bitset<1U << kFilterBits>;
 
-  // A hash of the last three characters, which rules out most codes with no search.
-  [[nodiscard]] size_t ending_of(std::string_view text) const;
+  static size_t hash_of(uint64_t tail, size_t size);
+  [[nodiscard]] bool search(std::string_view text) const;
+  [[nodiscard]] bool ends_in_word(std::string_view text, uint64_t tail) const;
 
   std::span<std::string_view> words_;
   size_t shortest_ = SIZE_MAX;
   size_t longest_ = 0;
-  std::bitset<kEndings> endings_;
+  uint64_t ending_mask_ = 0;
+  Filter endings_;  // the words' last three characters, which rule out most places in a code
+  Filter hashes_;   // of whole words, which rule out most of the rest with no search
 };
-
-// These decide which codes a hash or a counter yields, so a space keeps its own copy.
-std::span<const std::string_view> default_reserved();
-std::span<const std::string_view> default_blocked();
 
 }  // namespace shortcode

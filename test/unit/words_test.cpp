@@ -2,9 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <set>
-
-#include "core/code.h"
 #include "support.h"
 
 namespace shortcode {
@@ -36,7 +33,7 @@ TEST(Words, TheEarliestEndWinsOverTheEarliestStart) {
 TEST(Words, AgreeWithPlainSearch) {
   Dice dice;
   for (int i = 0; i < 300; ++i) {
-    // q and 1 look the same to the hash of endings.
+    // q and 1 look the same to the filters.
     std::vector<std::string> texts(dice.between(1, 8));
     for (std::string& text : texts) text = dice.text("aq1_", 1 + i % 4, 5);
     std::vector<std::string_view> words(texts.begin(), texts.end());
@@ -56,17 +53,13 @@ TEST(Words, AgreeWithPlainSearch) {
   }
 }
 
-TEST(Words, DefaultsAreDistinctLowerCaseCodes) {
-  for (const auto words : {default_reserved(), default_blocked()}) {
-    EXPECT_EQ(std::set(words.begin(), words.end()).size(), words.size());
-    for (const std::string_view word : words) {
-      EXPECT_FALSE(find_code_fault(word)) << word;
-      EXPECT_EQ(word, lowered(word));
-    }
-  }
-  for (const std::string_view route : {"admin", "api", "login", "logout", "app", "static"}) {
-    EXPECT_EQ(std::ranges::count(default_reserved(), route), 1) << route;
-  }
+TEST(Words, LongWordsWithTheSameTailAreToldApart) {
+  std::vector<std::string_view> words{"a-long-word-with-a-tail", "tall"};
+  const WordList list(words);
+  EXPECT_EQ(list.find_fragment_end("xA-LONG-word-with-a-tailx"), 24U);
+  EXPECT_EQ(list.find_fragment_end("xb-long-word-with-a-tailx"), std::nullopt);
+  EXPECT_TRUE(list.contains("A-long-word-with-a-tail"));
+  EXPECT_FALSE(list.contains("b-long-word-with-a-tail"));
 }
 
 }  // namespace

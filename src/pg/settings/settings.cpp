@@ -1,6 +1,6 @@
 #include "pg/settings/settings.h"
 
-#include "core/words.h"
+#include "core/default_words.h"
 #include "pg/support/random.h"
 #include "pg/support/text.h"
 
@@ -26,6 +26,24 @@ void require_column_name(Setting setting, Datum name) {
   if (*NameStr(*DatumGetName(name)) != '\0') return;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
           errmsg("%s must not be empty", setting.name()));
+}
+
+// A fragment among the symbols that hold the time makes a snowflake jump, so it has the short list.
+bool wants_short_blocked_list(const Settings& settings) {
+  return view_of(settings["strategy"]) == "snowflake";
+}
+
+Datum default_blocked_for(const Settings& settings) {
+  return wants_short_blocked_list(settings) ? text_array_of(blocked_in_1_0_0())
+                                            : default_blocked_array();
+}
+
+// A list that was the old strategy's default becomes the new one's. Any other is the owner's
+// choice.
+void carry_default_blocked(Settings before, Settings& after) {
+  if (wants_short_blocked_list(before) == wants_short_blocked_list(after)) return;
+  before.set("blocked", default_blocked_for(before));
+  if (after.agrees_on("blocked", before)) after.set("blocked", default_blocked_for(after));
 }
 
 }  // namespace
@@ -91,6 +109,7 @@ std::optional<Datum> Changes::value_of(Setting setting) const {
 }
 
 void Changes::apply_to(Settings& settings) const {
+  const Settings before = settings;
   for_each_setting([&](Setting setting) {
     if (const auto value = value_of(setting)) {
       if (setting->type == NAMEOID) require_column_name(setting, *value);
@@ -101,6 +120,7 @@ void Changes::apply_to(Settings& settings) const {
     }
   });
   if (value_of("key")) settings.set("key_given", BoolGetDatum(true));
+  if (!value_of("blocked")) carry_default_blocked(before, settings);
 }
 
 NullableDatum default_of(Setting setting) {
