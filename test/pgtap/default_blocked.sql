@@ -1,7 +1,7 @@
 -- Which default list of blocked fragments a space gets.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(15);
+SELECT plan(19);
 
 SELECT shortcode.create_space('flakes', strategy => 'snowflake');
 CREATE TABLE short AS SELECT blocked FROM shortcode.spaces WHERE name = 'flakes';
@@ -48,6 +48,16 @@ SELECT gives($$
 SELECT gives($$SELECT shortcode.create_space('s', alphabet => 'symbols:5hi7', min_length => 8);
     SELECT count(*) FILTER (WHERE code::text ~ '5hi7') FROM insert_links(urls(500), space => 's')$$,
   '0', 'a derived spelling is never issued');
+
+SELECT gives(format($$SELECT shortcode.create_space('s', %s); DELETE FROM shortcode._settings;
+  SELECT list_of('s') || ' ' || (obj_description('s_code_seq'::regclass) LIKE '%%blocked%%')$$, made),
+  expected, 'the comment holds only a list that is not the default: ' || made)
+FROM (VALUES
+  ($$strategy => 'hash'$$, 'long false'),
+  ($$strategy => 'snowflake'$$, 'short false'),
+  ('blocked => (TABLE short)', 'short true'),
+  ($$strategy => 'snowflake', blocked => shortcode.default_blocked()$$, 'long true')
+) AS cases (made, expected);
 
 SELECT * FROM finish();
 ROLLBACK;

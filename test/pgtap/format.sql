@@ -67,6 +67,9 @@ SELECT gives(define(four_codes() || with_strategy(strategy) || '{"format": "X-#-
   'ERROR 2200H:4', strategy || ' fills a format to its last code')
 FROM formattable WHERE strategy <> 'scrambled';
 
+SELECT fails(define('{"format": "#"}') || $$SELECT make_links('t', 33)$$, '2200H',
+  'a longer format', 'a full format does not advise max_length');
+
 -- resync counts the codes that fit the format, in any case, and no others.
 SELECT gives(define(coupons()) || $$
   INSERT INTO t VALUES ('SUMMER-K7MQ-2X0T'), ('summer-zzzz-zzzc'), ('SUMMER-K7MQ-2X0P'),
@@ -113,6 +116,11 @@ FROM (VALUES
   ('{}', '{"format": "*?"}', 'format'),
   ('{"format": "*?"}', '{"alphabet": "base36"}', 'alphabet')
 ) AS cases (before, after, setting);
+SELECT fails(define(coupons()) || $$INSERT INTO t VALUES ('SUMMER-K7MQ-2X0T');$$ ||
+  define('{"alphabet": "base36"}'), '55000', 'alphabet', 'a code from elsewhere freezes it too');
+SELECT gives($$INSERT INTO t VALUES ('abcdef');$$ || define('{}') || define(coupons()) ||
+  define('{"format": "FALL-#######"}') || $$SELECT setting('format')$$, 'FALL-#######',
+  'codes that never fitted a format do not');
 SELECT gives(change(before::jsonb, after::jsonb), 'done', before || ' to ' || after)
 FROM (VALUES
   ('{}', '{"format": "*"}'),

@@ -21,7 +21,8 @@ CREATE FUNCTION readings(typed text, space text) RETURNS text
 SELECT is(readings(typed, space), '(SUMMER-K7MQ-2X0T,SUMMER-K7MQ-2X0T,https://example.com/1)',
   label(format('%s: %L', space, typed)))
 FROM spaces, unnest(ARRAY['SUMMER-K7MQ-2X0T', 'summer k7mq 2xot', 'K7MQ2X0T', 'k7-mq2-x0t',
-  U&'SUMMER\2013K7MQ\20132X0T', U&'SUMMER-K7MQ-2X0T\00A0', U&'K7MQ\00A02X0T']) AS typed;
+  U&'SUMMER\2013K7MQ\20132X0T', U&'SUMMER-K7MQ-2X0T\00A0', U&'K7MQ\00A02X0T',
+  U&'\202AK7MQ-2X0T\202C']) AS typed;
 
 SELECT is(readings(typed, space), '(,,)', label(format('%s: %L', space, left(typed, 20))))
 FROM spaces, unnest(ARRAY['', '%', '-', 'SUMMER', 'WINTER-K7MQ-2X0T', 'K7MQ2X0', 'K7MQ2X0TT',

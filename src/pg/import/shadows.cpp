@@ -9,22 +9,23 @@ namespace {
 
 using State = Item::State;
 
-const char* advice_for(const FileLinks& links, const Item& a, const Item& b) {
+const char* advice_for(const Space& space, const FileLinks& links, const Item& a, const Item& b) {
   if (!equal_ignoring_case(links.source_of(a).host, links.source_of(b).host)) {
     return "a space with a scope_column, and the host mapped to it, would hold both";
   }
   if (a.code == b.code) return "no space would hold both, so remove one";
   if (equal_ignoring_case(a.code, b.code))
     return "a space on a text column that heeds case would hold both";
-  return "a space on a plain text column would hold both, unless one has another fault";
+  return psprintf("a space on a plain text column%s would hold both, unless one has another fault",
+                  space.config.has_format ? ", with no format," : "");
 }
 
-void refuse_for_rival(const FileLinks& links, Item& item, const Item& rival) {
+void refuse_for_rival(const Space& space, const FileLinks& links, Item& item, const Item& rival) {
   refuse(item, ERRCODE_UNIQUE_VIOLATION, [&] {
     return psprintf(
         "code \"%s\" collides with \"%s\" on line %lld, so one would lead to the other's URL; %s",
         excerpt(item.code), excerpt(rival.code),
-        static_cast<long long>(links.source_of(rival).line), advice_for(links, item, rival));
+        static_cast<long long>(links.source_of(rival).line), advice_for(space, links, item, rival));
   });
 }
 
@@ -72,14 +73,14 @@ bool refuse_shadowing_links(Space& space, const FileLinks& links) {
       const auto stored = std::ranges::find(rivals, State::settled, &Item::state);
       if (stored == rivals.end()) return refuse_as_taken(*item, &*found);
 
-      refuse_for_rival(links, *item, **stored);
+      refuse_for_rival(space, links, *item, **stored);
       if (victims.empty()) victims = allocate<const Item*>(links.items.size());
       for (const Item* rival : rivals) victims[rival - links.items.data()] = item;
     });
   }
   for (size_t i = 0; i < victims.size(); ++i) {
     CHECK_FOR_INTERRUPTS();
-    if (victims[i] != nullptr) refuse_for_rival(links, links.items[i], *victims[i]);
+    if (victims[i] != nullptr) refuse_for_rival(space, links, links.items[i], *victims[i]);
   }
   return victims.empty();
 }

@@ -16,6 +16,12 @@ struct Config {
   [[nodiscard]] bool differs_in(Setting setting, const Config& other) const;
 
   Settings settings;
+  // For a hint.
+  [[nodiscard]] const char* way_to_longer_codes() const {
+    return format.grows() ? "Raise max_length with shortcode.alter_space"
+                          : "Define another space with a longer format";
+  }
+
   const char* name;
   Oid sequence;
   Alphabet alphabet;

@@ -187,7 +187,11 @@ Datum json_of(const Settings& settings) {
 }
 
 const char* mirrored_json_of(const Settings& settings) {
-  return write_object(settings, is_mirrored);
+  // Schema dumps are committed and read, and should not spell out the default list. A release that
+  // changes that list must therefore go on reading its absence as the list of 1.1.0.
+  if (!has_default_blocked(settings)) return write_object(settings, is_mirrored);
+  return write_object(settings,
+                      [](Setting setting) { return is_mirrored(setting) && setting != "blocked"; });
 }
 
 Changes changes_from_mirrored_json(JsonbContainer* object) {

@@ -40,13 +40,20 @@ Datum default_blocked_for(const Settings& settings) {
 
 // A list that was the old strategy's default becomes the new one's. Any other is the owner's
 // choice.
-void carry_default_blocked(Settings before, Settings& after) {
-  if (wants_short_blocked_list(before) == wants_short_blocked_list(after)) return;
-  before.set("blocked", default_blocked_for(before));
-  if (after.agrees_on("blocked", before)) after.set("blocked", default_blocked_for(after));
+void carry_default_blocked(const Settings& before, Settings& after) {
+  if (wants_short_blocked_list(before) != wants_short_blocked_list(after) &&
+      has_default_blocked(before) && after.agrees_on("blocked", before)) {
+    after.set("blocked", default_blocked_for(after));
+  }
 }
 
 }  // namespace
+
+bool has_default_blocked(const Settings& settings) {
+  Settings usual = settings;
+  usual.set("blocked", default_blocked_for(settings));
+  return settings.agrees_on("blocked", usual);
+}
 
 Datum default_reserved_array() {
   return text_array_of(default_reserved());

@@ -104,7 +104,7 @@ void report_exhausted(const Config& config) {
           errmsg("space \"%s\" is full", config.name),
           errdetail("Its counter has no usable code left within its greatest length, %d.",
                     config.growth.max_length),
-          errhint("Raise max_length, or block fewer fragments, with shortcode.alter_space."));
+          errhint("%s, or block fewer fragments.", config.way_to_longer_codes()));
 }
 
 }  // namespace shortcode::counting

@@ -50,8 +50,8 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
       errmsg("space \"%s\" is too full to find a free code", config.name),
       errdetail("Its greatest length, %d, is about %.0f%% full, and %d codes in a row were taken.",
                 config.growth.max_length, 100.0 * (kSample - free) / kSample, config.max_attempts),
-      errhint("Raise max_attempts or max_length with shortcode.alter_space, or delete rows to "
-              "free their codes."));
+      errhint("%s, raise max_attempts, or delete rows to free their codes.",
+              config.way_to_longer_codes()));
 }
 
 [[noreturn]] void report_full(const Config& config, size_t found) {
@@ -61,7 +61,7 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
       errdetail(found == 0 ? "No code up to its greatest length, %d, is free."
                            : "Too few codes up to its greatest length, %d, are free for this call.",
                 config.growth.max_length),
-      errhint("Raise max_length with shortcode.alter_space, or delete rows to free their codes."));
+      errhint("%s, or delete rows to free their codes.", config.way_to_longer_codes()));
 }
 
 std::span<uint32_t> numbers_below(uint64_t count) {

@@ -1,5 +1,6 @@
 #include "pg/strategies/transition.h"
 
+#include "pg/store/survey.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/tickets.h"
 
@@ -30,14 +31,27 @@ std::optional<Setting> find_frozen_change(const Generator& before, const Generat
   return std::nullopt;
 }
 
-void require_nothing_issued(const Config& config, Setting setting) {
-  if (peek_ticket(config) == 0) return;
+[[noreturn]] void report_frozen(const Config& config, Setting setting) {
   ereport(
       ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
       errmsg("cannot change %s of space \"%s\", which has issued codes", setting.name(),
              config.name),
       errdetail("New codes could repeat ones that were leased or deleted, or old ones be misread."),
       errhint("If that does no harm, drop the space, create it again and resync it."));
+}
+
+void require_nothing_issued(const Config& config, Setting setting) {
+  if (peek_ticket(config) > 0) report_frozen(config, setting);
+}
+
+// Codes that were imported, or made before the space was defined again, are in people's hands too.
+void require_no_formatted_codes(const Config& before, const Generator& after) {
+  const auto setting = find_format_change(before, after.config);
+  if (!setting || !before.has_format) return;
+  survey_codes(after.store.table, [&](std::string_view code) {
+    CodeBuffer buffer;
+    if (before.format.read(code, Encoding::other, buffer)) report_frozen(before, *setting);
+  });
 }
 
 void restart_unused_space(Generator& generator, Setting setting) {
@@ -58,6 +72,7 @@ void restart_unused_space(Generator& generator, Setting setting) {
 void make_transition(const Generator& before, Generator& after) {
   const auto frozen = find_frozen_change(before, after);
   if (frozen) restart_unused_space(after, *frozen);
+  require_no_formatted_codes(before.config, after);
   before.strategy.on_leave(before, after);
   if (before.config.differs_in("alphabet", after.config)) respell_leases(after);
   frozen ? after.strategy.on_create(after) : after.strategy.on_alter(before, after);
