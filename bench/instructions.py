@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import Formatter
 
+import statements
 from callgrind import CountedBackend, counted_backend
 from measure import Bench, print_header, print_row
+from statements import Pair
 from strategies import STRATEGIES
 
 WARM_UP_CALLS = 50
@@ -13,22 +16,22 @@ BATCH = 5000
 STORED_LINKS = 10_000
 POOLED_CODES = 50_000  # enough index pages for their random fill to even out
 PATH = "/articles/a-title-of-the-usual-length?id="
+WARM_UP = {"input": f"(SELECT * FROM input WHERE n > {BATCH}) AS input", "json": "warm_up_json"}
+COUNTED = {"input": f"(SELECT * FROM input WHERE n <= {BATCH}) AS input", "json": "counted_json"}
 
 
-def url(n: int) -> list[str]:
-    return [f"https://example.com{PATH}{n}"]
+def new_link(n: int) -> dict[str, object]:
+    code = STORED_LINKS + n * 387_420 % 999_983 + 1
+    return {"url": f"https://example.com{PATH}{n}", "code": code, "site": n % statements.SITES}
 
 
-def url_on_new_host(n: int) -> list[str]:
-    return [f"https://site{n}.com{PATH}{n}"]
+def link_on_new_host(n: int) -> dict[str, object]:
+    return {"url": f"https://site{n}.com{PATH}{n}"}
 
 
-def code_and_url(n: int) -> list[str]:
-    return [f"{n * 387_420 % 999_983:06}", *url(n)]
-
-
-def stored_code(n: int) -> list[str]:
-    return [str(n * 7919 % STORED_LINKS + 1)]
+def stored_link(n: int) -> dict[str, object]:
+    code = n * 7919 % STORED_LINKS + 1
+    return {"code": code, "site": code % statements.SITES}
 
 
 @dataclass
@@ -36,29 +39,42 @@ class Calls:
     """A statement that runs many times, with the values of its nth call."""
 
     sql: str
-    values: Callable[[int], list[str]]
+    values: Callable[[int], dict[str, object]] = new_link
 
     def count(self, backend: CountedBackend) -> float:
-        calls = [self.values(n) for n in range(WARM_UP_CALLS + CALLS)]
-        backend.run(self.sql, calls[:WARM_UP_CALLS])
-        return backend.count(self.sql, calls[WARM_UP_CALLS:]) / CALLS
+        names = [name for _, name, _, _ in Formatter().parse(self.sql) if name]
+        sql = self.sql.format(**dict.fromkeys(names, "%s"))
+        calls = [[str(self.values(n)[k]) for k in names] for n in range(WARM_UP_CALLS + CALLS)]
+        backend.run(sql, calls[:WARM_UP_CALLS])
+        return backend.count(sql, calls[WARM_UP_CALLS:]) / CALLS
 
 
 @dataclass
 class Batch:
-    """A statement that runs once, on the rows of `input` that are put in for {}."""
+    """A statement that runs once, on many rows."""
 
     sql: str
-    rows: int = BATCH
 
     def count(self, backend: CountedBackend) -> float:
-        backend.run(self.sql.format(f"input WHERE n > {BATCH}"), [[]])
-        return backend.count(self.sql.format(f"input WHERE n <= {self.rows}"), [[]]) / self.rows
+        backend.run(self.sql.format(**WARM_UP), [[]])
+        return backend.count(self.sql.format(**COUNTED), [[]]) / BATCH
 
 
-def floor_table(bench: Bench, name: str) -> str:
-    bench.run(f"CREATE TABLE {name} (LIKE floor_links INCLUDING ALL)")
-    return name
+@dataclass
+class Comparison:
+    label: str
+    ours: Calls | Batch
+    other: Calls | Batch | None = None
+    before: str = ""
+
+
+def inserts(label: str, pair: Pair, kind: type[Calls] | type[Batch] = Calls) -> Comparison:
+    return Comparison(label, kind(pair.ours), kind(pair.other), statements.empty(pair))
+
+
+def lookups(label: str, pair: Pair) -> Comparison:
+    before = f"{statements.store_links(pair, STORED_LINKS)}; ANALYZE {pair.tables}"
+    return Comparison(label, Calls(pair.ours, stored_link), Calls(pair.other, stored_link), before)
 
 
 def with_trigger(bench: Bench, table: str) -> str:
@@ -71,73 +87,51 @@ def with_trigger(bench: Bench, table: str) -> str:
     return table
 
 
-def insert_link(space: str, values: Callable[[int], list[str]] = url) -> Calls:
-    return Calls(f"SELECT insert_link(%s, space => '{space}')", values)
+def insert_link(space: str) -> str:
+    return f"SELECT insert_link({{url}}, space => '{space}')"
 
 
-def floor_insert(table: str) -> Calls:
-    return Calls(f"INSERT INTO {table} (code, url) VALUES (%s, %s)", code_and_url)
+def prepare(bench: Bench) -> list[Comparison]:
+    bench.run(f"CALL make_input({BATCH + WARM_UP_CALLS})")
+    for sources in (WARM_UP, COUNTED):
+        bench.run(statements.MAKE_JSON.format(**sources))
+    bench.run("VACUUM ANALYZE input")
+    bench.run("CREATE TABLE floor_triggered (LIKE floor_links INCLUDING ALL)")
+    triggered = with_trigger(bench, "floor_triggered")
 
-
-Work = Calls | Batch
-
-
-def prepare(bench: Bench) -> list[tuple[str, Work, Work | None]]:
-    """Gives each row's label, our work and the floor's. Every insert has a table of its own."""
-    bench.run(
-        f"""CREATE TABLE input AS
-            SELECT n, (n * 387420 % 999983)::text AS code, sample_url(n) AS url
-            FROM generate_series(1::bigint, {BATCH + WARM_UP_CALLS}) AS n"""
-    )
-    stored = bench.new_space()
-    for table in (stored, floor_table(bench, "floor_stored")):
-        bench.run(
-            f"""INSERT INTO {table} (code, url)
-                SELECT n::text, sample_url(n) FROM generate_series(1, {STORED_LINKS}) AS n"""
-        )
-    bench.run(f"VACUUM ANALYZE input, {stored}, floor_stored")
-
-    rows: list[tuple[str, Work, Work | None]] = [
-        ("`insert_link`", Calls("SELECT insert_link(%s)", url), floor_insert("floor_links")),
-        (
-            "`insert_link`, each on a new host",
-            insert_link(bench.new_space(), url_on_new_host),
-            None,
-        ),
-        (
+    rows = [
+        inserts("`insert_link`", statements.INSERT_LINK),
+        inserts("`insert_links`, a row", statements.INSERT_LINKS, Batch),
+        inserts("the same with `reuse`", statements.REUSE_LINKS, Batch),
+        inserts("`insert_codes`, a row", statements.INSERT_CODES, Batch),
+        inserts("`insert_rows`, a row", statements.INSERT_ROWS, Batch),
+        inserts("scoped `insert_row`", statements.SCOPED_INSERT_ROW),
+        inserts("INSERT through the guard, against PL/pgSQL", statements.GUARDED_INSERT),
+        lookups("`resolve_link`", statements.RESOLVE_LINK),
+        lookups("scoped `resolve_link`", statements.SCOPED_RESOLVE_LINK),
+        Comparison(
             "`insert_link`, with a trigger",
-            insert_link(with_trigger(bench, bench.new_space())),
-            floor_insert(with_trigger(bench, floor_table(bench, "floor_triggered"))),
+            Calls(insert_link(with_trigger(bench, bench.new_space()))),
+            Calls(statements.INSERT_LINK.other.replace("floor_links", triggered)),
         ),
-        ("`insert_link`, with `reuse`", insert_link(bench.new_space("reuse => true")), None),
-        (
+        Comparison(
+            "`insert_link`, each on a new host",
+            Calls(insert_link(bench.new_space()), link_on_new_host),
+        ),
+        Comparison(
+            "`insert_link`, with `reuse`", Calls(insert_link(bench.new_space("reuse => true")))
+        ),
+        Comparison(
             "`insert_link`, many in one statement",
-            Batch(
-                f"SELECT count(insert_link(url, space => '{bench.new_space()}')) FROM {{}}", CALLS
-            ),
-            None,
+            Batch(f"SELECT count(insert_link(url, space => '{bench.new_space()}')) FROM {{input}}"),
         ),
-        (
-            "`insert_links`, a row",
-            Batch(
-                f"""SELECT count(*)
-                    FROM insert_links(ARRAY(SELECT url FROM {{}}),
-                                      space => '{bench.new_space()}')"""
-            ),
-            Batch(f"INSERT INTO {floor_table(bench, 'floor_bulk')} SELECT code, url FROM {{}}"),
-        ),
-        (
-            "`resolve_link`",
-            Calls(f"SELECT resolve_link(%s, '{stored}')", stored_code),
-            Calls("SELECT url FROM floor_stored WHERE code = %s", stored_code),
-        ),
-        ("`generate`", Batch("SELECT count(shortcode.generate()) FROM {}"), None),
+        Comparison("`generate`", Batch("SELECT count(shortcode.generate()) FROM {input}")),
     ]
     for strategy in STRATEGIES:
         space = bench.new_space(f"strategy => '{strategy}'")
         if strategy == "pool":
             bench.run(f"SELECT shortcode.refill('{space}', {POOLED_CODES})")
-        rows.append((f"`insert_link`, `{strategy}`", insert_link(space), None))
+        rows.append(Comparison(f"`insert_link`, `{strategy}`", Calls(insert_link(space))))
     return rows
 
 
@@ -145,10 +139,11 @@ def count_instructions(bench: Bench) -> None:
     rows = prepare(bench)
     with counted_backend(bench) as backend:
         print_header("server instructions", "shortcode", "floor", "ratio")
-        for label, work, floor_work in rows:
-            ours = work.count(backend)
+        for row in rows:
+            backend.connection.execute(row.before.encode())
+            ours = row.ours.count(backend)
             beside = ["", ""]
-            if floor_work:
-                floor = floor_work.count(backend)
-                beside = [f"{floor:,.0f}", f"{floor / ours:.2f}"]
-            print_row(label, f"{ours:,.0f}", *beside)
+            if row.other:
+                other = row.other.count(backend)
+                beside = [f"{other:,.0f}", f"{other / ours:.2f}"]
+            print_row(row.label, f"{ours:,.0f}", *beside)

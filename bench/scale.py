@@ -4,7 +4,12 @@ import itertools
 from functools import partial
 
 from measure import Bench, as_duration, print_header, print_row, private_megabytes
-from workloads import EMPTY_ALL, FLOOR_INSERT, MILLION, OUR_INSERT
+from statements import INSERT_LINK, empty
+from workloads import MILLION, as_script
+
+EMPTY_ALL = empty(INSERT_LINK)
+OUR_INSERT = as_script(INSERT_LINK.ours)
+FLOOR_INSERT = as_script(INSERT_LINK.other)
 
 LARGE = 10 * MILLION
 

@@ -76,3 +76,46 @@ $$;
 
 CREATE FUNCTION sample_url(n bigint) RETURNS text LANGUAGE sql IMMUTABLE
   RETURN 'https://example.com/articles/a-title-of-the-usual-length?id=' || n::text;
+
+-- For each further workload, a space and a twin of its table.
+SELECT shortcode.define_space('reused_links', '{"reuse": true}');
+CREATE TABLE floor_reused (LIKE floor_links INCLUDING ALL);
+CREATE UNIQUE INDEX ON floor_reused (shortcode.url_digest(url)) WHERE reusable;
+
+CREATE TABLE coupons (code shortcode PRIMARY KEY, campaign text NOT NULL,
+                      uses_left int NOT NULL DEFAULT 1 CHECK (uses_left >= 0));
+CREATE TABLE floor_coupons (LIKE coupons INCLUDING ALL);
+ALTER TABLE floor_coupons ALTER code TYPE text COLLATE "C";
+SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null,
+  "alphabet": "crockford", "format": "SUMMER-####-###?"}');
+
+CREATE TABLE pages (LIKE shortcode.links INCLUDING DEFAULTS, title text, owner_id bigint,
+                    PRIMARY KEY (code));
+CREATE TABLE floor_pages (LIKE floor_links INCLUDING ALL, title text, owner_id bigint);
+SELECT shortcode.define_space('pages', '{"target": "pages"}');
+
+CREATE TABLE scoped_links (LIKE shortcode.links INCLUDING DEFAULTS, site int,
+                           PRIMARY KEY (site, code));
+CREATE TABLE floor_scoped (LIKE floor_links INCLUDING DEFAULTS, site int, PRIMARY KEY (site, code));
+SELECT shortcode.define_space('scoped_links', '{"target": "scoped_links", "scope_column": "site"}');
+
+CREATE TABLE guarded_links (LIKE floor_links INCLUDING ALL);
+SELECT shortcode.define_space('guarded_links', '{"target": "guarded_links", "guard": true,
+                                                 "min_length": 9}');
+-- The peer cannot retry, and with fewer than nine symbols a clash would end some runs.
+CREATE TABLE peer_guarded (LIKE floor_links INCLUDING ALL);
+CREATE FUNCTION peer_draw_code() RETURNS trigger LANGUAGE plpgsql
+  AS 'BEGIN NEW.code := coalesce(NEW.code, peer_generate(9)); RETURN NEW; END';
+CREATE TRIGGER draw_code BEFORE INSERT ON peer_guarded
+  FOR EACH ROW EXECUTE FUNCTION peer_draw_code();
+
+-- Rows for the bulk calls, with distinct codes in no order for the floor.
+CREATE PROCEDURE make_input(count int) LANGUAGE sql AS $$
+  CREATE TABLE input AS
+  SELECT n, code, sample_url(n) AS url, 'SUMMER-' || upper(overlay(code PLACING '-' FROM 5 FOR 0))
+                                        || to_char(n % 100, 'FM00') AS coupon
+  FROM (SELECT row_number() OVER (ORDER BY random()) AS n, code
+        FROM (SELECT DISTINCT shortcode.generate() COLLATE "C" AS code
+              FROM generate_series(1, count * 1.01)) AS codes) AS numbered
+  WHERE n <= count
+$$;

@@ -3,27 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
+import statements
 from measure import Bench, as_duration, as_rate, print_header, print_row
+from statements import Pair, empty
 
 MILLION = 1_000_000
 URL = "'https://example.com/articles/a-title-of-the-usual-length?id=' || :n"
-OUR_INSERT = f"SELECT insert_link({URL})"
-FLOOR_INSERT = (
-    "\\set code permute(:n, 1000000000, 1)\n"
-    f"INSERT INTO floor_links (code, url) VALUES (:code, {URL})"
-)
-EMPTY_ALL = "TRUNCATE shortcode.links, peer_links, floor_links RESTART IDENTITY"
+SOURCES = {"input": "input", "json": "input_json"}
 KEY_TYPES = {"ours": "shortcode", "peer": "citext", "floor": 'text COLLATE "C"'}
 
 
 def make_input(bench: Bench) -> None:
-    bench.run(
-        f"""CREATE TABLE input AS
-            SELECT code, sample_url(row_number() OVER ()) AS url
-            FROM (SELECT * FROM (SELECT DISTINCT shortcode.generate() COLLATE "C" AS code
-                                 FROM generate_series(1, {MILLION * 1.01})) AS codes
-                  ORDER BY random() LIMIT {MILLION}) AS shuffled"""
-    )
+    bench.run(f"CALL make_input({MILLION})")
     for name, key_type in KEY_TYPES.items():
         bench.run(f"CREATE TABLE {name}_codes (code {key_type})")
         bench.run(f"INSERT INTO {name}_codes SELECT code FROM input")
@@ -43,26 +34,76 @@ def generate(bench: Bench) -> dict[str, float]:
     )
 
 
-def insert_link(bench: Bench) -> dict[str, float]:
+def as_script(statement: str, code: str = "permute(:n, 1000000000, 1)") -> str:
+    """For pgbench. Both contenders work out the same variables, whether or not they use them."""
+    variables = f"\\set code {code}\n\\set site :code % {statements.SITES}\n"
+    return variables + statement.format(url=f"({URL})", code=":code", site=":site")
+
+
+def time_inserts(bench: Bench, pair: Pair, **contenders: str) -> dict[str, float]:
+    scripts = {name: as_script(sql) for name, sql in {"ours": pair.ours, **contenders}.items()}
+    return bench.medians(
+        {name: partial(bench.pgbench, script, empty(pair)) for name, script in scripts.items()}
+    )
+
+
+def time_bulk(bench: Bench, pair: Pair, **peer: str) -> dict[str, float]:
+    contenders = {"ours": pair.ours, "floor": pair.other, **peer}
     return bench.medians(
         {
-            "ours": partial(bench.pgbench, OUR_INSERT, EMPTY_ALL),
-            "peer": partial(bench.pgbench, f"SELECT peer_insert_link({URL})", EMPTY_ALL),
-            "floor": partial(bench.pgbench, FLOOR_INSERT, EMPTY_ALL),
+            name: partial(bench.time, sql.format(**SOURCES), empty(pair))
+            for name, sql in contenders.items()
         }
     )
+
+
+def time_lookups(bench: Bench, pair: Pair) -> dict[str, float]:
+    bench.run(statements.store_links(pair, MILLION))
+    bench.run(f"VACUUM ANALYZE {pair.tables}")
+    bench.run("CHECKPOINT")
+    return bench.medians(
+        {
+            name: partial(bench.pgbench, as_script(sql, f"random(1, {MILLION})"))
+            for name, sql in {"ours": pair.ours, "floor": pair.other}.items()
+        }
+    )
+
+
+def with_peer_table(pair: Pair) -> Pair:
+    return pair._replace(tables=f"{pair.tables}, peer_links")
+
+
+def insert_link(bench: Bench) -> dict[str, float]:
+    pair = with_peer_table(statements.INSERT_LINK)
+    return time_inserts(bench, pair, floor=pair.other, peer="SELECT peer_insert_link({url})")
 
 
 def insert_links(bench: Bench) -> dict[str, float]:
-    call = "SELECT count(*) FROM {}(ARRAY(SELECT url FROM input))"
-    floor = "INSERT INTO floor_links (code, url) SELECT code, url FROM input"
-    return bench.medians(
-        {
-            "ours": partial(bench.time, call.format("insert_links"), EMPTY_ALL),
-            "peer": partial(bench.time, call.format("peer_insert_links"), EMPTY_ALL),
-            "floor": partial(bench.time, floor, EMPTY_ALL),
-        }
-    )
+    pair = with_peer_table(statements.INSERT_LINKS)
+    return time_bulk(bench, pair, peer=pair.ours.replace("insert_links", "peer_insert_links"))
+
+
+def reuse(bench: Bench) -> dict[str, float]:
+    return time_bulk(bench, statements.REUSE_LINKS)
+
+
+def insert_codes(bench: Bench) -> dict[str, float]:
+    return time_bulk(bench, statements.INSERT_CODES)
+
+
+def insert_rows(bench: Bench) -> dict[str, float]:
+    bench.run(statements.MAKE_JSON.format(**SOURCES))
+    return time_bulk(bench, statements.INSERT_ROWS)
+
+
+def scoped_insert_row(bench: Bench) -> dict[str, float]:
+    pair = statements.SCOPED_INSERT_ROW
+    return time_inserts(bench, pair, floor=pair.other)
+
+
+def guard(bench: Bench) -> dict[str, float]:
+    pair = statements.GUARDED_INSERT
+    return time_inserts(bench, pair, peer=pair.other)
 
 
 def index_build(bench: Bench) -> dict[str, float]:
@@ -88,24 +129,11 @@ def index_lookups(bench: Bench) -> dict[str, float]:
 
 
 def resolve_link(bench: Bench) -> dict[str, float]:
-    # pgbench can only make numbers, so these codes are digits.
-    bench.run(EMPTY_ALL)
-    for table in ("shortcode.links", "floor_links"):
-        bench.run(
-            f"""INSERT INTO {table} (code, url)
-                SELECT n::text, sample_url(n) FROM generate_series(1, {MILLION}) AS n"""
-        )
-    bench.run("VACUUM ANALYZE shortcode.links, floor_links")
-    bench.run("CHECKPOINT")
-    pick = f"\\set code random(1, {MILLION})\n"
-    return bench.medians(
-        {
-            "ours": partial(bench.pgbench, pick + "SELECT resolve_link(:code)"),
-            "floor": partial(
-                bench.pgbench, pick + "SELECT url FROM floor_links WHERE code = :code"
-            ),
-        }
-    )
+    return time_lookups(bench, statements.RESOLVE_LINK)
+
+
+def scoped_resolve_link(bench: Bench) -> dict[str, float]:
+    return time_lookups(bench, statements.SCOPED_RESOLVE_LINK)
 
 
 Workload = Callable[[Bench], dict[str, float]]
@@ -113,9 +141,15 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (generate, "`generate`, a million codes", as_duration),
     (insert_link, "`insert_link`, 2 clients", as_rate),
     (insert_links, "`insert_links`, a million URLs", as_duration),
+    (reuse, "the same with `reuse`", as_duration),
+    (insert_codes, "`insert_codes`, a million coupons", as_duration),
+    (insert_rows, "`insert_rows`, a million of three fields", as_duration),
+    (scoped_insert_row, "scoped `insert_row`, 2 clients", as_rate),
+    (guard, "INSERT through the guard, 2 clients", as_rate),
     (index_build, "index build, a million codes", as_duration),
     (index_lookups, "index lookups, a million", as_duration),
     (resolve_link, "`resolve_link`, 2 clients", as_rate),
+    (scoped_resolve_link, "scoped `resolve_link`, 2 clients", as_rate),
 ]
 
 
@@ -124,7 +158,7 @@ def compare_with_peers(bench: Bench, only: list[str]) -> None:
     if not chosen:
         return
     make_input(bench)
-    print_header("work", "shortcode", "PL/pgSQL + citext", "ratio", "floor", "ratio")
+    print_header("work", "shortcode", "PL/pgSQL", "ratio", "floor", "ratio")
     for workload, label, show in chosen:
         times = workload(bench)
         cells = [label, show(times["ours"])]
