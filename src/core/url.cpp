@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <array>
+#include <cstring>
 
 #include "core/url_host.h"
 #include "core/url_parts.h"
@@ -12,7 +13,21 @@ namespace {
 
 using Kind = UrlFault::Kind;
 
+// Eight bytes at a time. Any other byte sets a top bit: its own, or one that it carries into.
+bool is_printable_ascii(std::string_view text) {
+  constexpr uint64_t kEach = 0x0101'0101'0101'0101;
+  uint64_t faults = 0;
+  for (; text.size() >= sizeof faults; text.remove_prefix(sizeof faults)) {
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, text.data(), sizeof bytes);
+    faults |= bytes | (bytes + kEach) | (bytes - kEach * ' ');
+  }
+  for (const char c : text) faults |= to_byte(c) | (to_byte(c) + 1U) | (to_byte(c) - 0x20U);
+  return (faults & kEach * 0x80) == 0;
+}
+
 std::string_view find_control_character(std::string_view url, Encoding encoding) {
+  if (is_printable_ascii(url)) return {};
   for (size_t i = 0; i < url.size(); ++i) {
     const size_t size = control_character_at({&url[i], url.size() - i}, encoding);
     if (size > 0) return url.substr(i, size);

@@ -18,6 +18,14 @@ bool comes_first(const Table& table, const Item& a, const Item& b) {
   return std::pair(hash_of_scope(table, a), &a) < std::pair(hash_of_scope(table, b), &b);
 }
 
+// A format's fixed text would fill the sort keys, and leave all the work to slow comparisons.
+size_t shared_prefix_size(Items items) {
+  std::string_view prefix = items[0]->code;
+  for (size_t i = 1; i < items.size() && !prefix.empty(); ++i)
+    prefix = {prefix.begin(), std::ranges::mismatch(prefix, items[i]->code).in1};
+  return prefix.size();
+}
+
 }  // namespace
 
 void sort_and_mark_repeats(const Table& table, Items items) {
@@ -26,8 +34,9 @@ void sort_and_mark_repeats(const Table& table, Items items) {
     Item* item;
   };
   const auto keyed = allocate<Keyed>(items.size());
-  std::ranges::transform(items, keyed.begin(), [](Item* item) {
-    return Keyed{sort_key(item->code), item};
+  const size_t shared = items.empty() ? 0 : shared_prefix_size(items);
+  std::ranges::transform(items, keyed.begin(), [&](Item* item) {
+    return Keyed{sort_key(item->code.substr(shared)), item};
   });
   std::ranges::sort(keyed, [&](const Keyed& a, const Keyed& b) {
     if (a.key != b.key) return a.key < b.key;
