@@ -67,8 +67,8 @@ void choose_lengths(const Config& config, Items items) {
   }
   if (needed == 0) return;
 
-  int64_t ticket =
-      take_tickets(config, needed, crowded > 0 ? first_ticket_past(config, crowded) : 0);
+  int64_t ticket = take_tickets_for_lengths(config, needed,
+                                            crowded > 0 ? first_ticket_past(config, crowded) : 0);
   Band band{};
   for (Item* item : items) {
     if (item->attempts.length != 0) continue;

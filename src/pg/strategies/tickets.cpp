@@ -6,49 +6,84 @@
 extern "C" {
 #include <access/relation.h>
 #include <access/xlog.h>
+#include <access/xloginsert.h>
 #include <commands/sequence.h>
 #include <storage/bufmgr.h>
-#include <utils/fmgrprotos.h>
+#include <tcop/utility.h>
 }
 
 namespace shortcode {
 namespace {
 
-// Callers need no rights on the sequence, so it is set as its owner.
-void set_next_ticket(const Config& config, int64_t ticket) {
-  if (ticket <= 0) return;
-  const Oid owner = owner_of(config.sequence);
-  Oid caller = InvalidOid;
-  int restrictions = 0;
-  GetUserIdAndSecContext(&caller, &restrictions);
-  SetUserIdAndSecContext(
-      owner, restrictions | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
-  DirectFunctionCall2(setval_oid, ObjectIdGetDatum(config.sequence), Int64GetDatum(ticket));
-  SetUserIdAndSecContext(caller, restrictions);
-}
+// A sequence's one row, under the lock of its page.
+class SequenceRow {
+ public:
+  SequenceRow(Oid id, int mode)
+      : sequence_(relation_open(id, mode == BUFFER_LOCK_SHARE ? AccessShareLock : NoLock)),
+        buffer_(ReadBuffer(sequence_, 0)),
+        mode_(mode) {
+    LockBuffer(buffer_, mode);
+    Page page = BufferGetPage(buffer_);
+    HeapTupleData row{};
+    row.t_data = reinterpret_cast<HeapTupleHeader>(
+        PageGetItem(page, PageGetItemId(page, FirstOffsetNumber)));
+    state_ = reinterpret_cast<Form_pg_sequence_data>(GETSTRUCT(&row));
+  }
+
+  // pg_sequence_last_value would not do: it gives NULL after RESTART WITH, whatever the value.
+  [[nodiscard]] int64_t next_ticket() const {
+    if (state_->last_value < 1) return 0;
+    return state_->is_called ? state_->last_value : state_->last_value - 1;
+  }
+
+  // What setval does.
+  void set_next_ticket(int64_t ticket) {
+    START_CRIT_SECTION();
+    state_->last_value = ticket;
+    state_->is_called = true;
+    state_->log_cnt = 0;
+    MarkBufferDirty(buffer_);
+    if (RelationNeedsWAL(sequence_)) log_newpage_buffer(buffer_, true);
+    END_CRIT_SECTION();
+  }
+
+  void close() {
+    UnlockReleaseBuffer(buffer_);
+    relation_close(sequence_, mode_ == BUFFER_LOCK_SHARE ? AccessShareLock : NoLock);
+  }
+
+ private:
+  Relation sequence_;
+  Buffer buffer_;
+  int mode_;
+  Form_pg_sequence_data state_;
+};
 
 int64_t take_one(const Config& config) {
   return nextval_internal(config.sequence, false) - 1;
 }
 
-// pg_sequence_last_value would not do: it gives NULL after RESTART WITH, whatever the value.
-FormData_pg_sequence_data read_sequence(Oid id) {
-  Relation sequence = relation_open(id, AccessShareLock);
-  const Buffer buffer = ReadBuffer(sequence, 0);
-  LockBuffer(buffer, BUFFER_LOCK_SHARE);
-  Page page = BufferGetPage(buffer);
-  HeapTupleData row{};
-  row.t_data =
-      reinterpret_cast<HeapTupleHeader>(PageGetItem(page, PageGetItemId(page, FirstOffsetNumber)));
-  const auto* stored = reinterpret_cast<Form_pg_sequence_data>(GETSTRUCT(&row));
-  const FormData_pg_sequence_data state{stored->last_value, 0, stored->is_called};
-  UnlockReleaseBuffer(buffer);
-  relation_close(sequence, AccessShareLock);
-  return state;
+// Takes `count` tickets from `floor` on, in one step. A read and then a setval would lose any
+// nextval between the two. `spare` is a ticket in hand, which is used if it is the one just before.
+int64_t jump(const Config& config, int64_t count, int64_t floor, std::optional<int64_t> spare) {
+  PreventCommandIfReadOnly("setval()");
+  PreventCommandIfParallelMode("setval()");
+  LockRelationOid(config.sequence, RowExclusiveLock);
+  // Only a transaction with an id flushes its WAL when it commits.
+  GetTopTransactionId();
+
+  SequenceRow row(config.sequence, BUFFER_LOCK_EXCLUSIVE);
+  const int64_t next = row.next_ticket();
+  const int64_t first = std::max(spare == next - 1 ? next - 1 : next, floor);
+  const bool fits = first <= INT64_MAX - count;
+  if (fits && first + count > 0) row.set_next_ticket(first + count);
+  row.close();
+  if (fits) return first;
+  ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+          errmsg("space \"%s\" has used up its counter", config.name));
 }
 
-// Reading and then setting a sequence would lose a nextval between the two, so a jump takes the
-// counter's lock exclusively and a single ticket shares it.
+// A session that still runs the 1.0.0 library jumps with setval, and relies on this lock.
 template <typename Work>
 int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
   // First, so that nobody waits for the sequence while holding up the other takers.
@@ -62,21 +97,14 @@ int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
 
 }  // namespace
 
+int64_t take_tickets_for_lengths(const Config& config, int64_t count, int64_t floor) {
+  const int64_t ticket = take_one(config);
+  return count == 1 && ticket >= floor ? ticket : jump(config, count, floor, ticket);
+}
+
 int64_t take_tickets(const Config& config, int64_t count, int64_t floor) {
-  if (count == 1) {
-    const int64_t ticket = with_counter_lock(config, ShareLock, [&] { return take_one(config); });
-    if (ticket >= floor) return ticket;
-  }
-  return with_counter_lock(config, ExclusiveLock, [&] {
-    const int64_t drawn = take_one(config);
-    const int64_t first = std::max(drawn, floor);
-    if (first > INT64_MAX - count) {
-      ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-              errmsg("space \"%s\" has used up its counter", config.name));
-    }
-    if (first + count > drawn + 1) set_next_ticket(config, first + count);
-    return first;
-  });
+  return with_counter_lock(config, count == 1 ? ShareLock : ExclusiveLock,
+                           [&] { return take_tickets_for_lengths(config, count, floor); });
 }
 
 int64_t peek_ticket(const Config& config) {
@@ -85,9 +113,10 @@ int64_t peek_ticket(const Config& config) {
             errmsg("the counter of space \"%s\" cannot be read on a standby", config.name),
             errdetail("Its sequence is unlogged."));
   }
-  const FormData_pg_sequence_data state = read_sequence(config.sequence);
-  if (state.last_value < 1) return 0;
-  return state.is_called ? state.last_value : state.last_value - 1;
+  SequenceRow row(config.sequence, BUFFER_LOCK_SHARE);
+  const int64_t next = row.next_ticket();
+  row.close();
+  return next;
 }
 
 bool can_peek_ticket(const Config& config) {
@@ -103,11 +132,7 @@ bool others_hold_tickets(const Config& config) {
 }
 
 void skip_tickets_below(const Config& config, int64_t floor) {
-  with_counter_lock(config, ExclusiveLock, [&] {
-    const int64_t next = std::max(peek_ticket(config), floor);
-    set_next_ticket(config, next);
-    return next;
-  });
+  with_counter_lock(config, ExclusiveLock, [&] { return jump(config, 0, floor, std::nullopt); });
 }
 
 void require_logged(const Config& config, Oid relation) {

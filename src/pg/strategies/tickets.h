@@ -8,6 +8,9 @@ namespace shortcode {
 // The first of `count` tickets in a row, none of them below `floor`.
 int64_t take_tickets(const Config& config, int64_t count, int64_t floor = 0);
 
+// The same with no lock of ours, for tickets that decide only a length.
+int64_t take_tickets_for_lengths(const Config& config, int64_t count, int64_t floor);
+
 // The ticket that would come next.
 int64_t peek_ticket(const Config& config);
 
