@@ -1,7 +1,7 @@
 -- insert_row.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(41);
+SELECT plan(53);
 
 CREATE DOMAIN percent AS int NOT NULL DEFAULT 5 CHECK (VALUE BETWEEN 0 AND 100);
 CREATE TABLE coupons (
@@ -72,6 +72,21 @@ SELECT gives($$
   SELECT shortcode.insert_row('wide', jsonb_object_agg(chr(97 + bit), 1 << bit))
   FROM generate_series(1, 127) AS n, generate_series(0, 6) AS bit WHERE n >> bit & 1 = 1 GROUP BY n;
   SELECT count(DISTINCT (a, b, c, d, e, f, g)) FROM wide$$, '127', 'every choice of columns works');
+
+CREATE TYPE mood AS ENUM ('true', '7');
+SELECT is(
+  outcome(format($$CREATE TABLE t (code shortcode PRIMARY KEY, v %s);
+    SELECT shortcode.create_space('t', 't', url_column => NULL);
+    SELECT array_agg(outcome(format('SELECT shortcode.insert_row(''t'', %%L); SELECT v FROM t',
+                                    fields))) FROM unnest(%L::jsonb[]) AS fields$$, type, objects)),
+  (SELECT array_agg(outcome(format('SELECT v FROM jsonb_to_record(%L) AS (v %s)', fields, type)))
+   FROM unnest(objects) AS fields)::text,
+  'values of type ' || type || ' are read as jsonb_to_record reads them')
+FROM unnest('{text,varchar(2),char(3),name,int2,"numeric(3,1)",float8,bool,date,point,mood,jsonb}'::text[])
+    AS type,
+  (SELECT array_agg(jsonb_build_object('v', value)) FROM jsonb_array_elements(
+    '[null, true, 7, 7.25, 1e5, "7", " 7 ", "", "2030-01-02", "(1,2)", [1], {"a": "b"}]'))
+    AS given (objects);
 
 SELECT * FROM finish();
 ROLLBACK;

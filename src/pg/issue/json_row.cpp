@@ -3,14 +3,28 @@
 namespace shortcode {
 namespace {
 
-AttrNumber column_for_key(const Space& space, std::string_view key) {
-  const Table& table = space.table();
-  const AttrNumber number = require_column(table.id, key).number;
-  if (space.config.reuse && number == table.reusable.number) {
+NamedField& column_for_key(Space& space, std::string_view key) {
+  NamedField& column = space.store.fields.named(space.table().id, key);
+  if (space.config.reuse && column.field.number == space.table().reusable.number) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("fields cannot set \"reusable\" in a space with reuse"));
   }
-  return number;
+  return column;
+}
+
+struct Member {
+  NamedField* column;
+  JsonbValue value;
+};
+
+// All that jsonb_to_record does for scalar columns, without the row that it builds.
+std::span<const NullableDatum> read_scalars(std::span<const Member> members) {
+  const auto values = allocate<NullableDatum>(members.size());
+  std::ranges::transform(members, values.begin(), [](const Member& member) {
+    return member.value.type == jbvNull ? kNull
+                                        : present(member.column->read(text_in(member.value)));
+  });
+  return values;
 }
 
 }  // namespace
@@ -49,7 +63,7 @@ struct JsonRowReader::Converter {
 };
 
 JsonRowReader::Converter& JsonRowReader::converter_for(std::span<const Field> fields) {
-  const auto position = static_cast<int>(shapes_.position_of(fields));
+  const auto position = static_cast<int>(converted_shapes_.position_of(fields));
   if (position == list_length(converters_)) {
     converters_ = in_context(context_, [&] {
       return lappend(converters_, &make<Converter>(space_.table().id, fields));
@@ -68,23 +82,28 @@ void JsonRowReader::read(JsonbValue object, Item& item) {
     return in_context(context_, [&] { return text_in(value); });
   };
   with_scratch_memory([&] {
-    const auto fields = allocate<Field>(
+    auto members = allocate<Member>(
         std::min<size_t>(JsonContainerSize(object.val.binary.data), MaxHeapAttributeNumber));
     size_t count = 0;
     for_each_member(object.val.binary.data, [&](std::string_view key, const JsonbValue& value) {
-      const AttrNumber column = column_for_key(space_, key);
+      NamedField& column = column_for_key(space_, key);
       const bool is_null = value.type == jbvNull;
-      if (column == table.code.number) {
+      if (column.field.number == table.code.number) {
         if (!is_null) item.set_alias(keep_text(value));
-      } else if (column == table.url.number && !is_null) {
+      } else if (column.field.number == table.url.number && !is_null) {
         item.url = keep_text(value);
       } else {
-        fields[count++] = field_for(table.id, column);
+        members[count++] = {&column, value};
       }
     });
     if (count == 0) return;
-    item.row =
-        &shapes_.keep(fields.first(count), converter_for(fields.first(count)).convert(object));
+    members = members.first(count);
+    const auto fields = allocate<Field>(count);
+    std::ranges::transform(members, fields.begin(),
+                           [](const Member& m) { return m.column->field; });
+    const bool are_scalars = std::ranges::all_of(members, &NamedField::is_scalar, &Member::column);
+    item.row = &shapes_.keep(
+        fields, are_scalars ? read_scalars(members) : converter_for(fields).convert(object));
   });
 }
 

@@ -9,19 +9,20 @@ namespace shortcode {
 // The items point into the JSON, and into the memory context that this was made in.
 class JsonRowReader {
  public:
-  explicit JsonRowReader(const Space& space) : space_(space) {}
+  explicit JsonRowReader(Space& space) : space_(space) {}
 
-  // Refuses a key that is no column. Values are converted by jsonb_to_record.
+  // Refuses a key that is no column. Values are converted as by jsonb_to_record.
   void read(JsonbValue object, Item& item);
 
  private:
   struct Converter;
   Converter& converter_for(std::span<const Field> fields);
 
-  const Space& space_;
+  Space& space_;
   MemoryContext context_ = CurrentMemoryContext;
   ShapeList shapes_;
-  List* converters_ = NIL;  // one for each shape
+  ShapeList converted_shapes_;
+  List* converters_ = NIL;  // one for each of those
 };
 
 }  // namespace shortcode

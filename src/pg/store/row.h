@@ -49,28 +49,44 @@ class ShapeList {
   // The position of that shape, which is added if it is new.
   size_t position_of(std::span<const Field> fields) {
     for (int i = list_length(shapes_) - 1; i >= 0; --i) {
-      if (std::ranges::equal(at(i), fields)) return i;
+      if (std::ranges::equal(at(i).fields, fields)) return i;
     }
-    shapes_ = in_context(context_, [&] { return lappend(shapes_, &make<Row>(copy_of(fields))); });
+    shapes_ = in_context(context_, [&] {
+      const auto storage = allocate<Storage>(fields.size());
+      for (size_t i = 0; i < fields.size(); ++i)
+        get_typlenbyval(fields[i].type, &storage[i].length, &storage[i].is_by_value);
+      return lappend(shapes_, &make<Shape>(copy_of(fields), storage));
+    });
     return list_length(shapes_) - 1;
   }
 
   // A row that lasts as long as this list, with copies of the values.
   const Row& keep(std::span<const Field> fields, std::span<const NullableDatum> values) {
-    fields = at(position_of(fields));
+    const Shape& shape = at(position_of(fields));
     return *in_context(context_, [&] {
       const auto copies = copy_of(values);
       for (size_t i = 0; i < copies.size(); ++i) {
-        if (copies[i].isnull || get_typbyval(fields[i].type)) continue;
-        copies[i].value = datumCopy(copies[i].value, false, get_typlen(fields[i].type));
+        if (copies[i].isnull) continue;
+        copies[i].value =
+            datumCopy(copies[i].value, shape.storage[i].is_by_value, shape.storage[i].length);
       }
-      return &make<Row>(fields, copies.data());
+      return &make<Row>(shape.fields, copies.data());
     });
   }
 
  private:
-  [[nodiscard]] std::span<const Field> at(size_t position) const {
-    return static_cast<Row*>(list_nth(shapes_, static_cast<int>(position)))->fields;
+  struct Storage {
+    int16 length;
+    bool is_by_value;
+  };
+
+  struct Shape {
+    std::span<const Field> fields;
+    std::span<const Storage> storage;
+  };
+
+  [[nodiscard]] const Shape& at(size_t position) const {
+    return *static_cast<Shape*>(list_nth(shapes_, static_cast<int>(position)));
   }
 
   MemoryContext context_ = CurrentMemoryContext;

@@ -2,6 +2,7 @@
 // where that does all that a statement would, and otherwise by a query.
 #pragma once
 
+#include "pg/store/fields.h"
 #include "pg/store/reader.h"
 #include "pg/store/writer.h"
 #include "pg/support/executor.h"
@@ -12,6 +13,7 @@ struct Store {
   Table table{};
   MemoryContext context = CurrentMemoryContext;
   QueryCache queries;
+  FieldCache fields;
   const TableAccess* read_access[2][2]{};  // for each kind of Search
   Reader read = nullptr;
   Writer* writer = nullptr;  // once the space has been found fit for writing

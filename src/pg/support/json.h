@@ -30,6 +30,8 @@ void for_each_member(JsonbContainer* object, Visit visit) {
 // The value as the operator ->> gives it. It is not null.
 inline std::string_view text_in(JsonbValue value) {
   if (value.type == jbvString) return string_in(value);
+  if (value.type == jbvNumeric)
+    return DatumGetCString(DirectFunctionCall1(numeric_out, PointerGetDatum(value.val.numeric)));
   Jsonb* whole = JsonbValueToJsonb(&value);
   return JsonbToCString(nullptr, &whole->root, static_cast<int>(VARSIZE(whole)));
 }

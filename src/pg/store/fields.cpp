@@ -1,0 +1,40 @@
+#include "pg/store/fields.h"
+
+#include "pg/store/column.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+bool is_scalar(Oid type) {
+  const char kind = get_typtype(type);
+  return (kind == TYPTYPE_BASE || kind == TYPTYPE_ENUM) && !OidIsValid(get_element_type(type)) &&
+         type != JSONOID && type != JSONBOID;
+}
+
+}  // namespace
+
+Datum NamedField::read(std::string_view text) {
+  if (field.type == TEXTOID) return text_of(text);
+  return InputFunctionCall(&input, const_cast<char*>(copy_of(text).data()), input_parameter,
+                           field.modifier);
+}
+
+NamedField& FieldCache::named(Oid table, std::string_view name) {
+  for (int i = 0; i < list_length(fields_); ++i) {
+    auto* known = static_cast<NamedField*>(list_nth(fields_, i));
+    if (known->name == name) return *known;
+  }
+  const Field field = field_for(table, require_column(table, name).number);
+  return *in_context(context_, [&] {
+    auto& found =
+        make<NamedField>(copy_of(name), field, is_scalar(field.type), InvalidOid, FmgrInfo{});
+    Oid input = InvalidOid;
+    getTypeInputInfo(field.type, &input, &found.input_parameter);
+    fmgr_info(input, &found.input);
+    fields_ = lappend(fields_, &found);
+    return &found;
+  });
+}
+
+}  // namespace shortcode
