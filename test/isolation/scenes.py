@@ -169,8 +169,10 @@ def begin(connection, level="READ COMMITTED"):
 
 
 def begin_after_calls(connection, level, calls):
+    """As if that many calls had each spent a subtransaction."""
     begin(connection, level)
-    insert_in_one_statement(connection, calls, space="links")
+    for _ in range(calls):
+        connection.execute(f"SAVEPOINT spent; SELECT insert_link('{URL}'); RELEASE spent")
 
 
 def set_level(connection, level):

@@ -149,3 +149,16 @@ def test_a_recount_does_not_forget_a_batch_that_is_under_way(connection, first, 
     recount.result()
 
     assert_length_3_stays_within_max_fill(connection)
+
+
+def test_no_draw_goes_uncounted_beside_bulk_calls(database, connection):
+    create_space(connection, min_length=12)
+
+    def make(client, index):
+        for _ in range(600):
+            insert_links(client, make_urls(3)) if index % 2 else insert_link(client)
+
+    run_clients(4, database.connect, make)
+
+    # A bulk call that another gets in the way of counts one too many.
+    assert 4800 <= status(connection, "issued") <= 4800 + 1200

@@ -46,8 +46,7 @@ def test_retries_leave_the_rest_of_the_transaction_to_commit(
     first.execute("COMMIT")
 
     assert sorted(codes) == free
-    # No clash at all has odds of 1 in 7 billion. Past the 32nd call, a probe finds each one first.
-    assert (attempts(connection) > 64) == (earlier_calls == 0)
+    assert attempts(connection) > 64  # no clash at all has odds of 1 in 7 billion
     assert column(connection, "SELECT step FROM work ORDER BY step") == ["after", "before"]
     assert_stored(connection, [*zip(codes, urls), *((code, URL) for code in taken)])
 

@@ -8,6 +8,7 @@ from scenes import (
     begin,
     create_space,
     has_overflowed,
+    insert_each,
     insert_in_one_statement,
     insert_links,
     make_urls,
@@ -85,3 +86,13 @@ def test_many_large_bulk_calls(connection, first):
 
     assert not has_overflowed(connection)
     assert value(first, "SELECT count(*) FROM s") == 70_000
+
+
+def test_a_link_in_a_plain_table_takes_one_transaction_id(connection):
+    create_space(connection)
+    before = value(connection, "SELECT txid_current()")
+
+    insert_each(connection, make_urls(100))
+
+    # Other databases of the cluster may take a few.
+    assert 100 < value(connection, "SELECT txid_current()") - before < 150

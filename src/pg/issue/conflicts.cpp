@@ -128,6 +128,11 @@ void set_taken_aside(Store& store, Items items) {
 
 void store_items(Generator& generator, Items items) {
   if (items.empty()) return;
+  // The usual single link needs neither a probe nor a subtransaction.
+  const Item& first = *items[0];
+  if (items.size() == 1 && first.attempts.clashes == 0 &&
+      generator.store.writer->skips_freely(first))
+    return store_one(generator, items[0], Skip::any_of_ours);
   set_taken_aside(generator.store, items);
   for_each_shape(gather_proposed(items), [&](Items alike) { store_together(generator, alike); });
 }

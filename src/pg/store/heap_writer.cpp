@@ -19,6 +19,12 @@ constexpr size_t kRowsAtOnce = 500;
 
 constexpr int kMaxKeptPlans = 64;
 
+// Nearly every table has this default, which is not worth compiling for each row.
+bool is_now(const Expr* expression) {
+  return IsA(expression, FuncExpr) &&
+         reinterpret_cast<const FuncExpr*>(expression)->funcid == F_NOW;
+}
+
 // One run of the executor, for items of one shape.
 class HeapInsert {
  public:
@@ -35,7 +41,7 @@ class HeapInsert {
     executor_->es_output_cid = GetCurrentCommandId(true);
     for (int i = 0; i < std::ssize(expressions_); ++i) {
       Expr* expression = plan.expression_of(i);
-      if (IsA(expression, Const) || IsA(expression, CaseTestExpr)) continue;
+      if (IsA(expression, Const) || IsA(expression, CaseTestExpr) || is_now(expression)) continue;
       expressions_[i] = ExecInitExpr(expression, nullptr);
     }
     AfterTriggerBeginQuery();
@@ -159,7 +165,10 @@ class HeapInsert {
       return result;
     }
     if (source >= 0) return given;
-    const auto* constant = reinterpret_cast<Const*>(plan_.expression_of(position));
+    const Expr* expression = plan_.expression_of(position);
+    if (is_now(expression))
+      return present(TimestampTzGetDatum(GetCurrentTransactionStartTimestamp()));
+    const auto* constant = reinterpret_cast<const Const*>(expression);
     return {constant->constvalue, constant->constisnull};
   }
 
@@ -224,7 +233,7 @@ class HeapInsert {
   Relation relation_;
   MemoryContext caller_;
   std::span<NullableDatum> values_;
-  std::span<ExprState*> expressions_;  // nullptr for a constant, or a field that needs no cast
+  std::span<ExprState*> expressions_;  // nullptr where there is nothing to compute
 };
 
 class HeapWriter final : public Writer {
@@ -254,6 +263,12 @@ class HeapWriter final : public Writer {
 
   [[nodiscard]] Skip best_skip(const Item& /*item*/) const override {
     return can_skip_ ? Skip::any_of_ours : Skip::nothing;
+  }
+
+  // Only a volatile default or check can do anything that a skipped row would leave behind.
+  [[nodiscard]] bool skips_freely(const Item& item) override {
+    const HeapInsertPlan* plan = can_skip_ ? plan_for(fields_of(store_.table, item)) : nullptr;
+    return plan != nullptr && !plan->needs_one_row_at_a_time;
   }
 
   [[nodiscard]] bool waits_for_codes() const override { return false; }

@@ -24,6 +24,9 @@ class Writer {
   // The most that can be skipped for such an item, at this isolation level.
   [[nodiscard]] virtual Skip best_skip(const Item& item) const = 0;
 
+  // Whether skipping such an item costs less than a subtransaction, and leaves nothing to undo.
+  [[nodiscard]] virtual bool skips_freely(const Item& /*item*/) { return false; }
+
   // Whether an insert waits for an uncommitted row that has a generated code.
   [[nodiscard]] virtual bool waits_for_codes() const = 0;
 

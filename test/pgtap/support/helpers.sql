@@ -74,11 +74,14 @@ CREATE FUNCTION urls(count int) RETURNS text[]
 CREATE FUNCTION make_links(space text, count int) RETURNS text[]
   RETURN ARRAY(SELECT insert_link(url(n), space => space) FROM generate_series(1, count) AS n);
 
--- After 32 claims a READ COMMITTED transaction stops using subtransactions.
-CREATE FUNCTION spend_subtransactions() RETURNS void LANGUAGE sql AS $$
-  SELECT shortcode.create_space('spent');
-  SELECT FROM make_links('spent', 40);
-$$;
+-- Once a READ COMMITTED transaction has had 32 subtransactions, its calls use no more.
+CREATE FUNCTION spend_subtransactions() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM shortcode.create_space('spent');
+  FOR i IN 1..40 LOOP
+    BEGIN PERFORM insert_link(url(i), space => 'spent'); EXCEPTION WHEN unique_violation THEN END;
+  END LOOP;
+END $$;
 
 CREATE FUNCTION all_codes(symbols text, length int) RETURNS SETOF text LANGUAGE sql AS $$
   SELECT lpad(shortcode.encode(n, 'symbols:' || symbols), length, left(symbols, 1))
