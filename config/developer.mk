@@ -8,8 +8,8 @@
 #   SANITIZE       for example address,undefined; address applies to the core's tests alone
 #   WERROR         if set, warnings are errors
 
-DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data fuzz \
-                  lint dist deb release-script
+DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data \
+                  test-citus fuzz lint dist deb release-script
 .PHONY: $(DEVELOPER_GOALS)
 
 # What the demo is given is text: make must not expand a $ in it, here or in a make further down.
@@ -68,6 +68,11 @@ test-data:
 	$(NEED) server unit python
 	scripts/unit-tests published_vectors
 	/usr/bin/python3 -m pytest -s test/published
+
+# Needs a PG_CONFIG whose PostgreSQL has Citus.
+test-citus:
+	$(NEED) server python
+	/usr/bin/python3 -m pytest test/citus
 
 fuzz:
 	$(NEED) server unit fuzz

@@ -3,39 +3,13 @@
 import re
 
 import pytest
-from psycopg.pq import ExecStatus
 
 from support import ROOT, column
+from support.manual import FOR_CITUS, run_block, sql_blocks
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE = (ROOT / "docs/reference.md").read_text()
-STATEMENT = re.compile(r"(.*?;) *(?:--(?: gives (\S+))?[^\n]*)?\n", re.DOTALL)
 SHARD = re.compile(r"host '(shard\d)\.example\.com', dbname 'app'")
-
-
-def sql_blocks(page):
-    return re.findall(r"^```sql\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
-
-
-def shown_result(cursor):
-    assert cursor.pgresult.status == ExecStatus.TUPLES_OK
-    assert (cursor.pgresult.ntuples, cursor.pgresult.nfields) == (1, 1)
-    result = cursor.fetchone()[0]
-    if result is None:
-        return "NULL"
-    return (
-        str(result).lower()
-        if isinstance(result, bool)
-        else cursor.pgresult.get_value(0, 0).decode()
-    )
-
-
-def run_block(connection, block):
-    assert STATEMENT.sub("", block).strip() == "", "a statement lacks its semicolon"
-    for statement, expected in STATEMENT.findall(block):
-        cursor = connection.execute(statement)
-        if expected:
-            assert shown_result(cursor) == expected, statement
 
 
 @pytest.mark.parametrize("page", filter(sql_blocks, PAGES), ids=lambda page: page.name)
@@ -52,7 +26,7 @@ def test_examples(page, make_cluster):
                 for shard in shards.values():
                     with shard.connect() as remote:
                         run_block(remote, block)
-            else:
+            elif not block.startswith(FOR_CITUS):
                 here = rf"host '{cluster.host}', port '{cluster.port}', dbname '\1'"
                 run_block(connection, SHARD.sub(here, block))
 

@@ -28,10 +28,10 @@ SQL_FUNCTION(next_code) {
   if (space.strategy().next_code == nullptr) {
     report_wrong_strategy("next_code", space, "Its codes come from URLs: use insert_link.");
   }
-  if (space.table().has_foreign_parts) {
+  if (space.table().is_remote) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("next_code is not supported for space \"%s\", which has foreign tables",
-                   space.config.name),
+            errmsg("next_code is not supported for space \"%s\", which has %s", space.config.name,
+                   space.table().has_foreign_parts ? "foreign tables" : "shards"),
             errdetail("Uncommitted codes on another server cannot be seen."),
             errhint("Use insert_link or shortcode.insert_row."));
   }

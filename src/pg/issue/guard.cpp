@@ -74,13 +74,16 @@ Space& open_guarded_space(const TriggerData& event, Access access) {
   ErrorContextCallback context{error_context_stack, name_the_trigger, event.tg_trigger};
   error_context_stack = &context;
   Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Table& table) {
-    if (table.has_part(RelationGetRelid(event.tg_relation))) return;
+    const Oid guarded = RelationGetRelid(event.tg_relation);
+    if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
             errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
                    event.tg_trigger->tgname, table.space),
             errhint("Drop the trigger, or define a space on this table."));
   });
   error_context_stack = context.previous;
+  // A foreign key to a reference table makes Citus take a table over, triggers and all.
+  if (space.table().citus.is_managed) require_guard_is_possible(space);
   return space;
 }
 

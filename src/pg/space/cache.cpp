@@ -22,6 +22,7 @@ struct Entry {
 
 HTAB* entries = nullptr;
 Oid watched_settings = InvalidOid;
+Oid watched_node_role = InvalidOid;
 
 // Counts the changes that may touch any space, so that one before a space has an entry is noticed.
 uint64_t general_changes = 0;
@@ -34,7 +35,8 @@ void for_each_entry(Visit visit) {
 }
 
 void note_change(Datum /*unused*/, Oid relation) {
-  const bool is_general = !OidIsValid(relation) || relation == watched_settings;
+  const bool is_general =
+      !OidIsValid(relation) || relation == watched_settings || relation == watched_node_role;
   if (is_general) ++general_changes;
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
@@ -94,6 +96,7 @@ Space& open_checked(std::string_view name, Access access, FunctionRef<void(const
 
 Space& load(std::string_view name, const NameData& key) {
   watched_settings = settings_table();
+  watched_node_role = node_role_catalog();
   const uint64_t changes_before = general_changes;
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_DEFAULT_SIZES);

@@ -1,5 +1,6 @@
 #include "pg/space/claims.h"
 
+#include "pg/store/citus.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -54,7 +55,7 @@ std::optional<NameClaim> find_claim(std::string_view name) {
 bool is_built_in_table_empty() {
   const Oid table = own_relation("links");
   LockRelationOid(table, AccessShareLock);
-  const bool is_empty = !has_rows(table);
+  const bool is_empty = !has_rows(table) && !distribution_of(table).is_managed;
   UnlockRelationOid(table, AccessShareLock);
   return is_empty;
 }

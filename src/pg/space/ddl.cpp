@@ -90,6 +90,8 @@ Oid make_sequence(CodeColumn column) {
                        qualified_name_of(column.table), quote_identifier(column_name)));
   const Oid id = get_relname_relid(name, schema);
   revoke_use(id, sequence, owner);
+  // alter_distributed_table expects every node to have the sequences that the table owns.
+  share_owned_objects(column.table);
   return id;
 }
 

@@ -30,6 +30,11 @@ StoredSpace lock_own_space(std::string_view name) {
 
 void require_empty_built_in(Oid table) {
   LockRelationOid(table, ShareRowExclusiveLock);
+  if (distribution_of(table).is_managed) {
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("the built-in space \"links\" cannot be replaced while Citus holds its rows"),
+            errhint("Run: SELECT undistribute_table('shortcode.links');"));
+  }
   if (!has_rows(table)) return;
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("the built-in space \"links\" cannot be replaced while it has rows"),

@@ -111,25 +111,20 @@ void require_built_index(const Table& table) {
           errhint("Alter the column first, and then fill it with UPDATE."));
 }
 
+const char* setting_that_reuses(const Space& space) {
+  return DatumGetBool(space.config.settings["reuse"])
+             ? "reuse"
+             : psprintf("strategy \"%s\"", space.strategy().name);
+}
+
 void require_ready_for_reuse(const Space& space) {
   const Table& table = space.table();
-  const char* setting = DatumGetBool(space.config.settings["reuse"])
-                            ? "reuse"
-                            : psprintf("strategy \"%s\"", space.strategy().name);
-  if (space.config.settings.is_none("url_column")) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("%s needs a url_column", setting));
-  }
-  if (table.is_partitioned && is_partitioned_by_code(table)) {
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("%s is not supported on the partitioned table %s", setting, table.name),
-            errdetail("No unique index can cover a URL across partitions by code."));
-  }
-  if (!is_ready_for_reuse(table)) {
-    ereport(ERROR, errcode(kUnfit),
-            errmsg("table %s lacks the column or index that %s needs", table.name, setting),
-            errhint("Run: %s", statements_for_reuse(table)));
-  }
+  require_reuse_is_possible(space);
+  if (is_ready_for_reuse(table)) return;
+  ereport(ERROR, errcode(kUnfit),
+          errmsg("table %s lacks the column or index that %s needs", table.name,
+                 setting_that_reuses(space)),
+          errhint("Run: %s", statements_for_reuse(table)));
 }
 
 void require_expiry_column(const Space& space) {
@@ -202,6 +197,8 @@ void require_guard_is_possible(const Space& space) {
     obstacle = "pg_dump would leave out a trigger on shortcode.links.";
   } else if (space.strategy().next_code == nullptr) {
     obstacle = "Its strategy makes codes only as it stores links.";
+  } else if (table.citus.is_managed) {
+    obstacle = "Citus runs triggers on shards, which have no space.";
   } else if (is_partitioned_by_code(table)) {
     obstacle = "A row's partition is chosen before it has its code.";
   } else if (is_generated(table.id, table.url)) {
@@ -210,7 +207,30 @@ void require_guard_is_possible(const Space& space) {
   if (obstacle == nullptr) return;
   ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
           errmsg("guard is not supported for space \"%s\"", space.config.name),
-          errdetail("%s", obstacle));
+          errdetail("%s", obstacle),
+          table.citus.is_managed
+              ? errhint("Use insert_link or shortcode.insert_row, with guard off.")
+              : 0);
+}
+
+void require_reuse_is_possible(const Space& space) {
+  const Table& table = space.table();
+  const char* setting = setting_that_reuses(space);
+  if (space.config.settings.is_none("url_column")) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("%s needs a url_column", setting));
+  }
+  if (table.is_partitioned && is_partitioned_by_code(table)) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("%s is not supported on the partitioned table %s", setting, table.name),
+            errdetail("No unique index can cover a URL across partitions by code."));
+  }
+  if (table.citus.column == table.code.number) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("%s is not supported on the distributed table %s", setting, table.name),
+            errdetail("No unique index can cover a URL across shards by code."),
+            errhint("Use a reference table, or one that is distributed by its scope_column."));
+  }
 }
 
 bool is_ready_for_reuse(const Table& table) {

@@ -16,6 +16,7 @@ constexpr bool can_hold_expiry(Oid type) {
 
 void require_guard_is_possible(const Space& space);
 
+void require_reuse_is_possible(const Space& space);
 bool is_ready_for_reuse(const Table& table);
 
 // The statements that make it so.

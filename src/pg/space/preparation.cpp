@@ -99,6 +99,7 @@ Space& prepare_space(StoredSpace stored, const Changes& changes) {
   const Table& table = space.table();
   if (space.config.reuse && table.url && !is_ready_for_reuse(table) &&
       DatumGetBool(settings["made_table"])) {
+    require_reuse_is_possible(space);
     run_command(statements_for_reuse(table));
     space.store.open(stored.code_column, settings);
   }

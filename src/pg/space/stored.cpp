@@ -66,6 +66,7 @@ Settings StoredSpace::with_place() const {
 }
 
 std::optional<StoredSpace> try_find_space(std::string_view name) {
+  require_not_a_worker();
   if (name.empty() || name.size() >= NAMEDATALEN) return std::nullopt;
   if (const auto registered = find_registered(name)) return registered;
   if (const auto claim = find_claim(name)) {

@@ -221,7 +221,7 @@ IndexRole violated_index(const Table& table, const ErrorData& error) {
   const Oid id =
       get_relname_relid(error.constraint_name, get_namespace_oid(error.schema_name, true));
   if (get_rel_relkind(id) != RELKIND_INDEX) return nameless;
-  if (!belongs_to(table, IndexGetRelation(id, true))) return IndexRole::other;
+  if (!belongs_to(table, table_of_shard(IndexGetRelation(id, true)))) return IndexRole::other;
 
   Relation index = try_relation_open(id, AccessShareLock);
   if (index == nullptr) return IndexRole::unnamed;

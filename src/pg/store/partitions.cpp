@@ -54,6 +54,24 @@ void require_partitioned_by_key(Relation part, const Table& table) {
                     column.quoted(), update_advice()));
 }
 
+void require_distributed_by_key(const Table& table) {
+  const AttrNumber by = table.citus.column;
+  if (by == InvalidAttrNumber || by == table.scope.number ||
+      (by == table.code.number && !table.is_lowered)) {
+    return;
+  }
+  const Column& column = table.scope ? table.scope : table.code;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("table %s is distributed by column \"%s\"", table.name,
+                 get_attname(table.id, by, false)),
+          errdetail("One code could then be stored in two shards."),
+          by == table.code.number
+              ? errhint("With ignore_case, a table can be distributed only by its scope_column.")
+              : errhint("Distribute it by \"%s\". If codes need only be unique within a value of "
+                        "the distribution column, name it with the setting scope_column.%s",
+                        column.name, update_advice()));
+}
+
 const char* extensions_of(const ForeignServer* server) {
   for (int i = 0; i < list_length(server->options); ++i) {
     auto* option = list_nth_node(DefElem, server->options, i);
@@ -172,6 +190,7 @@ void require_unique_codes(const Table& table, bool has_reuse) {
             errmsg("table %s is a partition that takes only some codes", table.name),
             errhint("Make the space on its parent."));
   }
+  require_distributed_by_key(table);
   if (table.code_key.is_indexed()) return;
   for_each_part(table, [&](Relation part) {
     if (part->rd_rel->relkind == RELKIND_PARTITIONED_TABLE) {

@@ -89,6 +89,17 @@ void probe_by_query(Store& store, Items items) {
   }
 }
 
+// One round trip for each scope. It reorders the items.
+void probe_remotely(Store& store, Items items) {
+  while (!items.empty()) {
+    const Row& first = *items[0]->row;
+    const Items alike = gather(
+        items, [&](const Item& item) { return have_same_scope(store.table, first, *item.row); });
+    probe_by_query(store, alike);
+    items = items.subspan(alike.size());
+  }
+}
+
 // Walks the index beside the items, and gives those whose codes it has an entry for. Where they are
 // close together that beats a descent for each.
 Items find_by_walking(const Table& table, Items items) {
@@ -128,7 +139,7 @@ TransactionId mark_taken(Store& store, Items items) {
   for_each_step(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
       if (!store.table.is_remote) return probe_locally(store.table, step, holder);
-      for_each_scope(store.table, step, [&](Items run) { probe_by_query(store, run); });
+      probe_remotely(store, copy_of<Item*>(step));
     });
   });
   return holder;

@@ -21,7 +21,7 @@ struct Traits {
 
 Traits traits_of(const Table& table) {
   Traits traits;
-  traits.takes_on_conflict = !table.is_remote;
+  traits.takes_on_conflict = !table.has_foreign_parts;
   for_each_part(table, [&](Relation part) {
     const bool has_rules = part->rd_rules != nullptr;
     traits.may_change_codes |=
@@ -105,7 +105,8 @@ class QueryWriter final : public Writer {
 
  private:
   [[nodiscard]] bool can_name_code_index() const {
-    return table_.code_key.is_indexed() && !traits_.has_deferrable_code_index;
+    // Citus drops a COLLATE clause from the name on its way to a shard.
+    return table_.code_key.is_indexed() && !traits_.has_deferrable_code_index && !table_.is_remote;
   }
 
   [[nodiscard]] bool needs_one_row_at_a_time(std::span<const Field> fields, Skip skip) const {
@@ -131,6 +132,7 @@ class QueryWriter final : public Writer {
   }
 
   [[nodiscard]] const char* write_returning(Items items, Skip skip) const {
+    // With no RETURNING, Citus would store a batch by COPY, whose errors lose their SQLSTATE.
     const bool may_change_rows = traits_.may_change_codes || table_.is_remote;
     if (!may_change_rows && (items.size() == 1 || skip == Skip::nothing)) return "";
     const bool returns_url = may_change_rows && items[0]->wants_stored_url && items[0]->has_url() &&
@@ -152,8 +154,13 @@ class QueryWriter final : public Writer {
       appendStringInfo(&values, items.size() == 1 ? "%s$%zu" : "%spg_catalog.unnest($%zu)",
                        separator, i + 1);
     }
-    return psprintf("INSERT INTO %s (%s) SELECT %s%s%s", table_.name, columns.data, values.data,
-                    write_on_conflict(*items[0], skip), write_returning(items, skip));
+    // Citus sends VALUES straight to a shard, but stages the rows of a SELECT in files.
+    const char* source = psprintf(items.size() == 1 ? "VALUES (%s)" : "SELECT %s", values.data);
+    const char* insert = psprintf("INSERT INTO %s (%s) %s%s%s", table_.name, columns.data, source,
+                                  write_on_conflict(*items[0], skip), write_returning(items, skip));
+    // It then counts the rows that it staged, skipped ones too, so a SELECT must do the counting.
+    const bool is_miscounted = table_.citus.is_managed && items.size() > 1 && skip != Skip::nothing;
+    return is_miscounted ? psprintf("WITH stored AS (%s) TABLE stored", insert) : insert;
   }
 
   // Rows come back in any order, so each is paired with its item by its code.

@@ -22,11 +22,13 @@ void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit)
 
 bool has_any_rows(Store& store) {
   bool found = false;
-
-  for_each_part(store.table, [&](Relation part) {
-    found =
-        found || (part->rd_rel->relkind == RELKIND_RELATION && has_rows(RelationGetRelid(part)));
-  });
+  // When Citus takes a table over, it leaves stale copies of the rows behind.
+  if (!store.table.citus.is_managed) {
+    for_each_part(store.table, [&](Relation part) {
+      found =
+          found || (part->rd_rel->relkind == RELKIND_RELATION && has_rows(RelationGetRelid(part)));
+    });
+  }
   if (!found && store.table.is_remote) {
     store.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", store.table.read_name), {},
                           Visibility::latest, [&](auto) { found = true; });

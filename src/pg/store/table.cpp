@@ -8,7 +8,6 @@
 
 extern "C" {
 #include <catalog/pg_inherits.h>
-#include <commands/extension.h>
 #include <rewrite/rewriteHandler.h>
 #include <utils/typcache.h>
 }
@@ -129,8 +128,8 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
 
   table.has_foreign_parts = std::ranges::any_of(
       table.partitions, [](Oid part) { return get_rel_relkind(part) == RELKIND_FOREIGN_TABLE; });
-  // A table that Citus distributes looks like an empty local one.
-  table.is_remote = table.has_foreign_parts || OidIsValid(get_extension_oid("citus", true));
+  table.citus = distribution_of(table.id);
+  table.is_remote = table.has_foreign_parts || table.citus.is_managed;
   table.has_row_security = relation->rd_rel->relrowsecurity;
   table.reusable_defaults_to_false = defaults_to_false(relation, table.reusable);
   inspect_keys(relation, table, settings.nullable("ignore_case"));

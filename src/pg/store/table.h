@@ -3,6 +3,7 @@
 
 #include "core/code.h"
 #include "pg/settings/settings.h"
+#include "pg/store/citus.h"
 #include "pg/store/column.h"
 
 namespace shortcode {
@@ -37,6 +38,7 @@ struct Table {
   const char* name;       // qualified and quoted
   const char* read_name;  // the same, leaving out inheritance children as a unique index does
   std::span<const Oid> partitions;  // at every level, sorted
+  Distribution citus;
 
   Column code;  // its type is shortcode or text
   Column url;
