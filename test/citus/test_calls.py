@@ -99,6 +99,15 @@ def test_clients_race_for_few_codes(fleet, connection, kind):
 
 
 @each_kind
+def test_an_open_batch_does_not_hold_up_single_calls(fleet, connection, kind):
+    space = create_space(connection, kind)
+    connection.execute("SET statement_timeout = '20s'")
+    with fleet.coordinator.connect() as other, other.transaction():
+        links = make_batch(other, space, 20) + make_singly(connection, space, 10)
+    assert_holds(connection, space, links)
+
+
+@each_kind
 def test_insert_codes_fills_a_space(connection, kind):
     space = create_space(connection, kind, **TINY)
     query = """SELECT shortcode.insert_codes(%s, 128, '{"url": "https://example.com/"}')"""

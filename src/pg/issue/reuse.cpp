@@ -22,6 +22,19 @@ const Link* find_reusable(Generator& generator, const Item& item, Visibility vis
   return link;
 }
 
+// Whether the row that the reuse index objected to is newer than the snapshot.
+bool has_lost_race(Generator& generator, const Item& item) {
+  const Table& table = generator.store.table;
+  // postgres_fdw reads a shard with one snapshot, at any level, so the newer row cannot be seen.
+  if (table.has_foreign_parts)
+    return find_reusable(generator, item, Visibility::latest, Search::By::any_url) == nullptr;
+  if (!IsolationUsesXactSnapshot()) return false;
+  // Citus does so only at these levels.
+  if (table.is_remote)
+    return find_reusable(generator, item, Visibility::transaction, Search::By::any_url) == nullptr;
+  return find_reusable(generator, item, Visibility::latest) != nullptr;
+}
+
 }  // namespace
 
 void check_reuse_key(const Table& table, const Item& item) {
@@ -41,13 +54,7 @@ bool settle_by_reuse(Generator& generator, Item& item) {
 }
 
 void give_up_reuse(Generator& generator, Item& item) {
-  // postgres_fdw reads a shard with one snapshot, at any level, so the newer row cannot be seen.
-  const bool lost_race =
-      generator.store.table.has_foreign_parts
-          ? find_reusable(generator, item, Visibility::latest, Search::By::any_url) == nullptr
-          : IsolationUsesXactSnapshot() &&
-                find_reusable(generator, item, Visibility::latest) != nullptr;
-  if (lost_race) {
+  if (has_lost_race(generator, item)) {
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("could not serialize access due to a concurrent link to the same URL"),
             errhint("Retry the transaction, and it will get that link's code."));

@@ -47,12 +47,15 @@ constexpr const char* kNodeRole = "pg_dist_local_group";
 }  // namespace
 
 Distribution distribution_of(Oid table) {
-  const auto key = read_catalog("pg_dist_partition", "partkey",
-                                CatalogKey{"pg_dist_partition_logical_relid_index", "logicalrelid",
-                                           F_OIDEQ, ObjectIdGetDatum(table)});
-  if (!key) return {};
-  if (key->isnull) return {.is_managed = true};
-  return {true, castNode(Var, stringToNode(TextDatumGetCString(key->value)))->varattno};
+  constexpr char kOneCopy = 's';
+  const CatalogKey row{"pg_dist_partition_logical_relid_index", "logicalrelid", F_OIDEQ,
+                       ObjectIdGetDatum(table)};
+  const auto model = read_catalog("pg_dist_partition", "repmodel", row);
+  if (!model) return {};
+  Distribution distribution{true, DatumGetChar(model->value) != kOneCopy};
+  if (const auto key = read_catalog("pg_dist_partition", "partkey", row); key && !key->isnull)
+    distribution.column = castNode(Var, stringToNode(TextDatumGetCString(key->value)))->varattno;
+  return distribution;
 }
 
 Oid table_of_shard(Oid relation) {

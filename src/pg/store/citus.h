@@ -9,6 +9,7 @@ namespace shortcode {
 // Citus keeps the rows of its tables in shards, and the table itself looks like a local one.
 struct Distribution {
   bool is_managed = false;
+  bool is_replicated = false;             // as a reference table is
   AttrNumber column = InvalidAttrNumber;  // none if one shard has every row
 };
 

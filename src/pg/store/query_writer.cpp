@@ -21,7 +21,8 @@ struct Traits {
 
 Traits traits_of(const Table& table) {
   Traits traits;
-  traits.takes_on_conflict = !table.has_foreign_parts;
+  // For that clause Citus locks a replicated shard exclusively, which deadlocks with plain inserts.
+  traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;
   for_each_part(table, [&](Relation part) {
     const bool has_rules = part->rd_rules != nullptr;
     traits.may_change_codes |=
