@@ -140,10 +140,9 @@ class HeapInsert {
 
   std::span<TupleTableSlot*> make_slots(size_t rows) {
     const auto slots = allocate<TupleTableSlot*>(std::min(rows, kRowsAtOnce));
-    // One row is cheapest as it is. Several are each formed into a tuple, which their slots keep.
-    const TupleTableSlotOps* kind = slots.size() == 1 ? &TTSOpsVirtual : &TTSOpsHeapTuple;
+    // Such a slot keeps the tuple that it forms, which a speculative insertion asks for twice.
     for (TupleTableSlot*& slot : slots)
-      slot = ExecInitExtraTupleSlot(executor_, relation_->rd_att, kind);
+      slot = ExecInitExtraTupleSlot(executor_, relation_->rd_att, &TTSOpsHeapTuple);
     return slots;
   }
 
