@@ -29,13 +29,17 @@ void write(Store& store, Items items, Skip skip) {
   });
 }
 
-// Gives the unique violation, if there was one. Then nothing was stored.
+bool may_be_from_a_clash(int sqlstate) {
+  return sqlstate == ERRCODE_UNIQUE_VIOLATION || sqlstate == ERRCODE_EXCLUSION_VIOLATION;
+}
+
+// Gives the violation, if there was one. Then nothing was stored.
 ErrorData* try_to_write(Store& store, Items items, Skip skip) {
   if (skip == Skip::any_of_ours) {
     write(store, items, skip);
     return nullptr;
   }
-  ErrorData* violation = catch_error(is_unique_violation, [&] { write(store, items, skip); });
+  ErrorData* violation = catch_error(may_be_from_a_clash, [&] { write(store, items, skip); });
   if (violation == nullptr) return nullptr;
   for (Item* item : items) item->try_again();
   return violation;

@@ -235,12 +235,20 @@ class HeapInsert {
   std::span<ExprState*> expressions_;  // nullptr where there is nothing to compute
 };
 
+// Whether a clash could also break a constraint that is no arbiter, and so raise an error.
+bool may_repeat_the_code(Relation table) {
+  bool may = table->rd_att->constr != nullptr && table->rd_att->constr->has_generated_stored;
+  for_each_index(table, [&](Relation index) { may |= index->rd_index->indisexclusion; });
+  return may;
+}
+
 class HeapWriter final : public Writer {
  public:
   explicit HeapWriter(Store& store) : store_(store) {
     Relation relation = table_open(store.table.id, NoLock);
     // Logical decoding cannot follow a speculative insertion into such a table.
     can_skip_ = !RelationIsUsedAsCatalogTable(relation);
+    skips_every_clash_ = can_skip_ && !may_repeat_the_code(relation);
     table_close(relation, NoLock);
   }
 
@@ -266,7 +274,8 @@ class HeapWriter final : public Writer {
 
   // Only a volatile default or check can do anything that a skipped row would leave behind.
   [[nodiscard]] bool skips_freely(const Item& item) override {
-    const HeapInsertPlan* plan = can_skip_ ? plan_for(fields_of(store_.table, item)) : nullptr;
+    const HeapInsertPlan* plan =
+        skips_every_clash_ ? plan_for(fields_of(store_.table, item)) : nullptr;
     return plan != nullptr && !plan->needs_one_row_at_a_time;
   }
 
@@ -296,6 +305,7 @@ class HeapWriter final : public Writer {
 
   List* plans_ = NIL;
   bool can_skip_;
+  bool skips_every_clash_;
 };
 
 bool needs_a_statement(const Trigger& trigger) {

@@ -7,6 +7,7 @@ extern "C" {
 #include <access/relation.h>
 #include <access/xlog.h>
 #include <access/xloginsert.h>
+#include <catalog/pg_sequence.h>
 #include <commands/sequence.h>
 #include <storage/bufmgr.h>
 #include <tcop/utility.h>
@@ -63,19 +64,28 @@ int64_t take_one(const Config& config) {
   return nextval_internal(config.sequence, false) - 1;
 }
 
+int64_t max_value_of(Oid sequence) {
+  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(sequence));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", sequence);
+  const int64_t value = reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row))->seqmax;
+  ReleaseSysCache(row);
+  return value;
+}
+
 // Takes `count` tickets from `floor` on, in one step. A read and then a setval would lose any
 // nextval between the two. `spare` is a ticket in hand, which is used if it is the one just before.
 int64_t jump(const Config& config, int64_t count, int64_t floor, std::optional<int64_t> spare) {
   PreventCommandIfReadOnly("setval()");
   PreventCommandIfParallelMode("setval()");
   LockRelationOid(config.sequence, RowExclusiveLock);
+  const int64_t max_value = max_value_of(config.sequence);
   // Only a transaction with an id flushes its WAL when it commits.
   GetTopTransactionId();
 
   SequenceRow row(config.sequence, BUFFER_LOCK_EXCLUSIVE);
   const int64_t next = row.next_ticket();
   const int64_t first = std::max(spare == next - 1 ? next - 1 : next, floor);
-  const bool fits = first <= INT64_MAX - count;
+  const bool fits = first <= max_value - count;
   if (fits && first + count > 0) row.set_next_ticket(first + count);
   row.close();
   if (fits) return first;
