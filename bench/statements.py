@@ -34,6 +34,11 @@ INSERT_ROWS = Pair(
                   AS given (code text, url text, title text, owner_id bigint)""",
     "pages, floor_pages",
 )
+GUARDED_ROWS = Pair(
+    "INSERT INTO guarded_links (url) SELECT url FROM {input} LIMIT 100000",
+    "INSERT INTO peer_guarded (url) SELECT url FROM {input} LIMIT 100000",
+    "guarded_links, peer_guarded",
+)
 
 # Makes the table {json}, whose one row has the arrays for both, uncompressed.
 MAKE_JSON = """

@@ -47,8 +47,8 @@ def time_inserts(bench: Bench, pair: Pair, **contenders: str) -> dict[str, float
     )
 
 
-def time_bulk(bench: Bench, pair: Pair, **peer: str) -> dict[str, float]:
-    contenders = {"ours": pair.ours, "floor": pair.other, **peer}
+def time_bulk(bench: Bench, pair: Pair, **others: str) -> dict[str, float]:
+    contenders = {"ours": pair.ours, **(others or {"floor": pair.other})}
     return bench.medians(
         {
             name: partial(bench.time, sql.format(**SOURCES), empty(pair))
@@ -80,7 +80,8 @@ def insert_link(bench: Bench) -> dict[str, float]:
 
 def insert_links(bench: Bench) -> dict[str, float]:
     pair = with_peer_table(statements.INSERT_LINKS)
-    return time_bulk(bench, pair, peer=pair.ours.replace("insert_links", "peer_insert_links"))
+    peer = pair.ours.replace("insert_links", "peer_insert_links")
+    return time_bulk(bench, pair, floor=pair.other, peer=peer)
 
 
 def reuse(bench: Bench) -> dict[str, float]:
@@ -104,6 +105,10 @@ def scoped_insert_row(bench: Bench) -> dict[str, float]:
 def guard(bench: Bench) -> dict[str, float]:
     pair = statements.GUARDED_INSERT
     return time_inserts(bench, pair, peer=pair.other)
+
+
+def guarded_rows(bench: Bench) -> dict[str, float]:
+    return time_bulk(bench, statements.GUARDED_ROWS, peer=statements.GUARDED_ROWS.other)
 
 
 def index_build(bench: Bench) -> dict[str, float]:
@@ -146,6 +151,7 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (insert_rows, "`insert_rows`, a million of three fields", as_duration),
     (scoped_insert_row, "scoped `insert_row`, 2 clients", as_rate),
     (guard, "INSERT through the guard, 2 clients", as_rate),
+    (guarded_rows, "the same, 100,000 rows in one statement", as_duration),
     (index_build, "index build, a million codes", as_duration),
     (index_lookups, "index lookups, a million", as_duration),
     (resolve_link, "`resolve_link`, 2 clients", as_rate),

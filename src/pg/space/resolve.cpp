@@ -30,10 +30,16 @@ bool is_junk(int sqlstate) {
          sqlstate == ERRCODE_UNDEFINED_SCHEMA || sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED;
 }
 
+// The usual scopes, which need no subtransaction to be read in.
+bool cannot_be_junk(Oid type, std::string_view text) {
+  if (type == TEXTOID || type == VARCHAROID) return true;
+  const size_t safe_digits = type == INT8OID ? 18 : type == INT4OID ? 9 : 0;
+  return !text.empty() && text.size() <= safe_digits && std::ranges::all_of(text, is_digit);
+}
+
 // nullptr for a scope that is junk.
 const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
-  const Oid type = table.scope.type;
-  if (!table.scope || scope.isnull || type == TEXTOID || type == VARCHAROID)
+  if (!table.scope || scope.isnull || cannot_be_junk(table.scope.type, view_of(scope.value)))
     return &row_in_scope(table, scope);
   const Row* row = nullptr;
   catch_error(is_junk, [&] { row = &row_in_scope(table, scope); });

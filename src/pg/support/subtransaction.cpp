@@ -7,10 +7,6 @@ extern "C" {
 
 namespace shortcode {
 
-bool is_unique_violation(int sqlstate) {
-  return sqlstate == ERRCODE_UNIQUE_VIOLATION;
-}
-
 bool is_fault_of_input(int sqlstate) {
   const int category = ERRCODE_TO_CATEGORY(sqlstate);
   return (category == ERRCODE_DATA_EXCEPTION &&

@@ -8,8 +8,6 @@ namespace shortcode {
 
 using ErrorTest = bool (*)(int sqlstate);
 
-bool is_unique_violation(int sqlstate);
-
 // Whether the values that were given are to blame, and not the caller, the space or the server.
 bool is_fault_of_input(int sqlstate);
 
