@@ -9,7 +9,7 @@
 #   WERROR         if set, warnings are errors
 
 DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data \
-                  test-citus fuzz lint dist deb release-script
+                  test-citus fuzz lint portable dist deb release-script
 .PHONY: $(DEVELOPER_GOALS)
 
 # What the demo is given is text: make must not expand a $ in it, here or in a make further down.
@@ -81,6 +81,10 @@ fuzz:
 lint:
 	$(NEED) server unit python clients node lint
 	scripts/lint
+
+# It needs no compiler or server.
+portable:
+	scripts/portable >shortcode-portable.sql
 
 dist:
 	$(NEED) archive

@@ -7,12 +7,17 @@ namespace {
 
 constexpr std::string_view kCustomPrefix = "symbols:";
 
+// scripts/portable reads these lines too.
+constexpr auto kNamed = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"unambiguous", "abcdefghijkmnpqrstuvwxyz23456789"},
+    {"crockford", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"},
+    {"base36", "0123456789abcdefghijklmnopqrstuvwxyz"},
+    {"base62", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"},
+});
+
 std::optional<std::string_view> symbols_of(std::string_view specification) {
-  if (specification == "unambiguous") return "abcdefghijkmnpqrstuvwxyz23456789";
-  if (specification == "crockford") return "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  if (specification == "base36") return "0123456789abcdefghijklmnopqrstuvwxyz";
-  if (specification == "base62") {
-    return "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  for (const auto& [name, symbols] : kNamed) {
+    if (specification == name) return symbols;
   }
   if (specification.starts_with(kCustomPrefix)) return specification.substr(kCustomPrefix.size());
   return std::nullopt;

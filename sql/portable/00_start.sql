@@ -1,0 +1,41 @@
+-- shortcode @VERSION@, for PostgreSQL servers that cannot load the extension. See docs/portable.md.
+--
+-- Run it as the database's owner, with any client. It is one statement, so it does all or nothing.
+-- It makes the schema shortcode, and three functions in the current schema.
+--
+-- Names that start with an underscore are internal. Only _take_tickets runs with other rights than
+-- its caller's. Only _run uses the caller's search_path, and only for your table's sake.
+DO $portable$
+DECLARE
+  home pg_catalog.name := pg_catalog.current_schema();
+  original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  entry pg_catalog.regprocedure;
+BEGIN
+PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+IF to_regnamespace('shortcode') IS NOT NULL THEN
+  RAISE duplicate_schema USING MESSAGE = format('shortcode is already installed, %s',
+    CASE WHEN EXISTS (SELECT FROM pg_extension WHERE extname = 'shortcode')
+    THEN 'as the extension' ELSE 'or another schema has its name' END);
+ELSIF home IS NULL THEN
+  RAISE invalid_schema_name USING MESSAGE = 'search_path names no schema for insert_link';
+ELSIF getdatabaseencoding() <> 'UTF8' THEN
+  RAISE feature_not_supported USING MESSAGE = 'the portable shortcode needs a UTF8 database';
+END IF;
+
+CREATE SCHEMA shortcode;
+COMMENT ON SCHEMA shortcode IS 'the portable shortcode @VERSION@';
+
+CREATE FUNCTION shortcode._fail(state text, message text, hint text = NULL) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+  IF hint IS NULL THEN RAISE USING ERRCODE = state, MESSAGE = message; END IF;
+  RAISE USING ERRCODE = state, MESSAGE = message, HINT = hint;
+END $$;
+
+CREATE FUNCTION shortcode._required(value anyelement, name text) RETURNS anyelement
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  IF value IS NULL THEN PERFORM shortcode._fail('22004', name || ' must not be null'); END IF;
+  RETURN value;
+END $$;
+
