@@ -56,17 +56,17 @@ constexpr bool spell(std::string_view word, size_t number, char* spelling) {
   return has_letter;
 }
 
-constexpr size_t kRoom = [] {
-  size_t room = 0;
+constexpr size_t kTextSize = [] {
+  size_t size = 0;
   for (const std::string_view word : kBlockedWords) {
-    room += count_spellings(word) * (word.size() + 1);
+    size += count_spellings(word) * (word.size() + 1);
   }
-  return room;
+  return size;
 }();
 
 // One after another, each ended by a NUL.
 struct Spellings {
-  std::array<char, kRoom> text{};
+  std::array<char, kTextSize> text{};
   size_t count = 0;
 };
 

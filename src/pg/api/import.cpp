@@ -1,6 +1,5 @@
 // Moving in from another shortener.
 #include "pg/import/import.h"
-
 #include "pg/api/report.h"
 #include "pg/issue/bulk.h"
 #include "pg/space/fitness.h"

@@ -81,10 +81,10 @@ SQL_FUNCTION(length_for) {
   const Decimal links = links_argument(fcinfo);
   check_max_fill(PG_GETARG_FLOAT8(1));
   const Decimal radix = Decimal::of(alphabet_argument(fcinfo, 2).size());
-  Decimal room{DirectFunctionCall1(float8_numeric, PG_GETARG_DATUM(1))};
+  Decimal quota{DirectFunctionCall1(float8_numeric, PG_GETARG_DATUM(1))};
   for (int length = 1; length <= kMaxCodeLength; ++length) {
-    room = room * radix;
-    if (!(room < links)) PG_RETURN_INT32(length);
+    quota = quota * radix;
+    if (!(quota < links)) PG_RETURN_INT32(length);
   }
   ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
           errmsg("that many links need codes of more than %d characters", kMaxCodeLength));

@@ -4,11 +4,9 @@
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/store/triggers.h"
-
 #include "pg/support/input.h"
 
 extern "C" {
-
 #include <utils/datum.h>
 }
 

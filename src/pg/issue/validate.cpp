@@ -29,7 +29,7 @@ void check_against_pattern(const Space& space, std::string_view alias) {
 }  // namespace
 
 void check_alias(const Space& space, std::string_view alias) {
-  if (space.config.alias_pattern != nullptr && space.table().code.type == TEXTOID) {
+  if (space.config.alias_pattern != nullptr && space.table().has_text_codes()) {
     check_against_pattern(space, alias);
   } else {
     check_code(alias);
@@ -51,7 +51,7 @@ void validate(const Space& space, Item& item, size_t element) {
   if (item.origin == Item::Origin::alias) {
     if (!item.is_imported) {
       check_alias(space, item.code);
-    } else if (table.code.type == TEXTOID) {
+    } else if (table.has_text_codes()) {
       check_slug(item.code);
     } else {
       check_code(item.code);

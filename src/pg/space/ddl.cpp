@@ -47,14 +47,14 @@ Oid make_table(const Settings& settings) {
   const auto is_case_setting = [&](bool value) {
     return settings.is_set("ignore_case") && DatumGetBool(settings["ignore_case"]) == value;
   };
-  const bool is_plain = parse_alphabet(view_of(settings["alphabet"])).needs_case() ||
-                        is_case_setting(false) || !settings.is_none("alias_pattern");
+  const bool is_text = parse_alphabet(view_of(settings["alphabet"])).needs_case() ||
+                       is_case_setting(false) || !settings.is_none("alias_pattern");
 
   StringInfoData sql;
   initStringInfo(&sql);
   appendStringInfo(&sql, "CREATE TABLE %s (%s %s", table, code,
-                   is_plain ? "pg_catalog.text COLLATE pg_catalog.\"C\""
-                            : format_type_be_qualified(shortcode_type()));
+                   is_text ? "pg_catalog.text COLLATE pg_catalog.\"C\""
+                           : format_type_be_qualified(shortcode_type()));
   const auto add = [&](const char* column, const char* definition) {
     if (column != nullptr) appendStringInfo(&sql, ", %s %s", quote_identifier(column), definition);
   };
@@ -66,7 +66,7 @@ Oid make_table(const Settings& settings) {
   add(scope, "pg_catalog.text NOT NULL");
   appendStringInfo(&sql, ", PRIMARY KEY (%s%s))", in_scope, code);
   run_command(sql.data);
-  if (is_plain && is_case_setting(true)) {
+  if (is_text && is_case_setting(true)) {
     run_command(
         psprintf("CREATE UNIQUE INDEX ON %s (%spg_catalog.lower(%s))", table, in_scope, code));
   }

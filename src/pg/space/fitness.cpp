@@ -3,9 +3,9 @@
 #include "pg/settings/registry.h"
 #include "pg/store/indexes.h"
 #include "pg/store/partitions.h"
+#include "pg/strategies/tickets.h"
 
 extern "C" {
-#include <catalog/pg_sequence.h>
 #include <commands/trigger.h>
 #include <storage/bufmgr.h>
 }
@@ -37,7 +37,7 @@ bool has_built_in_columns(TupleDesc columns) {
 }
 
 const char* find_built_in_change(Relation relation, const Table& table) {
-  if (!has_built_in_columns(relation->rd_att) || table.code.type == TEXTOID) return "other columns";
+  if (!has_built_in_columns(relation->rd_att) || table.has_text_codes()) return "other columns";
   if (table.has_row_security) return "row security";
   if (relation->rd_rules != nullptr) return "a rule";
   if (relation->rd_rel->relchecks > 0) return "a check constraint";
@@ -62,10 +62,7 @@ void require_unaltered_built_in(const Table& table) {
 }
 
 void require_plain_counter(const Space& space) {
-  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(space.config.sequence));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", space.config.sequence);
-  const FormData_pg_sequence sequence = *reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row));
-  ReleaseSysCache(row);
+  const FormData_pg_sequence sequence = options_of_counter(space.config);
   if (sequence.seqincrement == 1 && sequence.seqcache == 1 && sequence.seqmin == 1 &&
       !sequence.seqcycle) {
     return;

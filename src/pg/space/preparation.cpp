@@ -49,7 +49,7 @@ void remember_expiry_column(Settings& settings, Oid table) {
 // From then on, a new index does not change which codes are the same.
 void remember_case(Space& space) {
   const Table& table = space.table();
-  if (table.code.type != TEXTOID || (!table.is_lowered && !can_store("ignore_case"))) return;
+  if (!table.has_text_codes() || (!table.is_lowered && !can_store("ignore_case"))) return;
   space.config.settings.set("ignore_case", BoolGetDatum(table.is_lowered));
 }
 
@@ -65,13 +65,13 @@ void check_pattern(text* pattern) {
 // What the call asked for in so many words, and the space cannot do.
 void check_changes(const Space& space, const Changes& changes) {
   const char* column = space.table().code.name;
-  const bool is_plain = space.table().code.type == TEXTOID;
-  if (!is_plain && changes.value_of("ignore_case") == BoolGetDatum(false)) {
+  const bool is_text = space.table().has_text_codes();
+  if (!is_text && changes.value_of("ignore_case") == BoolGetDatum(false)) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("ignore_case cannot be false: column \"%s\" has type shortcode", column));
   }
   if (const auto pattern = changes.value_of("alias_pattern")) {
-    if (!is_plain) {
+    if (!is_text) {
       ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
               errmsg("alias_pattern needs a text or varchar column, but \"%s\" has type shortcode",
                      column));

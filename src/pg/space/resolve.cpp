@@ -9,7 +9,7 @@ namespace {
 
 bool could_be_stored(const Table& table, std::string_view code) {
   // A text column may hold imported codes with any characters.
-  if (table.code.type == TEXTOID) return !code.empty() && code.size() <= kMaxCodeLength;
+  if (table.has_text_codes()) return !code.empty() && code.size() <= kMaxCodeLength;
   return !find_code_fault(code);
 }
 

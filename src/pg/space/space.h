@@ -26,7 +26,6 @@ struct Space {
   Generator generator;
 
   // Kept by the cache.
-
   bool is_adopted = false;
   bool may_be_claimed = false;  // so a restore's comment, which invalidates nothing, may end it
   bool is_retired = false;

@@ -33,7 +33,7 @@ bool is_partitioned_by_key(Relation part, const Table& table) {
     const bool is_scope =
         table.scope && columns[i] == table.scope.number_in(id) && has_own_collation;
     const bool is_code = columns[i] == table.code.number_in(id) && !table.is_lowered &&
-                         (table.code.type != TEXTOID || table.heeds_case || has_own_collation);
+                         (!table.has_text_codes() || table.heeds_case || has_own_collation);
     if (!is_scope && !is_code) return false;
   }
   return true;
@@ -196,7 +196,7 @@ void require_unique_codes(const Table& table, bool has_reuse) {
     if (part->rd_rel->relkind == RELKIND_PARTITIONED_TABLE) {
       require_partitioned_by_key(part, table);
     } else if (part->rd_rel->relkind == RELKIND_FOREIGN_TABLE) {
-      require_usable_shard(RelationGetRelid(part), has_reuse || table.code.type != TEXTOID);
+      require_usable_shard(RelationGetRelid(part), has_reuse || !table.has_text_codes());
     } else {
       require_code_index(part, table);
     }

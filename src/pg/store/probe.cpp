@@ -123,7 +123,7 @@ Items find_by_walking(const Table& table, Items items) {
 
 bool is_worth_walking(const Table& table, size_t items) {
   constexpr size_t kItemsPerPage = 16;
-  if (table.is_remote || table.is_partitioned || table.code.type == TEXTOID || table.scope)
+  if (table.is_remote || table.is_partitioned || table.has_text_codes() || table.scope)
     return false;
   Relation index = index_open(table.code_key.index, AccessShareLock);
   const bool is_ascending = index->rd_indoption[0] == 0;

@@ -69,10 +69,10 @@ UniqueKey find_key(Relation relation, const Table& table,
 }
 
 void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
-  const bool is_plain = table.code.type == TEXTOID;
-  table.is_lowered = is_plain && !ignore_case.isnull && DatumGetBool(ignore_case.value);
+  const bool is_text = table.has_text_codes();
+  table.is_lowered = is_text && !ignore_case.isnull && DatumGetBool(ignore_case.value);
   table.code_key = find_key(relation, table, find_code_key);
-  if (is_plain && ignore_case.isnull && table.code_key.parts.empty()) {
+  if (is_text && ignore_case.isnull && table.code_key.parts.empty()) {
     table.is_lowered = true;
     table.code_key = find_key(relation, table, find_code_key);
     table.is_lowered = !table.code_key.parts.empty();

@@ -65,6 +65,9 @@ struct Table {
   bool has_row_security;
   bool reusable_defaults_to_false;
 
+  // Rather than the type shortcode.
+  [[nodiscard]] bool has_text_codes() const { return code.type == TEXTOID; }
+
   // An order in which codes that the column takes for the same are neighbours.
   [[nodiscard]] bool precedes(std::string_view a, std::string_view b) const {
     return heeds_case ? a < b : compare_codes(a, b) < 0;

@@ -99,7 +99,6 @@ const Strategy kScrambled = {.name = "scrambled",
                              .recount = recount,
                              .on_import = recount,
                              .progress = progress,
-
                              .frozen_settings = kFrozen};
 
 }  // namespace shortcode

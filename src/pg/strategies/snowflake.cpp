@@ -1,6 +1,5 @@
 // Time, node and sequence. It is a counter that the clock pushes forward and nothing pushes back.
 #include "core/snowflake.h"
-
 #include "pg/strategies/counting.h"
 #include "pg/strategies/tickets.h"
 
@@ -90,7 +89,6 @@ const Strategy kSnowflake = {.name = "snowflake",
                              .recount = recount,
                              .on_import = recount,
                              .progress = progress,
-
                              .frozen_settings = kFrozen};
 
 }  // namespace shortcode

@@ -7,7 +7,6 @@ extern "C" {
 #include <access/relation.h>
 #include <access/xlog.h>
 #include <access/xloginsert.h>
-#include <catalog/pg_sequence.h>
 #include <commands/sequence.h>
 #include <storage/bufmgr.h>
 #include <tcop/utility.h>
@@ -64,21 +63,13 @@ int64_t take_one(const Config& config) {
   return nextval_internal(config.sequence, false) - 1;
 }
 
-int64_t max_value_of(Oid sequence) {
-  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(sequence));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", sequence);
-  const int64_t value = reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row))->seqmax;
-  ReleaseSysCache(row);
-  return value;
-}
-
 // Takes `count` tickets from `floor` on, in one step. A read and then a setval would lose any
 // nextval between the two. `spare` is a ticket in hand, which is used if it is the one just before.
 int64_t jump(const Config& config, int64_t count, int64_t floor, std::optional<int64_t> spare) {
   PreventCommandIfReadOnly("setval()");
   PreventCommandIfParallelMode("setval()");
   LockRelationOid(config.sequence, RowExclusiveLock);
-  const int64_t max_value = max_value_of(config.sequence);
+  const int64_t max_value = options_of_counter(config).seqmax;
   // Only a transaction with an id flushes its WAL when it commits.
   GetTopTransactionId();
 
@@ -106,6 +97,14 @@ int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
 }
 
 }  // namespace
+
+FormData_pg_sequence options_of_counter(const Config& config) {
+  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(config.sequence));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", config.sequence);
+  const FormData_pg_sequence options = *reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row));
+  ReleaseSysCache(row);
+  return options;
+}
 
 int64_t take_tickets_for_lengths(const Config& config, int64_t count, int64_t floor) {
   const int64_t ticket = take_one(config);

@@ -3,7 +3,13 @@
 
 #include "pg/settings/config.h"
 
+extern "C" {
+#include <catalog/pg_sequence.h>
+}
+
 namespace shortcode {
+
+FormData_pg_sequence options_of_counter(const Config& config);
 
 // The first of `count` tickets in a row, none of them below `floor`.
 int64_t take_tickets(const Config& config, int64_t count, int64_t floor = 0);

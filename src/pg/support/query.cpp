@@ -9,9 +9,6 @@ extern "C" {
 namespace shortcode {
 namespace {
 
-// Each choice of columns in a row has a statement of its own, so there must be a limit.
-constexpr int kMaxKeptPlans = 64;
-
 struct KeptPlan {
   std::string_view sql;
   std::span<const Oid> types;

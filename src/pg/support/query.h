@@ -6,6 +6,9 @@
 
 namespace shortcode {
 
+// Each choice of columns in a row has a plan of its own, so there must be a limit.
+constexpr int kMaxKeptPlans = 64;
+
 struct Parameter {
   Oid type;
   NullableDatum datum;
