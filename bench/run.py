@@ -9,11 +9,13 @@ from growth_costs import measure_growth_costs
 from imports import measure_imports
 from instructions import count_instructions
 from measure import Bench
+from portable import compare_with_portable
 from scale import measure_scale
 from strategies import compare_strategies
 from workloads import WORKLOADS, compare_with_peers
 
-USUAL_PARTS = [workload.__name__ for workload, _, _ in WORKLOADS] + ["strategies", "import_links"]
+USUAL_PARTS = [workload.__name__ for workload, _, _ in WORKLOADS]
+USUAL_PARTS += ["strategies", "import_links", "portable"]
 PARTS = [*USUAL_PARTS, "growth_costs"]
 
 
@@ -48,6 +50,8 @@ def main() -> None:
             compare_strategies(bench)
         if "import_links" in arguments.only:
             measure_imports(bench)
+        if "portable" in arguments.only:
+            compare_with_portable(bench)
         if arguments.scale:
             measure_scale(bench)
         if arguments.scale or "growth_costs" in arguments.only:
