@@ -1,13 +1,9 @@
 -- The functions that need no table.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(45);
+SELECT plan(37);
 
 SELECT gives('SELECT ' || expression, expected) FROM (VALUES
-  ($$shortcode.generate() ~ '^[a-km-np-z2-9]{6}$'$$, 'true'),
-  ($$length(shortcode.generate(1))$$, '1'),
-  ($$shortcode.generate(alphabet => 'symbols:01', length => 255) ~ '^[01]{255}$'$$, 'true'),
-  ($$shortcode.generate(NULL)$$, NULL),
   ($$shortcode.encode(0)$$, '0'),
   ($$shortcode.encode(61)$$, 'Z'),
   ($$shortcode.encode(62)$$, '10'),
@@ -36,8 +32,6 @@ SELECT is_empty($$SELECT n, length FROM numbers, unnest('{13,14,32}'::int[]) AS 
   'unscramble inverts scramble, at every key size');
 
 SELECT fails('SELECT shortcode.' || call, state, fragment) FROM (VALUES
-  ('generate(0)', '22023', 'length'), ('generate(256)', '22023', 'length'),
-  ($$generate(6, 'hex')$$, '22023', 'hex'), ($$generate(6, '')$$, '22023', 'alphabet'),
   ('encode(-1)', '22023', 'negative'),
   ($$decode('aZl8N0y58M8')$$, '22003', 'bigint'), ($$decode(repeat('Z', 255))$$, '22003', 'bigint'),
   ($$decode('-1')$$, '22P02', '"-"'), ($$decode('')$$, '22P02', 'empty'),

@@ -1,40 +1,22 @@
--- Up to 2^20 codes, a space is full only when none is free.
+-- Full spaces under hash and pool, with the type shortcode, and up to 2^20 codes.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(66);
+\ir support/full_space.sql
+SELECT plan(51);
 
 CREATE FUNCTION make_pins(strategy text, length int, target regclass = NULL) RETURNS void
   RETURN shortcode.create_space('pins', target, strategy => strategy,
                                 min_length => length, max_length => length,
                                 alphabet => 'symbols:0123456789', blocked => '{}');
 
--- Stores every code of three digits but these.
-CREATE FUNCTION leave_free(VARIADIC free text[]) RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-  INSERT INTO pins (code, url)
-  SELECT code, url(0) FROM all_codes('0123456789', 3) AS code WHERE code <> ALL (free);
-END $$;
-
--- Each gives %1$s codes, and keeps them from being given again.
-CREATE TABLE calls (name text, query text, needs_pool boolean);
 INSERT INTO calls VALUES
-  ('insert_link', $$SELECT unnest(make_links('pins', %s))$$, false),
-  ('insert_links', $$SELECT code FROM insert_links(urls(%s), space => 'pins')$$, false),
-  ('insert_row', $$SELECT shortcode.insert_row('pins', jsonb_build_object('url', url(n)))
-                   FROM generate_series(1, %s) AS n$$, false),
-  ('next_code', $$INSERT INTO pins (code, url) SELECT shortcode.next_code('pins'), url(n)
-                  FROM generate_series(1, %s) AS n RETURNING code::text$$, false),
   ('lease', $$SELECT shortcode.lease('pins', %s)$$, true),
   ('refill', $$SELECT unnest(make_links('pins', shortcode.refill('pins', %s)::int))$$, true);
-
-CREATE FUNCTION codes_from(query text, count int) RETURNS text RETURN format(
-  $$WITH got (code) AS (%s) SELECT string_agg(code, ' ' ORDER BY code COLLATE "C") FROM got$$,
-  format(query, count));
 
 CREATE VIEW three_left AS
 SELECT format($$SELECT make_pins(%L, 3); SELECT leave_free('000', '517', '999');$$, strategy)
          AS setup, query, format('%s: %s', strategy, name) AS name
-FROM calls, unnest(ARRAY['random', 'hash', 'pool']) AS strategy
+FROM calls, unnest(ARRAY['hash', 'pool']) AS strategy
 WHERE (strategy = 'pool' OR NOT needs_pool) AND (strategy, name) <> ('hash', 'next_code');
 
 SELECT gives(setup || codes_from(query, 3), '000 517 999', name || ' finds the last free codes')
@@ -47,7 +29,6 @@ SELECT gives(format($$%s; SELECT make_pins('random', 3, 'pins');
                     definition, codes_from(query, 3)),
              '000 517 999', format('%s finds the last free codes of %s', name, kind))
 FROM calls, (VALUES
-  ('a varchar column', 'CREATE TABLE pins (code varchar(3) UNIQUE, url text)'),
   ('a descending index', $$CREATE TABLE pins (code shortcode, url text);
     CREATE UNIQUE INDEX ON pins (code DESC)$$),
   ('a partitioned table', $$CREATE TABLE pins (code shortcode PRIMARY KEY, url text)
@@ -75,21 +56,6 @@ WHERE strategy = 'pool' OR NOT needs_pool;
 
 SELECT gives($$SELECT make_pins('random', 4); SELECT insert_links(urls(9900), space => 'pins');
   SELECT make_links('pins', 100); SELECT count(*) FROM pins$$, '10000', 'every PIN of four digits');
-SELECT gives($$SELECT make_pins('random', 3); SELECT leave_free('517');
-  SELECT make_links('pins', 1); SELECT outcome('SELECT make_links(''pins'', 1)');
-  DELETE FROM pins WHERE code = '042'; SELECT make_links('pins', 1)$$, '{042}',
-  'a code that is deleted from a full space is found');
-SELECT gives($$
-  SELECT shortcode.create_space('s', alphabet => 'symbols:ab', max_length => 6, max_attempts => 1);
-  INSERT INTO s (code, url)
-  SELECT capitals(code), url(0) FROM all_codes('ab', 6) AS code WHERE code <> 'abbaab';
-  SELECT make_links('s', 1)$$, '{abbaab}', 'codes in another case are taken');
-SELECT gives($$
-  SELECT shortcode.create_space('s', alphabet => 'symbols:aA', max_length => 6, max_attempts => 1);
-  INSERT INTO s (code, url)
-  SELECT code, url(0) FROM all_codes('aA', 6) AS code WHERE code <> 'aAAaaA';
-  SELECT make_links('s', 1)$$, '{aAAaaA}', 'unless the column heeds case');
-
 -- A hash makes the first candidate known, so one row is enough for max_attempts clashes.
 CREATE FUNCTION clash_once(length int) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,71 +1,23 @@
--- When a space moves to longer codes.
+-- Growth under hash and pool, and resync.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(29);
-
-CREATE FUNCTION lengths() RETURNS text LANGUAGE plpgsql AS $$
-BEGIN
-  RETURN (SELECT string_agg(length || ':' || count, ' ' ORDER BY length)
-          FROM (SELECT length(code), count(*) FROM s GROUP BY 1) AS counts);
-END $$;
+\ir support/growth.sql
+SELECT plan(6);
 
 -- At these fills five clashes in a row have odds below one in a hundred million.
 SELECT gives(format($$SELECT shortcode.create_space('s', min_length => 2, strategy => %L);
                       SELECT %s; SELECT lengths()$$, strategy, call),
   '2:10 3:327 4:63', format('%s, %s: each length takes max_fill of its codes', strategy, call))
-FROM unnest(ARRAY['random', 'hash', 'pool']) AS strategy,
+FROM unnest(ARRAY['hash', 'pool']) AS strategy,
      unnest(ARRAY[$$make_links('s', 400)$$, $$insert_links(urls(400), space => 's')$$]) AS call;
-
-SELECT gives(format($$SELECT shortcode.create_space('s', %s); SELECT make_links('s', 20);
-                      SELECT lengths()$$, settings), expected, settings)
-FROM (VALUES
-  ('min_length => 1', '2:10 3:10'),
-  ('min_length => 2, max_length => 2', '2:20'),
-  ('min_length => 2, max_fill => 0.001', '2:1 3:19'),
-  ('max_fill => 1e-300', '32:20'),
-  ('max_fill => 1', '6:20'),
-  ('min_length => 255, max_length => 255', '255:20')
-) AS cases (settings, expected);
-
-SELECT shortcode.create_space('s', min_length => 2);
-CREATE FUNCTION next_length() RETURNS int RETURN length(insert_link(url(0), space => 's'));
-SELECT gives($$SELECT cardinality(make_links('s', 10))$$, '10', 'ten links, rolled back');
-SELECT is(next_length(), 3, 'a rollback does not bring the length back');
-DROP TABLE s;
 
 SELECT shortcode.create_space('s', alphabet => 'base36', min_length => 2, max_fill => 0.1);
 INSERT INTO s (code, url) SELECT all_codes('0123456789abcdefghijklmnopqrstuvwxyz', 2), url(0);
-SELECT is(next_length(), 3, 'clashes grow a space that an import filled');
+SELECT shortcode.resync('s');
+SELECT is(next_length(), 3, 'resync counts imported rows');
 DELETE FROM s;
-SELECT is(next_length(), 3, 'and that is remembered');
 SELECT shortcode.resync('s');
 SELECT is(next_length(), 2, 'resync goes back to a length with room');
-
-INSERT INTO s (code, url) SELECT shortcode.encode(n, 'base36'), url(0)
-FROM generate_series(36, 200) AS n
-ON CONFLICT DO NOTHING;
-SELECT gives(format('SELECT shortcode.%s; SELECT next_length()', call), expected, call) FROM (VALUES
-  ($$resync('s')$$, '3'),
-  ($$drop_space('s'), shortcode.create_space('s', 's', alphabet => 'base36', min_length => 2)$$,
-    '3'),
-  ($$alter_space('s', max_fill => 0.05)$$, '3'),
-  ($$alter_space('s', min_length => 9)$$, '9'),
-  ($$alter_space('s', alphabet => 'symbols:01', max_fill => 0.001)$$, '10')
-) AS cases (call, expected);
-DROP TABLE s;
-
-SELECT shortcode.create_space('s', alphabet => 'symbols:01', min_length => 3, max_length => 3,
-                              max_attempts => 1000);
-SELECT is(cardinality(make_links('s', 8)), 8, 'at max_length every code gets used');
-SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
-  'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;
-SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT insert_link(url(0), space => 's')$$, '101');
-SELECT gives($$SELECT shortcode.alter_space('s', max_length => 4); SELECT next_length()$$, '4');
-
-SELECT gives($$DROP TABLE s; SELECT shortcode.create_space('s', alphabet => 'symbols:012', min_length => 1,
-                                                         max_length => 3);
-  SELECT make_links('s', 39); SELECT lengths()$$, '1:3 2:9 3:27',
-  'a space is not full while a shorter code is free');
 
 SELECT * FROM finish();
 ROLLBACK;

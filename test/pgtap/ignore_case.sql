@@ -1,52 +1,32 @@
--- ignore_case: plain columns under a unique index on lower(code).
+-- ignore_case under every strategy, and with the type shortcode.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(179);
+\ir support/ignore_case.sql
+SELECT plan(86);
 
-CREATE FUNCTION make_table(code text, VARIADIC keys text[]) RETURNS text RETURN
-  format('CREATE TABLE t (code %s, url text, expires_at timestamptz, reusable boolean); ', code)
-  || 'CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable; '
-  || (SELECT string_agg(format('CREATE UNIQUE INDEX ON t (%s); ', key), '')
-      FROM unnest(keys) AS key);
-
-CREATE VIEW shapes (shape, make) AS
-  SELECT format('%s path, %s under %s', path, code, key), make_table(code, key) || take_path
-  FROM paths, (VALUES ('text', 'lower(code)'), ('varchar(20)', 'lower(code COLLATE "C")'))
-    AS keys (code, key);
-\set promo 'SELECT insert_link(url(0), ''Promo'', space => ''t''); '
-\set on '{"ignore_case": true}'
-\set off '{"ignore_case": false}'
-
-SELECT gives(make || define(with_strategy(strategy)) || :'promo' || $$
+SELECT gives(make || 'CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable; '
+    || define(with_strategy(strategy)) || :'promo' || $$
     SELECT insert_link(url(-1), space => 't'),
       shortcode.insert_row('t', '{"url": "http://a.example"}');
     SELECT insert_links(urls(70), space => 't');
     SELECT count(*) FROM t WHERE resolve_link(capitals(code), 't') = url
       AND shortcode.find_code(lower(code) || '.', 't') = code$$, '73', strategy || ', ' || shape)
-FROM strategies, shapes;
+FROM strategies, shapes WHERE strategy <> 'random' OR shape LIKE 'heap%';
 
 SELECT gives(make || define(four_codes() || with_strategy(strategy) || '{"max_attempts": 1000}')
     || $$INSERT INTO t VALUES ('AA', url(-1)), ('bB', url(-2)); SELECT $$ || call
     || $$; SELECT array_agg(lower(code) ORDER BY lower(code)) FROM t$$,
   '{aa,ab,ba,bb}', format('%s, %s: %s steps around codes in another case', strategy, shape, call))
-FROM shapes, unnest(ARRAY['random', 'counter', 'pool']) AS strategy,
+FROM shapes, unnest(ARRAY['counter', 'pool']) AS strategy,
      unnest(ARRAY[$$make_links('t', 2)$$, $$insert_links(urls(2), space => 't')$$]) AS call;
 
 SELECT gives(make || define(settings) || script, expected, shape || ': ' || claim)
 FROM shapes, (VALUES
-  ('an alias keeps its case', '{}'::jsonb, :'promo' || $$
-     SELECT ARRAY[code, resolve_link('pROMO', 't'),
-     resolve_link('PROMO'::shortcode, 't'), shortcode.find_code(' PROMO).', 't')] FROM t$$,
-   ARRAY['Promo', url(0), url(0), 'Promo']::text),
+  ('a shortcode is looked up', '{}'::jsonb,
+   :'promo' || $$SELECT resolve_link('PROMO'::shortcode, 't')$$, url(0)),
   ('alias_problem sees another case', '{}',
    :'promo' || $$SELECT error_code FROM shortcode.alias_problem('PROMO', 't')$$, '23505'),
-  ('junk finds nothing', '{}', :'promo' || $$SELECT count(resolve_link(junk, 't'))
-     FROM unnest(ARRAY['', 'prom_', 'prom%', 'é', repeat('P', 9000)]) AS junk$$, '0'),
-  ('next_code skips another case', four_codes(), $$INSERT INTO t VALUES ('AA'), ('Ab'), ('bB');
-     SELECT shortcode.next_code('t')$$, 'ba'),
-  ('an alphabet of capitals', four_codes() || '{"alphabet": "symbols:AB"}', $$
-     INSERT INTO t VALUES ('aa'), ('Ab'), ('bB'); SELECT insert_link(url(1), space => 't')$$, 'BA'),
   ('a pool skips an alias in another case', four_codes() || with_strategy('pool'), $$
      SELECT shortcode.refill('t', 4); SELECT insert_link(url(0), alias, space => 't')
      FROM unnest('{AA,AB,BB}'::text[]) AS alias; SELECT shortcode.lease('t', 1)$$, 'ba'),
@@ -55,63 +35,9 @@ FROM shapes, (VALUES
      SELECT insert_link(url(1), space => 't')$$, 'ba')
 ) AS cases (claim, settings, script, expected);
 
-SELECT fails(make || script, state, fragment, shape || ': ' || claim)
-FROM shapes, (VALUES
-  ('an alias in another case is taken',
-   define('{}') || :'promo' || $$SELECT insert_link(url(1), 'PROMO', space => 't')$$, '23505', ''),
-  ('the space is full', define(four_codes()) || $$
-     INSERT INTO t VALUES ('AA'), ('AB'), ('BA'), ('BB');
-     SELECT insert_link(url(1), space => 't')$$, '2200H', ''),
-  ('an alphabet with both cases', define('{"alphabet": "base62"}'), '22023', 'case'),
-  ('false needs an index on the code itself', define(:'off'), '55000', 'UNIQUE')
-) AS cases (claim, script, state, fragment);
-
-SELECT gives(make_table(code, key) || take_path || define(four_codes()) || $$
-    INSERT INTO t VALUES ('AA'); SELECT insert_links(urls(3), space => 't');
-    SELECT count(resolve_link(capitals(code), 't')) FROM t$$,
-  '3', format('%s path, %s under %s', path, code, key))
-FROM paths, (VALUES
-  ('text', 'lower(code) COLLATE "C"'), ('text', 'lower(code) text_pattern_ops'),
-  ('text COLLATE "C"', 'lower(code)'), ('text COLLATE "C"', 'lower(code COLLATE "default") DESC')
-) AS keys (code, key);
-
--- The default.
-SELECT gives(make_table('text', VARIADIC keys) || define(settings::jsonb) || :'promo' || $$
-    SELECT setting('ignore_case') || ' ' || (resolve_link('PROMO', 't') IS NOT NULL)$$,
-  format('%s %1$s', ignores::text), format('%s under %s', settings, keys))
-FROM (VALUES
-  (ARRAY['code'], '{}', false), (ARRAY['lower(code)'], '{}', true),
-  (ARRAY['code', 'lower(code)'], '{}', false), (ARRAY['lower(code)', 'code'], '{}', false),
-  (ARRAY['code', 'lower(code)'], :'on', true), (ARRAY['lower(code)'], '{"ignore_case": null}', true)
-) AS cases (keys, settings, ignores);
 SELECT gives(make_table('text', 'lower(code)') || $$SELECT shortcode.create_space('t', 't');$$
     || :'promo' || $$CREATE UNIQUE INDEX ON t (code); SELECT shortcode.resync('t');
-    SELECT resolve_link('PROMO', 't')$$, url(0), 'a later index does not change the default');
-SELECT fails(make_table('text', 'code', 'lower(code)') || define('{}') || :'promo'
-    || $$DROP INDEX t_code_idx; SELECT insert_link(url(1), space => 't')$$, '55000', '',
-  'nor does the loss of one');
-SELECT gives(make_table('text', 'code', 'lower(code)') || define('{}') || :'promo'
-    || $$SELECT resolve_link('PROMO', 't');$$ || define(:'on')
-    || $$SELECT resolve_link('PROMO', 't')$$, url(0), 'it can be turned on');
-SELECT gives(make_table('text', 'code', 'lower(code)') || define(:'on') || :'promo'
-    || define(:'off') || $$SELECT resolve_link('PROMO', 't')$$, NULL, 'and off');
-SELECT gives(make_table('text', 'code', 'lower(code)') || take_path
-    || define(four_codes() || settings::jsonb || '{"max_attempts": 1000}') || $$
-    INSERT INTO t VALUES ('AA'), ('bb'); SELECT make_links('t', 1);
-    SELECT insert_links(urls(1), space => 't'); SELECT count(*) FROM t$$,
-  '4', format('%s path, %s: a clash in either of two indexes is retried', path, settings))
-FROM paths, unnest(ARRAY[:'on', :'off']) AS settings;
-
--- What it needs.
-CREATE SCHEMA other;
-CREATE FUNCTION other.lower(text) RETURNS text IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1; END';
-SELECT fails(make_table('text', key) || define(:'on'), '55000', 'lower(', 'an index on ' || key)
-FROM unnest(ARRAY['code', 'upper(code)', 'lower(url)', 'lower(btrim(code))', 'other.lower(code)',
-                  'lower(code::varchar(3))']) AS key;
-SELECT gives(make_table('text', 'code') || format('SELECT follow_hint(%L); ', define(:'on'))
-    || define(:'on') || :'promo' || $$SELECT resolve_link('PROMO', 't') FROM pg_indexes
-    WHERE tablename = 't' AND indexdef LIKE '%lower((code COLLATE "C"))%'$$,
-  url(0), 'the hint makes the advised index');
+    SELECT resolve_link('PROMO', 't')$$, url(0), 'resync keeps the default after a later index');
 SELECT fails(make_table('shortcode', 'code') || define(:'off'), '22023', 'ignore_case',
   'a shortcode column cannot heed case');
 SELECT gives(make_table('shortcode', 'code') || define(:'on') || :'promo'
@@ -123,8 +49,6 @@ SELECT gives(make_table('text', 'code') || define('{}') || $$
     ALTER TABLE t ALTER code TYPE shortcode;
     SELECT shortcode.define_space(name, settings) FROM shortcode.spaces WHERE name = 't'$$,
   '', 'and its settings can then be given back');
-SELECT fails(make_table('text', 'code') || define('{"ignore_case": "perhaps"}'), '22023',
-  'ignore_case', 'a value of the wrong kind');
 SELECT fails($$CREATE TABLE t (code text PRIMARY KEY, url text) PARTITION BY HASH (code);
     CREATE TABLE t_0 PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0);
     CREATE UNIQUE INDEX ON t_0 (lower(code)); $$ || define(:'on'), '0A000', '',

@@ -1,49 +1,26 @@
--- resolve_link, and expiry.
+-- resolve_link with the type shortcode.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(34);
+SELECT plan(3);
 
--- The first is read straight from its index, and the others by a query.
 CREATE TABLE parted (code shortcode PRIMARY KEY, url text, expires_at timestamptz)
 PARTITION BY HASH (code);
 CREATE TABLE parted_0 PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 0);
 CREATE TABLE parted_1 PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 1);
 CREATE TABLE zoneless (code shortcode PRIMARY KEY, url varchar, expires_at timestamp);
 SELECT shortcode.create_space('parted', 'parted'), shortcode.create_space('zoneless', 'zoneless');
-CREATE TABLE links_made AS
-SELECT space, insert_link(url(1), alias, expiry, space)
+SELECT count(insert_link(url(1), alias, expiry, space))
 FROM unnest(ARRAY['links', 'parted', 'zoneless']) AS space,
-     (VALUES ('k7mq2x', NULL), ('past', now() - interval '1 minute'), ('future', now() + '1 day'),
-             ('forever', 'infinity'), ('never', '-infinity')) AS links (alias, expiry);
+     (VALUES ('k7mq2x', NULL), ('past', now() - interval '1 minute'), ('future', now() + '1 day')
+     ) AS links (alias, expiry);
 
 SELECT is(
-  ARRAY(SELECT resolve_link(typed, space)
-    FROM unnest(ARRAY['links', 'parted', 'zoneless']) AS space),
-  array_fill(CASE WHEN is_found THEN url(1) END, '{3}'), label(format('%L: %s', typed, is_found)))
-FROM (VALUES
-  ('k7mq2x', true), ('K7MQ2X', true), ('k7mq2x.', true), (' K7MQ2X/ ', true),
-  (E'\tk7mq2x\r\n', true), ('k7mq2x.,;:!?)/', true), ('future', true), ('forever', true),
-  ('past', false), ('never', false), ('k7mq2', false), ('k7mq2x-', false), ('.k7mq2x', false),
-  ('k7 mq2x', false), ('k7mq2_', false), ('favicon.ico', false), ('%', false), ('', false),
-  ('...', false), ('é', false), ($$' OR true --$$, false),
-  (repeat('k', 10000), false), (NULL, false)
-) AS cases (typed, is_found);
-
+  ARRAY(SELECT typed FROM unnest(ARRAY['K7MQ2X', ' k7mq2x/ ', 'future', 'past', 'k7mq2', 'k7mq2_',
+          'favicon.ico', '%', '', 'é', repeat('k', 10000)]) AS typed
+        WHERE resolve_link(typed, space) = url(1)),
+  ARRAY['K7MQ2X', ' k7mq2x/ ', 'future'], space || ' is read by a query')
+FROM unnest(ARRAY['parted', 'zoneless']) AS space;
 SELECT gives($$SELECT resolve_link('K7MQ2X'::shortcode)$$, url(1));
-SELECT gives($$SELECT resolve_link('k7mq2x!'::varchar)$$, url(1));
-SELECT gives($$SELECT resolve_link('favicon.ico')$$, NULL);
-SELECT gives($$SELECT resolve_link(NULL)$$, NULL);
-SELECT gives($$SET TRANSACTION READ ONLY;
-  SELECT resolve_link(code => 'k7mq2x', space => 'links')$$, url(1));
-SELECT fails($$SELECT resolve_link('k7mq2x', 'nowhere')$$, '42704', 'nowhere');
-SELECT gives($$UPDATE shortcode.links SET url = url(2); SELECT resolve_link('k7mq2x')$$, url(2));
-SELECT gives($$DELETE FROM shortcode.links; SELECT resolve_link('k7mq2x')$$, NULL);
-SELECT fails($$SELECT insert_link(url(2), 'past')$$, '23505', '', 'an expired row keeps its code');
-SELECT gives($$DELETE FROM shortcode.links WHERE code = 'past';
-  SELECT resolve_link(insert_link(url(2), 'past'))$$, url(2), 'deleting frees it');
-
-SELECT insert_link(url(1), expires_at => clock_timestamp()) AS fleeting \gset
-SELECT is(resolve_link(:'fleeting'), NULL, 'a link expires in the middle of a transaction');
 
 SELECT * FROM finish();
 ROLLBACK;

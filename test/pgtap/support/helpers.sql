@@ -77,16 +77,22 @@ CREATE FUNCTION make_links(space text, count int) RETURNS text[]
 -- Once a READ COMMITTED transaction has had 32 subtransactions, its calls use no more.
 CREATE FUNCTION spend_subtransactions() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-  PERFORM shortcode.create_space('spent');
+  PERFORM shortcode.define_space('spent');
   FOR i IN 1..40 LOOP
     BEGIN PERFORM insert_link(url(i), space => 'spent'); EXCEPTION WHEN unique_violation THEN END;
   END LOOP;
 END $$;
 
 CREATE FUNCTION all_codes(symbols text, length int) RETURNS SETOF text LANGUAGE sql AS $$
-  SELECT lpad(shortcode.encode(n, 'symbols:' || symbols), length, left(symbols, 1))
-  FROM generate_series(0, (char_length(symbols) ^ length)::bigint - 1) AS n
+  WITH RECURSIVE codes (code) AS (
+    SELECT '' UNION ALL
+    SELECT code || symbol FROM codes, string_to_table(symbols, NULL) AS symbol
+    WHERE char_length(code) < length)
+  SELECT code FROM codes WHERE char_length(code) = length
 $$;
+
+-- The type of the built-in table's codes: shortcode in the extension, text in the portable file.
+SELECT pg_typeof((NULL::shortcode.links).code) AS code_type \gset
 
 -- A URL of that many bytes, which does not compress.
 CREATE FUNCTION long_url(bytes int) RETURNS text RETURN left(

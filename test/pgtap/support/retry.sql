@@ -1,8 +1,8 @@
 -- Clashes, forced for real. The file that reads this one picks the isolation level.
 
 CREATE TABLE other_work AS SELECT 'kept' AS note;
-SELECT shortcode.create_space('tiny', alphabet => 'symbols:01', min_length => 6, max_length => 6,
-                              max_attempts => 5000);
+SELECT shortcode.define_space('tiny', '{"alphabet": "symbols:01", "min_length": 6,
+  "max_length": 6, "max_attempts": 5000}');
 INSERT INTO tiny (code, url) SELECT code, url(0) FROM all_codes('01', 6) AS code
 WHERE code >= '001000';
 
@@ -10,7 +10,7 @@ WHERE code >= '001000';
 CREATE SEQUENCE attempts;
 CREATE TABLE audit (url text UNIQUE);
 CREATE TABLE guarded (
-  code shortcode PRIMARY KEY,
+  code :code_type PRIMARY KEY,
   url text CONSTRAINT one_url UNIQUE CONSTRAINT no_spam CHECK (url !~ 'spam')
 );
 CREATE FUNCTION guard() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -32,7 +32,7 @@ END $$;
 INSERT INTO guarded VALUES ('first', 'https://example.com/taken');
 CREATE TRIGGER a_count BEFORE INSERT ON guarded FOR EACH ROW EXECUTE FUNCTION count_attempt();
 CREATE TRIGGER b_guard BEFORE INSERT ON guarded FOR EACH ROW EXECUTE FUNCTION guard();
-SELECT shortcode.create_space('guarded', 'guarded');
+SELECT shortcode.define_space('guarded', '{"target": "guarded"}');
 
 -- Gives the error and the number of attempts that led to it.
 CREATE FUNCTION attempted(script text) RETURNS text LANGUAGE plpgsql AS $$
@@ -82,6 +82,6 @@ SELECT test_claims('past 32 calls');
 
 SELECT gives($$
   CREATE TRIGGER a_count BEFORE INSERT ON tiny FOR EACH ROW EXECUTE FUNCTION count_attempt();
-  SELECT make_links('tiny', 8); SELECT shortcode.alter_space('tiny', max_attempts => 1);
+  SELECT make_links('tiny', 8); SELECT shortcode.define_space('tiny', '{"max_attempts": 1}');
   SELECT left(outcome('SELECT make_links(''tiny'', 1)'), 11)$$, 'ERROR 2200H',
   'with a trigger, a clash is still a clash');

@@ -1,12 +1,12 @@
 -- insert_row.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(53);
 
 CREATE DOMAIN percent AS int NOT NULL DEFAULT 5 CHECK (VALUE BETWEEN 0 AND 100);
 CREATE TABLE coupons (
   id int GENERATED ALWAYS AS IDENTITY,
-  code shortcode PRIMARY KEY,
+  code :code_type PRIMARY KEY,
   "Held By" varchar(8) DEFAULT 'nobody',
   discount percent,
   doubled int GENERATED ALWAYS AS (discount * 2) STORED,
@@ -15,7 +15,7 @@ CREATE TABLE coupons (
   extra jsonb,
   expires_at timestamptz
 );
-SELECT shortcode.create_space('coupons', 'coupons', url_column => NULL);
+SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null}');
 
 SELECT gives(format($$SELECT shortcode.insert_row('coupons', %L);
   SELECT %s FROM coupons$$, fields, shown),
@@ -46,7 +46,7 @@ FROM (VALUES
   (jsonb_build_object(repeat('k', 300), 1)::text, '42703', ''),
   ('[]', '22023', 'object'), ('"text"', '22023', 'object'), ('null', '22023', 'object'),
   (NULL, '22004', 'fields'),
-  ('{"code": "TAKEN"}', '23505', ''), ('{"code": "admin"}', '42939', ''),
+  ('{"code": "Taken"}', '23505', ''), ('{"code": "admin"}', '42939', ''),
   ('{"code": ""}', '22P02', ''), ('{"code": ["a"]}', '22P02', ''),
   ('{"discount": "many"}', '22P02', 'many'), ('{"discount": 101}', '23514', ''),
   ('{"discount": null}', '23502', ''), ('{"Held By": "far too long"}', '22001', ''),
@@ -67,7 +67,7 @@ SELECT gives($$
   SELECT max(price) FROM coupons$$, 'free', 'it follows a change of type');
 
 CREATE TABLE wide (code text PRIMARY KEY, a int, b int, c int, d int, e int, f int, g int);
-SELECT shortcode.create_space('wide', 'wide', url_column => NULL);
+SELECT shortcode.define_space('wide', '{"target": "wide", "url_column": null}');
 SELECT gives($$
   SELECT shortcode.insert_row('wide', jsonb_object_agg(chr(97 + bit), 1 << bit))
   FROM generate_series(1, 127) AS n, generate_series(0, 6) AS bit WHERE n >> bit & 1 = 1 GROUP BY n;
@@ -75,15 +75,15 @@ SELECT gives($$
 
 CREATE TYPE mood AS ENUM ('true', '7');
 SELECT is(
-  outcome(format($$CREATE TABLE t (code shortcode PRIMARY KEY, v %s);
-    SELECT shortcode.create_space('t', 't', url_column => NULL);
+  outcome(format($$CREATE TABLE t (code text PRIMARY KEY, v %s);
+    SELECT shortcode.define_space('t', '{"target": "t", "url_column": null}');
     SELECT array_agg(outcome(format('SELECT shortcode.insert_row(''t'', %%L); SELECT v FROM t',
                                     fields))) FROM unnest(%L::jsonb[]) AS fields$$, type, objects)),
   (SELECT array_agg(outcome(format('SELECT v FROM jsonb_to_record(%L) AS (v %s)', fields, type)))
    FROM unnest(objects) AS fields)::text,
   'values of type ' || type || ' are read as jsonb_to_record reads them')
-FROM unnest('{text,varchar(2),char(3),name,int2,"numeric(3,1)",float8,bool,date,point,mood,jsonb}'::text[])
-    AS type,
+FROM unnest('{text,varchar(2),char(3),name,int2,"numeric(3,1)",float8,bool,date,point,mood,
+             jsonb}'::text[]) AS type,
   (SELECT array_agg(jsonb_build_object('v', value)) FROM jsonb_array_elements(
     '[null, true, 7, 7.25, 1e5, "7", " 7 ", "", "2030-01-02", "(1,2)", [1], {"a": "b"}]'))
     AS given (objects);

@@ -1,9 +1,9 @@
 -- Retry under READ COMMITTED.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(49);
 
-\ir support/retry.sql
+\ir ../support/retry.sql
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -1,6 +1,6 @@
 -- Codes that the caller chooses.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(29);
 
 CREATE TABLE chosen AS SELECT alias, url(n), insert_link(url(n), alias) AS code
@@ -21,7 +21,7 @@ SELECT fails($$SELECT insert_link(url(1), capitals(insert_link(url(2))))$$, '235
 SELECT fails($$SELECT insert_link('example.com', 'free')$$, '22023');
 SELECT fails($$SELECT spend_subtransactions(); SELECT insert_link(url(0), 'promo')$$, '23505');
 
-SELECT shortcode.create_space('cased', alphabet => 'base62');
+SELECT shortcode.define_space('cased', '{"alphabet": "base62"}');
 SELECT gives($$SELECT insert_link(url(1), 'Promo', space => 'cased'),
                       insert_link(url(2), 'promo', space => 'cased');
   SELECT ARRAY(SELECT resolve_link(c, 'cased') FROM unnest('{Promo,promo,PROMO}'::text[]) AS c)$$,

@@ -1,6 +1,6 @@
 -- resolve_link tries the exact text first, and then ever more forgiving readings of it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(31);
 
 CREATE TABLE plain (code text PRIMARY KEY, url text, expires_at timestamptz);
@@ -17,7 +17,7 @@ INSERT INTO plain VALUES ('old/', 'old/', '2001-01-01'), ('new', 'new', '2001-01
   ('void/', NULL, NULL);
 INSERT INTO zoneless TABLE plain;
 INSERT INTO parted TABLE plain;
-SELECT shortcode.create_space(name, name::regclass)
+SELECT shortcode.define_space(name, jsonb_build_object('target', name))
 FROM unnest(ARRAY['plain', 'zoneless', 'parted']) AS name;
 
 SELECT is(
