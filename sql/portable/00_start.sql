@@ -13,9 +13,9 @@ DECLARE
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 IF to_regnamespace('shortcode') IS NOT NULL THEN
-  RAISE duplicate_schema USING MESSAGE = format('shortcode is already installed, %s',
-    CASE WHEN EXISTS (SELECT FROM pg_extension WHERE extname = 'shortcode')
-    THEN 'as the extension' ELSE 'or another schema has its name' END);
+  RAISE duplicate_schema USING MESSAGE = 'shortcode is already installed, ' || CASE
+    WHEN EXISTS (SELECT FROM pg_extension WHERE extname = 'shortcode') THEN 'as the extension'
+    ELSE 'or another schema has its name' END;
 ELSIF home IS NULL THEN
   RAISE invalid_schema_name USING MESSAGE = 'search_path names no schema for insert_link';
 ELSIF getdatabaseencoding() <> 'UTF8' THEN
@@ -25,17 +25,16 @@ END IF;
 CREATE SCHEMA shortcode;
 COMMENT ON SCHEMA shortcode IS 'the portable shortcode @VERSION@';
 
-CREATE FUNCTION shortcode._fail(state text, message text, hint text = NULL) RETURNS text
-LANGUAGE plpgsql AS $$
+-- RAISE, for use in an expression.
+CREATE FUNCTION shortcode._fail(state text, message text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
-  IF hint IS NULL THEN RAISE USING ERRCODE = state, MESSAGE = message; END IF;
-  RAISE USING ERRCODE = state, MESSAGE = message, HINT = hint;
+  RAISE USING ERRCODE = state, MESSAGE = message;
 END $$;
 
 CREATE FUNCTION shortcode._required(value anyelement, name text) RETURNS anyelement
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF value IS NULL THEN PERFORM shortcode._fail('22004', name || ' must not be null'); END IF;
+  IF value IS NULL THEN RAISE '% must not be null', name USING ERRCODE = '22004'; END IF;
   RETURN value;
 END $$;
 

@@ -56,7 +56,7 @@ DECLARE
   i integer;
 BEGIN
   IF length NOT BETWEEN 1 AND 255 THEN
-    PERFORM shortcode._fail('22023', 'length must be between 1 and 255, not ' || length);
+    RAISE 'length must be between 1 and 255, not %', length USING ERRCODE = '22023';
   END IF;
   LOOP
     -- A UUID's bytes are from pg_strong_random, except 6 and 8, which hold its version and variant.

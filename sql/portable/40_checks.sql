@@ -1,11 +1,10 @@
 ---- Checking what people type
 
-CREATE FUNCTION shortcode._url_column(s shortcode._space) RETURNS text RETURN coalesce(s.url::text,
-  shortcode._fail('22023', format('space "%s" has no URL column', s.name),
-                  'Make its codes with shortcode.insert_row or shortcode.next_code.'));
+CREATE FUNCTION shortcode._url_column(s shortcode._space) RETURNS text RETURN
+  coalesce(s.url::text, shortcode._fail('22023', format('space "%s" has no URL column', s.name)));
 
-CREATE FUNCTION shortcode._check_url(s shortcode._space, typed text, subject text = 'URL') RETURNS text
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION shortcode._check_url(s shortcode._space, typed text, subject text = 'URL')
+RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
   url text := shortcode._trim(shortcode._required(typed, subject));
   scheme text := CASE WHEN url ~ '^[A-Za-z][A-Za-z0-9+.-]*:' THEN split_part(url, ':', 1) END;
@@ -13,10 +12,9 @@ DECLARE
   host text := regexp_replace(authority, '^[^@ \\]*@|:[0-9]*$', '', 'g');
   fault text;
 BEGIN
-  IF octet_length(url) > 65536 THEN
-    PERFORM shortcode._fail('54000', subject || ' is too long', 'The limit is 65536 bytes.');
-  END IF;
   fault := CASE
+    WHEN octet_length(url) > 65536 THEN
+      shortcode._fail('54000', subject || ' is too long: the limit is 65536 bytes')
     WHEN url = '' THEN 'is empty'
     WHEN url ~ '[\x01-\x1f\x7f-\x9f]' THEN 'contains a control character'
     WHEN scheme IS NULL OR NOT s.settings -> 'schemes' ? shortcode._fold(scheme)
@@ -34,30 +32,37 @@ BEGIN
       OR right(split_part(authority, ':', -1), 5)::integer NOT BETWEEN 1 AND 65535) THEN
       'is malformed: the port is not a number from 1 to 65535'
   END;
-  IF fault IS NOT NULL THEN PERFORM shortcode._fail('22023', subject || ' ' || fault); END IF;
+  IF fault IS NOT NULL THEN RAISE '% %', subject, fault USING ERRCODE = '22023'; END IF;
   RETURN url;
 END $$;
+
+-- A pattern for the whole text. Options such as (?i) must stay first, and (?x) may end in a remark.
+CREATE FUNCTION shortcode._anchored(pattern text) RETURNS text IMMUTABLE
+RETURN regexp_replace(pattern, '^(\(\?[a-z]+\))?', '\1^(?:')
+       || CASE WHEN pattern ~ '^\(\?[a-z]*x' THEN E'\n)$' ELSE ')$' END;
 
 CREATE FUNCTION shortcode._check_alias(s shortcode._space, alias text) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
   pattern text := s.settings ->> 'alias_pattern';
   symbols text := shortcode._symbols(s.settings ->> 'alphabet');
-  invalid text := (SELECT c FROM string_to_table(left(alias, 255), NULL) AS c WHERE CASE WHEN pattern IS NULL
-    THEN c !~ '[A-Za-z0-9_-]' ELSE c ~ '[\x01-\x1f\x7f-\x9f]' OR shortcode._trim(c) = '' END LIMIT 1);
+  invalid text := (SELECT c FROM string_to_table(left(alias, 255), NULL) AS c
+    WHERE CASE WHEN pattern IS NULL THEN c !~ '[A-Za-z0-9_-]'
+          ELSE c ~ '[\x01-\x1f\x7f-\x9f]' OR shortcode._trim(c) = '' END LIMIT 1);
 BEGIN
-  RETURN CASE
-    WHEN alias = '' THEN shortcode._fail('22P02', 'a code cannot be empty', 'Pass NULL to give no code.')
-    WHEN invalid IS NOT NULL THEN
-      shortcode._fail('22P02', format('invalid character "%s" in code "%s"', invalid, left(alias, 60)))
-    WHEN octet_length(alias) > 255 THEN shortcode._fail('22001', 'a code cannot be longer than 255 bytes')
-    WHEN alias !~ ('^(?:' || pattern || ')$') AND NOT (ltrim(alias, symbols) = ''
-         AND length(alias) BETWEEN (s.settings ->> 'min_length')::integer AND s.max_length) THEN
-      shortcode._fail('22P02', format('alias "%s" does not match the pattern of space "%s"', alias, s.name))
-    WHEN s.settings -> 'reserved' ? shortcode._fold(alias) THEN
-      shortcode._fail('42939', format('alias "%s" is a reserved word', alias), 'Choose another alias.')
-    ELSE alias
-  END;
+  IF alias = '' THEN
+    RAISE 'a code cannot be empty' USING ERRCODE = '22P02', HINT = 'Pass NULL to give no code.';
+  ELSIF invalid IS NOT NULL THEN
+    RAISE 'invalid character "%" in code "%"', invalid, left(alias, 60) USING ERRCODE = '22P02';
+  ELSIF octet_length(alias) > 255 THEN
+    RAISE 'a code cannot be longer than 255 bytes' USING ERRCODE = '22001';
+  ELSIF alias !~ shortcode._anchored(pattern) AND NOT (ltrim(alias, symbols) = ''
+        AND length(alias) BETWEEN (s.settings ->> 'min_length')::integer AND s.max_length) THEN
+    RAISE 'alias "%" does not match the space''s pattern', alias USING ERRCODE = '22P02';
+  ELSIF s.settings -> 'reserved' ? shortcode._fold(alias) THEN
+    RAISE 'alias "%" is a reserved word', alias USING ERRCODE = '42939';
+  END IF;
+  RETURN alias;
 END $$;
 
 -- Whether a generated code holds no blocked fragment, is not reserved, and survives a spreadsheet.
@@ -75,7 +80,7 @@ BEGIN
   END LOOP;
   RETURN NOT s.settings -> 'reserved' ? folded AND NOT (
     length(code) >= 4 AND s.settings ->> 'alphabet' NOT LIKE 'symbols:%' AND folded ~ (
-      '^(true|false|(?=.*[0-9])([0-9](e|t|am?|pm?|st|nd|rd|th)?|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|'
-      'nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*)+)$'));
+      '^(true|false|(?=.*[0-9])([0-9](e|t|am?|pm?|st|nd|rd|th)?|(jan|feb|ma[ry]|apr|ju[nl]|aug|'
+      'sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*)+)$'));
 END $$;
 

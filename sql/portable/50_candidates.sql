@@ -5,10 +5,12 @@
 CREATE FUNCTION shortcode._require_insert(counter regclass) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  PERFORM FROM shortcode._places WHERE sequence = counter AND has_any_column_privilege(target, 'INSERT');
-  RETURN FOUND OR shortcode._fail('42501', format('permission denied for the table of %s', counter)) = '';
+  IF has_any_column_privilege((SELECT target FROM shortcode._places WHERE sequence = counter),
+                              'INSERT') THEN RETURN true; END IF;
+  RAISE 'permission denied for the table of %', counter USING ERRCODE = '42501';
 END $$;
-CREATE DOMAIN shortcode._counter AS regclass CONSTRAINT may_insert CHECK (shortcode._require_insert(VALUE));
+CREATE DOMAIN shortcode._counter AS regclass
+  CONSTRAINT may_insert CHECK (shortcode._require_insert(VALUE));
 
 -- Gives the last of them. Tickets count from 0, and a rollback gives none back.
 CREATE FUNCTION shortcode._take_tickets(counter shortcode._counter, count integer) RETURNS bigint
@@ -64,8 +66,8 @@ BEGIN
       IF shortcode._is_allowed(s, code) THEN RETURN code; END IF;
     END LOOP;
   END IF;
-  RETURN shortcode._fail('2200H', format('space "%s" is full, or too full to find a free code', s.name),
-                         'Raise max_length or max_attempts, or delete rows to free their codes.');
+  RAISE 'space "%" is full, or too full to find a free code', s.name USING ERRCODE = '2200H',
+    HINT = 'Raise max_length or max_attempts, or delete rows to free their codes.';
 END $$;
 
 -- `tried` has the row's candidates that clashed. Five in a row end a length.
@@ -99,17 +101,18 @@ DECLARE
   code text;
 BEGIN
   IF s.scope IS NOT NULL AND NOT fields ? s.scope THEN
-    PERFORM shortcode._fail('0A000', format('next_code cannot know the scope of space "%s"', s.name),
-                            'Use the setting guard instead.');
+    RAISE 'next_code cannot know the scope of space "%"', s.name USING ERRCODE = '0A000',
+      HINT = 'Use the setting guard instead.';
   END IF;
   LOOP
     code := shortcode._propose(s, fields, tried);
     -- The guard also serves a caller who may only insert.
-    IF NOT has_column_privilege(s.target, s.code, 'SELECT') THEN RETURN code; END IF;
+    EXIT WHEN NOT has_column_privilege(s.target, s.code, 'SELECT');
     PERFORM FROM shortcode._scope(s, fields ->> s.scope, true) WHERE shortcode._run(s,
-      'SELECT ARRAY[$1[1]] ' || shortcode._rows_with(s, '$1[1]', condition), code, value) IS NOT NULL;
-    IF NOT FOUND THEN RETURN code; END IF;
+      'SELECT ARRAY[1] ' || shortcode._rows_with(s, '$1[1]', condition), code, value) IS NOT NULL;
+    EXIT WHEN NOT FOUND;
     tried := tried || code;
   END LOOP;
+  RETURN code;
 END $$;
 

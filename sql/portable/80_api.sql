@@ -2,11 +2,11 @@
 
 CREATE FUNCTION shortcode.insert_link(url text, alias text = NULL, expires_at timestamptz = NULL,
                                       space text = 'links') RETURNS text
-RETURN shortcode._insert_link(shortcode._open(space, '{SELECT,INSERT}'), shortcode._required(url, 'url'),
-                              alias, expires_at);
+RETURN shortcode._insert_link(shortcode._open(space, '{SELECT,INSERT}'),
+                              shortcode._required(url, 'url'), alias, expires_at);
 
-CREATE FUNCTION shortcode.insert_links(urls text[], expires_at timestamptz = NULL, space text = 'links')
-RETURNS TABLE (ord bigint, url text, code text) LANGUAGE sql
+CREATE FUNCTION shortcode.insert_links(urls text[], expires_at timestamptz = NULL,
+  space text = 'links') RETURNS TABLE (ord bigint, url text, code text) LANGUAGE sql
 AS $$SELECT * FROM shortcode._insert_links(shortcode._open($3, '{SELECT,INSERT}'), $1, $2)$$;
 
 CREATE FUNCTION shortcode.resolve_link(code text, space text, scope text) RETURNS text STABLE
@@ -16,9 +16,9 @@ RETURN CASE WHEN code IS NOT NULL AND space IS NOT NULL
 CREATE FUNCTION shortcode.resolve_link(code text, space text = 'links') RETURNS text STABLE STRICT
 RETURN shortcode.resolve_link(code, space, NULL);
 
-CREATE FUNCTION shortcode.find_code(typed text, space text = 'links', scope text = NULL) RETURNS text STABLE
-RETURN CASE WHEN typed IS NOT NULL AND space IS NOT NULL
-            THEN shortcode._find(shortcode._open(space, '{SELECT}'), typed, scope, false) END;
+CREATE FUNCTION shortcode.find_code(typed text, space text = 'links', scope text = NULL)
+RETURNS text STABLE RETURN CASE WHEN typed IS NOT NULL AND space IS NOT NULL
+  THEN shortcode._find(shortcode._open(space, '{SELECT}'), typed, scope, false) END;
 
 CREATE FUNCTION shortcode.insert_row(space text, fields jsonb = '{}') RETURNS text
 RETURN shortcode._insert(shortcode._open(space, '{SELECT,INSERT}'), fields);
@@ -27,18 +27,17 @@ CREATE FUNCTION shortcode.next_code(space text) RETURNS text
 RETURN shortcode._free_code(shortcode._open(space, '{SELECT,INSERT}'), '{}');
 
 CREATE FUNCTION shortcode.define_space(name text, settings jsonb = '{}') RETURNS void
-RETURN shortcode._define(name, settings,
-  CASE WHEN jsonb_typeof(settings -> 'target') = 'string' THEN (settings ->> 'target')::regclass END,
-  current_schema(), current_setting('search_path'));
+RETURN shortcode._define(name, settings, CASE jsonb_typeof(settings -> 'target')
+  WHEN 'string' THEN (settings ->> 'target')::regclass END, current_schema());
 
 CREATE FUNCTION shortcode._spaces() RETURNS TABLE (name text, target regclass, settings jsonb)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   claim text;
 BEGIN
-  FOR claim IN SELECT to_json(s.name)::text FROM shortcode._settings AS s UNION SELECT '"links"' UNION
+  FOR claim IN SELECT to_json(s.name)::text FROM shortcode._settings AS s UNION
     SELECT substring(description FROM '^shortcode space \{("([^"\\]|\\.)*"):') COLLATE "C"
-    FROM pg_description WHERE objoid >= 16384
+    FROM pg_description WHERE objoid >= 16384 UNION SELECT '"links"'
   LOOP
     BEGIN
       RETURN QUERY SELECT s.name COLLATE "default", p.target, jsonb_build_object('target', p.target,
@@ -53,9 +52,9 @@ END $$;
 
 CREATE VIEW shortcode.spaces AS
 SELECT name, target, each.*, settings FROM shortcode._spaces(), jsonb_to_record(settings) AS each (
-  code_column name, url_column name, strategy text, alphabet text, min_length integer, max_length integer,
-  max_fill double precision, max_attempts integer, reserved text[], blocked text[], schemes text[],
-  reuse boolean, node integer, nodes integer, block_size bigint, epoch timestamptz);
+  code_column name, url_column name, strategy text, alphabet text, min_length integer,
+  max_length integer, max_fill float8, max_attempts integer, reserved text[], blocked text[],
+  schemes text[], reuse boolean, node integer, nodes integer, block_size bigint, epoch timestamptz);
 
 PERFORM shortcode._revoke_defaults(oid) FROM pg_class
 WHERE relnamespace = 'shortcode'::regnamespace AND relkind IN ('r', 'v', 'S');

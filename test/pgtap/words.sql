@@ -1,7 +1,7 @@
 -- Word lists under the strategies other than random.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(9);
+SELECT plan(10);
 
 SELECT gives(format($$
     SELECT shortcode.create_space('s', strategy => %L, alphabet => 'symbols:abcd', min_length => 10,
@@ -23,7 +23,7 @@ SELECT fails(format($$
       blocked => '{a,b,c,d}');
     SELECT insert_link(url(1), space => 's')$$, strategy),
   '2200H', '', strategy || ': skipping ends when everything is blocked')
-FROM unnest(ARRAY['counter', 'snowflake']) AS strategy;
+FROM unnest(ARRAY['random', 'counter', 'snowflake']) AS strategy;
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -49,7 +49,8 @@ SELECT is(cardinality(make_links('s', 8)), 8, 'at max_length every code gets use
 SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
   'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;
 SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT insert_link(url(0), space => 's')$$, '101');
-SELECT gives($$SELECT shortcode.define_space('s', '{"max_length": 4}'); SELECT next_length()$$, '4');
+SELECT gives($$SELECT shortcode.define_space('s', '{"max_length": 4}'); SELECT next_length()$$,
+  '4');
 
 SELECT gives($$DROP TABLE s;
   SELECT shortcode.define_space('s', '{"alphabet": "symbols:012", "min_length": 1,

@@ -5,7 +5,8 @@ SELECT plan(16);
 
 SELECT insert_link('https://example.com/long/path') AS code \gset
 SELECT matches(:'code'::text, '^[a-km-np-z2-9]{6}$', 'a code has six unambiguous symbols');
-SELECT results_eq('SELECT code::text, url, created_at, expires_at, reusable FROM shortcode.links',
+SELECT results_eq(
+  'SELECT code::text COLLATE "default", url, created_at, expires_at, reusable FROM shortcode.links',
   format($$VALUES (%L, 'https://example.com/long/path', now(), NULL::timestamptz, false)$$,
     :'code'),
   'the row is stored');

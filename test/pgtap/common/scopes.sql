@@ -222,7 +222,8 @@ FROM (VALUES
      SELECT put('b', url(2), 'sale'); ALTER TABLE t ADD UNIQUE (code); $$
    || define('{"scope_column": null}') || $$SELECT resolve_link('sale', 't')$$, url(2)),
   ('a NULL code or space gives NULL',
-   $$SELECT num_nonnulls(resolve_link(NULL::text, 't', 'a'), resolve_link('sale', NULL, 'a'))$$, '0')
+   $$SELECT num_nonnulls(resolve_link(NULL::text, 't', 'a'), resolve_link('sale', NULL, 'a'))$$,
+   '0')
 ) AS cases (claim, script, expected);
 SELECT gives($$SELECT shortcode.define_space('t', '{"scope_column": "site"}');$$ || :'two_sales'
   || $$SELECT resolve_link('sale', 't', 'b')$$, url(2), 'a table that it makes gets the column');

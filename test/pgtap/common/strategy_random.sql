@@ -1,35 +1,11 @@
 -- Random codes are uniform.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
+\ir ../support/uniformity.sql
 SELECT plan(31);
 
-CREATE TABLE alphabets (name text, symbols text);
-INSERT INTO alphabets VALUES
-  ('unambiguous', 'abcdefghijkmnpqrstuvwxyz23456789'),
-  ('base36', '0123456789abcdefghijklmnopqrstuvwxyz'),
-  ('base62', '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'),
-  ('symbols:x-_', 'x-_');
-
-CREATE FUNCTION chi_square(drawn text, symbols text) RETURNS float8 RETURN (
-  SELECT sum((length(drawn) - length(replace(drawn, symbol, '')) - expected) ^ 2 / expected)
-  FROM string_to_table(symbols, NULL) AS symbol,
-       LATERAL (SELECT length(drawn)::float8 / length(symbols)) AS each (expected));
-
--- With 61 degrees of freedom, chance passes 180 about once in 10^13 runs. Taking a byte modulo 62
--- would score about 400.
-CREATE TABLE drawn AS
-SELECT name, symbols, 'generate' AS source, string_agg(shortcode.generate(250, name), '') AS codes
-FROM alphabets, generate_series(1, 200) GROUP BY name, symbols;
-SELECT FROM alphabets, shortcode.define_space(name,
-  '{"min_length": 250, "max_length": 250, "blocked": []}' || jsonb_build_object('alphabet', name));
-INSERT INTO drawn SELECT name, symbols, 'insert_links', string_agg(code, '')
-FROM alphabets, insert_links(urls(200), space => name) GROUP BY name, symbols;
-
-SELECT collect_tap(
-  is(ltrim(codes, symbols), '', format('%s keeps to %s', source, name)),
-  cmp_ok(chi_square(codes, symbols), '<', 180::float8,
-    format('%s is uniform over %s', source, name)))
-FROM drawn;
+-- Taking a byte modulo 62 would score about 400.
+SELECT test_uniformity(name, CASE name WHEN 'base62' THEN 50000 ELSE 2500 END) FROM alphabets;
 
 SELECT cmp_ok(chi_square(string_agg(substr(code, place, 1), ''), symbols), '<', 180::float8,
   format('place %s is uniform', place))

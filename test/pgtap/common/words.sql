@@ -30,7 +30,7 @@ SELECT gives($$SELECT shortcode.define_space('s', '{"alphabet": "symbols:ab", "m
   '2', 'a length that is wholly reserved is passed over');
 SELECT fails($$
     SELECT shortcode.define_space('s', '{"alphabet": "symbols:abcd",
-      "blocked": ["a", "b", "c", "d"]}');
+      "max_length": 7, "blocked": ["a", "b", "c", "d"]}');
     SELECT insert_link(url(1), space => 's')$$,
   '2200H', '', 'skipping ends when everything is blocked');
 
@@ -43,8 +43,8 @@ FROM unnest(ARRAY['admin', 'pricing2', 'job', 'buzzz']) AS alias;
 SELECT gives($$SELECT shortcode.define_space('own', '{"reserved": []}');
   SELECT insert_link(url(1), 'jobs', space => 'own')$$, 'jobs', 'the list can be emptied');
 SELECT gives($$SELECT insert_link(url(1), 'sale', space => 'own');
-  SELECT shortcode.define_space('own', '{"reserved": ["sale"]}'); SELECT resolve_link('sale', 'own')$$,
-  url(1), 'reserving a word leaves its link alone');
+  SELECT shortcode.define_space('own', '{"reserved": ["sale"]}');
+  SELECT resolve_link('sale', 'own')$$, url(1), 'reserving a word leaves its link alone');
 
 SELECT * FROM finish();
 ROLLBACK;
