@@ -5,8 +5,13 @@
 CREATE FUNCTION shortcode._require_insert(counter regclass) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF has_any_column_privilege((SELECT target FROM shortcode._places WHERE sequence = counter),
-                              'INSERT') THEN RETURN true; END IF;
+  PERFORM FROM shortcode._places
+  WHERE sequence = counter AND has_any_column_privilege(target, 'INSERT')
+    -- A serial column's sequence has a place too, but is no counter.
+    AND (target = 'shortcode.links'::regclass
+         OR counter IN (SELECT s.sequence FROM shortcode._settings AS s)
+         OR obj_description(counter, 'pg_class') LIKE 'shortcode space %');
+  IF FOUND THEN RETURN true; END IF;
   RAISE 'permission denied for the table of %', counter USING ERRCODE = '42501';
 END $$;
 CREATE DOMAIN shortcode._counter AS regclass

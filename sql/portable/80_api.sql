@@ -58,6 +58,9 @@ SELECT name, target, each.*, settings FROM shortcode._spaces(), jsonb_to_record(
 
 PERFORM shortcode._revoke_defaults(oid) FROM pg_class
 WHERE relnamespace = 'shortcode'::regnamespace AND relkind IN ('r', 'v', 'S');
+EXECUTE 'REVOKE ALL ON SCHEMA shortcode FROM ' || array_to_string('PUBLIC'::text || ARRAY(
+  SELECT grantee::regrole::text FROM pg_namespace, aclexplode(nspacl)
+  WHERE nspname = 'shortcode' AND grantee NOT IN (0, nspowner)), ', ');
 GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
 GRANT SELECT ON shortcode.spaces, shortcode._places TO PUBLIC;
 GRANT SELECT, INSERT, DELETE ON shortcode._settings TO PUBLIC;  -- under its policies
