@@ -12,9 +12,15 @@ LOGGING = {"shared_preload_libraries": "auto_explain", "auto_explain.log_min_dur
 
 
 @pytest.fixture(scope="class")
-def migrated(request, make_module_cluster, tmp_path_factory):
+def server(request, make_module_cluster, stage, installation):
+    staged = stage(bare=True) if request.cls.is_portable else installation
+    return make_module_cluster(staged, settings=LOGGING)
+
+
+@pytest.fixture(scope="class")
+def migrated(request, server, tmp_path_factory):
     """The application after its migrations. Tests use copies of it."""
-    cluster, suite = make_module_cluster(settings=LOGGING), request.cls
+    cluster, suite = server, request.cls
     with cluster.connect() as connection:
         connection.execute(f"CREATE ROLE {OWNER} LOGIN CREATEDB")
     database = cluster.create_database("app", f"OWNER {OWNER}", extension=False)

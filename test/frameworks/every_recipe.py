@@ -15,6 +15,8 @@ JUNK = ["favicon.ico", "", "é", "%", "_" * 6, "' OR true --", "x" * 300, "\0", 
 class EveryRecipe:
     """A subclass gives its recipe, and the commands that start its runner and its example."""
 
+    is_portable = False
+
     @classmethod
     def set_up(cls, app):
         app.write(*cls.recipe.files)

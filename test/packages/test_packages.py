@@ -81,6 +81,23 @@ def test_the_archive_has_what_pgxn_requires(unpacked, version):
     assert (unpacked / extension["docfile"]).is_file()
 
 
+def test_the_archive_has_the_portable_file_that_make_writes_with_no_compiler(
+    unpacked, tmp_path, version
+):
+    path = unpacked / "shortcode-portable.sql"
+    carried = path.read_text()
+    assert carried.startswith(f"-- shortcode {version}, ")
+    assert not re.search("@[A-Z]+@", carried)
+    path.unlink()
+
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for name in "make cat dirname fold grep paste realpath sed tr".split():
+        (tools / name).symlink_to(shutil.which(name))
+    assert run("make", "--silent", "portable", cwd=unpacked, env={"PATH": str(tools)}) == ""
+    assert path.read_text() == carried
+
+
 def test_install_from_the_archive(unpacked, stage, make_cluster):
     assert_make_installs_and_uninstalls(unpacked, stage(bare=True), make_cluster)
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-import decoys
 from calls import CALLS, STRATEGIES, add_known_link, call, create_space, define_space, offered
-from support import column, raises_sqlstate, value
+from support import column, decoys, raises_sqlstate, value
 
 CODE_TYPES = {"coded": "public.shortcode", "texted": "varchar(30)"}
 TABLES = [f"{kind}_{strategy}" for kind in [*CODE_TYPES, "parted"] for strategy in STRATEGIES]

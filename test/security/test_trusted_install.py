@@ -2,9 +2,8 @@
 
 import pytest
 
-import decoys
 from calls import create_space
-from support import column, raises_sqlstate, value
+from support import column, decoys, raises_sqlstate, value
 
 MEMBERS = """
     SELECT classid, objid FROM pg_depend

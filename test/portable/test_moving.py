@@ -1,0 +1,248 @@
+"""sql/portable-to-extension.sql keeps everything, or stops and changes nothing."""
+
+import pytest
+from hosting import (
+    GROWING,
+    URL,
+    assert_estate_works,
+    build_estate,
+    contents,
+    define,
+    dump,
+    insert,
+    insert_many,
+    psql,
+    resolve,
+    spaces,
+)
+
+from support import ROOT, column, in_background, raises_sqlstate, value, wait_until_blocked
+from support.portable import portable_file
+
+MOVE = (ROOT / "sql/portable-to-extension.sql").read_text()
+IS_MOVED = "SELECT count(*) = 1 FROM pg_extension WHERE extname = 'shortcode'"
+
+
+@pytest.fixture
+def server(server_with_library):
+    return server_with_library
+
+
+def move(connection):
+    connection.execute(MOVE)
+    assert value(connection, IS_MOVED)
+
+
+def assert_stops(connection, sqlstate, *listed):
+    with raises_sqlstate(sqlstate) as caught:
+        connection.execute(MOVE)
+    assert [name for name in listed if name not in caught.value.diag.message_detail] == []
+    assert not value(connection, IS_MOVED)
+
+
+def test_it_keeps_links_spaces_lengths_defaults_and_guards(database, owner):
+    build_estate(owner)
+    before = contents(owner), spaces(owner)
+
+    assert psql(database, MOVE, "--set=ON_ERROR_STOP=1").stderr == ""
+
+    assert value(owner, IS_MOVED)
+    assert (contents(owner), spaces(owner)) == before
+    assert [resolve(owner, code) for code in ("SPRING", "past")] == [URL + "sale", None]
+    assert [len(insert(owner, space)) for space in ("links", "grown")] == [7, 7]
+    assert_estate_works(database)
+
+
+def test_the_moved_database_can_be_dumped_and_restored(database, owner, make_database):
+    build_estate(owner)
+    move(owner)
+    copy = make_database()
+    psql(copy, dump(database), "--set=ON_ERROR_STOP=1")
+    with copy.connect("owner") as restored:
+        assert (contents(restored), spaces(restored)) == (contents(owner), spaces(owner))
+    assert_estate_works(copy)
+
+
+def test_it_is_part_of_the_callers_transaction(database, owner):
+    build_estate(owner)
+    before = dump(database)
+    with owner.transaction(force_rollback=True):
+        move(owner)
+        assert value(owner, "SELECT count(*) FROM pg_class WHERE relpersistence = 't'") == 0
+    assert dump(database) == before
+
+
+@pytest.mark.parametrize("settings", [{}, {"reserved": ["mine"]}, {"schemes": ["https"]}], ids=str)
+def test_the_built_in_space_keeps_its_settings(owner, settings):
+    if settings:
+        define(owner, "links", **settings)
+    code, before = insert(owner), spaces(owner)
+    move(owner)
+    assert spaces(owner) == before
+    assert resolve(owner, code) == URL
+
+
+def test_a_replaced_built_in_space_stays_replaced_and_a_dropped_table_is_forgotten(owner):
+    owner.execute("CREATE TABLE mine (code text PRIMARY KEY, url text)")
+    define(owner, "links", target="mine", guard=True)
+    define(owner, "dropped")
+    owner.execute("DROP TABLE dropped")
+    codes = [insert(owner)]
+    move(owner)
+    codes.append(insert(owner))
+    assert sorted(column(owner, "SELECT code FROM mine")) == sorted(codes)
+    assert list(spaces(owner)) == ["links"]
+
+
+def test_a_length_that_came_from_counting_rows_is_kept(owner):
+    define(owner, "s", **GROWING)
+    insert_many(owner, "s", [URL] * 30)
+    owner.execute("SELECT shortcode.drop_space('s')")
+    define(owner, "s", target="s", **GROWING)
+    move(owner)
+    assert len(insert(owner, "s")) == 7
+
+
+def test_spaces_from_a_schema_only_dump_move(database, owner, make_database):
+    build_estate(owner)
+    copy = make_database()
+    psql(copy, dump(database, "--schema-only"), "--set=ON_ERROR_STOP=1")
+    with copy.connect("owner") as restored:
+        before = spaces(restored)
+        move(restored)
+        assert spaces(restored) == before
+    assert_estate_works(copy)
+
+
+def test_the_functions_stay_in_their_schema(make_database):
+    with make_database().connect("owner") as owner:
+        owner.execute('CREATE SCHEMA "My App"; SET search_path = "My App"')
+        owner.execute(portable_file())
+        code = insert(owner)
+        owner.execute("RESET search_path")
+        move(owner)
+        assert value(owner, 'SELECT "My App".resolve_link(%s)', [code]) == URL
+
+
+def test_it_keeps_grants_and_adds_none(owner):
+    owner.execute(
+        """GRANT SELECT, INSERT ON shortcode.links TO alice WITH GRANT OPTION;
+           GRANT SELECT (code), UPDATE (url) ON shortcode.links TO app;
+           GRANT SELECT ON shortcode.links_code_seq TO app;
+           ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO bob"""
+    )
+    grants = """
+        SELECT concat_ws(' ', name, grantee::regrole, privilege_type, is_grantable)
+        FROM (SELECT relname, relacl FROM pg_class WHERE relname IN ('links', 'links_code_seq')
+              UNION ALL SELECT attname, attacl FROM pg_attribute
+              WHERE attrelid = 'shortcode.links'::regclass) AS objects (name, acl), aclexplode(acl)
+        WHERE grantee::regrole::text !~ 'owner' ORDER BY 1"""
+    before = column(owner, grants)
+    move(owner)
+    assert column(owner, grants) == before
+    assert len(before) == 5
+
+
+def test_it_waits_for_a_transaction_under_way_and_keeps_its_links(login, owner):
+    define(owner, "s")
+    client = login("owner")
+    client.execute("BEGIN")
+    codes = {"s": insert(client, "s")}
+    moving = in_background(move, owner)
+    wait_until_blocked(login("owner"), owner)
+    codes["links"] = insert(client)
+    client.execute("COMMIT")
+    moving.result()
+    assert [resolve(client, code, space) for space, code in codes.items()] == [URL, URL]
+
+
+@pytest.mark.parametrize(
+    "objects",
+    [
+        {
+            "VIEW landing": "AS SELECT resolve_link('home')",
+            "FUNCTION shorten": "(url text) RETURNS text RETURN insert_link(url)",
+        },
+        {
+            "TABLE clicks": "(code text REFERENCES shortcode.links)",
+            "VIEW recent": "AS TABLE shortcode.links",
+        },
+        {"VIEW listing": "AS SELECT name FROM shortcode.spaces"},
+        {"TABLE shortcode.notes": "()"},
+    ],
+    ids=["functions", "links", "spaces", "schema"],
+)
+def test_it_lists_objects_that_depend_on_it(owner, objects):
+    code = insert(owner)
+    for name, definition in objects.items():
+        owner.execute(f"CREATE {name} {definition}")
+    assert_stops(owner, "2BP01", *(name.split()[1] for name in objects))
+    for name in objects:
+        owner.execute(f"DROP {name}")
+    move(owner)
+    assert resolve(owner, code) == URL
+
+
+def test_it_lists_additions_to_the_built_in_table(owner):
+    owner.execute(
+        """ALTER TABLE shortcode.links ADD clicks integer, ENABLE ROW LEVEL SECURITY,
+             ADD CONSTRAINT is_short CHECK (length(url) < 99), ALTER expires_at SET DEFAULT now();
+           CREATE INDEX by_url ON shortcode.links (url);
+           CREATE POLICY everyone ON shortcode.links USING (true);
+           CREATE TRIGGER quiet BEFORE UPDATE ON shortcode.links
+             FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()"""
+    )
+    listed = ["clicks", "row security", "is_short", "expires_at", "by_url", "everyone", "quiet"]
+    assert_stops(owner, "2BP01", *listed)
+
+
+def test_changed_rights_on_functions_need_a_superuser(login, owner):
+    function = "FUNCTION insert_link(text, text, timestamptz, text)"
+    owner.execute(
+        f"""REVOKE ALL ON {function} FROM PUBLIC; GRANT EXECUTE ON {function} TO app;
+            GRANT SELECT, INSERT ON shortcode.links TO app, bob"""
+    )
+    assert_stops(owner, "42501", "insert_link")
+    move(login("postgres"))
+    for connection in owner, login("app"):
+        assert resolve(connection, insert(connection)) == URL
+    with raises_sqlstate("42501", "function insert_link"):
+        insert(login("bob"))
+
+
+def test_a_code_that_the_type_refuses_stops_it_at_the_end_and_nothing_changes(database, owner):
+    build_estate(owner)
+    owner.execute("INSERT INTO shortcode.links VALUES ('a.b', %s)", [URL])
+    before = dump(database)
+    assert "ERROR:  22P02" in psql(database, MOVE).stderr
+    assert dump(database) == before
+
+
+@pytest.mark.parametrize("has_row", [True, False], ids=["registered", "only in a comment"])
+def test_it_needs_the_rights_of_every_spaces_owner(login, owner, has_row):
+    alice = login("alice")
+    define(alice, "hers", min_length=9)
+    if not has_row:
+        alice.execute("DELETE FROM shortcode._settings")
+    assert_stops(owner, "42501")
+    move(login("postgres"))
+    assert len(insert(alice, "hers")) == 9
+    assert not value(owner, "SELECT has_sequence_privilege('hers_code_seq', 'USAGE')")
+
+
+def test_it_refuses_an_old_snapshot_and_a_second_run(owner):
+    owner.execute("SET default_transaction_isolation = 'repeatable read'")
+    assert_stops(owner, "55000")
+    owner.execute("RESET default_transaction_isolation")
+    move(owner)
+    with raises_sqlstate("55000", "not installed"):
+        owner.execute(MOVE)
+
+
+def test_a_server_without_the_library_keeps_the_portable_form(server_without_library):
+    options = "OWNER owner TEMPLATE portable"
+    database = server_without_library.create_database(options=options, extension=False)
+    with database.connect("owner") as owner:
+        code = insert(owner)
+        assert_stops(owner, "0A000")
+        assert resolve(owner, code) == URL
