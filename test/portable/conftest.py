@@ -42,7 +42,7 @@ def make_database(server):
     databases = []
 
     def make(template="template0"):
-        options = f"OWNER owner TEMPLATE {template}"
+        options = f"OWNER owner TEMPLATE {template} STRATEGY file_copy"
         databases.append(server.create_database(options=options, extension=False))
         return databases[-1]
 
