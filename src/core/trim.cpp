@@ -14,12 +14,14 @@ constexpr auto kWideSpaces = std::to_array<std::string_view>(
      "\u200b", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000", "\ufeff"});
 
 // What word processors and other keyboards make of a hyphen, and what copying from a page adds.
+// NOLINTBEGIN(misc-misleading-bidirectional): they are written as escapes
 constexpr auto kWideGaps = std::to_array<std::string_view>(
     {"\u00ad", "\u058a", "\u05be", "\u1400", "\u1806", "\u200c", "\u200d", "\u200e",
      "\u200f", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2015", "\u2043",
      "\u202a", "\u202b", "\u202c", "\u2060", "\u2066", "\u2067", "\u2068", "\u2069",
      "\u2212", "\u2e17", "\u2e1a", "\u2e3a", "\u2e3b", "\u2e40", "\u301c", "\u3030",
      "\u30a0", "\u30fc", "\ufe31", "\ufe32", "\ufe58", "\ufe63", "\uff0d"});
+// NOLINTEND(misc-misleading-bidirectional)
 
 constexpr std::string_view kSentencePunctuation = ".,;:!?)/";
 

@@ -11,7 +11,8 @@ constexpr std::string_view kPrefix = "symbols:";
 
 bool is_valid(std::string_view specification) {
   if (!specification.starts_with(kPrefix)) {
-    return specification == "unambiguous" || specification == "base36" || specification == "base62";
+    return specification == "unambiguous" || specification == "crockford" ||
+           specification == "base36" || specification == "base62";
   }
   const std::string_view symbols = specification.substr(kPrefix.size());
   return symbols.size() >= 2 && symbols.find_first_not_of(kCodeCharacters) == std::string::npos &&

@@ -41,16 +41,6 @@ def assert_install_works(cluster):
         assert url == "https://example.com/long/path"
 
 
-def assert_make_installs_and_uninstalls(source, installation, make_cluster):
-    before = files_in(installation.folder)
-    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}"]
-    run(*make, "-j", JOBS)
-    run(*make, "install", f"DESTDIR={installation.folder}")
-    assert_install_works(make_cluster(installation))
-    run(*make, "uninstall", f"DESTDIR={installation.folder}")
-    assert files_in(installation.folder) == before
-
-
 @pytest.fixture(scope="module")
 def version():
     return run(ROOT / "scripts/version").strip()
@@ -98,21 +88,24 @@ def test_the_archive_has_the_portable_file_that_make_writes_with_no_compiler(
     assert path.read_text() == carried
 
 
-def test_install_from_the_archive(unpacked, stage, make_cluster):
-    assert_make_installs_and_uninstalls(unpacked, stage(bare=True), make_cluster)
-
-
-def test_install_from_a_clone(clone, stage, make_cluster):
+def test_make_installs_from_the_archive_and_leaves_nothing(unpacked, stage, make_cluster):
+    source = unpacked.rename(unpacked.with_name("a source folder"))
     installation = stage(bare=True)
-    assert_make_installs_and_uninstalls(clone, installation, make_cluster)
-    run("make", "-C", clone, "clean", f"PG_CONFIG={installation.pg_config}")
-    assert run("git", "-C", clone, "status", "--porcelain", "--ignored") == ""
+    before = files_in(source), files_in(installation.folder)
+    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}"]
+    run(*make, "-j", JOBS)
+    run(*make, "install", f"DESTDIR={installation.folder}")
+    assert_install_works(make_cluster(installation))
+    run(*make, "uninstall", f"DESTDIR={installation.folder}")
+    run(*make, "clean")
+    assert (files_in(source), files_in(installation.folder)) == before
 
 
 def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
     target = stage(bare=True)
     build = tmp_path / "build"
     options = [f"-DPG_CONFIG={shutil.which(target.pg_config)}", "-DWERROR=ON"]
+    options += ["-DCMAKE_BUILD_TYPE=Debug"]  # which builds fastest
     run("cmake", "-S", clone, "-B", build, *options)
     run("cmake", "--build", build, "--parallel", JOBS)
     run("cmake", "--install", build, env={**os.environ, "DESTDIR": str(target.folder)})

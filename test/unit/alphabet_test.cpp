@@ -22,6 +22,7 @@ void expect_fault(std::string_view specification, Kind kind, size_t offset = 0) 
 
 TEST(Alphabet, NamesArePinned) {
   EXPECT_EQ(alphabet_named("unambiguous").symbols(), "abcdefghijkmnpqrstuvwxyz23456789");
+  EXPECT_EQ(alphabet_named("crockford").symbols(), "0123456789ABCDEFGHJKMNPQRSTVWXYZ");
   EXPECT_EQ(alphabet_named("base36").symbols(), kCodeCharacters.substr(0, 36));
   EXPECT_EQ(alphabet_named("base62").symbols(), kCodeCharacters.substr(0, 62));
   EXPECT_EQ(alphabet_named("symbols:x_7").symbols(), "x_7");
