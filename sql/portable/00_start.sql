@@ -26,10 +26,8 @@ CREATE SCHEMA shortcode;
 COMMENT ON SCHEMA shortcode IS 'the portable shortcode @VERSION@';
 
 -- RAISE, for use in an expression.
-CREATE FUNCTION shortcode._fail(state text, message text) RETURNS text LANGUAGE plpgsql AS $$
-BEGIN
-  RAISE USING ERRCODE = state, MESSAGE = message;
-END $$;
+CREATE FUNCTION shortcode._fail(state text, message text) RETURNS text
+LANGUAGE plpgsql AS $$BEGIN RAISE USING ERRCODE = state, MESSAGE = message; END$$;
 
 CREATE FUNCTION shortcode._required(value anyelement, name text) RETURNS anyelement
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

@@ -36,15 +36,14 @@ CREATE POLICY the_owner_writes ON shortcode._settings USING (
 
 -- A schema-only dump has no rows, so a space is also in the comment on its sequence. That counts
 -- only where there is no row, and for "links" only with the rights of the built-in table's owner.
-CREATE FUNCTION shortcode._locate(space text) RETURNS shortcode._settings
+CREATE FUNCTION shortcode._locate(space text, OUT stored shortcode._settings)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  stored shortcode._settings;
   claims regclass[];
 BEGIN
   SELECT s.* INTO stored FROM shortcode._settings AS s JOIN shortcode._places USING (sequence)
   WHERE name = space;
-  IF FOUND THEN RETURN stored; END IF;
+  IF FOUND THEN RETURN; END IF;
   claims := ARRAY(
     SELECT sequence FROM pg_description JOIN shortcode._places ON sequence = objoid
     WHERE objoid >= 16384 AND classoid = 'pg_class'::regclass
@@ -55,14 +54,12 @@ BEGIN
     RAISE 'the sequences % all claim space "%"', claims, space USING ERRCODE = '55000',
       HINT = 'Remove the comment on the wrong one.';
   ELSIF cardinality(claims) = 1 THEN
-    RETURN (space, claims[1], substr(obj_description(claims[1], 'pg_class'), 17)::jsonb -> space,
-            NULL::jsonb, 0::bigint, '{}'::bigint[]);
+    SELECT space, claims[1], substr(obj_description(claims[1], 'pg_class'), 17)::jsonb -> space,
+           NULL, 0, '{}' INTO stored;
   ELSIF space = 'links' THEN
-    RETURN (space, 'shortcode.links_code_seq'::regclass,
-            shortcode._defaults() || '{"ignore_case": true, "expires_column": "expires_at"}',
-            NULL::jsonb, 0::bigint, '{}'::bigint[]);
+    SELECT space, 'shortcode.links_code_seq'::regclass, shortcode._defaults()
+           || '{"ignore_case": true, "expires_column": "expires_at"}', NULL, 0, '{}' INTO stored;
   END IF;
-  RETURN stored;
 END $$;
 
 CREATE FUNCTION shortcode._list(jsonb) RETURNS text[] IMMUTABLE STRICT
@@ -117,8 +114,8 @@ BEGIN
   -- A unique index on the code or on lower(code), and on the scope if there is one. A lookup can
   -- use it only with its collations.
   SELECT CASE WHEN indkey[i] <> 0 THEN '%s' ELSE format('pg_catalog.lower(%%s%s)',
-           shortcode._collate(substring(indexprs FROM ':inputcollid (\d+)')::oid)) END
-         || shortcode._collate(indcollation[i]), indkey[i] = 0
+           shortcode._collate(split_part(split_part(indexprs, 'inputcollid ', 2), ' ', 1)::oid))
+         END || shortcode._collate(indcollation[i]), indkey[i] = 0
   INTO s.key, s.ignore_case FROM pg_index, (VALUES (0), (1)) AS places (i)
   WHERE indrelid = s.target AND indisunique AND indisvalid AND indimmediate AND indpred IS NULL
     AND indnkeyatts = 1 + num_nonnulls(s.scope) AND i < indnkeyatts
@@ -136,34 +133,26 @@ BEGIN
       CASE WHEN NOT c.needs_scope THEN ' NULLS NOT DISTINCT' END);
 END $$;
 
-CREATE FUNCTION shortcode._open(space text, rights text[],
-                                path text = current_setting('search_path')) RETURNS shortcode._space
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan AS $$
+-- Every call starts here, so its catalog queries are planned once, and by index.
+CREATE FUNCTION shortcode._open(space text, rights text[], OUT s shortcode._space,
+  path text = current_setting('search_path')) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   stored shortcode._settings := shortcode._locate(shortcode._required(space, 'space'));
-  s shortcode._space;
-  needed text;
 BEGIN
   IF stored.name IS NULL THEN
     RAISE 'space "%" does not exist', left(space, 63) USING ERRCODE = '42704';
   END IF;
   s := shortcode._inspect(stored, path);
-  FOREACH needed IN ARRAY rights LOOP
-    CONTINUE WHEN has_column_privilege(s.target, s.code, needed);
-    RAISE 'permission denied for table %: % is needed', s.target, needed USING ERRCODE = '42501';
-  END LOOP;
-  RETURN s;
+  PERFORM shortcode._fail('42501', format('permission denied for table %s', s.target))
+  FROM unnest(rights) AS needed WHERE NOT has_column_privilege(s.target, s.code, needed);
 END $$;
 
 -- Triggers and policies expect the caller's search_path, so the statement qualifies every name.
-CREATE FUNCTION shortcode._run(s shortcode._space, statement text, VARIADIC arguments text[])
-RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  result text[];
+CREATE FUNCTION shortcode._run(s shortcode._space, statement text, VARIADIC arguments text[],
+  OUT result text[]) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   PERFORM pg_catalog.set_config('search_path', s.path, true);
   EXECUTE statement INTO result USING arguments;
-  RETURN result;
 END $$;
 

@@ -99,11 +99,10 @@ BEGIN
 END $$;
 
 -- For a row that someone else inserts: a code that the caller cannot see in the table.
-CREATE FUNCTION shortcode._free_code(s shortcode._space, fields jsonb) RETURNS text
+CREATE FUNCTION shortcode._free_code(s shortcode._space, fields jsonb, OUT code text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   tried text[] := '{}';
-  code text;
 BEGIN
   IF s.scope IS NOT NULL AND NOT fields ? s.scope THEN
     RAISE 'next_code cannot know the scope of space "%"', s.name USING ERRCODE = '0A000',
@@ -118,6 +117,5 @@ BEGIN
     EXIT WHEN NOT FOUND;
     tried := tried || code;
   END LOOP;
-  RETURN code;
 END $$;
 

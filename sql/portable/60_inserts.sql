@@ -16,8 +16,8 @@ DECLARE
   tried text[] := '{}';
   statement text;
   skipping text;
-  unknown text;
-  -- RETURNING would make row security demand that the caller can read the new row.
+  -- RETURNING a column, or naming an index, would demand that the caller can read the new row.
+  may_read boolean := has_table_privilege(s.target, 'SELECT') AND NOT row_security_active(s.target);
   ending text := CASE WHEN row_security_active(s.target) THEN ' RETURNING ARRAY[$1[2]]'
                  ELSE format(' RETURNING ARRAY[%I::pg_catalog.text]', s.code) END;
   code text;
@@ -30,15 +30,12 @@ BEGIN
       HINT = 'Its keys are column names.';
   END IF;
   SELECT format('INSERT INTO %s (%s) SELECT * FROM pg_catalog.jsonb_to_record(%s) AS given (%s)',
-                s.target, string_agg(quote_ident(key), ', '), '$1[1]::pg_catalog.jsonb',
-                string_agg(format('%I %s', key, shortcode._type_name(atttypid)), ', ')),
-         min(key) FILTER (WHERE attname IS NULL)
-  INTO statement, unknown FROM jsonb_object_keys(fields || jsonb_build_object(s.code, NULL)) AS key
+    s.target, string_agg(quote_ident(key), ', '), '$1[1]::pg_catalog.jsonb',
+    string_agg(format('%I %s', key, coalesce(shortcode._type_name(atttypid), shortcode._fail(
+      '42703', format('column "%s" of table %s does not exist', left(key, 63), s.target)))), ', '))
+  INTO statement FROM jsonb_object_keys(fields || jsonb_build_object(s.code, NULL)) AS key
   LEFT JOIN pg_attribute ON attrelid = s.target AND attname = key AND attnum > 0 AND atttypid <> 0;
-  IF unknown IS NOT NULL THEN
-    RAISE 'column "%" of table % does not exist', left(unknown, 63), s.target
-      USING ERRCODE = '42703';
-  ELSIF fields ->> s.url IS NOT NULL THEN
+  IF fields ->> s.url IS NOT NULL THEN
     fields := fields || jsonb_build_object(s.url, shortcode._check_url(s, fields ->> s.url));
   END IF;
   IF alias IS NOT NULL THEN
@@ -50,7 +47,7 @@ BEGIN
         AND current_setting('transaction_isolation') LIKE 'read %' THEN
     SELECT format(' ON CONFLICT %s DO NOTHING', (
       SELECT format('(%s' || s.key || ')', quote_ident(s.scope) || ', ', quote_ident(s.code))
-      FROM shortcode._code_indexes(s) HAVING count(*) = 1))
+      FROM shortcode._code_indexes(s) HAVING count(*) = 1 AND may_read))
     INTO skipping FROM pg_class WHERE oid = s.target AND NOT relhasrules
       AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = s.target AND NOT indimmediate);
   END IF;

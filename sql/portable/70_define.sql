@@ -59,13 +59,10 @@ END $$;
 
 -- Default privileges must not let others move a counter, or empty the registry.
 CREATE FUNCTION shortcode._revoke_defaults(relation regclass) RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-  role text;
 BEGIN
-  FOR role IN SELECT DISTINCT coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC')
-              FROM pg_class, aclexplode(relacl) WHERE oid = relation AND grantee <> relowner LOOP
-    EXECUTE format('REVOKE ALL ON %s FROM %s', relation, role);
-  END LOOP;
+  EXECUTE format('REVOKE ALL ON %s FROM %s', relation, array_to_string('PUBLIC'::text || ARRAY(
+    SELECT grantee::regrole::text FROM pg_class, aclexplode(relacl)
+    WHERE oid = relation AND grantee NOT IN (0, relowner)), ', '));
 END $$;
 
 CREATE FUNCTION shortcode._make_table(target text, code name, settings jsonb) RETURNS regclass
@@ -131,16 +128,13 @@ CREATE FUNCTION shortcode._require_owner(target regclass) RETURNS text RETURN (
   FROM pg_class WHERE oid = target AND NOT pg_has_role(relowner, 'USAGE'));
 
 -- Ownership comes before the lock, so that nobody can hold up a space that is not theirs.
-CREATE FUNCTION shortcode._lock(space text) RETURNS shortcode._places LANGUAGE plpgsql AS $$
-DECLARE
-  place shortcode._places;
+CREATE FUNCTION shortcode._lock(space text, OUT place shortcode._places) LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM shortcode._require_owner(target) FROM shortcode._places
   JOIN shortcode._locate(shortcode._required(space, 'name')) USING (sequence);
   PERFORM pg_advisory_xact_lock(hashtext('shortcode space'), hashtext(space));
   SELECT p.* INTO place FROM shortcode._locate(space) JOIN shortcode._places AS p USING (sequence);
   PERFORM shortcode._require_owner(place.target);
-  RETURN place;
 END $$;
 
 CREATE FUNCTION shortcode._define(space text, changes jsonb, target regclass, schema name)

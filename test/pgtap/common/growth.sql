@@ -5,10 +5,10 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT plan(24);
 
 -- At these fills five clashes in a row have odds below one in a hundred million.
-SELECT gives(format($$SELECT shortcode.define_space('s', '{"min_length": 2}');
+SELECT gives(format($$SELECT shortcode.define_space('s', '{"min_length": 2, "max_fill": 0.002}');
                       SELECT %s; SELECT lengths()$$, call),
-  '2:10 3:327 4:3', call || ': each length takes max_fill of its codes')
-FROM unnest(ARRAY[$$make_links('s', 340)$$, $$insert_links(urls(340), space => 's')$$]) AS call;
+  '2:2 3:65 4:3', call || ': each length takes max_fill of its codes')
+FROM unnest(ARRAY[$$make_links('s', 70)$$, $$insert_links(urls(70), space => 's')$$]) AS call;
 
 SELECT gives(format($$SELECT shortcode.define_space('s', %L); SELECT make_links('s', 20);
                       SELECT lengths()$$, settings), expected, settings)

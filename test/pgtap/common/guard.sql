@@ -12,8 +12,8 @@ SELECT gives(statement || ' RETURNING length(code)', '6') FROM unnest(ARRAY[
 SELECT gives(guarded(format('(code %s NOT NULL UNIQUE, url text)', type)) ||
   $$INSERT INTO s VALUES ('', url(1)) RETURNING length(code)$$, '6', 'an empty code of ' || type)
 FROM unnest(ARRAY['text', 'varchar(6)', 'text COLLATE "C"']) AS type;
-SELECT gives(guarded('(code text PRIMARY KEY, url text)', '{"min_length": 2}') ||
-  $$INSERT INTO s (url) SELECT unnest(urls(340)); SELECT max(length(code)) FROM s$$,
+SELECT gives(guarded('(code text PRIMARY KEY, url text)', '{"min_length": 2, "max_fill": 0.002}') ||
+  $$INSERT INTO s (url) SELECT unnest(urls(70)); SELECT max(length(code)) FROM s$$,
   '4', 'the space grows');
 SELECT gives(guarded('(code text PRIMARY KEY)', '{"url_column": null}') ||
   $$INSERT INTO s DEFAULT VALUES RETURNING length(code)$$, '6', 'a space with no URL');

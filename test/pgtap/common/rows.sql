@@ -1,7 +1,7 @@
 -- insert_row.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(53);
+SELECT plan(54);
 
 CREATE DOMAIN percent AS int NOT NULL DEFAULT 5 CHECK (VALUE BETWEEN 0 AND 100);
 CREATE TABLE coupons (
@@ -72,6 +72,10 @@ SELECT gives($$
   SELECT shortcode.insert_row('wide', jsonb_object_agg(chr(97 + bit), 1 << bit))
   FROM generate_series(1, 127) AS n, generate_series(0, 6) AS bit WHERE n >> bit & 1 = 1 GROUP BY n;
   SELECT count(DISTINCT (a, b, c, d, e, f, g)) FROM wide$$, '127', 'every choice of columns works');
+
+SELECT gives($$ALTER TABLE wide ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+  CREATE POLICY write_only ON wide FOR INSERT WITH CHECK (true);
+  SELECT length(shortcode.insert_row('wide'))$$, '6', 'the caller need not see the new row');
 
 CREATE TYPE mood AS ENUM ('true', '7');
 SELECT is(
