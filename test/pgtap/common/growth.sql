@@ -44,7 +44,7 @@ SELECT gives(format('SELECT shortcode.%s; SELECT next_length()', call), expected
 DROP TABLE s;
 
 SELECT shortcode.define_space('s', '{"alphabet": "symbols:01", "min_length": 3,
-  "max_length": 3, "max_attempts": 1000}');
+  "max_length": 3, "max_attempts": 30}');
 SELECT is(cardinality(make_links('s', 8)), 8, 'at max_length every code gets used');
 SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
   'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;

@@ -16,4 +16,4 @@ INSERT INTO g VALUES ('admin', 'javascript:old()'), ('Taken', url(0));
 SELECT shortcode.define_space('g', '{"target": "g", "guard": true}');
 
 CREATE FUNCTION eight_codes() RETURNS jsonb RETURN
-  '{"alphabet": "symbols:ab", "min_length": 3, "max_length": 3, "max_attempts": 1000}'::jsonb;
+  '{"alphabet": "symbols:ab", "min_length": 3, "max_length": 3, "max_attempts": 30}'::jsonb;
