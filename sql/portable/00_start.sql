@@ -9,7 +9,6 @@ DO $portable$
 DECLARE
   home pg_catalog.name := pg_catalog.current_schema();
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
-  entry pg_catalog.regprocedure;
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 IF to_regnamespace('shortcode') IS NOT NULL THEN
@@ -29,10 +28,9 @@ COMMENT ON SCHEMA shortcode IS 'the portable shortcode @VERSION@';
 CREATE FUNCTION shortcode._fail(state text, message text) RETURNS text
 LANGUAGE plpgsql AS $$BEGIN RAISE USING ERRCODE = state, MESSAGE = message; END$$;
 
-CREATE FUNCTION shortcode._required(value anyelement, name text) RETURNS anyelement
+CREATE FUNCTION shortcode._required(INOUT value anyelement, name text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   IF value IS NULL THEN RAISE '% must not be null', name USING ERRCODE = '22004'; END IF;
-  RETURN value;
 END $$;
 

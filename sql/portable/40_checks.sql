@@ -41,8 +41,7 @@ CREATE FUNCTION shortcode._anchored(pattern text) RETURNS text IMMUTABLE
 RETURN regexp_replace(pattern, '^(\(\?[a-z]+\))?', '\1^(?:')
        || CASE WHEN pattern ~ '^\(\?[a-z]*x' THEN E'\n)$' ELSE ')$' END;
 
-CREATE FUNCTION shortcode._check_alias(s shortcode._space, alias text) RETURNS text
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION shortcode._check_alias(s shortcode._space, INOUT alias text) LANGUAGE plpgsql AS $$
 DECLARE
   pattern text := s.settings ->> 'alias_pattern';
   symbols text := shortcode._symbols(s.settings ->> 'alphabet');
@@ -62,7 +61,6 @@ BEGIN
   ELSIF s.settings -> 'reserved' ? shortcode._fold(alias) THEN
     RAISE 'alias "%" is a reserved word', alias USING ERRCODE = '42939';
   END IF;
-  RETURN alias;
 END $$;
 
 -- Whether a generated code holds no blocked fragment, is not reserved, and survives a spreadsheet.

@@ -58,11 +58,11 @@ EXCEPTION WHEN invalid_regular_expression THEN
 END $$;
 
 -- Default privileges must not let others move a counter, or empty the registry.
-CREATE FUNCTION shortcode._revoke_defaults(relation regclass) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION shortcode._revoke_all(object text, acl aclitem[], owner oid) RETURNS void
+LANGUAGE plpgsql AS $$
 BEGIN
-  EXECUTE format('REVOKE ALL ON %s FROM %s', relation, array_to_string('PUBLIC'::text || ARRAY(
-    SELECT grantee::regrole::text FROM pg_class, aclexplode(relacl)
-    WHERE oid = relation AND grantee NOT IN (0, relowner)), ', '));
+  EXECUTE format('REVOKE ALL ON %s FROM PUBLIC%s', object, string_agg(', ' || grantee::regrole, ''))
+  FROM aclexplode(acl) WHERE grantee NOT IN (0, owner);
 END $$;
 
 CREATE FUNCTION shortcode._make_table(target text, code name, settings jsonb) RETURNS regclass
@@ -101,7 +101,8 @@ BEGIN
   END IF;
   EXECUTE format('CREATE SEQUENCE %1$s; ALTER SEQUENCE %1$s OWNER TO %s;
     ALTER SEQUENCE %1$s OWNED BY %3$s.%I', counter, t.relowner::regrole, target, code);
-  PERFORM shortcode._revoke_defaults(counter::regclass);
+  PERFORM shortcode._revoke_all(counter, relacl, relowner)
+  FROM pg_class WHERE oid = counter::regclass;
   EXECUTE format('GRANT USAGE ON %s TO %s', counter, proowner::regrole)
   FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc;
   RETURN counter;

@@ -56,19 +56,16 @@ SELECT name, target, each.*, settings FROM shortcode._spaces(), jsonb_to_record(
   max_length integer, max_fill float8, max_attempts integer, reserved text[], blocked text[],
   schemes text[], reuse boolean, node integer, nodes integer, block_size bigint, epoch timestamptz);
 
-PERFORM shortcode._revoke_defaults(oid) FROM pg_class
+PERFORM shortcode._revoke_all(oid::regclass::text, relacl, relowner) FROM pg_class
 WHERE relnamespace = 'shortcode'::regnamespace AND relkind IN ('r', 'v', 'S');
-EXECUTE 'REVOKE ALL ON SCHEMA shortcode FROM ' || array_to_string('PUBLIC'::text || ARRAY(
-  SELECT grantee::regrole::text FROM pg_namespace, aclexplode(nspacl)
-  WHERE nspname = 'shortcode' AND grantee NOT IN (0, nspowner)), ', ');
+PERFORM shortcode._revoke_all('SCHEMA shortcode', nspacl, nspowner) FROM pg_namespace
+WHERE nspname = 'shortcode';
 GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
 GRANT SELECT ON shortcode.spaces, shortcode._places TO PUBLIC;
 GRANT SELECT, INSERT, DELETE ON shortcode._settings TO PUBLIC;  -- under its policies
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA shortcode TO PUBLIC;
 
-FOR entry IN SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace
-             AND proname IN ('insert_link', 'insert_links', 'resolve_link') LOOP
-  EXECUTE format('ALTER FUNCTION %s SET SCHEMA %I', entry, home);
-END LOOP;
+EXECUTE string_agg(format('ALTER FUNCTION %s SET SCHEMA %I', oid::regprocedure, home), ';')
+FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace AND proname ~ '^(insert|resolve)_link';
 PERFORM set_config('search_path', original_path, true);
 END $portable$;

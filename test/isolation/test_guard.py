@@ -1,4 +1,4 @@
-"""The guard under COPY, other roles and other connections. test/pgtap/guard.sql has its rules."""
+"""The guard under COPY, other roles and other connections. The pgTAP files have its rules."""
 
 import pytest
 from psycopg.types.json import Jsonb
