@@ -82,6 +82,11 @@ FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
 JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = pg_attrdef.oid
 WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (functions::oid[]) AND attgenerated = '';
 
+CREATE TEMP TABLE old_guards AS
+SELECT tgrelid, tgargs, CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
+                                       WHEN 'R' THEN 'ENABLE REPLICA' END AS mode
+FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgenabled <> 'O';
+
 -- Rights, as parts of a GRANT. The view finds objects by name, so it serves before and after.
 CREATE TEMP TABLE old_functions AS
 SELECT signature FROM unnest(functions::text[]) AS signature WHERE signature !~ '^shortcode\._';
@@ -156,6 +161,13 @@ EXECUTE format('INSERT INTO shortcode.links
 FOR item IN TABLE pg_temp.old_defaults LOOP
   EXECUTE format('%s SET DEFAULT %s', item.alter_column, item.expression);
 END LOOP;
+FOR item IN
+  SELECT tgrelid::regclass AS target, mode, tgname
+  FROM pg_temp.old_guards JOIN pg_trigger USING (tgrelid, tgargs)
+  WHERE tgfoid = 'shortcode._guard'::regproc
+LOOP
+  EXECUTE format('ALTER TABLE ONLY %s %s TRIGGER %I', item.target, item.mode, item.tgname);
+END LOOP;
 
 FOR item IN TABLE pg_temp.current_rights EXCEPT TABLE pg_temp.old_rights LOOP
   EXECUTE format('REVOKE %s FROM %s', item.what, item.who);
@@ -163,10 +175,12 @@ END LOOP;
 FOR item IN TABLE pg_temp.old_rights EXCEPT TABLE pg_temp.current_rights LOOP
   EXECUTE format('GRANT %s TO %s %s', item.what, item.who, item.how);
 END LOOP;
--- On a superuser's object, a GRANT or REVOKE by anyone else only warns.
+-- On a superuser's object, a GRANT or REVOKE by anyone else only warns. That is no loss if PUBLIC
+-- has the right.
 SELECT string_agg(DISTINCT what, E'\n') INTO list
 FROM pg_temp.current_rights AS kept FULL JOIN pg_temp.old_rights AS wanted USING (what, who)
-WHERE kept.how IS NULL OR wanted.how IS NULL;
+WHERE wanted.how IS NULL OR kept.how IS NULL
+  AND what NOT IN (SELECT what FROM pg_temp.current_rights WHERE who = 'PUBLIC');
 IF list IS NOT NULL THEN
   RAISE insufficient_privilege
     USING MESSAGE = 'only a superuser can carry over these rights', DETAIL = list;
@@ -174,6 +188,6 @@ END IF;
 
 DROP VIEW pg_temp.current_rights;
 DROP TABLE pg_temp.old_spaces, pg_temp.old_links, pg_temp.old_counter, pg_temp.old_defaults,
-  pg_temp.old_functions, pg_temp.old_rights;
+  pg_temp.old_guards, pg_temp.old_functions, pg_temp.old_rights;
 PERFORM set_config('search_path', original_path, true);
 END $move$;

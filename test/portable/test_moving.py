@@ -143,6 +143,27 @@ def test_it_keeps_grants_and_adds_none(owner):
     assert len(before) == 5
 
 
+def test_grants_that_public_has_anyway_need_no_superuser(login, owner):
+    owner.execute(
+        """GRANT SELECT, INSERT ON shortcode.links TO app; GRANT SELECT ON shortcode.spaces TO app;
+           GRANT USAGE ON SCHEMA shortcode TO app;
+           GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public, shortcode TO app"""
+    )
+    move(owner)
+    app = login("app")
+    assert resolve(app, insert(app)) == URL
+    assert list(spaces(app)) == ["links"]
+
+
+def test_guards_stay_disabled_or_always_on(owner):
+    for space, mode in ("a", "DISABLE"), ("b", "ENABLE ALWAYS"), ("c", "ENABLE"):
+        define(owner, space, guard=True)
+        owner.execute(f"ALTER TABLE {space} {mode} TRIGGER zz_shortcode_{space}_guard")
+    move(owner)
+    modes = "SELECT tgenabled FROM pg_trigger WHERE tgname LIKE 'zz%' ORDER BY tgname"
+    assert column(owner, modes) == ["D", "A", "O"]
+
+
 def test_it_waits_for_a_transaction_under_way_and_keeps_its_links(login, owner):
     define(owner, "s")
     client = login("owner")
