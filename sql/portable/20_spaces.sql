@@ -29,10 +29,13 @@ CREATE TABLE shortcode._settings (
 );
 ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
 CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
-CREATE POLICY the_owner_writes ON shortcode._settings USING (
-  coalesce((SELECT is_mine FROM shortcode._places AS p WHERE p.sequence = _settings.sequence), true)
-  AND (name <> 'links'
-       OR (SELECT is_mine FROM shortcode._places WHERE target = 'shortcode.links'::regclass)));
+CREATE FUNCTION shortcode._may_write(space text, counter regclass) RETURNS boolean STABLE RETURN (
+  SELECT bool_and(is_mine) IS NOT FALSE FROM shortcode._places
+  WHERE sequence = counter OR space = 'links' AND target = 'shortcode.links'::regclass);
+CREATE POLICY adding ON shortcode._settings FOR INSERT
+  WITH CHECK (shortcode._may_write(name, sequence));
+CREATE POLICY removing ON shortcode._settings FOR DELETE
+  USING (shortcode._may_write(name, sequence));
 
 -- A schema-only dump has no rows, so a space is also in the comment on its sequence. That counts
 -- only where there is no row, and for "links" only with the rights of the built-in table's owner.

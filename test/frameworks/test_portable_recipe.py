@@ -1,20 +1,17 @@
 """The SQLAlchemy recipe on the portable file, on a server without the library."""
 
+import re
+
 from every_recipe import EveryRecipe
 from recipes import OWNER, Recipe
 
-from support import Database
+from support import ROOT, Database
 from support.portable import portable_file
 
 MIGRATION = "migrations/versions/0001_short_links.py"
 EXTENSION = r" *CREATE EXTENSION IF NOT EXISTS shortcode;\n"
 
-# The driver's own cursor takes no colon or percent sign in the file for a parameter.
-LOAD = """\
-    if not op.get_bind().scalar(sa.text("SELECT to_regnamespace('shortcode')")):
-        with open("shortcode-portable.sql") as file:
-            op.get_bind().connection.cursor().execute(file.read())
-"""
+[LOAD] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/portable.md").read_text(), re.DOTALL)
 
 
 class TestSQLAlchemyWithoutTheLibrary(EveryRecipe):

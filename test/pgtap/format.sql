@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT no_plan();
+SELECT plan(66);
 
 CREATE TABLE t (code shortcode PRIMARY KEY, url text, reusable boolean NOT NULL DEFAULT false);
 CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;

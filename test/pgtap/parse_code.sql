@@ -1,7 +1,7 @@
 -- Reading codes as people type them: parse_code, and the lookups of a space with a format.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT no_plan();
+SELECT plan(78);
 
 CREATE TABLE coded (code shortcode PRIMARY KEY, url text);
 CREATE TABLE plain (code varchar(16) PRIMARY KEY, url text);

@@ -188,3 +188,11 @@ def test_default_privileges_do_not_close_the_functions(make_database):
         owner.execute(portable_file())
         owner.execute("GRANT SELECT, INSERT ON shortcode.links TO app")
         assert resolve(app, insert(app)) == URL
+
+
+def test_a_backup_role_dumps_every_space(database, owner):
+    owner.execute("SELECT shortcode.define_space('kept')")
+    with database.connect() as superuser:
+        superuser.execute("CREATE ROLE backup LOGIN IN ROLE pg_read_all_data")
+    text = database.run("pg_dump", "--enable-row-security", "--data-only", user="backup").stdout
+    assert "\nkept\tpublic.kept_code_seq\t" in text
