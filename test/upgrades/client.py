@@ -106,7 +106,9 @@ MANAGING = [
     Step("keeper", "SELECT open_campaign('dropped'), open_campaign('spring')"),
     Step("keeper", "SELECT resolve_link(insert_link('https://a.example/', 'A', now(), 'spring'))"),
     Step("keeper", "CALL close_campaign('spring')"),
-    Step("keeper", "SELECT * FROM every_space ORDER BY name"),
+    Step("keeper", "SELECT * FROM every_space WHERE name <> 'dropped' ORDER BY name"),
+    # A space that is made anew gets the installed release's default list.
+    Step("keeper", "SELECT to_jsonb(s) - 'blocked' FROM every_space AS s WHERE name = 'dropped'"),
 ]
 
 REFUSED = [

@@ -86,7 +86,7 @@ CREATE VIEW arithmetic AS
   SELECT shortcode.encode(1000000), shortcode.decode('4c92'), shortcode.is_valid('my link'),
          shortcode.unscramble(shortcode.scramble(7, key, 6), key), shortcode.scramble(7, key, 6),
          length(shortcode.generate()), shortcode.length_for(1e9), (shortcode.capacity(1000)).*,
-         shortcode.default_blocked()
+         shortcode.default_blocked() @> '{shit,sh1t}' AS blocks
   FROM (VALUES ('\x000102030405060708090a0b0c0d0e0f'::bytea)) AS given (key);
 
 CREATE FUNCTION shorten(long_url text) RETURNS text[] BEGIN ATOMIC
