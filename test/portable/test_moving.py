@@ -10,7 +10,6 @@ from hosting import (
     define,
     dump,
     insert,
-    insert_many,
     psql,
     resolve,
     spaces,
@@ -96,7 +95,12 @@ def test_a_replaced_built_in_space_stays_replaced_and_a_dropped_table_is_forgott
 
 def test_a_length_that_came_from_counting_rows_is_kept(owner):
     define(owner, "s", **GROWING)
-    insert_many(owner, "s", [URL] * 30)
+    # Drawn codes could end a length early by clashing, and the count would find room there.
+    owner.execute(
+        """INSERT INTO s SELECT translate(right(n::bit(7)::text, size), '01', 'ab'), 'imported'
+           FROM (VALUES (4, 4), (5, 8), (6, 16), (7, 2)) AS lengths (size, codes),
+                generate_series(0, codes - 1) AS n"""
+    )
     owner.execute("SELECT shortcode.drop_space('s')")
     define(owner, "s", target="s", **GROWING)
     move(owner)

@@ -32,7 +32,8 @@ SELECT is(next_length(), 3, 'clashes grow a space that an import filled');
 DELETE FROM s;
 SELECT is(next_length(), 3, 'and that is remembered');
 DELETE FROM s;
-INSERT INTO s (code, url) SELECT all_codes('0123456789abc', 2), url(0);
+-- 81 of 1,296 codes: over a fill of 0.05, yet five clashes in a row are one in a million.
+INSERT INTO s (code, url) SELECT all_codes('012345678', 2), url(0);
 SELECT gives(format('SELECT shortcode.%s; SELECT next_length()', call), expected, call) FROM (VALUES
   ($$drop_space('s'), shortcode.define_space('s',
      '{"target": "s", "alphabet": "base36", "min_length": 2}')$$, '3'),
