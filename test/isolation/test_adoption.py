@@ -8,7 +8,7 @@ import json
 import pytest
 from psycopg import sql
 
-from scenes import URL, begin, create_space, insert_link, resolve_link, start_unhurried
+from scenes import NO_WORDS, URL, begin, create_space, insert_link, resolve_link, start_unhurried
 from support import column, raises_sqlstate, value
 
 
@@ -191,7 +191,8 @@ def test_a_dropped_claim_frees_the_name(connection, first):
 
 @pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK"])
 def test_a_second_writer_uses_the_key_that_lasts(connection, first, second, ending):
-    claim(connection, "s", strategy="scrambled")
+    # Under a random key, any number could spell a blocked word and be skipped.
+    claim(connection, "s", strategy="scrambled", **NO_WORDS)
     begin(first)
     insert_link(first)
     waiting = start_unhurried(connection, insert_link, second)

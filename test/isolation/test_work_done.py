@@ -49,7 +49,8 @@ def test_draining_a_pool_in_one_statement(connection, pool, draining):
 
 
 def blocks_for_separate_takes(connection):
-    return sum(blocks_for(connection, takes(1)) for _ in range(100))
+    """Enough of them to outweigh the random jumps, of some 300 blocks each, in a drained pool."""
+    return sum(blocks_for(connection, takes(1)) for _ in range(500))
 
 
 def test_takes_while_an_old_snapshot_keeps_the_taken_rows(connection, first, pool):
@@ -57,7 +58,7 @@ def test_takes_while_an_old_snapshot_keeps_the_taken_rows(connection, first, poo
     begin(first, "REPEATABLE READ")
     connection.execute(takes(100))
     early = blocks_for_separate_takes(connection)
-    connection.execute(takes(9600))
+    connection.execute(takes(8800))
 
     late = blocks_for_separate_takes(connection)
 

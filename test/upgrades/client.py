@@ -40,7 +40,8 @@ def making_links(space, shown):
                 FROM unnest('{{2001-01-01, 2999-01-01}}'::date[]) AS expiry,
                      insert_links(urls('expiring', 2), expiry, '{space}')""",
         ),
-        Step("app", f"SELECT insert_link('https://example.com/', 'New', space => '{space}')"),
+        # No alphabet here has "-", so no draw can have taken this alias.
+        Step("app", f"SELECT insert_link('https://example.com/', 'New-1', space => '{space}')"),
         Step(
             "app",
             f"SELECT insert_link('https://example.com/', 'Expired', space => '{space}')",
