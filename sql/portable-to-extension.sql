@@ -124,8 +124,7 @@ PERFORM shortcode._set_guard(name, target, false) FROM pg_temp.old_spaces;
 BEGIN
   DROP VIEW shortcode.spaces;
   ALTER DOMAIN shortcode._counter DROP CONSTRAINT may_insert;
-  DROP POLICY adding ON shortcode._settings;
-  DROP POLICY removing ON shortcode._settings;
+  DROP POLICY owners_write ON shortcode._settings;
   EXECUTE 'DROP FUNCTION ' || array_to_string(functions, ', ');
   DROP TABLE shortcode._settings, shortcode.links;
   DROP VIEW shortcode._places;

@@ -27,15 +27,6 @@ CREATE TABLE shortcode._settings (
   counted_at bigint NOT NULL DEFAULT 0,  -- the counter when the table's codes were counted
   occupied bigint[] NOT NULL DEFAULT '{}'  -- that count, by length
 );
-ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
-CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
-CREATE FUNCTION shortcode._may_write(space text, counter regclass) RETURNS boolean STABLE RETURN (
-  SELECT bool_and(is_mine) IS NOT FALSE FROM shortcode._places
-  WHERE sequence = counter OR space = 'links' AND target = 'shortcode.links'::regclass);
-CREATE POLICY adding ON shortcode._settings FOR INSERT
-  WITH CHECK (shortcode._may_write(name, sequence));
-CREATE POLICY removing ON shortcode._settings FOR DELETE
-  USING (shortcode._may_write(name, sequence));
 
 -- A schema-only dump has no rows, so a space is also in the comment on its sequence. That counts
 -- only where there is no row, and for "links" only with the rights of the built-in table's owner.
@@ -64,6 +55,15 @@ BEGIN
            || '{"ignore_case": true, "expires_column": "expires_at"}', NULL, 0, '{}' INTO stored;
   END IF;
 END $$;
+
+-- A row needs the rights of the owners of its table, and of the table that has its name now.
+CREATE FUNCTION shortcode._may_write(space text, counter regclass) RETURNS boolean STABLE RETURN (
+  SELECT bool_and(is_mine) IS NOT FALSE FROM shortcode._places
+  WHERE sequence IN (counter, (SELECT sequence FROM shortcode._locate(space)))
+     OR space = 'links' AND target = 'shortcode.links'::regclass);
+ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
+CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
+CREATE POLICY owners_write ON shortcode._settings USING (shortcode._may_write(name, sequence));
 
 CREATE FUNCTION shortcode._list(jsonb) RETURNS text[] IMMUTABLE STRICT
   RETURN ARRAY(SELECT jsonb_array_elements_text($1));

@@ -200,9 +200,10 @@ BEGIN
     USING s.max_length, CASE WHEN NOT s.ignore_case THEN symbols
       ELSE upper(symbols COLLATE "C") || lower(symbols COLLATE "C") END;
   END IF;
-  DELETE FROM shortcode._settings WHERE name = space;
   INSERT INTO shortcode._settings
-  VALUES (space, s.sequence, settings, s.fragments, s.counted_at, s.occupied);
+  VALUES (space, s.sequence, settings, s.fragments, s.counted_at, s.occupied)
+  ON CONFLICT (name) DO UPDATE SET (sequence, settings, fragments, counted_at, occupied)
+    = (s.sequence, excluded.settings, s.fragments, s.counted_at, s.occupied);
   IF s.target = built_in THEN RETURN; END IF;
   EXECUTE format('COMMENT ON SEQUENCE %s IS %L', s.sequence,
                  'shortcode space ' || jsonb_build_object(space, settings)::text);

@@ -62,7 +62,7 @@ PERFORM shortcode._revoke_all('SCHEMA shortcode', nspacl, nspowner) FROM pg_name
 WHERE nspname = 'shortcode';
 GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
 GRANT SELECT ON shortcode.spaces, shortcode._places TO PUBLIC;
-GRANT SELECT, INSERT, DELETE ON shortcode._settings TO PUBLIC;  -- under its policies
+GRANT SELECT, INSERT, UPDATE, DELETE ON shortcode._settings TO PUBLIC;  -- under its policies
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA shortcode TO PUBLIC;
 
 EXECUTE string_agg(format('ALTER FUNCTION %s SET SCHEMA %I', oid::regprocedure, home), ';')

@@ -110,24 +110,52 @@ def test_the_registry_takes_no_change_to_anothers_space(alice, bob):
     assert_denied(
         bob,
         [
-            "UPDATE shortcode._settings SET settings = '{}'",
+            "UPDATE shortcode._settings SET sequence = 'hers_code_seq'",
+            "UPDATE shortcode._settings SET name = 'links'",
             "TRUNCATE shortcode._settings",
+            ROW + "('hers', 'his_code_seq', '{}')",
             ROW + "('second', 'hers_code_seq', '{}')",
             ROW + "('links', 'his_code_seq', '{}')",
             "CREATE TABLE shortcode.planted ()",
         ],
     )
-    with raises_sqlstate("23505"):
-        bob.execute(ROW + "('hers', 'his_code_seq', '{}')")
+    assert column(bob, "UPDATE shortcode._settings SET counted_at = 1 RETURNING name") == ["his"]
     assert column(bob, "DELETE FROM shortcode._settings RETURNING name") == ["his"]
     assert state(alice) == before
 
 
+def claim(bob, space):
+    comment = value(bob, "SELECT obj_description('his_code_seq'::regclass)")
+    text = psycopg.sql.quote(comment.replace('"his"', f'"{space}"'))
+    bob.execute(f"COMMENT ON SEQUENCE his_code_seq IS {text}")
+
+
+def test_a_row_cannot_take_the_name_of_a_space_that_only_a_comment_holds(alice, bob):
+    alice.execute("DELETE FROM shortcode._settings")
+    before = state(alice)
+    takeovers = [
+        ROW + "('hers', 'his_code_seq', '{}')",
+        "UPDATE shortcode._settings SET name = 'hers'",
+    ]
+    assert_denied(bob, takeovers)
+    assert state(alice) == before
+
+    claim(bob, "hers")
+    for takeover in takeovers:
+        with raises_sqlstate("55000", "all claim"):
+            bob.execute(takeover)
+
+
+def test_anothers_comment_does_not_stop_the_owner_from_changing_a_space(alice, bob):
+    claim(bob, "hers")
+    define(alice, "hers", min_length=9)
+    assert len(insert(alice, "hers")) == 9
+
+
 @pytest.mark.parametrize("space", ["hers", "links"])
 def test_a_comment_cannot_take_over_a_space(owner, alice, bob, space):
-    comment = value(bob, "SELECT obj_description('his_code_seq'::regclass)")
-    claim = psycopg.sql.quote(comment.replace('"his"', f'"{space}"'))
-    bob.execute(f"COMMENT ON SEQUENCE his_code_seq IS {claim}; GRANT ALL ON his TO PUBLIC")
+    claim(bob, space)
+    bob.execute("GRANT ALL ON his TO PUBLIC")
     user = alice if space == "hers" else owner
     assert resolve(user, insert(user, space), space) == URL
     assert value(bob, "SELECT count(*) FROM his") == 0
@@ -173,11 +201,11 @@ def test_default_privileges_open_no_counter_registry_or_schema(make_database, gr
             [
                 "SELECT setval('s_code_seq', 1)",
                 "SELECT setval('shortcode.links_code_seq', 1)",
-                "UPDATE shortcode._settings SET settings = '{}'",
                 "TRUNCATE shortcode._settings",
                 "CREATE TABLE shortcode.planted ()",
             ],
         )
+        assert bob.execute("UPDATE shortcode._settings SET settings = '{}'").rowcount == 0
 
 
 def test_default_privileges_do_not_close_the_functions(make_database):
