@@ -8,19 +8,45 @@ from estate import OWNER, Estate, create_empty_database, restore_script
 from support import value
 
 
-def restore_archive(source, copy, user, dump_options, restore_options):
-    archive = f"{copy.name}.dump"
+def restore_archive(source, copy, user, dump_options, runs):
+    """`runs` gives the options of each pg_restore, from the archive's path. Gives their stderr."""
+    archive = copy.cluster.folder / f"{copy.name}.dump"
     source.run("pg_dump", "--no-sync", "--file", archive, *dump_options, user=user)
-    options = ["--exit-on-error", "--dbname", copy.name, *restore_options]
-    return copy.run("pg_restore", *options, archive, user=user)
+    common = ["--exit-on-error", "--dbname", copy.name, archive]
+    return "".join(
+        copy.run("pg_restore", *options, *common, user=user).stderr for options in runs(archive)
+    )
+
+
+def in_one_transaction(*ends):
+    return restore_archive(*ends, ["--format=custom"], lambda _: [["--single-transaction"]])
+
+
+def in_parallel_by_sections(*ends):
+    runs = [["--jobs=3", f"--section={name}"] for name in ("pre-data", "data", "post-data")]
+    return restore_archive(*ends, ["--format=custom"], lambda _: runs)
+
+
+def in_parallel(source, copy, user):
+    """One run has all but the guard of a partitioned table, which would not wait for its rows."""
+
+    def runs(archive):
+        entries = copy.run("pg_restore", "--list", archive).stdout.splitlines()
+        [guard] = [entry for entry in entries if " TRIGGER public guarded " in entry]
+        entries.remove(guard)
+        for chosen in entries, [guard]:
+            (archive / "list").write_text("\n".join(chosen))
+            (archive / "list").chmod(0o644)
+            yield ["--jobs=3", f"--use-list={archive / 'list'}"]
+
+    return restore_archive(source, copy, user, ["--format=directory", "--jobs=3"], runs)
 
 
 FORMS = {
-    "plain": restore_script,
-    "custom": lambda *ends: restore_archive(*ends, ["--format=custom"], ["--single-transaction"]),
-    "parallel": lambda *ends: restore_archive(
-        *ends, ["--format=directory", "--jobs=3"], ["--jobs=3"]
-    ),
+    "plain": lambda *ends: restore_script(*ends).stderr,
+    "custom": in_one_transaction,
+    "parallel": in_parallel,
+    "parallel by sections": in_parallel_by_sections,
 }
 
 
@@ -34,7 +60,7 @@ def estate_with(server):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_restored_database_carries_on(estate_with, copy, form, user, built_in):
     estate = estate_with(built_in)
-    assert FORMS[form](estate.database, copy, user).stderr == ""
+    assert FORMS[form](estate.database, copy, user) == ""
     estate.check_copy(copy)
 
     query = "SELECT 'counter_code_seq'::regclass::oid"

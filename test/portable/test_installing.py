@@ -72,7 +72,10 @@ def test_a_dump_keeps_rows_spaces_rights_and_lengths(database, owner, make_datab
         psql(copy, dump(database), STRICTLY)
     else:
         dump(database, "--format=custom", f"--file={copy.name}")
-        copy.run("pg_restore", "--jobs=2", f"--dbname={copy.name}", copy.name, user="owner")
+        # As docs/backups.md asks where a partitioned table has a guard.
+        for section in "pre-data", "data", "post-data":
+            options = ["--jobs=2", f"--section={section}", f"--dbname={copy.name}"]
+            copy.run("pg_restore", *options, copy.name, user="owner")
 
     with copy.connect("owner") as restored:
         assert contents(restored) == contents(owner)
