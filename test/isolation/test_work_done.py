@@ -49,7 +49,7 @@ def test_draining_a_pool_in_one_statement(connection, pool, draining):
 
 
 def blocks_for_separate_takes(connection):
-    """Enough of them to outweigh the random jumps, of some 300 blocks each, in a drained pool."""
+    """Enough of them to outweigh the costly random jumps in a drained pool."""
     return sum(blocks_for(connection, takes(1)) for _ in range(500))
 
 
