@@ -8,38 +8,43 @@ from estate import OWNER, Estate, create_empty_database, restore_script
 from support import value
 
 
-def restore_archive(source, copy, user, dump_options, runs):
-    """`runs` gives the options of each pg_restore, from the archive's path. Gives their stderr."""
+def dump_archive(source, copy, user, *options):
     archive = copy.cluster.folder / f"{copy.name}.dump"
-    source.run("pg_dump", "--no-sync", "--file", archive, *dump_options, user=user)
-    common = ["--exit-on-error", "--dbname", copy.name, archive]
+    source.run("pg_dump", "--no-sync", "--file", archive, *options, user=user)
+    return archive
+
+
+def restore_archive(archive, copy, user, *options):
+    """Gives what pg_restore complained of."""
+    arguments = ["--exit-on-error", "--dbname", copy.name, *options, archive]
+    return copy.run("pg_restore", *arguments, user=user).stderr
+
+
+def in_one_transaction(source, copy, user):
+    archive = dump_archive(source, copy, user, "--format=custom")
+    return restore_archive(archive, copy, user, "--single-transaction")
+
+
+def in_parallel_by_sections(source, copy, user):
+    archive = dump_archive(source, copy, user, "--format=custom")
     return "".join(
-        copy.run("pg_restore", *options, *common, user=user).stderr for options in runs(archive)
+        restore_archive(archive, copy, user, "--jobs=3", f"--section={name}")
+        for name in ("pre-data", "data", "post-data")
     )
-
-
-def in_one_transaction(*ends):
-    return restore_archive(*ends, ["--format=custom"], lambda _: [["--single-transaction"]])
-
-
-def in_parallel_by_sections(*ends):
-    runs = [["--jobs=3", f"--section={name}"] for name in ("pre-data", "data", "post-data")]
-    return restore_archive(*ends, ["--format=custom"], lambda _: runs)
 
 
 def in_parallel(source, copy, user):
     """One run has all but the guard of a partitioned table, which would not wait for its rows."""
-
-    def runs(archive):
-        entries = copy.run("pg_restore", "--list", archive).stdout.splitlines()
-        [guard] = [entry for entry in entries if " TRIGGER public guarded " in entry]
-        entries.remove(guard)
-        for chosen in entries, [guard]:
-            (archive / "list").write_text("\n".join(chosen))
-            (archive / "list").chmod(0o644)
-            yield ["--jobs=3", f"--use-list={archive / 'list'}"]
-
-    return restore_archive(source, copy, user, ["--format=directory", "--jobs=3"], runs)
+    archive = dump_archive(source, copy, user, "--format=directory", "--jobs=3")
+    entries = copy.run("pg_restore", "--list", archive).stdout.splitlines()
+    [guard] = [entry for entry in entries if " TRIGGER public guarded " in entry]
+    entries.remove(guard)
+    listing, complaints = archive / "list", ""
+    for chosen in entries, [guard]:
+        listing.write_text("\n".join(chosen))
+        listing.chmod(0o644)
+        complaints += restore_archive(archive, copy, user, "--jobs=3", f"--use-list={listing}")
+    return complaints
 
 
 FORMS = {
