@@ -1,8 +1,9 @@
 """import_links into a table whose partitions are in another database."""
 
 import pytest
-from psycopg import sql
 from psycopg.types.json import Jsonb
+
+from support import add_shard
 
 A, B = "https://example.com/a", "https://example.com/b"
 COLUMNS = "site int NOT NULL, code shortcode NOT NULL, url text NOT NULL"
@@ -28,14 +29,8 @@ def shard(cluster):
 
 
 @pytest.mark.parametrize("key, settings", [("code", {}), ("site", {"scope_column": "site"})])
-def test_a_dry_run_an_import_and_its_repeat(cluster, shard, connection, key, settings):
-    server = sql.SQL(
-        """CREATE EXTENSION postgres_fdw;
-           CREATE SERVER shard FOREIGN DATA WRAPPER postgres_fdw
-             OPTIONS (host {}, port {}, dbname {}, extensions 'shortcode');
-           CREATE USER MAPPING FOR CURRENT_USER SERVER shard"""
-    )
-    connection.execute(server.format(cluster.host, str(cluster.port), shard.name))
+def test_a_dry_run_an_import_and_its_repeat(shard, connection, key, settings):
+    add_shard(connection, "shard", shard)
     connection.execute(f"CREATE TABLE s ({COLUMNS}) PARTITION BY HASH ({key})")
     unique = "site, code" if settings else "code"
     with shard.connect() as remote:

@@ -3,11 +3,10 @@
 import itertools
 
 import pytest
-from psycopg import sql
 from psycopg.types.json import Jsonb
 
 from making import STRATEGIES, define_space
-from support import column, raises_sqlstate
+from support import add_shard, column, raises_sqlstate
 
 URL = "https://example.com/"
 COLUMNS = "site int NOT NULL DEFAULT 0, code shortcode NOT NULL, url text, reusable boolean"
@@ -24,15 +23,8 @@ def databases(cluster):
     """Two shards, and then the coordinator."""
     databases = [cluster.create_database() for _ in range(3)]
     with databases[-1].connect() as connection:
-        connection.execute("CREATE EXTENSION postgres_fdw")
         for index, shard in enumerate(databases[:-1]):
-            statement = sql.SQL(
-                """CREATE SERVER {0} FOREIGN DATA WRAPPER postgres_fdw
-                   OPTIONS (host {1}, port {2}, dbname {3}, extensions 'shortcode');
-                   CREATE USER MAPPING FOR CURRENT_USER SERVER {0}"""
-            )
-            place = cluster.host, str(cluster.port), shard.name
-            connection.execute(statement.format(sql.Identifier(f"shard_{index}"), *place))
+            add_shard(connection, f"shard_{index}", shard)
     yield databases
     for database in reversed(databases):
         database.drop()

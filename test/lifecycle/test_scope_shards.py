@@ -3,11 +3,10 @@
 import itertools
 
 import pytest
-from psycopg import sql
 from psycopg.types.json import Jsonb
 
 from making import STRATEGIES, make_batch, make_link, resolve
-from support import column, in_background, raises_sqlstate, value, wait_until
+from support import add_shard, column, in_background, raises_sqlstate, value, wait_until
 
 URL = "https://example.com/shared"
 SITES = [1, 2]
@@ -20,15 +19,8 @@ def databases(cluster):
     """The coordinator is number 0, and each site has the shard of its own number."""
     databases = [cluster.create_database() for _ in range(1 + len(SITES))]
     with databases[0].connect() as connection:
-        connection.execute("CREATE EXTENSION postgres_fdw")
         for site in SITES:
-            statement = sql.SQL(
-                """CREATE SERVER {0} FOREIGN DATA WRAPPER postgres_fdw
-                   OPTIONS (host {1}, port {2}, dbname {3}, extensions 'shortcode');
-                   CREATE USER MAPPING FOR CURRENT_USER SERVER {0}"""
-            )
-            place = cluster.host, str(cluster.port), databases[site].name
-            connection.execute(statement.format(sql.Identifier(f"shard_{site}"), *place))
+            add_shard(connection, f"shard_{site}", databases[site])
     yield databases
     for database in databases:
         database.drop()

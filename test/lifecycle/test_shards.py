@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
-from psycopg import sql
 
 from making import (
     LEASING,
@@ -20,7 +19,15 @@ from making import (
     new_url,
     resolve,
 )
-from support import column, in_background, raises_sqlstate, run_clients, value, wait_until
+from support import (
+    add_shard,
+    column,
+    in_background,
+    raises_sqlstate,
+    run_clients,
+    value,
+    wait_until,
+)
 
 SHARDABLE = [strategy for strategy in STRATEGIES if strategy != "hash"]
 SHARDS = range(3)
@@ -38,19 +45,8 @@ class Fleet:
         self.shards = shards
         self._numbers = itertools.count()
         with coordinator.connect() as connection:
-            connection.execute("CREATE EXTENSION postgres_fdw")
             for index, shard in enumerate(shards):
-                statement = sql.SQL(
-                    """CREATE SERVER {server} FOREIGN DATA WRAPPER postgres_fdw
-                       OPTIONS (host {host}, port {port}, dbname {dbname}, extensions 'shortcode');
-                       CREATE USER MAPPING FOR CURRENT_USER SERVER {server}"""
-                ).format(
-                    server=sql.Identifier(f"shard_{index}"),
-                    host=shard.cluster.host,
-                    port=str(shard.cluster.port),
-                    dbname=shard.name,
-                )
-                connection.execute(statement)
+                add_shard(connection, f"shard_{index}", shard)
 
     def create_table(self, key="code"):
         table = f"links_{next(self._numbers)}"

@@ -4,12 +4,14 @@ from support.cluster import Cluster, Database, free_port
 from support.concurrency import in_background, run_clients, wait_until, wait_until_blocked
 from support.installation import ROOT, Installation
 from support.queries import column, raises_sqlstate, value
+from support.shards import add_shard
 
 __all__ = [
     "ROOT",
     "Cluster",
     "Database",
     "Installation",
+    "add_shard",
     "column",
     "free_port",
     "in_background",

@@ -1,10 +1,9 @@
 """The manual's order of upgrading, on servers that each have their own files."""
 
 import pytest
-from psycopg import sql
 from release import Installer
 
-from support import Database, column, raises_sqlstate, value
+from support import Database, add_shard, column, raises_sqlstate, value
 
 URL = "https://example.com/"
 UPDATE = "ALTER EXTENSION shortcode UPDATE"
@@ -74,17 +73,14 @@ def sharded(machines, installers, make_cluster):
     """A coordinator whose space "links" is on a shard, and that shard."""
     coordinator, shard = (make_cluster(each).create_database() for each in machines)
     run(shard, f"CREATE TABLE stored ({COLUMNS}, PRIMARY KEY (code))")
-    statements = sql.SQL(
-        f"""CREATE EXTENSION postgres_fdw;
-            CREATE SERVER shard FOREIGN DATA WRAPPER postgres_fdw
-              OPTIONS (host {{}}, dbname {{}}, extensions 'shortcode');
-            CREATE USER MAPPING FOR CURRENT_USER SERVER shard;
-            CREATE TABLE spread ({COLUMNS}) PARTITION BY HASH (code);
-            CREATE FOREIGN TABLE stored PARTITION OF spread
-              FOR VALUES WITH (MODULUS 1, REMAINDER 0) SERVER shard;
-            SELECT shortcode.create_space('links', 'spread')"""
-    )
-    run(coordinator, statements.format(shard.cluster.host, shard.name))
+    with coordinator.connect() as connection:
+        add_shard(connection, "shard", shard)
+        connection.execute(
+            f"""CREATE TABLE spread ({COLUMNS}) PARTITION BY HASH (code);
+                CREATE FOREIGN TABLE stored PARTITION OF spread
+                  FOR VALUES WITH (MODULUS 1, REMAINDER 0) SERVER shard;
+                SELECT shortcode.create_space('links', 'spread')"""
+        )
     return coordinator, shard
 
 
