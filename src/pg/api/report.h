@@ -1,7 +1,7 @@
 // The columns in which a call says what became of a row.
 #pragma once
 
-#include "pg/store/item.h"
+#include "pg/store/rows/item.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

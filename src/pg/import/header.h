@@ -3,7 +3,7 @@
 
 #include "core/exports.h"
 #include "pg/import/csv.h"
-#include "pg/store/table.h"
+#include "pg/store/table/table.h"
 
 namespace shortcode {
 

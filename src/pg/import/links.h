@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/import/header.h"
-#include "pg/store/item.h"
+#include "pg/store/rows/item.h"
 
 namespace shortcode {
 

@@ -2,7 +2,7 @@
 
 #include "pg/issue/order.h"
 #include "pg/issue/refusals.h"
-#include "pg/store/probe.h"
+#include "pg/store/read/probe.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

@@ -2,8 +2,8 @@
 
 #include "pg/issue/order.h"
 #include "pg/issue/reuse.h"
-#include "pg/store/indexes.h"
-#include "pg/store/probe.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/read/probe.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {

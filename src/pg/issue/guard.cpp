@@ -3,7 +3,7 @@
 #include "pg/issue/validate.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
-#include "pg/store/triggers.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/input.h"
 
 extern "C" {

@@ -5,7 +5,7 @@
 #include "pg/issue/reuse.h"
 #include "pg/issue/validate.h"
 #include "pg/space/cache.h"
-#include "pg/store/visibility.h"
+#include "pg/store/read/visibility.h"
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/leases.h"
 

@@ -1,7 +1,7 @@
 // Putting a batch in the order of its codes.
 #pragma once
 
-#include "pg/store/key.h"
+#include "pg/store/table/key.h"
 
 namespace shortcode {
 

@@ -1,7 +1,7 @@
 // Telling which row of a batch an error is about, and going on without it.
 #pragma once
 
-#include "pg/store/item.h"
+#include "pg/store/rows/item.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

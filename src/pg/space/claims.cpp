@@ -1,6 +1,6 @@
 #include "pg/space/claims.h"
 
-#include "pg/store/citus.h"
+#include "pg/store/table/citus.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"

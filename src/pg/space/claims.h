@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/settings/mirror.h"
-#include "pg/store/column.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 

@@ -1,7 +1,7 @@
 #include "pg/space/ddl.h"
 
-#include "pg/store/table.h"
-#include "pg/store/triggers.h"
+#include "pg/store/table/table.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/store/column.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 

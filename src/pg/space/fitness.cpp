@@ -1,8 +1,8 @@
 #include "pg/space/fitness.h"
 
 #include "pg/settings/registry.h"
-#include "pg/store/indexes.h"
-#include "pg/store/partitions.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
 #include "pg/strategies/tickets.h"
 
 extern "C" {

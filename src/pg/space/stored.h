@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/store/column.h"
+#include "pg/store/table/column.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

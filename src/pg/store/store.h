@@ -2,9 +2,9 @@
 // where that does all that a statement would, and otherwise by a query.
 #pragma once
 
-#include "pg/store/fields.h"
-#include "pg/store/reader.h"
-#include "pg/store/writer.h"
+#include "pg/store/table/fields.h"
+#include "pg/store/read/reader.h"
+#include "pg/store/write/writer.h"
 #include "pg/support/executor.h"
 
 namespace shortcode {

@@ -1,7 +1,7 @@
 #include "pg/strategies/candidates.h"
 
 #include "core/spreadsheet.h"
-#include "pg/store/probe.h"
+#include "pg/store/read/probe.h"
 #include "pg/strategies/drawing.h"
 
 extern "C" {

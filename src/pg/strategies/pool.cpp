@@ -1,5 +1,5 @@
 // Codes that refill made ahead, and random ones when there are none to take.
-#include "pg/store/probe.h"
+#include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/drawing.h"
 #include "pg/strategies/tickets.h"

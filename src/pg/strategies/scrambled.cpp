@@ -1,6 +1,6 @@
 // The node's next number, put through FF1 under the space's key.
 #include "core/ff1.h"
-#include "pg/store/survey.h"
+#include "pg/store/read/survey.h"
 #include "pg/strategies/counting.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/crypto.h"

@@ -1,6 +1,6 @@
 #include "pg/strategies/strategy.h"
 
-#include "pg/store/survey.h"
+#include "pg/store/read/survey.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

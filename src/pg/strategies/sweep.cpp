@@ -1,6 +1,6 @@
 #include "pg/strategies/sweep.h"
 
-#include "pg/store/probe.h"
+#include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/random.h"
 

@@ -1,6 +1,6 @@
 #include "pg/strategies/transition.h"
 
-#include "pg/store/survey.h"
+#include "pg/store/read/survey.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/tickets.h"
 

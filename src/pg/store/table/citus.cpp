@@ -1,4 +1,4 @@
-#include "pg/store/citus.h"
+#include "pg/store/table/citus.h"
 
 #include "pg/support/query.h"
 

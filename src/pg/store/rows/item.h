@@ -1,7 +1,7 @@
 // One row on its way into a table. A single call is a batch of one.
 #pragma once
 
-#include "pg/store/row.h"
+#include "pg/store/rows/row.h"
 #include "pg/support/memory.h"
 
 namespace shortcode {

@@ -1,4 +1,4 @@
-#include "pg/store/column.h"
+#include "pg/store/table/column.h"
 
 #include "core/code.h"
 #include "pg/support/query.h"

@@ -1,7 +1,7 @@
 // The unique indexes that decide on codes and on reuse.
 #pragma once
 
-#include "pg/store/table.h"
+#include "pg/store/table/table.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

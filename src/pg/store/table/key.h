@@ -1,8 +1,8 @@
 // What a row is sought by, as keys of an index scan or as a condition in SQL.
 #pragma once
 
-#include "pg/store/item.h"
-#include "pg/store/table.h"
+#include "pg/store/rows/item.h"
+#include "pg/store/table/table.h"
 #include "pg/support/query.h"
 
 namespace shortcode {

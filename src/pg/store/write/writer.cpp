@@ -1,4 +1,4 @@
-#include "pg/store/writer.h"
+#include "pg/store/write/writer.h"
 
 #include "pg/support/text.h"
 

@@ -1,6 +1,6 @@
-#include "pg/store/fields.h"
+#include "pg/store/table/fields.h"
 
-#include "pg/store/column.h"
+#include "pg/store/table/column.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

@@ -1,8 +1,8 @@
 // The writer for tables that need no statement. It keeps a plan for each shape of row.
-#include "pg/store/heap_insert.h"
-#include "pg/store/indexes.h"
+#include "pg/store/write/heap_insert.h"
+#include "pg/store/table/indexes.h"
 #include "pg/store/store.h"
-#include "pg/store/triggers.h"
+#include "pg/store/table/triggers.h"
 
 namespace shortcode {
 namespace {

@@ -1,8 +1,8 @@
 // Inserting items into a space's table, with the caller's rights.
 #pragma once
 
-#include "pg/store/item.h"
-#include "pg/store/table.h"
+#include "pg/store/rows/item.h"
+#include "pg/store/table/table.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

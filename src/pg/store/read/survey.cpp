@@ -1,6 +1,6 @@
-#include "pg/store/survey.h"
+#include "pg/store/read/survey.h"
 
-#include "pg/store/partitions.h"
+#include "pg/store/table/partitions.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 

@@ -2,7 +2,7 @@
 // In all of this, a plain table is its own only partition.
 #pragma once
 
-#include "pg/store/key.h"
+#include "pg/store/table/key.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

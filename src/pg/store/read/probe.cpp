@@ -1,7 +1,7 @@
-#include "pg/store/probe.h"
+#include "pg/store/read/probe.h"
 
-#include "pg/store/indexes.h"
-#include "pg/store/partitions.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/text.h"
 

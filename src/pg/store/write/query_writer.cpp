@@ -1,9 +1,9 @@
 // Inserts with an INSERT statement, for tables whose triggers, rules, policies or partitions need
 // one.
-#include "pg/store/indexes.h"
-#include "pg/store/partitions.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
 #include "pg/store/store.h"
-#include "pg/store/triggers.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

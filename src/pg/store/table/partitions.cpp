@@ -1,7 +1,7 @@
-#include "pg/store/partitions.h"
+#include "pg/store/table/partitions.h"
 
 #include "pg/settings/registry.h"
-#include "pg/store/indexes.h"
+#include "pg/store/table/indexes.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 

@@ -2,8 +2,8 @@
 // unique index whether a code may be taken without waiting to be sure.
 #pragma once
 
-#include "pg/store/heap_plan.h"
-#include "pg/store/writer.h"
+#include "pg/store/write/heap_plan.h"
+#include "pg/store/write/writer.h"
 
 namespace shortcode {
 

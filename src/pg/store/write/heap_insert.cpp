@@ -1,6 +1,6 @@
-#include "pg/store/heap_insert.h"
+#include "pg/store/write/heap_insert.h"
 
-#include "pg/store/indexes.h"
+#include "pg/store/table/indexes.h"
 
 extern "C" {
 #include <catalog/index.h>

@@ -1,4 +1,4 @@
-#include "pg/store/triggers.h"
+#include "pg/store/table/triggers.h"
 
 #include "pg/support/own_objects.h"
 

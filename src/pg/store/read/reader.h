@@ -1,7 +1,7 @@
 // Finding a row by one of the table's unique keys, with the caller's rights.
 #pragma once
 
-#include "pg/store/key.h"
+#include "pg/store/table/key.h"
 
 namespace shortcode {
 

@@ -1,7 +1,7 @@
-#include "pg/store/reader.h"
+#include "pg/store/read/reader.h"
 
-#include "pg/store/indexes.h"
-#include "pg/store/partitions.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
 #include "pg/store/store.h"
 #include "pg/support/executor.h"
 #include "pg/support/index_scan.h"

@@ -1,7 +1,7 @@
 // A table's columns by name, and how to read their values from text.
 #pragma once
 
-#include "pg/store/row.h"
+#include "pg/store/rows/row.h"
 
 namespace shortcode {
 

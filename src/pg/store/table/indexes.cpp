@@ -1,4 +1,4 @@
-#include "pg/store/indexes.h"
+#include "pg/store/table/indexes.h"
 
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"

@@ -3,8 +3,8 @@
 
 #include "core/code.h"
 #include "pg/settings/settings.h"
-#include "pg/store/citus.h"
-#include "pg/store/column.h"
+#include "pg/store/table/citus.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 

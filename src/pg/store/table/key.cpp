@@ -1,4 +1,4 @@
-#include "pg/store/key.h"
+#include "pg/store/table/key.h"
 
 #include "pg/support/crypto.h"
 #include "pg/support/text.h"

@@ -1,6 +1,6 @@
-#include "pg/store/visibility.h"
+#include "pg/store/read/visibility.h"
 
-#include "pg/store/partitions.h"
+#include "pg/store/table/partitions.h"
 
 namespace shortcode {
 namespace {

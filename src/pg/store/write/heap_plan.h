@@ -1,7 +1,7 @@
 // How the values of an item become a whole row of the table: casts, defaults and rights.
 #pragma once
 
-#include "pg/store/row.h"
+#include "pg/store/rows/row.h"
 #include "pg/support/executor.h"
 
 struct CachedExpression;

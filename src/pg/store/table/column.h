@@ -1,7 +1,7 @@
 // Columns of a space's table.
 #pragma once
 
-#include "pg/store/row.h"
+#include "pg/store/rows/row.h"
 
 namespace shortcode {
 

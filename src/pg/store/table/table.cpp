@@ -1,6 +1,6 @@
-#include "pg/store/table.h"
+#include "pg/store/table/table.h"
 
-#include "pg/store/indexes.h"
+#include "pg/store/table/indexes.h"
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"

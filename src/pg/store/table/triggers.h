@@ -1,8 +1,8 @@
 // The triggers on a space's table, among them its guard, which has nothing to do for our own rows.
 #pragma once
 
-#include "pg/store/item.h"
-#include "pg/store/table.h"
+#include "pg/store/rows/item.h"
+#include "pg/store/table/table.h"
 #include "pg/support/function_ref.h"
 
 extern "C" {

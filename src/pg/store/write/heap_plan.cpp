@@ -1,4 +1,4 @@
-#include "pg/store/heap_plan.h"
+#include "pg/store/write/heap_plan.h"
 
 #include "pg/support/memory.h"
 

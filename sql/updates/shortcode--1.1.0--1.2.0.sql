@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION shortcode UPDATE" to load this file. \quit
