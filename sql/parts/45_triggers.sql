@@ -22,6 +22,20 @@ CREATE TRIGGER replace_row BEFORE INSERT ON shortcode._pool
 COMMENT ON TRIGGER replace_row ON shortcode._pool IS 'for a restore after the migrations';
 ALTER TABLE shortcode._pool ENABLE ALWAYS TRIGGER replace_row;
 
+CREATE FUNCTION shortcode._make_room(space text, code text) RETURNS boolean
+  AS 'MODULE_PATHNAME', 'shortcode_make_room' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._make_room IS 'does the work of replace_row while triggers are off';
+-- A constraint, unlike a trigger, needs this right, and a DBA may revoke it from PUBLIC.
+GRANT EXECUTE ON FUNCTION shortcode._make_room TO pg_database_owner;
+
+-- NOT VALID spares the rows that exist from being read.
+ALTER TABLE shortcode._settings
+  ADD CONSTRAINT make_room CHECK (shortcode._make_room(name, NULL)) NOT VALID;
+COMMENT ON CONSTRAINT make_room ON shortcode._settings IS 'for a restore with triggers disabled';
+ALTER TABLE shortcode._pool
+  ADD CONSTRAINT make_room CHECK (shortcode._make_room(space, code)) NOT VALID;
+COMMENT ON CONSTRAINT make_room ON shortcode._pool IS 'for a restore with triggers disabled';
+
 CREATE FUNCTION shortcode._guard() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_guard' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._guard IS 'fills in and checks the rows that an application writes';

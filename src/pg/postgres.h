@@ -1,4 +1,4 @@
-// PostgreSQL's headers, and the differences between its versions.
+// PostgreSQL's headers, and what every file needs with them.
 #pragma once
 
 // First, because PostgreSQL redefines names that the standard library declares.
@@ -18,15 +18,7 @@
 
 extern "C" {
 #include <postgres.h>
-
-#if PG_VERSION_NUM < 160000
-// It is empty there, and hidden visibility would hide every entry point.
-#undef PGDLLEXPORT
-#define PGDLLEXPORT __attribute__((visibility("default")))
-#else
-#include <varatt.h>
-#endif
-
+// The others need that one first.
 #include <access/genam.h>
 #include <access/htup_details.h>
 #include <access/table.h>
@@ -55,6 +47,8 @@ extern "C" {
 #include <utils/timestamp.h>
 }
 
+#include "pg/versions.h"
+
 // Defines a function that the install script can name.
 #define SQL_FUNCTION(name)                              \
   extern "C" {                                          \
@@ -62,10 +56,6 @@ extern "C" {
   PG_FUNCTION_INFO_V1(shortcode_##name);                \
   }                                                     \
   extern "C" Datum shortcode_##name([[maybe_unused]] PG_FUNCTION_ARGS)
-
-#if PG_VERSION_NUM < 160000
-#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
-#endif
 
 namespace shortcode {
 
@@ -79,36 +69,12 @@ inline bool is_heap(Relation table) {
   return table->rd_tableam == GetHeapamTableAmRoutine();
 }
 
-inline bool caller_owns(Oid relation) {
-#if PG_VERSION_NUM < 160000
-  return pg_class_ownercheck(relation, GetUserId());
-#else
-  return object_ownercheck(RelationRelationId, relation, GetUserId());
-#endif
-}
-
-inline bool caller_may_use_schema(Oid schema) {
-#if PG_VERSION_NUM < 160000
-  return pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
-#else
-  return object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
-#endif
-}
-
-inline bool caller_may_execute(Oid function) {
-#if PG_VERSION_NUM < 160000
-  return pg_proc_aclcheck(function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
-#else
-  return object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
-#endif
-}
-
-inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot snapshot, int keys) {
-#if PG_VERSION_NUM < 180000
-  return index_beginscan(table, index, snapshot, keys, 0);
-#else
-  return index_beginscan(table, index, snapshot, nullptr, keys, 0);
-#endif
+// For a range-based loop over a List of pointers to T.
+template <typename T>
+std::span<T*> elements_of(const List* list) {
+  static_assert(sizeof(ListCell) == sizeof(T*));
+  if (list == NIL) return {};
+  return {reinterpret_cast<T**>(list->elements), static_cast<size_t>(list->length)};
 }
 
 }  // namespace shortcode

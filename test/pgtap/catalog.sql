@@ -126,7 +126,7 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
-        '_replace_row', '_guard', '_not_like_selectivity'],
+        '_replace_row', '_make_room', '_guard', '_not_like_selectivity'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

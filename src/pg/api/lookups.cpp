@@ -29,9 +29,9 @@ void check_fits(const Table& table, const Column& column, std::string_view text)
 // An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.
 bool is_alias_taken(Space& space, const Key& key) {
   const Table& table = space.table();
-  if (find_by_code(space.store, key, false)) return true;
+  if (find_by_code(space.store.reader, key, false)) return true;
   return table.has_row_security && !table.scope &&
-         caller_may(table.id, table.code.number, ACL_INSERT) && is_taken(space.store, key);
+         caller_may(table.id, table.code.number, ACL_INSERT) && is_taken(space.store.reader, key);
 }
 
 Datum problem_with(FunctionCallInfo fcinfo, FunctionRef<void()> check) {

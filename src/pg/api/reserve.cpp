@@ -1,6 +1,8 @@
 // Codes before their rows: column defaults, leases and the pool.
 #include "pg/space/cache.h"
 #include "pg/space/definition.h"
+#include "pg/space/obstacles.h"
+#include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
 #include "pg/support/lock.h"
 #include "pg/support/result_rows.h"
@@ -25,24 +27,8 @@ Space& space_argument(FunctionCallInfo fcinfo) {
 
 SQL_FUNCTION(next_code) {
   Space& space = space_argument(fcinfo);
-  if (space.strategy().next_code == nullptr) {
-    report_wrong_strategy("next_code", space, "Its codes come from URLs: use insert_link.");
-  }
-  if (space.table().is_remote) {
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("next_code is not supported for space \"%s\", which has %s", space.config.name,
-                   space.table().has_foreign_parts ? "foreign tables" : "shards"),
-            errdetail("Uncommitted codes on another server cannot be seen."),
-            errhint("Use insert_link or shortcode.insert_row."));
-  }
-  if (space.table().scope) {
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("next_code is not supported for space \"%s\", which has a scope_column",
-                   space.config.name),
-            errdetail("A column default cannot see the row's scope."),
-            errhint("Turn on the setting guard, which fills in the code."));
-  }
-  return text_of(space.strategy().next_code(space.generator, kEmptyRow));
+  require_possible(EarlyCodes::next_code, space);
+  return text_of(choose_early_code(space.generator, kEmptyRow));
 }
 
 SQL_FUNCTION(lease) {

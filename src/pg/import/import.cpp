@@ -7,24 +7,40 @@
 
 namespace shortcode {
 
+namespace {
+
+// Returns false if a link that it stored would shadow another, so that the rows must be undone.
+bool store_links(Space& space, const FileLinks& links) {
+  for (Item& item : links.items) {
+    if (item.state == Item::State::refused) continue;
+    item.state = Item::State::fresh;
+    item.stored = nullptr;
+  }
+  issue_in_turn(space, links.items, OnError::skip);
+  return refuse_shadowing_links(space, links);
+}
+
+}  // namespace
+
 void import_links(Space& space, const FileLinks& links, bool is_dry_run) {
+  // Once subtransactions are scarce, even a good pass is undone, and made again without one.
+  const bool may_keep = !is_dry_run && !subtransactions_are_scarce();
   // Each pass refuses at least one more link, so there is a last.
-  for (bool may_stay = false; !may_stay;) {
-    for (Item& item : links.items) {
-      if (item.state == Item::State::refused) continue;
-      item.state = Item::State::fresh;
-      item.stored = nullptr;
-    }
+  for (bool is_good = false; !is_good;) {
     const auto expects_no_error = [](int) { return false; };
     catch_error_or_undo(expects_no_error, [&] {
-      issue_in_turn(space, links.items, OnError::skip);
-      may_stay = refuse_shadowing_links(space, links);
-      return may_stay && !is_dry_run;
+      is_good = store_links(space, links);
+      return is_good && may_keep;
     });
+  }
+  if (!is_dry_run && !may_keep && !store_links(space, links)) {
+    ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+            errmsg("space \"%s\" changed during the import", space.config.name),
+            errhint("Retry the transaction."));
   }
 
   const auto is_new_alias = [](const Item& item) {
-    return item.state == Item::State::settled && item.origin == Item::Origin::alias;
+    return item.state == Item::State::assigned && item.origin == Item::Origin::alias;
   };
   if (is_dry_run || std::ranges::none_of(links.items, is_new_alias)) return;
   take_in_imported_codes(space.config.name, [&](CodeVisitor visit) {

@@ -161,7 +161,7 @@ class LinkReader {
         count += static_cast<size_t>(field.has_value());
         const bool is_last = &column == &header_.fields.back();
         if (count > 0 && (is_last || column.field.number == table_.scope.number)) {
-          item.row = &shapes_.keep(fields.first(count), values.first(count));
+          item.row = &rows_.keep(fields.first(count), values.first(count));
         }
       }
     });
@@ -170,7 +170,7 @@ class LinkReader {
   const Header& header_;
   const Table& table_;
   NullableDatum date_format_;
-  ShapeList shapes_;
+  RowKeeper rows_;
   FileLinks links_;
   size_t count_ = 0;
   CsvRow row_{};

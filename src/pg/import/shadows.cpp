@@ -70,7 +70,7 @@ bool refuse_shadowing_links(Space& space, const FileLinks& links) {
       MemoryContextSwitchTo(caller);
       if (!holders) holders.emplace(space.table(), links.items);
       const Items rivals = holders->of(found->link.code, *item->row);
-      const auto stored = std::ranges::find(rivals, State::settled, &Item::state);
+      const auto stored = std::ranges::find(rivals, State::assigned, &Item::state);
       if (stored == rivals.end()) return refuse_as_taken(*item, &*found);
 
       refuse_for_rival(space, links, *item, **stored);

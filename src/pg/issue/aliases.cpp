@@ -3,6 +3,7 @@
 #include "pg/issue/order.h"
 #include "pg/issue/refusals.h"
 #include "pg/store/read/probe.h"
+#include "pg/store/rows/groups.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -10,14 +11,24 @@ namespace {
 
 using State = Item::State;
 
-// Bounds the parameters of one statement.
-constexpr size_t kRowsAtOnce = 10'000;
+// Under SERIALIZABLE, a report on a row that the snapshot lacks would fit no order of transactions.
+std::optional<FoundRow> find_holder(Reader& reader, const Item& item) {
+  const auto find = [&](Visibility visibility) {
+    return reader.find({Search::By::code, Key::of(item), visibility, item.has_url()});
+  };
+  if (!IsolationIsSerializable()) return find(Visibility::latest);
+  const auto found = find(Visibility::transaction);
+  if (found || !find(Visibility::latest)) return found;
+  ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+          errmsg("could not serialize access due to a concurrent row with code \"%s\"",
+                 excerpt(item.code)),
+          errhint("Retry the transaction."));
+}
 
 void judge_taken(Store& store, Item& item) {
   MemoryContext caller = CurrentMemoryContext;
   with_scratch_memory([&] {
-    const auto found =
-        store.read(store, {Search::By::code, Key::of(item), Visibility::latest, item.has_url()});
+    const auto found = find_holder(store.reader, item);
     MemoryContextSwitchTo(caller);
     if (!found || !found->has_url || found->link.url != item.url)
       return refuse_as_taken(item, found ? &*found : nullptr);
@@ -29,18 +40,18 @@ void judge_taken(Store& store, Item& item) {
 
 // It skips if it can, so that a rival who takes the alias meanwhile costs only this row.
 void store_one(Store& store, Item* item) {
-  const bool can_skip = store.writer->best_skip(*item) == Skip::any_of_ours;
+  const bool can_skip = store.writer->best_skip(*item) == OnConflict::skip_code_or_url;
   const auto find_taken = [&] {
-    mark_taken(store, {&item, 1});
+    mark_taken(store.reader, {&item, 1});
     if (item->state == State::clashed) judge_taken(store, *item);
   };
   item->state = State::proposed;
   find_taken();
   if (!item->is_done() && can_skip) {
-    store.writer->insert({&item, 1}, Skip::any_of_ours);
+    store.writer->insert({&item, 1}, OnConflict::skip_code_or_url);
     if (!item->is_done()) find_taken();
   }
-  if (!item->is_done()) store.writer->insert({&item, 1}, Skip::nothing);
+  if (!item->is_done()) store.writer->insert({&item, 1}, OnConflict::raise);
 }
 
 }  // namespace
@@ -49,11 +60,9 @@ void store_aliases(Generator& generator, Items items) {
   Store& store = generator.store;
   if (items.size() > 1) {
     sort_and_mark_repeats(store.table, items);
-    mark_taken_in_order(store, items);
-    for_each_shape(gather_proposed(items), [&](Items alike) {
-      for_each_step(alike, kRowsAtOnce,
-                    [&](Items step) { store.writer->insert(step, Skip::nothing); });
-    });
+    mark_taken_in_order(store.reader, items);
+    for_each_shape(gather_proposed(items),
+                   [&](Items alike) { store.writer->insert(alike, OnConflict::raise); });
   }
   for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();

@@ -5,8 +5,8 @@
 
 namespace shortcode {
 
-// Tries each item's candidate, and leaves it settled, reused, clashed or unconfirmed. A conflict of
-// a generated code never reaches the caller, whose transaction stays usable.
+// Tries each item's candidate, and leaves it assigned, reused, clashed or unconfirmed. A conflict
+// of a generated code never reaches the caller, whose transaction stays usable.
 void store_items(Generator& generator, Items items);
 
 }  // namespace shortcode

@@ -3,11 +3,13 @@
 #include "pg/issue/validate.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
-#include "pg/store/table/triggers.h"
+#include "pg/space/obstacles.h"
+#include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
 
 extern "C" {
 #include <utils/datum.h>
+#include <utils/guc.h>
 }
 
 namespace shortcode {
@@ -81,21 +83,30 @@ Space& open_guarded_space(const TriggerData& event, Access access) {
   });
   error_context_stack = context.previous;
   // A foreign key to a reference table makes Citus take a table over, triggers and all.
-  if (space.table().citus.is_managed) require_guard_is_possible(space);
+  if (space.table().citus.is_managed) require_possible(EarlyCodes::guard, space);
   return space;
 }
 
 std::string_view code_for(Space& space, const NewRow& row) {
-  if (space.strategy().next_code == nullptr) require_guard_is_possible(space);
+  if (!space.strategy().has_early_codes) require_possible(EarlyCodes::guard, space);
   const Column& scope = space.table().scope;
-  return space.strategy().next_code(
+  return choose_early_code(
       space.generator, scope ? row_of({scope.number, scope.type}, row.value_of(scope)) : kEmptyRow);
+}
+
+// pg_restore --jobs may create a partitioned table's triggers before it loads a partition, whose
+// rows must then load as they were. It always creates the partition's indexes after its rows, and
+// it turns check_function_bodies off.
+bool is_being_restored(Relation table) {
+  return !check_function_bodies && table->rd_rel->relispartition &&
+         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL;
 }
 
 }  // namespace
 
 HeapTuple guard_row(const TriggerData& event) {
   NewRow row(event);
+  if (is_being_restored(event.tg_relation)) return row.tuple();
   // An UPDATE that only counts a click must not depend on the space being fit to make codes.
   Space& space = open_guarded_space(event, row.is_update() ? Access::read : Access::write);
   const Table& table = space.table();

@@ -1,11 +1,7 @@
 // What the guard does for rows that the application writes itself.
 #pragma once
 
-#include "pg/postgres.h"
-
-extern "C" {
-#include <commands/trigger.h>
-}
+#include "pg/store/table/triggers.h"
 
 namespace shortcode {
 

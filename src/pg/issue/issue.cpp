@@ -17,8 +17,8 @@ Generator& reuse_or_generate(Generator& generator, Items items,
                              FunctionRef<void(Generator&, Items)> store) {
   Generator* current = &generator;
   const auto issue_codes = [&](Items some) {
-    some = gather(some, [&](Item& item) { return !settle_by_reuse(*current, item); });
-    current = &settle(*current, propose_by_strategy, some, store);
+    some = gather(some, [&](Item& item) { return !try_to_reuse(*current, item); });
+    current = &assign_codes(*current, propose_by_strategy, some, store);
   };
   const Items firsts = gather_first_of_each_url(items);
   issue_codes(firsts);
@@ -32,7 +32,7 @@ void require_not_leased(const Generator& began, const Generator& ended,
   if (&began.strategy == &ended.strategy) return;
   for (const Item& item : batch) {
     CHECK_FOR_INTERRUPTS();
-    if (item.state != Item::State::settled || item.origin == Item::Origin::alias ||
+    if (item.state != Item::State::assigned || item.origin == Item::Origin::alias ||
         !is_on_lease(ended, item.code))
       continue;
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
@@ -51,16 +51,18 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
 
   // Aliases go first, so that no generated code of the batch takes one.
   Generator* current = &latest_version_of(space.generator);
+  const bool defers_triggers = current->store.writer->traits.has_deferrable_trigger;
   Items items = pointers_to(batch);
   if (const Items aliases = gather_proposed(items); !aliases.empty()) {
-    store_those_that_pass(batch, aliases, on_error, [&](Items some) {
+    store_those_that_pass(batch, aliases, on_error, defers_triggers, [&](Items some) {
       if (on_error != OnError::raise) return store_aliases(*current, some);
-      for_each_step(some, 1, [&](Items one) { current->store.writer->insert(one, Skip::nothing); });
+      for_each_step(some, 1,
+                    [&](Items one) { current->store.writer->insert(one, OnConflict::raise); });
     });
     current = &latest_version_of(*current);
     for (const Item* alias : aliases) {
       CHECK_FOR_INTERRUPTS();
-      if (alias->state == Item::State::settled) on_alias(*current, alias->result().code);
+      if (alias->state == Item::State::assigned) on_alias(*current, alias->result().code);
     }
     std::ranges::transform(batch, items.begin(), [](Item& item) { return &item; });
   }
@@ -68,7 +70,7 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
   items = gather(items, [](const Item& item) { return !item.is_done(); });
   const Generator& last =
       reuse_or_generate(*current, items, [&](Generator& generator, Items proposed) {
-        store_those_that_pass(batch, proposed, on_error,
+        store_those_that_pass(batch, proposed, on_error, defers_triggers,
                               [&](Items some) { store_items(generator, some); });
       });
   require_not_leased(*current, last, batch);

@@ -12,64 +12,42 @@ NamedField& column_for_key(Space& space, std::string_view key) {
   return column;
 }
 
-struct Member {
-  NamedField* column;
-  JsonbValue value;
-};
-
-// All that jsonb_to_record does for scalar columns, without the row that it builds.
-std::span<const NullableDatum> read_scalars(std::span<const Member> members) {
-  const auto values = allocate<NullableDatum>(members.size());
-  std::ranges::transform(members, values.begin(), [](const Member& member) {
-    return member.value.type == jbvNull ? kNull
-                                        : present(member.column->read(text_in(member.value)));
-  });
-  return values;
-}
-
 }  // namespace
 
-// A call of jsonb_to_record that is told its columns, and remembers how to read them.
+// A call of jsonb_to_record that reads one column, and remembers how to.
 struct JsonRowReader::Converter {
-  FmgrInfo function;
-  ReturnSetInfo result;
+  FmgrInfo function{};
+  ReturnSetInfo result{};
 
-  Converter(Oid table, std::span<const Field> fields) : function{}, result{} {
+  explicit Converter(const NamedField& column) {
     fmgr_info(F_JSONB_TO_RECORD, &function);
     result.type = T_ReturnSetInfo;
-    result.expectedDesc = CreateTemplateTupleDesc(static_cast<int>(fields.size()));
-    AttrNumber position = 0;
-    for (const Field& field : fields) {
-      TupleDescInitEntry(result.expectedDesc, ++position, get_attname(table, field.number, false),
-                         field.type, field.modifier, 0);
-    }
+    result.expectedDesc = CreateTemplateTupleDesc(1);
+    TupleDescInitEntry(result.expectedDesc, 1, column.name.data(), column.field.type,
+                       column.field.modifier, 0);
+    finalize_descriptor(result.expectedDesc);
   }
 
-  std::span<const NullableDatum> convert(JsonbValue& object) {
+  NullableDatum convert(Jsonb* object) {
     LOCAL_FCINFO(call, 1);
     InitFunctionCallInfoData(*call, &function, 1, InvalidOid, nullptr,
                              reinterpret_cast<Node*>(&result));
-    call->args[0] = present(PointerGetDatum(JsonbValueToJsonb(&object)));
+    call->args[0] = present(PointerGetDatum(object));
     HeapTupleData tuple{};
     tuple.t_data = DatumGetHeapTupleHeader(FunctionCallInvoke(call));
-    tuple.t_len = HeapTupleHeaderGetDatumLength(tuple.t_data);
-
-    const auto values = allocate<NullableDatum>(result.expectedDesc->natts);
-    int position = 0;
-    for (NullableDatum& value : values)
-      value.value = heap_getattr(&tuple, ++position, result.expectedDesc, &value.isnull);
-    return values;
+    NullableDatum value = kNull;
+    value.value = heap_getattr(&tuple, 1, result.expectedDesc, &value.isnull);
+    return value;
   }
 };
 
-JsonRowReader::Converter& JsonRowReader::converter_for(std::span<const Field> fields) {
-  const auto position = static_cast<int>(converted_shapes_.position_of(fields));
-  if (position == list_length(converters_)) {
-    converters_ = in_context(context_, [&] {
-      return lappend(converters_, &make<Converter>(space_.table().id, fields));
-    });
-  }
-  return *static_cast<Converter*>(list_nth(converters_, position));
+JsonRowReader::Converter& JsonRowReader::converter_for(const NamedField& column) {
+  return *in_context(context_, [&] {
+    if (converters_.empty()) converters_ = allocate<Converter*>(MaxHeapAttributeNumber + 1);
+    Converter*& converter = converters_[column.field.number];
+    if (converter == nullptr) converter = &make<Converter>(column);
+    return converter;
+  });
 }
 
 void JsonRowReader::read(JsonbValue object, Item& item) {
@@ -82,9 +60,11 @@ void JsonRowReader::read(JsonbValue object, Item& item) {
     return in_context(context_, [&] { return text_in(value); });
   };
   with_scratch_memory([&] {
-    auto members = allocate<Member>(
+    const auto fields = allocate<Field>(
         std::min<size_t>(JsonContainerSize(object.val.binary.data), MaxHeapAttributeNumber));
+    const auto values = allocate<NullableDatum>(fields.size());
     size_t count = 0;
+    Jsonb* whole = nullptr;
     for_each_member(object.val.binary.data, [&](std::string_view key, const JsonbValue& value) {
       NamedField& column = column_for_key(space_, key);
       const bool is_null = value.type == jbvNull;
@@ -92,18 +72,17 @@ void JsonRowReader::read(JsonbValue object, Item& item) {
         if (!is_null) item.set_alias(keep_text(value));
       } else if (column.field.number == table.url.number && !is_null) {
         item.url = keep_text(value);
+      } else if (column.is_scalar) {
+        // This is all that jsonb_to_record does for such a column.
+        values[count] = is_null ? kNull : present(column.read(text_in(value)));
+        fields[count++] = column.field;
       } else {
-        members[count++] = {&column, value};
+        if (whole == nullptr) whole = JsonbValueToJsonb(&object);
+        values[count] = converter_for(column).convert(whole);
+        fields[count++] = column.field;
       }
     });
-    if (count == 0) return;
-    members = members.first(count);
-    const auto fields = allocate<Field>(count);
-    std::ranges::transform(members, fields.begin(),
-                           [](const Member& m) { return m.column->field; });
-    const bool are_scalars = std::ranges::all_of(members, &NamedField::is_scalar, &Member::column);
-    item.row = &shapes_.keep(
-        fields, are_scalars ? read_scalars(members) : converter_for(fields).convert(object));
+    if (count > 0) item.row = &rows_.keep(fields.first(count), values.first(count));
   });
 }
 

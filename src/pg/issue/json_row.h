@@ -16,13 +16,12 @@ class JsonRowReader {
 
  private:
   struct Converter;
-  Converter& converter_for(std::span<const Field> fields);
+  Converter& converter_for(const NamedField& column);
 
   Space& space_;
   MemoryContext context_ = CurrentMemoryContext;
-  ShapeList shapes_;
-  ShapeList converted_shapes_;
-  List* converters_ = NIL;  // one for each of those
+  RowKeeper rows_;
+  std::span<Converter*> converters_;  // by column number
 };
 
 }  // namespace shortcode

@@ -3,19 +3,12 @@
 namespace shortcode {
 namespace {
 
-// Equal for rows in one scope, so that they become neighbours.
-uint32_t hash_of_scope(const Table& table, const Item& item) {
-  const NullableDatum scope = item.row->value_of(table.scope.number).value_or(kNull);
-  if (scope.isnull) return 0;
-  return datum_image_hash(scope.value, get_typbyval(table.scope.type),
-                          get_typlen(table.scope.type));
-}
-
 bool comes_first(const Table& table, const Item& a, const Item& b) {
   int order = compare_codes(a.code, b.code);
   if (order == 0 && table.heeds_case) order = a.code.compare(b.code);
   if (order != 0) return order < 0;
-  return std::pair(hash_of_scope(table, a), &a) < std::pair(hash_of_scope(table, b), &b);
+  // Rows in the same scope become neighbours.
+  return std::pair(hash_of_scope(table, *a.row), &a) < std::pair(hash_of_scope(table, *b.row), &b);
 }
 
 // A format's fixed text would fill the sort keys, and leave all the work to slow comparisons.

@@ -5,8 +5,11 @@
 namespace shortcode {
 namespace {
 
-// A trial holds its rows' codes without keeping them, so it is kept short.
-constexpr size_t kRowsPerTrial = 256;
+// A trial holds its rows' codes without keeping them, so it is kept short. But undoing it takes
+// time for each deferred trigger of the rows before it, so it must grow in line with those.
+Items next_trial(Items items, size_t done) {
+  return items.subspan(done, std::min(items.size() - done, 256 + done / 64));
+}
 
 void refuse_for(Item& item, ErrorData* error, OnError on_error) {
   if (on_error == OnError::stop) return item.refuse({error->sqlerrcode, error->message, error});
@@ -31,6 +34,18 @@ void raise_first_refusal(std::span<const Item> batch) {
   ReThrowError(refusal.error);
 }
 
+// Stores the rows one by one in a subtransaction, and returns the error of the first that fails.
+// Unless all pass and `may_keep` is set, it undoes them and leaves them proposed.
+ErrorData* try_rows(Items items, FunctionRef<void(Items)> store, size_t& passed, bool may_keep) {
+  ErrorData* error = catch_error_or_undo(is_fault_of_input, [&] {
+    for (; passed < items.size(); ++passed) store(items.subspan(passed, 1));
+    return may_keep;
+  });
+  if (error == nullptr && may_keep) return nullptr;
+  for (Item* item : items.first(std::min(passed + 1, items.size()))) item->try_again();
+  return error;
+}
+
 // Stores the rows up to the first that fails, and gives how many it dealt with.
 //
 // Keeping a subtransaction for each run of good rows would overflow their cache. So once they are
@@ -38,12 +53,8 @@ void raise_first_refusal(std::span<const Item> batch) {
 size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)> store) {
   const bool may_keep = !subtransactions_are_scarce();
   size_t passed = 0;
-  ErrorData* error = catch_error_or_undo(is_fault_of_input, [&] {
-    for (; passed < items.size(); ++passed) store(items.subspan(passed, 1));
-    return may_keep;
-  });
+  ErrorData* error = try_rows(items, store, passed, may_keep);
   if (error == nullptr && may_keep) return passed;
-  for (Item* item : items.first(std::min(passed + 1, items.size()))) item->try_again();
 
   if (!may_keep) {
     for_each_step(items.first(passed), 1, store);
@@ -55,6 +66,29 @@ size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)>
   if (error == nullptr) return passed;
   refuse_for(*items[passed], error, on_error);
   return passed + 1;
+}
+
+// Storing more rows can only mend a foreign key's violation, or what a trigger objects to.
+bool is_fault_of_row_alone(const ErrorData& error) {
+  return error.sqlerrcode == ERRCODE_STRING_DATA_RIGHT_TRUNCATION ||
+         (error.schema_name != nullptr && error.sqlerrcode != ERRCODE_FOREIGN_KEY_VIOLATION);
+}
+
+// Undoing a subtransaction walks through every deferred trigger that is waiting. So rows that fail
+// on their own are found first, in trials that store nothing and leave no trigger waiting.
+void refuse_rows_that_fail_alone(Items items, FunctionRef<void(Items)> store) {
+  while (!items.empty()) {
+    const Items trial = next_trial(items, 0);
+    size_t passed = 0;
+    ErrorData* error = try_rows(trial, store, passed, false);
+    if (error != nullptr && passed == 0 && is_fault_of_row_alone(*error)) {
+      refuse_for(*items[0], error, OnError::skip);
+    } else if (error != nullptr) {
+      FreeErrorData(error);
+    }
+    // A row that failed after others starts the next trial, where it is alone.
+    items = items.subspan(std::max<size_t>(passed, 1));
+  }
 }
 
 }  // namespace
@@ -82,7 +116,7 @@ void check_each(std::span<Item> batch, OnError on_error, FunctionRef<void(Item&)
 }
 
 void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_error,
-                           FunctionRef<void(Items)> store) {
+                           bool defers_triggers, FunctionRef<void(Items)> store) {
   if (on_error == OnError::raise || items.empty()) return store(items);
   const auto stop_if_any_refused = [&](Items tried) {
     if (on_error == OnError::stop &&
@@ -99,11 +133,15 @@ void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_
 
   // In the caller's order, so that of two rows which exclude each other the first wins.
   std::ranges::sort(items);
-  while (!items.empty()) {
-    const size_t done =
-        store_up_to_fault(items.first(std::min(items.size(), kRowsPerTrial)), on_error, store);
-    stop_if_any_refused(items.first(done));
-    items = items.subspan(done);
+  if (defers_triggers && on_error == OnError::skip) {
+    refuse_rows_that_fail_alone(items, store);
+    return store_those_that_pass(batch, gather_proposed(items), on_error, false, store);
+  }
+  for (size_t done = 0; done < items.size();) {
+    const Items trial = next_trial(items, done);
+    const size_t count = store_up_to_fault(trial, on_error, store);
+    stop_if_any_refused(trial.first(count));
+    done += count;
   }
 }
 

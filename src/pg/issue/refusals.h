@@ -19,8 +19,9 @@ void refuse(Item& item, int sqlstate, FunctionRef<const char*()> write_message);
 // For a step that writes nothing. It leaves out items that are refused already.
 void check_each(std::span<Item> batch, OnError on_error, FunctionRef<void(Item&)> check);
 
-// Runs `store` on proposed items of the batch, less those that it fails for.
+// Runs `store` on proposed items of the batch, less those that it fails for. `defers_triggers` says
+// whether storing a row may leave a trigger to fire at commit.
 void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_error,
-                           FunctionRef<void(Items)> store);
+                           bool defers_triggers, FunctionRef<void(Items)> store);
 
 }  // namespace shortcode

@@ -11,8 +11,8 @@ const Link* find_reusable(Generator& generator, const Item& item, Visibility vis
   MemoryContext caller = CurrentMemoryContext;
   const Link* link = nullptr;
   with_scratch_memory([&] {
-    const auto found = generator.store.read(generator.store,
-                                            {by, Key::of(item), visibility, item.wants_stored_url});
+    const auto found =
+        generator.store.reader.find({by, Key::of(item), visibility, item.wants_stored_url});
     if (!found) return;
     const bool is_respelled = found->has_url && found->link.url != item.url;
     MemoryContextSwitchTo(caller);
@@ -45,7 +45,7 @@ void check_reuse_key(const Table& table, const Item& item) {
   }
 }
 
-bool settle_by_reuse(Generator& generator, Item& item) {
+bool try_to_reuse(Generator& generator, Item& item) {
   if (!item.is_reusable) return false;
   CHECK_FOR_INTERRUPTS();
   item.stored = find_reusable(generator, item, Visibility::transaction);

@@ -8,8 +8,8 @@ namespace shortcode {
 // Raises now what a column's default would raise when the item looks for its URL's row.
 void check_reuse_key(const Table& table, const Item& item);
 
-// Settles the item if it is reusable and the caller can see a row that will do.
-bool settle_by_reuse(Generator& generator, Item& item);
+// Gives a reusable item the code of its URL's row, if the caller can see one.
+bool try_to_reuse(Generator& generator, Item& item);
 
 // For an item that the reuse index refused, though no such row was to be seen. Raises 40001 if the
 // row is newer than the snapshot. Otherwise it is not the caller's, and this one stands alone.

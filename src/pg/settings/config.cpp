@@ -1,6 +1,7 @@
 #include "pg/settings/config.h"
 
 #include "core/url_parts.h"
+#include "pg/settings/word_lists.h"
 #include "pg/support/input.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
@@ -8,43 +9,11 @@
 namespace shortcode {
 namespace {
 
-constexpr size_t kMaxWords = 100'000;
-
 void check_range(const char* name, int64_t value, int64_t lowest, int64_t highest) {
   if (value >= lowest && value <= highest) return;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
           errmsg("%s must be between %lld and %lld, not %lld", name, static_cast<long long>(lowest),
                  static_cast<long long>(highest), static_cast<long long>(value)));
-}
-
-// People write routes as "/admin" and schemes as "https://".
-std::string_view normalize_word(std::string_view typed) {
-  std::string_view word = trim_space(typed, database_encoding());
-  while (word.starts_with('/')) word.remove_prefix(1);
-  while (word.ends_with('/') || word.ends_with(':')) word.remove_suffix(1);
-  const std::span<char> lower = allocate<char>(word.size());
-  std::ranges::transform(word, lower.begin(), to_lower);
-  return {lower.data(), lower.size()};
-}
-
-std::span<std::string_view> read_words(const char* name, Datum datum) {
-  ArrayType* array = DatumGetArrayTypeP(datum);
-  if (count_elements(array) > kMaxWords) {
-    ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-            errmsg("%s cannot have more than %zu entries", name, kMaxWords));
-  }
-  const auto words = allocate<std::string_view>(count_elements(array));
-  size_t count = 0;
-  for_each_text(array, [&](std::optional<std::string_view> typed) {
-    const std::string_view word = normalize_word(typed.value_or(""));
-    if (word.empty() || word.size() > kMaxCodeLength) {
-      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-              errmsg("entry %zu of %s is %s", count + 1, name,
-                     word.empty() ? "empty or null" : "longer than any code"));
-    }
-    words[count++] = word;
-  });
-  return words;
 }
 
 std::span<std::string_view> read_schemes(Datum datum) {
@@ -127,28 +96,40 @@ Blocks read_blocks(const Settings& settings) {
   return blocks;
 }
 
+// A copy in the current memory context, but for the word lists, which are shared.
+Settings lasting_copy_of(const Settings& given) {
+  Settings copy = given;
+  for_each_setting([&](Setting setting) {
+    if (!given.is_set(setting)) return;
+    const bool is_word_list = setting == "reserved" || setting == "blocked";
+    copy.set(setting, is_word_list ? share_words(setting.name(), given[setting]).array
+                                   : detoasted_copy(setting, given[setting]));
+  });
+  return copy;
+}
+
 }  // namespace
 
 Config::Config(const Settings& given, int length_limit)
-    : settings(given),
-      name(TextDatumGetCString(given["name"])),
-      sequence(given.sequence()),
-      alphabet(parse_alphabet(view_of(given["alphabet"]))),
-      format(read_format(given, alphabet)),
-      has_format(!given.is_none("format")),
-      growth(read_growth(given, alphabet, format)),
-      counted_at(std::max<int64_t>(DatumGetInt64(given["counted_at"]), 0)),
-      occupied(read_occupied(given["occupied"])),
-      max_attempts(DatumGetInt32(given["max_attempts"])),
-      reserved(read_words("reserved", given["reserved"])),
-      blocked(read_words("blocked", given["blocked"])),
-      schemes(read_schemes(given["schemes"])),
-      reuse(DatumGetBool(given["reuse"])),
-      blocks(read_blocks(given)),
-      epoch(DatumGetTimestampTz(given["epoch"])),
-      key(view_of(given["key"])),
-      guard(DatumGetBool(given["guard"])),
-      alias_pattern(read_alias_pattern(given)) {
+    : settings(lasting_copy_of(given)),
+      name(TextDatumGetCString(settings["name"])),
+      sequence(settings.sequence()),
+      alphabet(parse_alphabet(view_of(settings["alphabet"]))),
+      format(read_format(settings, alphabet)),
+      has_format(!settings.is_none("format")),
+      growth(read_growth(settings, alphabet, format)),
+      counted_at(std::max<int64_t>(DatumGetInt64(settings["counted_at"]), 0)),
+      occupied(read_occupied(settings["occupied"])),
+      max_attempts(DatumGetInt32(settings["max_attempts"])),
+      reserved(share_words("reserved", settings["reserved"]).list),
+      blocked(share_words("blocked", settings["blocked"]).list),
+      schemes(read_schemes(settings["schemes"])),
+      reuse(DatumGetBool(settings["reuse"])),
+      blocks(read_blocks(settings)),
+      epoch(DatumGetTimestampTz(settings["epoch"])),
+      key(view_of(settings["key"])),
+      guard(DatumGetBool(settings["guard"])),
+      alias_pattern(read_alias_pattern(settings)) {
   growth.max_length = std::clamp(format.length_for(length_limit), 1, growth.max_length);
   check_range("max_attempts", max_attempts, 1, 1'000'000);
   if (TIMESTAMP_NOT_FINITE(epoch)) {

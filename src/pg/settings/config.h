@@ -15,13 +15,13 @@ struct Config {
 
   [[nodiscard]] bool differs_in(Setting setting, const Config& other) const;
 
-  Settings settings;
   // For a hint.
   [[nodiscard]] const char* way_to_longer_codes() const {
     return format.grows() ? "Raise max_length with shortcode.alter_space"
                           : "Define another space with a longer format";
   }
 
+  Settings settings;
   const char* name;
   Oid sequence;
   Alphabet alphabet;
@@ -32,8 +32,8 @@ struct Config {
   int64_t counted_at;
   std::span<const int64_t> occupied;
   int max_attempts;
-  WordList reserved;
-  WordList blocked;
+  const WordList& reserved;
+  const WordList& blocked;
   std::span<std::string_view> schemes;
   bool reuse;
   Blocks blocks;

@@ -89,7 +89,7 @@ void for_each_mirror(std::optional<std::string_view> name, FunctionRef<void(cons
   }
   systable_endscan(scan);
   table_close(comments, AccessShareLock);
-  for (int i = 0; i < list_length(found); ++i) visit(*static_cast<Mirror*>(list_nth(found, i)));
+  for (const Mirror* mirror : elements_of<Mirror>(found)) visit(*mirror);
 }
 
 }  // namespace shortcode

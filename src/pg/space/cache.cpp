@@ -46,16 +46,25 @@ void note_change(Datum /*unused*/, Oid relation) {
   });
 }
 
+// A change to a domain's default or constraints does not invalidate the tables that use it.
+void note_change_of_type(Datum /*unused*/, SysCacheIdentifier /*unused*/, uint32 hash) {
+  for_each_entry([&](const Entry& entry) {
+    entry.space->generator.is_stale |=
+        hash == 0 || list_member_oid(entry.space->table().domain_hashes, hash);
+  });
+}
+
 void start_cache() {
   HASHCTL shape{};
   shape.keysize = sizeof(NameData);
   shape.entrysize = sizeof(Entry);
   entries = hash_create("shortcode spaces", 16, &shape, HASH_ELEM | HASH_STRINGS);
   CacheRegisterRelcacheCallback(note_change, 0);
-  // Plans hold the names of schemas, and the results of functions that were folded to constants.
-  for (const int catalog : {NAMESPACEOID, PROCOID}) {
+  CacheRegisterSyscacheCallback(TYPEOID, note_change_of_type, 0);
+  // A space remembers the names of schemas, and which functions are volatile.
+  for (const auto catalog : {NAMESPACEOID, PROCOID}) {
     CacheRegisterSyscacheCallback(
-        catalog, [](Datum, int, uint32) { note_change(0, InvalidOid); }, 0);
+        catalog, [](Datum, SysCacheIdentifier, uint32) { note_change(0, InvalidOid); }, 0);
   }
 }
 
@@ -73,9 +82,9 @@ void use_until_reset_of(MemoryContext context, Space& space) {
   ++space.users;
 }
 
-// One whose loading failed has no reader.
+// A space that can keep no more plans starts afresh, so that it keeps those that are now in use.
 bool is_usable(const Space& space) {
-  return !space.generator.is_stale && space.store.read != nullptr;
+  return !space.generator.is_stale && space.is_loaded && !space.store.queries.is_full();
 }
 
 bool needs_registering(const Space& space) {
@@ -98,10 +107,10 @@ Space& load(std::string_view name, const NameData& key) {
   watched_settings = settings_table();
   watched_node_role = node_role_catalog();
   const uint64_t changes_before = general_changes;
-  MemoryContext context =
-      AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_DEFAULT_SIZES);
-  MemoryContext caller = MemoryContextSwitchTo(context);
   const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  MemoryContext context =
+      AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_SMALL_SIZES);
+  MemoryContext caller = MemoryContextSwitchTo(context);
   auto& space = make<Space>(stored.settings, stored.code_column);
   use_until_reset_of(caller, space);
 
@@ -115,7 +124,8 @@ Space& load(std::string_view name, const NameData& key) {
   space.is_adopted = stored.source == StoredSpace::Source::mirror;
   space.may_be_claimed =
       stored.source == StoredSpace::Source::built_in && is_built_in_table_empty();
-  space.store.open(stored.code_column, stored.settings);
+  space.inspect_table();
+  space.is_loaded = true;
 
   // A writer that waited for its own lock while it held this one could deadlock a migration.
   UnlockRelationOid(stored.code_column.table, AccessShareLock);
@@ -165,9 +175,9 @@ void require_rights(const Space& space, Access access) {
 
 void open_for_writing(Space& space) {
   require_fit_for_writing(space);
-  MemoryContext caller = MemoryContextSwitchTo(space.store.context);
-  space.store.open_for_writing();
-  MemoryContextSwitchTo(caller);
+  Store& store = space.store;
+  store.writer =
+      in_context(store.context, [&] { return &make<Writer>(store.table, store.queries); });
 }
 
 Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {

@@ -10,7 +10,6 @@
 extern "C" {
 #include <catalog/dependency.h>
 #include <commands/defrem.h>
-#include <commands/trigger.h>
 #include <nodes/makefuncs.h>
 }
 
@@ -33,6 +32,14 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
                              ? "PUBLIC"
                              : quote_identifier(GetUserNameFromId(item.ai_grantee, false))));
   }
+}
+
+const char* name_of_guard(const Settings& settings, Oid table) {
+  Relation relation = table_open(table, NoLock);
+  const Trigger* guard = find_guard(relation, view_of(settings["name"]));
+  const char* name = guard == nullptr ? nullptr : pstrdup(guard->tgname);
+  table_close(relation, NoLock);
+  return name;
 }
 
 }  // namespace
@@ -95,12 +102,16 @@ Oid make_sequence(CodeColumn column) {
   return id;
 }
 
+LOCKMODE lock_to_set_guard(const Settings& settings, Oid table, bool is_wanted) {
+  if (is_wanted == (name_of_guard(settings, table) != nullptr)) return NoLock;
+  return is_wanted ? ShareRowExclusiveLock : AccessExclusiveLock;
+}
+
 void set_guard(const Settings& settings, Oid table, bool is_wanted) {
-  const char* space = TextDatumGetCString(settings["name"]);
-  Relation relation = table_open(table, NoLock);
-  const Trigger* guard = find_guard(relation, space);
-  const char* name = guard == nullptr ? nullptr : pstrdup(guard->tgname);
-  table_close(relation, NoLock);
+  // DROP TRIGGER alone would lock the partitions first, while queries lock their parent first.
+  if (const LOCKMODE mode = lock_to_set_guard(settings, table, is_wanted))
+    LockRelationOid(table, mode);
+  const char* name = name_of_guard(settings, table);
   if (is_wanted == (name != nullptr)) return;
   if (!is_wanted) {
     return run_command(
@@ -109,6 +120,7 @@ void set_guard(const Settings& settings, Oid table, bool is_wanted) {
 
   // Triggers fire in order of name, and the guard must see what the user's own have made of the
   // row.
+  const char* space = TextDatumGetCString(settings["name"]);
   name = makeObjectName("zz_shortcode", space, "guard");
   for (int n = 1; OidIsValid(get_trigger_oid(table, name, true)); ++n) {
     name = makeObjectName("zz_shortcode", space, psprintf("guard%d", n));

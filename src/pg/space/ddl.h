@@ -15,4 +15,7 @@ Oid make_sequence(CodeColumn column);
 // Makes or drops the guard's trigger, unless it is as wanted already.
 void set_guard(const Settings& settings, Oid table, bool is_wanted);
 
+// The lock on the table that set_guard would take, or NoLock.
+LOCKMODE lock_to_set_guard(const Settings& settings, Oid table, bool is_wanted);
+
 }  // namespace shortcode

@@ -2,6 +2,7 @@
 
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
+#include "pg/space/locks.h"
 #include "pg/space/preparation.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/transition.h"
@@ -10,22 +11,21 @@
 
 extern "C" {
 #include <tcop/utility.h>
-#include <utils/inval.h>
 }
 
 namespace shortcode {
 namespace {
 
-void lock_name(std::string_view name) {
-  Lock::on_space_name(name).acquire();
-  AcceptInvalidationMessages();
-}
-
 // Ownership comes before any lock, so that nobody can hold up a space that is not theirs.
-StoredSpace lock_own_space(std::string_view name) {
-  require_owner(find_space(name).code_column.table);
-  lock_name(name);
-  return lock_space(name, AccessShareLock, [](Oid table) { require_owner(table); });
+// `mode_for` says which lock on the table the work will need, so that it is taken with the name.
+StoredSpace lock_own_space(std::string_view name,
+                           FunctionRef<LOCKMODE(const StoredSpace&)> mode_for) {
+  const auto check = [](Oid table) { require_owner(table); };
+  const StoredSpace seen = lock_space(name, AccessShareLock, check);
+  const LOCKMODE mode = mode_for(seen);
+  UnlockRelationOid(seen.code_column.table, AccessShareLock);
+  lock_name_and_table(name, seen.code_column.table, mode);
+  return lock_space(name, AccessShareLock, check);
 }
 
 void require_empty_built_in(Oid table) {
@@ -50,6 +50,14 @@ void drop_objects_of(const StoredSpace& stored) {
   set_guard(stored.settings, stored.code_column.table, false);
   LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
   run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
+}
+
+// The built-in space gives way only once its writers have ended.
+void lock_new_name(std::string_view name) {
+  const auto existing = try_find_space(name);
+  if (!existing || !is_built_in(*existing)) return lock_name(name);
+  require_owner(existing->code_column.table);
+  lock_name_and_table(name, existing->code_column.table, ShareRowExclusiveLock);
 }
 
 // `column` is the caller's own, if the new space has one yet.
@@ -138,13 +146,14 @@ bool names_another_place(const Changes& changes, const StoredSpace& stored) {
          (asked.is_set("target") && !asked.agrees_on("target", here));
 }
 
-void alter_space(std::string_view name, const Changes& changes) {
-  StoredSpace stored = lock_own_space(name);
+// Returns the settings that the changes ask for.
+Settings settings_after(const Changes& changes, StoredSpace& stored) {
   if (names_another_place(changes, stored)) {
     const CodeColumn column = stored.code_column;
     ereport(
         ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
-        errmsg("space \"%s\" already exists, on column \"%s\" of table %s", excerpt(name),
+        errmsg("space \"%s\" already exists, on column \"%s\" of table %s",
+               excerpt(view_of(stored.settings["name"])),
                get_attname(column.table, column.number, false), qualified_name_of(column.table)),
         errhint("To move it, call shortcode.drop_space first."));
   }
@@ -153,9 +162,19 @@ void alter_space(std::string_view name, const Changes& changes) {
       key && stored.source == StoredSpace::Source::mirror) {
     stored.settings.set("key", *key);
   }
+  Settings wanted = stored.settings;
+  apply(changes, wanted);
+  return wanted;
+}
+
+void alter_space(std::string_view name, const Changes& changes) {
+  StoredSpace stored = lock_own_space(name, [&](StoredSpace seen) {
+    const Settings wanted = settings_after(changes, seen);
+    return lock_for_change(seen, wanted);
+  });
+  const Settings wanted = settings_after(changes, stored);
   const auto& before = make<Space>(stored.settings, stored.code_column);
-  apply(changes, stored.settings);
-  Space& after = prepare_space(stored, changes);
+  Space& after = prepare_space({wanted, stored.code_column, stored.source}, changes);
   make_transition(before.generator, after.generator);
   save_space(after);
 }
@@ -172,11 +191,11 @@ bool is_new_space(std::string_view name, const Changes& changes) {
 
 void define_space(std::string_view name, const Changes& changes, Expect expect) {
   PreventCommandIfReadOnly("defining a space");
-  if (expect == Expect::either && is_new_space(name, changes)) {
-    // Of two migrations that run at once, the second must find the first one's space.
+  if (expect == Expect::new_space || (expect == Expect::either && is_new_space(name, changes))) {
     if (const auto target = changes.value_of("target")) require_owner(DatumGetObjectId(*target));
-    lock_name(name);
-    if (is_new_space(name, changes)) expect = Expect::new_space;
+    lock_new_name(name);
+    // Of two migrations that run at once, the second must find the first one's space.
+    if (expect == Expect::either && is_new_space(name, changes)) expect = Expect::new_space;
   }
   expect == Expect::new_space ? create_space(name, changes) : alter_space(name, changes);
 }
@@ -189,12 +208,18 @@ void drop_space(std::string_view name) {
     return delete_settings(name);
   }
 
-  const StoredSpace stored = lock_own_space(name);
-  if (is_built_in(stored)) {
-    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-            errmsg("the built-in space \"links\" cannot be dropped"),
-            errhint("shortcode.create_space('links', your_table) replaces it."));
-  }
+  const auto lock_to_drop = [](const StoredSpace& seen) {
+    if (is_built_in(seen)) {
+      ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+              errmsg("the built-in space \"links\" cannot be dropped"),
+              errhint("shortcode.create_space('links', your_table) replaces it."));
+    }
+    return std::max(ShareRowExclusiveLock,
+                    lock_to_set_guard(seen.settings, seen.code_column.table, false));
+  };
+  const StoredSpace stored = lock_own_space(name, lock_to_drop);
+  // Another transaction may have dropped the space meanwhile, and so brought the built-in one back.
+  lock_to_drop(stored);
   drop_objects_of(stored);
   forget_pool(name);
   delete_settings(name);
@@ -202,7 +227,8 @@ void drop_space(std::string_view name) {
 
 void resync_space(std::string_view name) {
   PreventCommandIfReadOnly("shortcode.resync()");
-  const StoredSpace stored = lock_own_space(name);
+  const StoredSpace stored = lock_own_space(
+      name, [](const StoredSpace& seen) { return lock_for_change(seen, seen.settings); });
   Space& space = prepare_space(stored, {});
   space.strategy().recount(space.generator,
                            [&](CodeVisitor visit) { survey_own_codes(space.generator, visit); });
@@ -218,7 +244,7 @@ void register_adopted_space(std::string_view name) {
   const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
   if (stored.source != StoredSpace::Source::mirror) return;
   auto& space = make<Space>(stored.settings, stored.code_column);
-  space.store.open(stored.code_column, stored.settings);
+  space.inspect_table();
   if (space.strategy().on_adopt != nullptr) space.strategy().on_adopt(space.generator, false);
   save_settings(stored.settings);
 }
@@ -228,7 +254,7 @@ void take_in_imported_codes(std::string_view name,
   lock_name(name);
   const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
   auto& space = make<Space>(stored.settings, stored.code_column);
-  space.store.open(stored.code_column, stored.settings);
+  space.inspect_table();
   space.strategy().on_import(space.generator, [&](CodeVisitor visit) {
     CodeBuffer buffer;
     codes([&](std::string_view code) {

@@ -3,10 +3,10 @@
 #include "pg/settings/registry.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
+#include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
 
 extern "C" {
-#include <commands/trigger.h>
 #include <storage/bufmgr.h>
 }
 
@@ -41,12 +41,7 @@ const char* find_built_in_change(Relation relation, const Table& table) {
   if (table.has_row_security) return "row security";
   if (relation->rd_rules != nullptr) return "a rule";
   if (relation->rd_rel->relchecks > 0) return "a check constraint";
-  const TriggerDesc* triggers = relation->trigdesc;
-  if (triggers != nullptr &&
-      !std::ranges::all_of(std::span(triggers->triggers, triggers->numtriggers),
-                           &Trigger::tgisinternal)) {
-    return "a trigger";
-  }
+  if (!std::ranges::all_of(triggers_of(relation), &Trigger::tgisinternal)) return "a trigger";
   return nullptr;
 }
 
@@ -185,29 +180,6 @@ void require_url_column(const Space& space) {
                    table.name));
   }
   require_expiry_column(space);
-}
-
-void require_guard_is_possible(const Space& space) {
-  const Table& table = space.table();
-  const char* obstacle = nullptr;
-  if (table.is_built_in) {
-    obstacle = "pg_dump would leave out a trigger on shortcode.links.";
-  } else if (space.strategy().next_code == nullptr) {
-    obstacle = "Its strategy makes codes only as it stores links.";
-  } else if (table.citus.is_managed) {
-    obstacle = "Citus runs triggers on shards, which have no space.";
-  } else if (is_partitioned_by_code(table)) {
-    obstacle = "A row's partition is chosen before it has its code.";
-  } else if (is_generated(table.id, table.url)) {
-    obstacle = "Its URL column is generated after triggers have run.";
-  }
-  if (obstacle == nullptr) return;
-  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-          errmsg("guard is not supported for space \"%s\"", space.config.name),
-          errdetail("%s", obstacle),
-          table.citus.is_managed
-              ? errhint("Use insert_link or shortcode.insert_row, with guard off.")
-              : 0);
 }
 
 void require_reuse_is_possible(const Space& space) {

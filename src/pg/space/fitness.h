@@ -14,8 +14,6 @@ constexpr bool can_hold_expiry(Oid type) {
   return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
 }
 
-void require_guard_is_possible(const Space& space);
-
 void require_reuse_is_possible(const Space& space);
 bool is_ready_for_reuse(const Table& table);
 

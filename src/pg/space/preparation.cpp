@@ -4,6 +4,8 @@
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
+#include "pg/space/obstacles.h"
+#include "pg/strategies/transition.h"
 #include "pg/support/subtransaction.h"
 
 extern "C" {
@@ -86,22 +88,36 @@ void check_changes(const Space& space, const Changes& changes) {
   }
 }
 
+// Only a table that the space made itself is given what reuse needs.
+bool gets_reuse_index(const Space& space) {
+  return space.config.reuse && space.table().url && !is_ready_for_reuse(space.table()) &&
+         DatumGetBool(space.config.settings["made_table"]);
+}
+
 }  // namespace
+
+LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted) {
+  const auto& before = make<Space>(stored.settings, stored.code_column);
+  auto& after = make<Space>(wanted, stored.code_column);
+  after.inspect_table();
+  const bool blocks_writers =
+      transition_blocks_writers(before.generator, after.generator) || gets_reuse_index(after);
+  return std::max(blocks_writers ? ShareRowExclusiveLock : NoLock,
+                  lock_to_set_guard(wanted, stored.code_column.table, after.config.guard));
+}
 
 Space& prepare_space(StoredSpace stored, const Changes& changes) {
   Settings& settings = stored.settings;
   remember_expiry_column(settings, stored.code_column.table);
   auto& space = make<Space>(settings, stored.code_column);
-  space.store.open(stored.code_column, settings);
+  space.inspect_table();
   check_changes(space, changes);
-  if (space.config.guard) require_guard_is_possible(space);
+  if (space.config.guard) require_possible(EarlyCodes::guard, space);
 
-  const Table& table = space.table();
-  if (space.config.reuse && table.url && !is_ready_for_reuse(table) &&
-      DatumGetBool(settings["made_table"])) {
+  if (gets_reuse_index(space)) {
     require_reuse_is_possible(space);
-    run_command(statements_for_reuse(table));
-    space.store.open(stored.code_column, settings);
+    run_command(statements_for_reuse(space.table()));
+    space.inspect_table();
   }
   require_fit_for_writing(space);
   if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr) {

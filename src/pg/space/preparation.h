@@ -6,6 +6,9 @@
 
 namespace shortcode {
 
+// The lock on the table that changing the space to those settings would take, or NoLock.
+LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted);
+
 // From settings that already hold `changes`. Refuses them if they cannot work.
 Space& prepare_space(StoredSpace stored, const Changes& changes);
 

@@ -1,7 +1,7 @@
 #include "pg/space/resolve.h"
 
-#include "pg/store/table/partitions.h"
 #include "pg/store/read/visibility.h"
+#include "pg/store/table/partitions.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {
@@ -79,7 +79,7 @@ std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row&
                                 bool wants_link) {
   const auto find = [&](std::string_view code) -> std::optional<FoundRow> {
     if (!could_be_stored(space.table(), code)) return std::nullopt;
-    return find_by_code(space.store, {.code = code, .row = &in_scope}, wants_link);
+    return find_by_code(space.store.reader, {.code = code, .row = &in_scope}, wants_link);
   };
   for (std::optional reading = typed; reading; reading = next_reading(typed, database_encoding())) {
     CHECK_FOR_INTERRUPTS();

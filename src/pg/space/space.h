@@ -7,7 +7,7 @@
 namespace shortcode {
 
 struct Space {
-  // In the current memory context, with its store not yet open. Refuses settings that make no
+  // In the current memory context, with its table not yet inspected. Refuses settings that make no
   // sense.
   Space(const Settings& settings, CodeColumn column)
       : code_column(column),
@@ -16,6 +16,9 @@ struct Space {
     strategy().on_load(config);
   }
   Space(const Space&) = delete;
+
+  // The table is locked.
+  void inspect_table() { shortcode::inspect_table(store.table, code_column, config.settings); }
 
   [[nodiscard]] const Strategy& strategy() const { return generator.strategy; }
   [[nodiscard]] const Table& table() const { return store.table; }
@@ -26,6 +29,7 @@ struct Space {
   Generator generator;
 
   // Kept by the cache.
+  bool is_loaded = false;
   bool is_adopted = false;
   bool may_be_claimed = false;  // so a restore's comment, which invalidates nothing, may end it
   bool is_retired = false;

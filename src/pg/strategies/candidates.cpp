@@ -3,6 +3,7 @@
 #include "core/spreadsheet.h"
 #include "pg/store/read/probe.h"
 #include "pg/strategies/drawing.h"
+#include "pg/strategies/holds.h"
 
 extern "C" {
 #include <utils/inval.h>
@@ -13,7 +14,7 @@ namespace {
 
 using State = Item::State;
 
-constexpr int kMaxSkips = 300'000;
+constexpr int kMaxWordRejections = 300'000;
 constexpr int64_t kCodesAtOnce = 10'000;
 
 // Shorter lengths have too few codes to spare those that a spreadsheet would change.
@@ -32,13 +33,13 @@ void count_setback(const Config& config, Item& item) {
   if (item.state == State::clashed) {
     ++attempts.clashes;
     ++attempts.clashes_at_length;
-    attempts.skips = 0;
+    attempts.word_rejections = 0;
   } else if (item.state == State::waited) {
     item.state = State::fresh;
-  } else if (item.state != State::unconfirmed && ++attempts.skips >= kMaxSkips) {
+  } else if (item.state != State::unconfirmed && ++attempts.word_rejections >= kMaxWordRejections) {
     ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
             errmsg("space \"%s\" has no code that its word lists allow", config.name),
-            errdetail("%d codes in a row were reserved or blocked.", kMaxSkips),
+            errdetail("%d codes in a row were reserved or blocked.", kMaxWordRejections),
             errhint("Shorten the lists, or change the alphabet, with shortcode.alter_space."));
   }
 }
@@ -83,8 +84,8 @@ void propose_by_strategy(Generator& generator, Items items) {
   generator.strategy.propose(generator, items);
 }
 
-Generator& settle(Generator& generator, Propose propose, Items items,
-                  FunctionRef<void(Generator&, Items)> claim) {
+Generator& assign_codes(Generator& generator, Propose propose, Items items,
+                        FunctionRef<void(Generator&, Items)> claim) {
   Generator* current = &generator;
   while (!items.empty()) {
     propose_candidates(*current, propose, items);
@@ -104,8 +105,8 @@ Generator& settle(Generator& generator, Propose propose, Items items,
 }
 
 void claim_if_free(Generator& generator, Items items) {
-  for (Item* item : items) item->state = State::settled;
-  mark_taken(generator.store, items);
+  for (Item* item : items) item->state = State::assigned;
+  mark_taken(generator.store.reader, items);
 }
 
 void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim claim,
@@ -113,17 +114,24 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
   for (int64_t left = count; left > 0; left -= kCodesAtOnce) {
     with_scratch_memory([&] {
       const auto batch = allocate<Item>(std::min(left, kCodesAtOnce));
-      settle(latest_version_of(generator), propose, pointers_to(batch), claim);
+      assign_codes(latest_version_of(generator), propose, pointers_to(batch), claim);
       for (const Item& item : batch) visit(item.code);
     });
   }
 }
 
-std::string_view next_free_code(Generator& generator, const Row& row) {
-  const auto batch = allocate<Item>(1);
-  batch[0].row = &row;
-  settle(generator, propose_by_strategy, pointers_to(batch), &claim_if_free);
-  return batch[0].code;
+std::string_view choose_early_code(Generator& generator, const Row& row) {
+  // The hold comes first. Whoever had it before has put its row in the index by now.
+  const Claim claim_and_hold = [](Generator& current, Items items) {
+    if (items.empty()) return;
+    if (try_to_hold(current.store.table, *items[0])) return claim_if_free(current, items);
+    items[0]->state = State::clashed;
+  };
+  Item* item = &make<Item>();
+  item->row = &row;
+  item->is_inserted_by_caller = true;
+  assign_codes(generator, propose_by_strategy, {&item, 1}, claim_and_hold);
+  return item->code;
 }
 
 }  // namespace shortcode

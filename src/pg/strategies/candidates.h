@@ -21,8 +21,11 @@ void claim_if_free(Generator& generator, Items items);
 void propose_by_strategy(Generator& generator, Items items);
 
 // Goes on until every item is done. Gives the generator that it ended with.
-Generator& settle(Generator& generator, Propose propose, Items items,
-                  FunctionRef<void(Generator&, Items)> claim);
+Generator& assign_codes(Generator& generator, Propose propose, Items items,
+                        FunctionRef<void(Generator&, Items)> claim);
+
+// For the guard and next_code, whose caller goes on to insert the row.
+std::string_view choose_early_code(Generator& generator, const Row& row);
 
 // Makes codes that have no rows yet.
 void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim claim,

@@ -43,11 +43,16 @@ std::optional<int64_t> first_unblocked(const Config& config, const Numbering& nu
   return numbering.first_unblocked(ticket, config.blocked, [] { CHECK_FOR_INTERRUPTS(); });
 }
 
+int64_t last_ticket_for(const Config& config, Items items) {
+  const int64_t others = std::ssize(items) - 1;
+  return std::min(peek_ticket(config), INT64_MAX - others) + others;
+}
+
 void lease(Generator& generator, int count, CodeVisitor visit) {
   require_logged(generator.config, generator.config.sequence);
   // Which scope a leased code is for is not known, so there is nowhere to look for it.
   const Claim claim_unseen = [](Generator&, Items items) {
-    for (Item* item : items) item->state = Item::State::settled;
+    for (Item* item : items) item->state = Item::State::assigned;
   };
   reserve_codes(generator, propose_by_strategy, count,
                 generator.store.table.scope ? claim_unseen : claim_if_free, visit);
@@ -61,8 +66,10 @@ bool propose(const Config& config, Items items, const Numbering& numbering, int6
     if (!unblocked) return false;
     floor = std::max(floor, *unblocked);
   }
-  int64_t ticket = take_tickets(config, std::ssize(items), floor);
   CodeBuffer buffer;
+  // A batch that cannot fit must not use up the tickets that are left.
+  if (items.size() > 1 && !numbering.spell(last_ticket_for(config, items), buffer)) return false;
+  int64_t ticket = take_tickets(config, items, floor);
   for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();
     item->attempts.ticket = ticket++;

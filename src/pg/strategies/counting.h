@@ -9,6 +9,9 @@ namespace shortcode::counting {
 std::optional<int64_t> first_unblocked(const Config& config, const Numbering& numbering,
                                        int64_t ticket);
 
+// The ticket that the last of the items would get now.
+int64_t last_ticket_for(const Config& config, Items items);
+
 // A leased code is never issued, because its ticket is never handed out again.
 void lease(Generator& generator, int count, CodeVisitor visit);
 

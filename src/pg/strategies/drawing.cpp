@@ -8,7 +8,7 @@ namespace shortcode::drawing {
 namespace {
 
 constexpr int kClashesBeforeGrowth = 5;
-constexpr int kSkipsBeforeLengthening = 1000;
+constexpr int kWordRejectionsBeforeLengthening = 1000;
 
 // The table's last count, and the tickets taken since.
 struct Tally {
@@ -38,7 +38,8 @@ int review_length(const Config& config, Attempts& attempts) {
     attempts.length = 0;
     return length;
   }
-  if (attempts.skips > 0 && attempts.skips % kSkipsBeforeLengthening == 0) {
+  if (attempts.word_rejections > 0 &&
+      attempts.word_rejections % kWordRejectionsBeforeLengthening == 0) {
     // Reserved words can cover a whole short length.
     ++attempts.length;
     attempts.clashes_at_length = 0;
@@ -60,18 +61,14 @@ void trust_counter(const Config& config, const Growth& growth, int64_t ticket,
 
 void choose_lengths(const Config& config, Items items) {
   int crowded = 0;
-  int64_t needed = 0;
-  for (Item* item : items) {
-    crowded = std::max(crowded, review_length(config, item->attempts));
-    needed += static_cast<int64_t>(item->attempts.length == 0);
-  }
-  if (needed == 0) return;
+  for (Item* item : items) crowded = std::max(crowded, review_length(config, item->attempts));
+  items = gather(items, [](const Item& item) { return item.attempts.length == 0; });
+  if (items.empty()) return;
 
-  int64_t ticket = take_tickets_for_lengths(config, needed,
-                                            crowded > 0 ? first_ticket_past(config, crowded) : 0);
+  int64_t ticket =
+      take_tickets(config, items, crowded > 0 ? first_ticket_past(config, crowded) : 0);
   Band band{};
   for (Item* item : items) {
-    if (item->attempts.length != 0) continue;
     const Tally tally = tally_at(config, ticket++);
     if (tally.since_count < band.first || tally.since_count >= band.end) {
       band = config.growth.band_of_ticket(tally.since_count, tally.occupied);
@@ -133,6 +130,7 @@ bool is_out_of_attempts(const Config& config, const Item& item) {
 
 void propose(Generator& generator, Items items, Spell spell) {
   const Config& config = generator.config;
+  require_room_for(generator, items);
   const Items crowded_out =
       gather(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
   for_each_scope(generator.store.table, crowded_out, [&](Items run) { sweep(generator, run); });

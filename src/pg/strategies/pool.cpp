@@ -73,9 +73,9 @@ void claim_in_pool(Generator& generator, Items items) {
   with_pool(generator.config.name, [&](Pool& pool) {
     for (Item* item : items) {
       auto row = pool.enter(item->code, kState);
-      const bool is_free = row && !is_taken(generator.store, Key::of(*item));
+      const bool is_free = row && !is_taken(generator.store.reader, Key::of(*item));
       if (row && !is_free) pool.withdraw({&*row, 1});
-      item->state = is_free ? Item::State::settled : Item::State::clashed;
+      item->state = is_free ? Item::State::assigned : Item::State::clashed;
     }
   });
 }
@@ -112,10 +112,7 @@ void on_open(Generator& generator) {
 }
 
 void on_leave(const Generator& before, Generator& after) {
-  const bool keeps_pool = &after.strategy == &kPool;
-  // Others avoid the pool only if they find codes in it, so leases under way must end first.
-  if (!keeps_pool) LockRelationOid(after.store.table.id, ShareRowExclusiveLock);
-  if (keeps_pool && !drawing::is_reshaped(before.config, after.config)) return;
+  if (&after.strategy == &kPool && !drawing::is_reshaped(before.config, after.config)) return;
   Lock(Lock::Purpose::refill_turn, after.config.sequence).acquire();
   with_pool(after.config.name, [](Pool& pool) { pool.clear(Pool::State::free); });
 }

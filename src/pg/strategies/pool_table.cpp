@@ -81,10 +81,8 @@ bool Pool::scan_state(State state, Visit visit) {
 }
 
 bool Pool::try_delete(ItemPointerData row) {
-  TM_FailureData failure;
   has_written_ = true;
-  return table_tuple_delete(table_, &row, GetCurrentCommandId(true), SnapshotSelf, InvalidSnapshot,
-                            false, &failure, false) == TM_Ok;
+  return try_to_delete(table_, row);
 }
 
 std::string_view Pool::code_of(const IndexScan& scan) {

@@ -24,16 +24,23 @@ int64_t number_at(const Config& config, int64_t ticket) {
   return static_cast<int64_t>(std::min<uint64_t>(number, INT64_MAX));
 }
 
+Band band_for(const Config& config, int64_t number) {
+  const Band band = growth_of(config).band_of_number(number);
+  if (number >= band.end) counting::report_exhausted(config);
+  return band;
+}
+
 void propose(Generator& generator, Items items) {
   const Config& config = generator.config;
-  const Growth growth = growth_of(config);
-  int64_t ticket = take_tickets(config, std::ssize(items));
+  // A batch that cannot fit must not use up the tickets that are left.
+  if (items.size() > 1)
+    band_for(config, number_at(config, counting::last_ticket_for(config, items)));
+  int64_t ticket = take_tickets(config, items);
   Band band{};
   for (Item* item : items) {
     CHECK_FOR_INTERRUPTS();
     const int64_t number = number_at(config, ticket++);
-    if (number >= band.end) band = growth.band_of_number(number);
-    if (number >= band.end) counting::report_exhausted(config);
+    if (number >= band.end) band = band_for(config, number);
     write_candidate(config, *item, band.length, [&](std::span<char> symbols) {
       config.alphabet.encode(number, symbols);
       scramble(config.key, config.alphabet, symbols);
@@ -70,7 +77,7 @@ Progress progress(const Generator& generator) {
 }
 
 void on_adopt(const Generator& generator, bool is_key_given) {
-  if (is_key_given || !has_any_rows(generator.store)) return;
+  if (is_key_given || !has_any_rows(generator.store.reader)) return;
   ereport(
       ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
       errmsg("space \"%s\" has rows, but no key", generator.config.name),

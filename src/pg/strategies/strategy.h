@@ -44,7 +44,6 @@ struct Progress {
 void require_node_below_nodes(Config& config);
 void look_for_pooled_codes(Generator& generator);
 bool is_in_pool(const Generator& generator, std::string_view code);
-std::string_view next_free_code(Generator& generator, const Row& row);
 
 struct Strategy {
   const char* name;
@@ -63,8 +62,10 @@ struct Strategy {
   // Whether a candidate is promised to someone else.
   bool (*is_withheld)(const Generator&, std::string_view code) = is_in_pool;
 
+  // Whether it can choose a code without the row's URL, as the guard and next_code need.
+  bool has_early_codes = true;
+
   // Each is nullptr if the strategy does not offer it.
-  std::string_view (*next_code)(Generator&, const Row&) = next_free_code;
   void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
   int64_t (*refill)(Generator&, int count) = nullptr;
 

@@ -2,6 +2,7 @@
 
 #include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
+#include "pg/strategies/holds.h"
 #include "pg/support/random.h"
 
 namespace shortcode {
@@ -25,7 +26,7 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
       write_candidate(generator.config, *probe, length, spell);
       probe->state = screen_words(generator.config, probe->code);
     }
-    holder = mark_taken(generator.store, gather_proposed(probes));
+    holder = mark_taken(generator.store.reader, gather_proposed(probes));
     MemoryContextSwitchTo(caller);
     for (const Item* probe : gather_proposed(probes)) {
       const auto is_held = [&](Pool& pool) { return pool.holds(probe->code, &holder); };
@@ -54,14 +55,14 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
               config.way_to_longer_codes()));
 }
 
-[[noreturn]] void report_full(const Config& config, size_t found) {
-  ereport(
-      ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-      errmsg("space \"%s\" is full", config.name),
-      errdetail(found == 0 ? "No code up to its greatest length, %d, is free."
-                           : "Too few codes up to its greatest length, %d, are free for this call.",
-                config.growth.max_length),
-      errhint("%s, or delete rows to free their codes.", config.way_to_longer_codes()));
+[[noreturn]] void report_full(const Config& config, bool may_have_some) {
+  ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+          errmsg("space \"%s\" is full", config.name),
+          errdetail(may_have_some
+                        ? "Too few codes up to its greatest length, %d, are free for this call."
+                        : "No code up to its greatest length, %d, is free.",
+                    config.growth.max_length),
+          errhint("%s, or delete rows to free their codes.", config.way_to_longer_codes()));
 }
 
 std::span<uint32_t> numbers_below(uint64_t count) {
@@ -84,7 +85,8 @@ std::span<uint32_t> sweep_order(Generator& generator, int length) {
 
 struct Pass {
   size_t served = 0;
-  TransactionId holder = InvalidTransactionId;
+  TransactionId holder = InvalidTransactionId;  // it has an uncommitted row with one of the codes
+  std::optional<Lock> hold;                     // another transaction has this hold on a free code
 };
 
 void serve(Generator& generator, int length, Items items, Pass& pass) {
@@ -96,8 +98,16 @@ void serve(Generator& generator, int length, Items items, Pass& pass) {
   };
   const auto hand_out = [&](std::string_view code) {
     if (pass.served == items.size()) return;
-    items[pass.served]->origin = Item::Origin::generated;
-    items[pass.served++]->set_candidate(code);
+    Item& item = *items[pass.served];
+    item.origin = Item::Origin::generated;
+    item.set_candidate(code);
+    const Lock hold = hold_on(generator.store.table, item);
+    if (hold.try_to_acquire()) {
+      hold.release();
+      ++pass.served;
+    } else {
+      pass.hold = hold;
+    }
   };
   for (size_t step = kFirstStep; !order.empty() && pass.served < items.size();
        step = std::min(step * 2, kLargestStep)) {
@@ -109,6 +119,19 @@ void serve(Generator& generator, int length, Items items, Pass& pass) {
 
 }  // namespace
 
+void require_room_for(const Generator& generator, Items items) {
+  if (items.size() == 1) return;
+  const Growth& growth = generator.config.growth;
+  double codes = 0;
+  for (int length = growth.min_length; length <= growth.max_length; ++length)
+    codes += growth.count_codes(length);
+  const auto is_too_many = [&](Items some) { return static_cast<double>(some.size()) > codes; };
+  if (!is_too_many(items)) return;
+  for_each_scope(generator.store.table, items, [&](Items in_scope) {
+    if (is_too_many(in_scope)) report_full(generator.config, true);
+  });
+}
+
 void sweep(Generator& generator, Items items) {
   const Config& config = generator.config;
   const uint64_t codes = config.alphabet.count_codes(config.growth.max_length).value_or(UINT64_MAX);
@@ -118,8 +141,14 @@ void sweep(Generator& generator, Items items) {
     serve(generator, length, items, pass);
     if (pass.served == items.size()) return;
   }
-  if (!TransactionIdIsValid(pass.holder)) report_full(config, pass.served);
-  XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
+  if (TransactionIdIsValid(pass.holder)) {
+    XactLockTableWait(pass.holder, nullptr, nullptr, XLTW_None);
+  } else if (pass.hold) {
+    pass.hold->acquire();
+    pass.hold->release();
+  } else {
+    report_full(config, pass.served > 0);
+  }
   for (Item* item : items) item->state = Item::State::waited;
 }
 

@@ -4,96 +4,66 @@
 #include "pg/support/query.h"
 
 extern "C" {
+#include <access/heapam.h>
 #include <access/relation.h>
 #include <access/xlog.h>
-#include <access/xloginsert.h>
+#include <catalog/pg_authid.h>
 #include <commands/sequence.h>
 #include <storage/bufmgr.h>
-#include <tcop/utility.h>
 }
 
 namespace shortcode {
 namespace {
 
-// A sequence's one row, under the lock of its page.
-class SequenceRow {
- public:
-  SequenceRow(Oid id, int mode)
-      : sequence_(relation_open(id, mode == BUFFER_LOCK_SHARE ? AccessShareLock : NoLock)),
-        buffer_(ReadBuffer(sequence_, 0)),
-        mode_(mode) {
-    LockBuffer(buffer_, mode);
-    Page page = BufferGetPage(buffer_);
-    HeapTupleData row{};
-    row.t_data = reinterpret_cast<HeapTupleHeader>(
-        PageGetItem(page, PageGetItemId(page, FirstOffsetNumber)));
-    state_ = reinterpret_cast<Form_pg_sequence_data>(GETSTRUCT(&row));
-  }
-
-  // pg_sequence_last_value would not do: it gives NULL after RESTART WITH, whatever the value.
-  [[nodiscard]] int64_t next_ticket() const {
-    if (state_->last_value < 1) return 0;
-    return state_->is_called ? state_->last_value : state_->last_value - 1;
-  }
-
-  // What setval does.
-  void set_next_ticket(int64_t ticket) {
-    START_CRIT_SECTION();
-    state_->last_value = ticket;
-    state_->is_called = true;
-    state_->log_cnt = 0;
-    MarkBufferDirty(buffer_);
-    if (RelationNeedsWAL(sequence_)) log_newpage_buffer(buffer_, true);
-    END_CRIT_SECTION();
-  }
-
-  void close() {
-    UnlockReleaseBuffer(buffer_);
-    relation_close(sequence_, mode_ == BUFFER_LOCK_SHARE ? AccessShareLock : NoLock);
-  }
-
- private:
-  Relation sequence_;
-  Buffer buffer_;
-  int mode_;
-  Form_pg_sequence_data state_;
-};
-
-int64_t take_one(const Config& config) {
-  return nextval_internal(config.sequence, false) - 1;
+// The caller has locked the sequence as nextval does, which also keeps ALTER SEQUENCE from
+// replacing its file. pg_sequence_last_value would not do, as it gives NULL after any RESTART.
+int64_t read_next_ticket(Oid id) {
+  Relation sequence = relation_open(id, NoLock);
+  HeapTupleData row{};
+  ItemPointerSet(&row.t_self, 0, FirstOffsetNumber);
+  Buffer page = InvalidBuffer;
+  if (!heap_fetch(sequence, SnapshotAny, &row, &page, false))
+    elog(ERROR, "sequence %u has no row", id);
+  LockBuffer(page, BUFFER_LOCK_SHARE);  // nextval changes the row in place
+  const auto state = *reinterpret_cast<Form_pg_sequence_data>(GETSTRUCT(&row));
+  UnlockReleaseBuffer(page);
+  relation_close(sequence, NoLock);
+  if (state.last_value < 1) return 0;
+  return state.is_called ? state.last_value : state.last_value - 1;
 }
 
-// Takes `count` tickets from `floor` on, in one step. A read and then a setval would lose any
-// nextval between the two. `spare` is a ticket in hand, which is used if it is the one just before.
-int64_t jump(const Config& config, int64_t count, int64_t floor, std::optional<int64_t> spare) {
-  PreventCommandIfReadOnly("setval()");
-  PreventCommandIfParallelMode("setval()");
-  LockRelationOid(config.sequence, RowExclusiveLock);
-  const int64_t max_value = options_of_counter(config).seqmax;
-  // Only a transaction with an id flushes its WAL when it commits.
-  GetTopTransactionId();
-
-  SequenceRow row(config.sequence, BUFFER_LOCK_EXCLUSIVE);
-  const int64_t next = row.next_ticket();
-  const int64_t first = std::max(spare == next - 1 ? next - 1 : next, floor);
-  const bool fits = first <= max_value - count;
-  if (fits && first + count > 0) row.set_next_ticket(first + count);
-  row.close();
-  if (fits) return first;
-  ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
-          errmsg("space \"%s\" has used up its counter", config.name));
+// Callers need no right on the counter, and setval runs no code of any user.
+void set_next_ticket(const Config& config, int64_t ticket) {
+  Oid caller = InvalidOid;
+  int restrictions = 0;
+  GetUserIdAndSecContext(&caller, &restrictions);
+  SetUserIdAndSecContext(BOOTSTRAP_SUPERUSERID, restrictions | SECURITY_LOCAL_USERID_CHANGE);
+  DirectFunctionCall2(setval_oid, ObjectIdGetDatum(config.sequence), Int64GetDatum(ticket));
+  SetUserIdAndSecContext(caller, restrictions);
 }
 
-// A session that still runs the 1.0.0 library jumps with setval, and relies on this lock.
+// A nextval between a read and a setval would be lost, so the two exclude each other by this lock.
 template <typename Work>
 int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
-  // First, so that nobody waits for the sequence while holding up the other takers.
+  // This comes first, so that nobody waits for the sequence while holding up the other takers.
   LockRelationOid(config.sequence, RowExclusiveLock);
   const Lock lock(Lock::Purpose::counter, config.sequence, mode);
   lock.acquire();
   const int64_t ticket = work();
   lock.release();
   return ticket;
+}
+
+int64_t take_by_setval(const Config& config, int64_t count, int64_t floor) {
+  return with_counter_lock(config, ExclusiveLock, [&] {
+    const int64_t first = std::max(read_next_ticket(config.sequence), floor);
+    if (first > options_of_counter(config).seqmax - count) {
+      ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+              errmsg("space \"%s\" has used up its counter", config.name));
+    }
+    if (first + count > 0) set_next_ticket(config, first + count);
+    return first;
+  });
 }
 
 }  // namespace
@@ -106,14 +76,12 @@ FormData_pg_sequence options_of_counter(const Config& config) {
   return options;
 }
 
-int64_t take_tickets_for_lengths(const Config& config, int64_t count, int64_t floor) {
-  const int64_t ticket = take_one(config);
-  return count == 1 && ticket >= floor ? ticket : jump(config, count, floor, ticket);
-}
-
-int64_t take_tickets(const Config& config, int64_t count, int64_t floor) {
-  return with_counter_lock(config, count == 1 ? ShareLock : ExclusiveLock,
-                           [&] { return take_tickets_for_lengths(config, count, floor); });
+int64_t take_tickets(const Config& config, Items items, int64_t floor) {
+  // nextval lets takers run side by side and writes less WAL, but it changes lastval().
+  if (items.size() != 1 || floor > 0 || items[0]->is_inserted_by_caller)
+    return take_by_setval(config, std::ssize(items), floor);
+  return with_counter_lock(config, ShareLock,
+                           [&] { return nextval_internal(config.sequence, false) - 1; });
 }
 
 int64_t peek_ticket(const Config& config) {
@@ -122,9 +90,9 @@ int64_t peek_ticket(const Config& config) {
             errmsg("the counter of space \"%s\" cannot be read on a standby", config.name),
             errdetail("Its sequence is unlogged."));
   }
-  SequenceRow row(config.sequence, BUFFER_LOCK_SHARE);
-  const int64_t next = row.next_ticket();
-  row.close();
+  LockRelationOid(config.sequence, RowExclusiveLock);
+  const int64_t next = read_next_ticket(config.sequence);
+  UnlockRelationOid(config.sequence, RowExclusiveLock);
   return next;
 }
 
@@ -141,7 +109,7 @@ bool others_hold_tickets(const Config& config) {
 }
 
 void skip_tickets_below(const Config& config, int64_t floor) {
-  with_counter_lock(config, ExclusiveLock, [&] { return jump(config, 0, floor, std::nullopt); });
+  take_by_setval(config, 0, floor);
 }
 
 void require_logged(const Config& config, Oid relation) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/settings/config.h"
+#include "pg/store/rows/item.h"
 
 extern "C" {
 #include <catalog/pg_sequence.h>
@@ -11,11 +12,8 @@ namespace shortcode {
 
 FormData_pg_sequence options_of_counter(const Config& config);
 
-// The first of `count` tickets in a row, none of them below `floor`.
-int64_t take_tickets(const Config& config, int64_t count, int64_t floor = 0);
-
-// The same with no lock of ours, for tickets that decide only a length.
-int64_t take_tickets_for_lengths(const Config& config, int64_t count, int64_t floor);
+// Takes one ticket for each item, all in a row and none below `floor`, and returns the first.
+int64_t take_tickets(const Config& config, Items items, int64_t floor = 0);
 
 // The ticket that would come next.
 int64_t peek_ticket(const Config& config);

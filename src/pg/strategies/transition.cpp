@@ -56,8 +56,6 @@ void require_no_formatted_codes(const Config& before, const Generator& after) {
 
 void restart_unused_space(Generator& generator, Setting setting) {
   Config& config = generator.config;
-  require_nothing_issued(config, setting);
-  LockRelationOid(generator.store.table.id, ShareRowExclusiveLock);
   LockRelationOid(config.sequence, AccessExclusiveLock);
   require_nothing_issued(config, setting);
 
@@ -69,7 +67,16 @@ void restart_unused_space(Generator& generator, Setting setting) {
 
 }  // namespace
 
+bool transition_blocks_writers(const Generator& before, const Generator& after) {
+  const auto frozen = find_frozen_change(before, after);
+  if (frozen) require_nothing_issued(after.config, *frozen);
+  // Other strategies avoid the pool only if they find codes in it, so leases under way must end.
+  return frozen || (&before.strategy == &kPool && &after.strategy != &kPool);
+}
+
 void make_transition(const Generator& before, Generator& after) {
+  if (transition_blocks_writers(before, after))
+    LockRelationOid(after.store.table.id, ShareRowExclusiveLock);
   const auto frozen = find_frozen_change(before, after);
   if (frozen) restart_unused_space(after, *frozen);
   require_no_formatted_codes(before.config, after);

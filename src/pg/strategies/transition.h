@@ -5,7 +5,8 @@
 
 namespace shortcode {
 
-// Refuses a change that would make old and new codes meet.
+// Both refuse a change that would make old and new codes meet.
+bool transition_blocks_writers(const Generator& before, const Generator& after);
 void make_transition(const Generator& before, Generator& after);
 
 }  // namespace shortcode

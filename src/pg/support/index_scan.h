@@ -6,6 +6,7 @@
 extern "C" {
 #include <access/itup.h>
 #include <access/relscan.h>
+#include <access/xlog.h>
 }
 
 namespace shortcode {
@@ -15,12 +16,20 @@ inline TransactionId open_writer_of(const SnapshotData& dirty) {
   return TransactionIdIsValid(dirty.xmin) ? dirty.xmin : dirty.xmax;
 }
 
+// A standby has no files for an unlogged table. The planner refuses a query in these same words.
+inline Relation require_storage(Relation table) {
+  if (RelationIsPermanent(table) || !RecoveryInProgress()) return table;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("cannot access temporary or unlogged relations during recovery"));
+}
+
 // The table is open and locked. After an error the resource owner cleans up in place of end().
 class IndexScan {
  public:
   IndexScan(Relation table, Oid index, Snapshot snapshot, size_t key_count)
       : index_(index_open(index, AccessShareLock)),
-        scan_(begin_index_scan(table, index_, snapshot, static_cast<int>(key_count))),
+        scan_(begin_index_scan(require_storage(table), index_, snapshot,
+                               static_cast<int>(key_count))),
         slot_(table_slot_create(table, nullptr)) {}
 
   void seek(std::span<ScanKeyData> keys) {

@@ -11,7 +11,12 @@ extern "C" {
 
 namespace shortcode {
 
-// One lasts until it is released or the transaction ends.
+inline uint32_t hash_of_text(std::string_view text) {
+  return hash_bytes(reinterpret_cast<const unsigned char*>(text.data()),
+                    static_cast<int>(text.size()));
+}
+
+// A lock lasts until it is released or the transaction ends.
 class Lock {
  public:
   enum class Purpose : uint16_t {
@@ -20,7 +25,8 @@ class Lock {
     refill_turn,
     pool_entry,
     space_name,
-    adoption
+    adoption,
+    hold
   };
 
   Lock(Purpose purpose, Oid object, LOCKMODE mode = ExclusiveLock) : mode_(mode) {
@@ -29,8 +35,14 @@ class Lock {
   }
 
   static Lock on_space_name(std::string_view name) {
-    const auto* bytes = reinterpret_cast<const unsigned char*>(name.data());
-    return {Purpose::space_name, hash_bytes(bytes, static_cast<int>(name.size()))};
+    return {Purpose::space_name, hash_of_text(name)};
+  }
+
+  // PostgreSQL's own lock on the relation, but taking it processes no invalidations.
+  static Lock on_relation(Oid relation, LOCKMODE mode) {
+    Lock lock(Purpose{}, relation, mode);
+    SET_LOCKTAG_RELATION(lock.tag_, MyDatabaseId, relation);
+    return lock;
   }
 
   void acquire() const { LockAcquire(&tag_, mode_, false, false); }

@@ -1,5 +1,6 @@
 #include "pg/support/query.h"
 
+#include "pg/support/index_scan.h"
 #include "pg/support/memory.h"
 
 extern "C" {
@@ -12,6 +13,7 @@ namespace {
 struct KeptPlan {
   std::string_view sql;
   std::span<const Oid> types;
+  Oid role;  // the planner checks the right to call a function that it inlines
   SPIPlanPtr plan;
 };
 
@@ -65,19 +67,19 @@ SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> para
   const auto types = allocate<Oid>(parameters.size());
   std::ranges::transform(parameters, types.begin(), &Parameter::type);
   const std::string_view text = sql;
-  for (int i = 0; i < list_length(plans_); ++i) {
-    const auto* kept = static_cast<KeptPlan*>(list_nth(plans_, i));
-    if (kept->sql == text && std::ranges::equal(kept->types, types)) return kept->plan;
+  for (const KeptPlan* kept : elements_of<KeptPlan>(plans_)) {
+    if (kept->sql == text && kept->role == GetUserId() && std::ranges::equal(kept->types, types))
+      return kept->plan;
   }
 
   SPIPlanPtr plan = SPI_prepare(sql, static_cast<int>(types.size()), types.data());
   if (plan == nullptr) expect_success(SPI_result);
-  if (list_length(plans_) >= kMaxKeptPlans) return plan;
+  if (is_full()) return plan;
   expect_success(SPI_keepplan(plan));
   const auto free_plan = [](void* kept) { SPI_freeplan(static_cast<SPIPlanPtr>(kept)); };
   on_reset_of(context_, free_plan, plan);
   plans_ = in_context(context_, [&] {
-    return lappend(plans_, &make<KeptPlan>(copy_of(text), copy_of<Oid>(types), plan));
+    return lappend(plans_, &make<KeptPlan>(copy_of(text), copy_of<Oid>(types), GetUserId(), plan));
   });
   return plan;
 }
@@ -132,7 +134,7 @@ void stream_query(const char* sql, RowVisitor visit) {
 
 bool has_rows(Oid table) {
   Relation relation = table_open(table, NoLock);
-  TableScanDesc scan = table_beginscan(relation, SnapshotSelf, 0, nullptr);
+  TableScanDesc scan = begin_table_scan(require_storage(relation), SnapshotSelf);
   TupleTableSlot* slot = table_slot_create(relation, nullptr);
   const bool found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
   ExecDropSingleTupleTableSlot(slot);

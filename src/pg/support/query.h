@@ -6,9 +6,6 @@
 
 namespace shortcode {
 
-// Each choice of columns in a row has a plan of its own, so there must be a limit.
-constexpr int kMaxKeptPlans = 64;
-
 struct Parameter {
   Oid type;
   NullableDatum datum;
@@ -32,7 +29,12 @@ class QueryCache {
   void look_up(const char* sql, std::span<const Parameter> parameters, Visibility visibility,
                RowVisitor visit);
 
+  // Each role and each choice of columns has a plan of its own, so there must be a limit.
+  [[nodiscard]] bool is_full() const { return list_length(plans_) >= kMaxKeptPlans; }
+
  private:
+  static constexpr int kMaxKeptPlans = 64;
+
   SPIPlanPtr plan_for(const char* sql, std::span<const Parameter> parameters);
 
   MemoryContext context_ = CurrentMemoryContext;

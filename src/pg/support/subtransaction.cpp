@@ -47,7 +47,9 @@ ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work) 
 }
 
 bool subtransactions_are_scarce() {
-  return MyProc->subxidStatus.count >= PGPROC_MAX_CACHED_SUBXIDS / 2;
+  // Open subtransactions get their ids only when something is written, so they are counted too.
+  const int open = GetCurrentTransactionNestLevel() - 1;
+  return MyProc->subxidStatus.count + open >= PGPROC_MAX_CACHED_SUBXIDS / 2;
 }
 
 }  // namespace shortcode

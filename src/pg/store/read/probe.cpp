@@ -21,18 +21,17 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
   InitDirtySnapshot(dirty);
   std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
   IndexScan scan(relation, unique.index, &dirty, unique.parts.size());
-  for (size_t i = 0; i < items.size(); ++i) {
-    prefetch_ahead(items, i);
-    fill_scan_keys(table, unique, Key::of(*items[i]), keys);
+  for (Item* item : items) {
+    fill_scan_keys(table, unique, Key::of(*item), keys);
     scan.seek(std::span(keys).first(unique.parts.size()));
     if (!scan.next()) continue;
     const TransactionId writer = open_writer_of(dirty);
     if (TransactionIdIsValid(writer)) {
-      if (items[i]->origin != Item::Origin::generated) continue;
+      if (item->origin != Item::Origin::generated) continue;
       // A speculative row is about to go or to stay, which its transaction's end would not tell.
       if (dirty.speculativeToken == 0 || !TransactionIdIsValid(holder)) holder = writer;
     }
-    items[i]->state = Item::State::clashed;
+    item->state = Item::State::clashed;
   }
   scan.end();
 }
@@ -52,11 +51,11 @@ void probe_locally(const Table& table, Items items, TransactionId& holder) {
 }
 
 // The items share their scope.
-void probe_by_query(Store& store, Items items) {
-  const Table& table = store.table;
+void probe_by_query(Reader& reader, Items items) {
+  const Table& table = reader.table;
   if (items.size() == 1) {
     const Search search{Search::By::code, Key::of(*items[0]), Visibility::transaction, false};
-    if (read_by_query(store, search)) items[0]->state = Item::State::clashed;
+    if (reader.find(search)) items[0]->state = Item::State::clashed;
     return;
   }
   const auto parts = table.code_key.parts;
@@ -76,7 +75,7 @@ void probe_by_query(Store& store, Items items) {
                table.read_name, in_scope, table.scope ? " AND " : "",
                write_equality(table, code, psprintf("ANY ($%zu)", parameters.size())));
   size_t found = 0;
-  store.queries.look_up(sql, parameters, Visibility::transaction, [&](auto row) {
+  reader.queries.look_up(sql, parameters, Visibility::transaction, [&](auto row) {
     if (found < codes.size()) codes[found++] = copy_of(view_of(row[0].value));
   });
 
@@ -86,17 +85,6 @@ void probe_by_query(Store& store, Items items) {
     if (std::ranges::binary_search(codes.first(found), item->code, precedes)) {
       item->state = Item::State::clashed;
     }
-  }
-}
-
-// One round trip for each scope. It reorders the items.
-void probe_remotely(Store& store, Items items) {
-  while (!items.empty()) {
-    const Row& first = *items[0]->row;
-    const Items alike = gather(
-        items, [&](const Item& item) { return have_same_scope(store.table, first, *item.row); });
-    probe_by_query(store, alike);
-    items = items.subspan(alike.size());
   }
 }
 
@@ -111,7 +99,6 @@ Items find_by_walking(const Table& table, Items items) {
   size_t count = 0;
   std::optional<Datum> key = scan.next_key();
   for (size_t i = 0; key && i < items.size(); ++i) {
-    prefetch_ahead(items, i);
     int order = 0;
     while (key && (order = compare_codes(view_of(*key), items[i]->code)) < 0) key = scan.next_key();
     if (key && order == 0) found[count++] = items[i];
@@ -123,7 +110,8 @@ Items find_by_walking(const Table& table, Items items) {
 
 bool is_worth_walking(const Table& table, size_t items) {
   constexpr size_t kItemsPerPage = 16;
-  if (table.is_remote || table.is_partitioned || table.has_text_codes() || table.scope)
+  if (items < kItemsPerPage || table.is_remote || table.is_partitioned || table.has_text_codes() ||
+      table.scope)
     return false;
   Relation index = index_open(table.code_key.index, AccessShareLock);
   const bool is_ascending = index->rd_indoption[0] == 0;
@@ -134,26 +122,27 @@ bool is_worth_walking(const Table& table, size_t items) {
 
 }  // namespace
 
-TransactionId mark_taken(Store& store, Items items) {
+TransactionId mark_taken(Reader& reader, Items items) {
   TransactionId holder = InvalidTransactionId;
   for_each_step(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
-      if (!store.table.is_remote) return probe_locally(store.table, step, holder);
-      probe_remotely(store, copy_of<Item*>(step));
+      if (!reader.table.is_remote) return probe_locally(reader.table, step, holder);
+      for_each_scope(reader.table, copy_of<Item*>(step),
+                     [&](Items alike) { probe_by_query(reader, alike); });
     });
   });
   return holder;
 }
 
-void mark_taken_in_order(Store& store, Items items) {
-  const bool walks = is_worth_walking(store.table, items.size());
-  mark_taken(store, walks ? find_by_walking(store.table, items) : items);
+void mark_taken_in_order(Reader& reader, Items items) {
+  const bool walks = is_worth_walking(reader.table, items.size());
+  mark_taken(reader, walks ? find_by_walking(reader.table, items) : items);
 }
 
-bool is_taken(Store& store, const Key& key) {
+bool is_taken(Reader& reader, const Key& key) {
   Item item{.code = key.code, .row = key.row};
   Item* pointer = &item;
-  mark_taken(store, {&pointer, 1});
+  mark_taken(reader, {&pointer, 1});
   return item.state == Item::State::clashed;
 }
 

@@ -2,18 +2,18 @@
 // On local tables a probe sees every row, uncommitted ones and those that row security hides too.
 #pragma once
 
-#include "pg/store/store.h"
+#include "pg/store/read/reader.h"
 
 namespace shortcode {
 
 // Marks as clashed each item whose candidate is already in the table. An uncommitted row does not
 // count against an alias or a derived code. Gives an open transaction that holds one of the
 // candidates, if any.
-TransactionId mark_taken(Store& store, Items items);
+TransactionId mark_taken(Reader& reader, Items items);
 
 // The same, for items in the order of their codes.
-void mark_taken_in_order(Store& store, Items items);
+void mark_taken_in_order(Reader& reader, Items items);
 
-bool is_taken(Store& store, const Key& key);
+bool is_taken(Reader& reader, const Key& key);
 
 }  // namespace shortcode

@@ -1,9 +1,8 @@
 #include "pg/store/read/reader.h"
 
+#include "pg/store/table/fast_path.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
-#include "pg/store/store.h"
-#include "pg/support/executor.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/text.h"
 
@@ -38,27 +37,18 @@ std::optional<FoundRow> found_row(NullableDatum code, NullableDatum url, bool ha
                   has_expired};
 }
 
-// What read_by_query's statement would need.
-const TableAccess& access_for(const Table& table, const Search& search) {
-  std::array<AttrNumber, INDEX_MAX_KEYS + 4> columns;
-  size_t count = 0;
+// Asks for the rights that the statement of find_by_query would need.
+void check_rights(const Table& table, const Search& search) {
+  RangeTable range_table(table.id, ACL_SELECT);
   const auto add = [&](const Column& column, bool is_read) {
-    if (column && is_read) columns[count++] = column.number;
+    if (column && is_read) range_table.add_column(column.number);
   };
   for (const KeyPart& part : search.unique_key(table).parts) add(part.column, true);
   add(table.code, true);
   add(table.url, search.wants_link);
-  add(table.expiry, search.wants_link || search.by != By::code);
+  add(table.expiry, search.wants_link || search.by == By::url);
   add(table.reusable, search.by != By::code);
-  return make<TableAccess>(table.id, AclMode{ACL_SELECT}, std::span(columns).first(count));
-}
-
-void check_rights(Store& store, const Search& search) {
-  const TableAccess*& access = store.read_access[search.by != By::code][search.wants_link];
-  if (access == nullptr) {
-    access = in_context(store.context, [&] { return &access_for(store.table, search); });
-  }
-  access->check();
+  range_table.check_rights();
 }
 
 Snapshot take_snapshot(Visibility visibility) {
@@ -67,17 +57,17 @@ Snapshot take_snapshot(Visibility visibility) {
   return visibility == Visibility::latest ? GetLatestSnapshot() : GetTransactionSnapshot();
 }
 
-// lower() is not leakproof, so under row security a query would not use its index. The row's place
-// is looked up first, and the policies then decide on that row. With no such row, it is one that
-// no row has.
-std::optional<ItemPointerData> find_place_for_policies(const Table& table, const Search& search) {
+// lower() is not leakproof, so under row security a query would not use its index. So the row's TID
+// is looked up first, and the query then applies the policies to that row. Returns an impossible
+// TID if no row matches, and nothing if the query needs no such help.
+std::optional<ItemPointerData> find_tid_for_row_security(const Table& table, const Search& search) {
   if (!table.has_row_security || !table.is_lowered || table.is_remote || search.by != By::code ||
       search.visibility != Visibility::active ||
       pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) != ACLCHECK_OK) {
     return std::nullopt;
   }
-  ItemPointerData place;
-  ItemPointerSet(&place, 0, MaxOffsetNumber);
+  ItemPointerData tid;
+  ItemPointerSet(&tid, 0, MaxOffsetNumber);
   bool is_sure = true;
   for_each_candidate_partition(table, search.key, [&](Relation part) {
     const UniqueKey unique = table.is_partitioned ? find_code_key(part, table) : table.code_key;
@@ -87,14 +77,13 @@ std::optional<ItemPointerData> find_place_for_policies(const Table& table, const
     fill_scan_keys(table, unique, search.key, keys);
     IndexScan scan(part, unique.index, GetActiveSnapshot(), unique.parts.size());
     scan.seek(std::span(keys).first(unique.parts.size()));
-    if (scan.next()) place = scan.row_id();
+    if (scan.next()) tid = scan.row_id();
     scan.end(true);
   });
-  return is_sure ? std::optional(place) : std::nullopt;
+  return is_sure ? std::optional(tid) : std::nullopt;
 }
 
-}  // namespace
-
+// Whether an index scan reads just what a query would.
 bool index_scan_is_safe(const Table& table) {
   return !table.is_partitioned && !table.is_remote && !table.has_row_security &&
          !is_generated(table.id, table.url) && !is_generated(table.id, table.expiry) &&
@@ -102,10 +91,9 @@ bool index_scan_is_safe(const Table& table) {
          !needs_recent_snapshot(table.reuse_key);
 }
 
-std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
-  const Table& table = store.table;
+std::optional<FoundRow> find_by_index(const Table& table, const Search& search) {
   const UniqueKey& unique = search.unique_key(table);
-  check_rights(store, search);
+  check_rights(table, search);
   Relation relation = table_open(table.id, NoLock);
   std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
   fill_scan_keys(table, unique, search.key, keys);
@@ -127,16 +115,16 @@ std::optional<FoundRow> read_by_index(Store& store, const Search& search) {
   return found;
 }
 
-std::optional<FoundRow> read_by_query(Store& store, const Search& search) {
-  const Table& table = store.table;
+std::optional<FoundRow> find_by_query(const Table& table, QueryCache& queries,
+                                      const Search& search) {
   const UniqueKey& unique = search.unique_key(table);
   const auto parameters = allocate<Parameter>(unique.parts.size() + 2);
   const char* condition = write_condition(table, unique, search.key, parameters);
-  const auto place = find_place_for_policies(table, search);
-  parameters[parameters.size() - 2] = {TIDOID, place ? present(PointerGetDatum(&*place)) : kNull};
+  const auto tid = find_tid_for_row_security(table, search);
+  parameters[parameters.size() - 2] = {TIDOID, tid ? present(PointerGetDatum(&*tid)) : kNull};
   parameters.back() = {TIMESTAMPTZOID,
                        present(TimestampTzGetDatum(GetCurrentStatementStartTimestamp()))};
-  if (place)
+  if (tid)
     condition =
         psprintf("%s AND ctid OPERATOR(pg_catalog.=) $%zu", condition, parameters.size() - 1);
   if (search.by != By::code) condition = psprintf("%s AND reusable", condition);
@@ -152,10 +140,18 @@ std::optional<FoundRow> read_by_query(Store& store, const Search& search) {
                              table.code.quoted(), search.wants_link ? table.url.quoted() : "NULL",
                              has_expired, table.read_name, condition);
   std::optional<FoundRow> found;
-  store.queries.look_up(sql, parameters, search.visibility, [&](auto row) {
+  queries.look_up(sql, parameters, search.visibility, [&](auto row) {
     found = found_row(row[0], row[1], !row[2].isnull && DatumGetBool(row[2].value));
   });
   return found;
+}
+
+}  // namespace
+
+std::optional<FoundRow> Reader::find(const Search& search) {
+  if (!index_scan_is_safe_) index_scan_is_safe_ = index_scan_is_safe(table);
+  return *index_scan_is_safe_ && fast_path_is_allowed() ? find_by_index(table, search)
+                                                        : find_by_query(table, queries, search);
 }
 
 }  // namespace shortcode

@@ -5,8 +5,6 @@
 
 namespace shortcode {
 
-struct Store;
-
 struct Search {
   enum class By : uint8_t {
     code,
@@ -30,13 +28,18 @@ struct FoundRow {
   bool has_expired;
 };
 
-// The row is in the current memory context, with whatever else the search allocated.
-using Reader = std::optional<FoundRow> (*)(Store&, const Search&);
+// A row that it finds is in the current memory context, with whatever else the search allocated.
+class Reader {
+ public:
+  Reader(const Table& table, QueryCache& queries) : table(table), queries(queries) {}
 
-// Whether an index scan reads just what a query would.
-bool index_scan_is_safe(const Table& table);
+  std::optional<FoundRow> find(const Search& search);
 
-std::optional<FoundRow> read_by_index(Store& store, const Search& search);
-std::optional<FoundRow> read_by_query(Store& store, const Search& search);
+  const Table& table;
+  QueryCache& queries;
+
+ private:
+  std::optional<bool> index_scan_is_safe_;
+};
 
 }  // namespace shortcode

@@ -20,18 +20,18 @@ void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit)
   SetUserIdAndSecContext(caller, restrictions);
 }
 
-bool has_any_rows(Store& store) {
+bool has_any_rows(Reader& reader) {
   bool found = false;
   // When Citus takes a table over, it leaves stale copies of the rows behind.
-  if (!store.table.citus.is_managed) {
-    for_each_part(store.table, [&](Relation part) {
+  if (!reader.table.citus.is_managed) {
+    for_each_part(reader.table, [&](Relation part) {
       found =
           found || (part->rd_rel->relkind == RELKIND_RELATION && has_rows(RelationGetRelid(part)));
     });
   }
-  if (!found && store.table.is_remote) {
-    store.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", store.table.read_name), {},
-                          Visibility::latest, [&](auto) { found = true; });
+  if (!found && reader.table.is_remote) {
+    reader.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", reader.table.read_name), {},
+                           Visibility::latest, [&](auto) { found = true; });
   }
   return found;
 }

@@ -1,7 +1,7 @@
 // Reading every code in a space's table, for its owner.
 #pragma once
 
-#include "pg/store/store.h"
+#include "pg/store/read/reader.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {
@@ -9,6 +9,6 @@ namespace shortcode {
 void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit);
 
 // Hidden ones too, except on shards.
-bool has_any_rows(Store& store);
+bool has_any_rows(Reader& reader);
 
 }  // namespace shortcode

@@ -59,16 +59,16 @@ void reveal_issued_rows() {
   last_issue = {GetCurrentStatementStartTimestamp(), GetCurrentCommandId(false)};
 }
 
-std::optional<FoundRow> find_by_code(Store& store, const Key& key, bool wants_link) {
+std::optional<FoundRow> find_by_code(Reader& reader, const Key& key, bool wants_link) {
   const Search search{Search::By::code, key, Visibility::active, wants_link};
-  if (const auto found = store.read(store, search)) return found;
+  if (const auto found = reader.find(search)) return found;
 
   Snapshot statement = GetActiveSnapshot();
   const bool has_issued = has_issued_since(statement);
-  if (!has_issued && !may_look_empty(store.table, key, statement)) return std::nullopt;
+  if (!has_issued && !may_look_empty(reader.table, key, statement)) return std::nullopt;
   PushCopiedSnapshot(newest_snapshot());
   GetActiveSnapshot()->curcid = has_issued ? last_issue.next_command : statement->curcid;
-  const auto found = store.read(store, search);
+  const auto found = reader.find(search);
   PopActiveSnapshot();
   return found;
 }

@@ -2,13 +2,13 @@
 // and two kinds that the snapshot lacks through no fault of the caller.
 #pragma once
 
-#include "pg/store/store.h"
+#include "pg/store/read/reader.h"
 
 namespace shortcode {
 
 // Lets the rest of this statement find the rows that the extension has just stored or reused.
 void reveal_issued_rows();
 
-std::optional<FoundRow> find_by_code(Store& store, const Key& key, bool wants_link);
+std::optional<FoundRow> find_by_code(Reader& reader, const Key& key, bool wants_link);
 
 }  // namespace shortcode

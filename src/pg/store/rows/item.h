@@ -24,7 +24,7 @@ struct Attempts {
   int32_t candidates;
   int32_t clashes;
   int32_t clashes_at_length;
-  int32_t skips;  // of reserved and blocked candidates, since the last clash
+  int32_t word_rejections;  // candidates that were reserved or blocked, since the last clash
   int32_t unconfirmed_violations;
   uint8_t length;  // that a drawn code is to have; 0 until it has a ticket
 };
@@ -44,8 +44,8 @@ struct Item {
     blocked,
     clashed,
     unconfirmed,  // a unique violation that no probe confirms
-                  // From here on, it is done.
-    settled,      // the code is the item's
+    // An item in any of the states below is done.
+    assigned,  // the code is the item's
     reused,
     exists,  // the alias is there already, with this very URL
     refused,
@@ -61,13 +61,14 @@ struct Item {
   State state{};
   bool is_reusable{};
   bool wants_stored_url{};
-  bool wants_own_row{};  // even if the space has reuse
-  bool is_imported{};    // its alias was live elsewhere, so it is held to less
+  bool wants_own_row{};          // even if the space has reuse
+  bool is_imported{};            // its alias was live elsewhere, so it is held to less
+  bool is_inserted_by_caller{};  // the guard or next_code only chooses its code
   Attempts attempts{};
 
   // An empty URL is one too, which validation refuses.
   [[nodiscard]] bool has_url() const { return url.data() != nullptr; }
-  [[nodiscard]] bool is_done() const { return state >= State::settled; }
+  [[nodiscard]] bool is_done() const { return state >= State::assigned; }
   [[nodiscard]] Link result() const { return stored != nullptr ? *stored : Link{code, url}; }
 
   // Makes the candidate `size` characters long, and gives them to be filled in.
@@ -108,22 +109,6 @@ inline Items pointers_to(std::span<Item> items) {
   const Items pointers = allocate<Item*>(items.size());
   std::ranges::transform(items, pointers.begin(), [](Item& item) { return &item; });
   return pointers;
-}
-
-// For a loop that is at `position`. Sorted items lie all over memory, and waiting for each in turn
-// would take a fifth of a bulk insert's time. Each step reads only what the one before it fetched.
-// GCC drops the calls to a function that only prefetches, unless it is inlined first.
-[[gnu::always_inline]] inline void prefetch_ahead(Items items, size_t position) {
-  constexpr size_t kDistance = 6;
-  if (position + 3 * kDistance >= items.size()) return;
-  __builtin_prefetch(items[position + 3 * kDistance]);
-  __builtin_prefetch(&items[position + 3 * kDistance]->state);
-  const Item& soon = *items[position + 2 * kDistance];
-  __builtin_prefetch(soon.code.data());
-  __builtin_prefetch(soon.row);
-  __builtin_prefetch(soon.url.data());
-  __builtin_prefetch(soon.url.data() + soon.url.size());
-  __builtin_prefetch(items[position + kDistance]->row->values);
 }
 
 // Moves those that pass to the front, in order, and gives them.

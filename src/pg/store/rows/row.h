@@ -4,6 +4,7 @@
 #include "pg/support/memory.h"
 
 extern "C" {
+#include <common/hashfn.h>
 #include <utils/datum.h>
 }
 
@@ -21,6 +22,7 @@ struct Field {
 struct Row {
   std::span<const Field> fields;
   const NullableDatum* values = nullptr;  // one for each field
+  size_t bytes = 0;                       // about what the values take
 
   // Nothing if the column is left to its default.
   [[nodiscard]] std::optional<NullableDatum> value_of(AttrNumber column) const {
@@ -36,41 +38,34 @@ inline const Row& row_with(const Row& row, Field field, NullableDatum value) {
   const auto values = allocate<NullableDatum>(fields.size());
   *std::ranges::copy(row.fields, fields.begin()).out = field;
   *std::copy_n(row.values, row.fields.size(), values.begin()) = value;
-  return make<Row>(fields, values.data());
+  return make<Row>(fields, values.data(), row.bytes);
 }
 
 inline const Row& row_of(Field field, NullableDatum value) {
   return row_with(kEmptyRow, field, value);
 }
 
-// Rows of one shape share one list of fields, which this keeps in the context that it was made in.
-class ShapeList {
- public:
-  // The position of that shape, which is added if it is new.
-  size_t position_of(std::span<const Field> fields) {
-    for (int i = list_length(shapes_) - 1; i >= 0; --i) {
-      if (std::ranges::equal(at(i).fields, fields)) return i;
-    }
-    shapes_ = in_context(context_, [&] {
-      const auto storage = allocate<Storage>(fields.size());
-      for (size_t i = 0; i < fields.size(); ++i)
-        get_typlenbyval(fields[i].type, &storage[i].length, &storage[i].is_by_value);
-      return lappend(shapes_, &make<Shape>(copy_of(fields), storage));
-    });
-    return list_length(shapes_) - 1;
-  }
+inline uint32_t hash_of_shape(std::span<const Field> fields) {
+  uint32_t hash = 0;
+  for (const Field& field : fields) hash = murmurhash32(hash + field.number);
+  return hash;
+}
 
-  // A row that lasts as long as this list, with copies of the values.
+// Copies rows into the memory context that it was made in.
+class RowKeeper {
+ public:
   const Row& keep(std::span<const Field> fields, std::span<const NullableDatum> values) {
-    const Shape& shape = at(position_of(fields));
     return *in_context(context_, [&] {
+      const Shape& shape = shape_of(fields);
       const auto copies = copy_of(values);
+      size_t bytes = 0;
       for (size_t i = 0; i < copies.size(); ++i) {
         if (copies[i].isnull) continue;
-        copies[i].value =
-            datumCopy(copies[i].value, shape.storage[i].is_by_value, shape.storage[i].length);
+        const auto [length, is_by_value] = shape.storage[i];
+        copies[i].value = datumCopy(copies[i].value, is_by_value, length);
+        bytes += datumGetSize(copies[i].value, is_by_value, length);
       }
-      return &make<Row>(shape.fields, copies.data());
+      return &make<Row>(shape.fields, copies.data(), bytes);
     });
   }
 
@@ -85,12 +80,18 @@ class ShapeList {
     std::span<const Storage> storage;
   };
 
-  [[nodiscard]] const Shape& at(size_t position) const {
-    return *static_cast<Shape*>(list_nth(shapes_, static_cast<int>(position)));
+  // Rows share the list of fields of a recent row that has the same shape.
+  const Shape& shape_of(std::span<const Field> fields) {
+    const Shape*& recent = recent_[hash_of_shape(fields) % recent_.size()];
+    if (recent != nullptr && std::ranges::equal(recent->fields, fields)) return *recent;
+    const auto storage = allocate<Storage>(fields.size());
+    for (size_t i = 0; i < fields.size(); ++i)
+      get_typlenbyval(fields[i].type, &storage[i].length, &storage[i].is_by_value);
+    return *(recent = &make<Shape>(copy_of(fields), storage));
   }
 
   MemoryContext context_ = CurrentMemoryContext;
-  List* shapes_ = NIL;
+  std::array<const Shape*, 64> recent_{};
 };
 
 }  // namespace shortcode

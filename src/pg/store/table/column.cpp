@@ -74,17 +74,22 @@ bool mentions_column(void* expression, AttrNumber column) {
   return bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
 }
 
+void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit) {
+  while (get_typtype(type) == TYPTYPE_DOMAIN) {
+    HeapTuple row = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+    if (row == nullptr) elog(ERROR, "cache lookup failed for type %u", type);
+    const auto& domain = *reinterpret_cast<Form_pg_type>(GETSTRUCT(row));
+    visit(domain);
+    type = domain.typbasetype;
+    ReleaseSysCache(row);
+  }
+}
+
 bool is_not_null(Relation table, const Column& column) {
   const FormData_pg_attribute* attribute = TupleDescAttr(table->rd_att, column.number - 1);
   bool refuses_null = attribute->attnotnull;
-  for (Oid type = attribute->atttypid; OidIsValid(type) && !refuses_null;) {
-    HeapTuple row = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
-    if (row == nullptr) elog(ERROR, "cache lookup failed for type %u", type);
-    const auto* entry = reinterpret_cast<Form_pg_type>(GETSTRUCT(row));
-    refuses_null = entry->typnotnull;
-    type = entry->typbasetype;
-    ReleaseSysCache(row);
-  }
+  for_each_domain(attribute->atttypid,
+                  [&](const FormData_pg_type& domain) { refuses_null |= domain.typnotnull; });
   return refuses_null;
 }
 

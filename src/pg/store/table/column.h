@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/store/rows/row.h"
+#include "pg/support/function_ref.h"
 
 namespace shortcode {
 
@@ -46,6 +47,9 @@ Column require_column(Oid table, std::string_view name);
 
 bool is_generated(Oid table, const Column& column);
 bool mentions_column(void* expression, AttrNumber column);
+
+// Visits the type if it is a domain, and then the domains that it is built on.
+void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit);
 
 // By its own constraint or its domain's.
 bool is_not_null(Relation table, const Column& column);

@@ -21,10 +21,9 @@ Datum NamedField::read(std::string_view text) {
 }
 
 NamedField& FieldCache::named(Oid table, std::string_view name) {
-  for (int i = 0; i < list_length(fields_); ++i) {
-    auto* known = static_cast<NamedField*>(list_nth(fields_, i));
-    if (known->name == name) return *known;
-  }
+  const auto known = elements_of<NamedField>(fields_);
+  const auto place = std::ranges::lower_bound(known, name, {}, &NamedField::name);
+  if (place != known.end() && (*place)->name == name) return **place;
   const Field field = field_for(table, require_column(table, name).number);
   return *in_context(context_, [&] {
     auto& found =
@@ -32,7 +31,7 @@ NamedField& FieldCache::named(Oid table, std::string_view name) {
     Oid input = InvalidOid;
     getTypeInputInfo(field.type, &input, &found.input_parameter);
     fmgr_info(input, &found.input);
-    fields_ = lappend(fields_, &found);
+    fields_ = list_insert_nth(fields_, static_cast<int>(place - known.begin()), &found);
     return &found;
   });
 }

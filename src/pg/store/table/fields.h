@@ -24,7 +24,7 @@ class FieldCache {
 
  private:
   MemoryContext context_ = CurrentMemoryContext;
-  List* fields_ = NIL;
+  List* fields_ = NIL;  // in order of name
 };
 
 }  // namespace shortcode

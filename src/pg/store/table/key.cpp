@@ -1,11 +1,13 @@
 #include "pg/store/table/key.h"
 
+#include "pg/store/rows/groups.h"
 #include "pg/support/crypto.h"
 #include "pg/support/text.h"
 
 extern "C" {
 #include <catalog/pg_collation.h>
 #include <catalog/pg_operator.h>
+#include <utils/typcache.h>
 }
 
 namespace shortcode {
@@ -40,6 +42,10 @@ const char* qualified_operator(Oid id) {
   return name;
 }
 
+KeyPart& scope_part_of(const Table& table) {
+  return *std::ranges::find(table.code_key.parts, Role::tenant, &KeyPart::role);
+}
+
 }  // namespace
 
 bool have_same_scope(const Table& table, const Row& a, const Row& b) {
@@ -48,18 +54,26 @@ bool have_same_scope(const Table& table, const Row& a, const Row& b) {
   const NullableDatum first = value_in_row(table, a, table.scope);
   const NullableDatum second = value_in_row(table, b, table.scope);
   if (first.isnull || second.isnull) return first.isnull && second.isnull;
-  KeyPart& part = *std::ranges::find(table.code_key.parts, Role::tenant, &KeyPart::role);
+  KeyPart& part = scope_part_of(table);
   return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation, first.value, second.value));
 }
 
+uint32_t hash_of_scope(const Table& table, const Row& row) {
+  const NullableDatum by_default =
+      table.scope_default == Default::constant ? table.constant_scope : kNull;
+  const NullableDatum scope = row.value_of(table.scope.number).value_or(by_default);
+  if (scope.isnull) return 0;
+  TypeCacheEntry* type = lookup_type_cache(table.scope.type, TYPECACHE_HASH_PROC_FINFO);
+  if (!OidIsValid(type->hash_proc))
+    return datum_image_hash(scope.value, type->typbyval, type->typlen);
+  return DatumGetUInt32(
+      FunctionCall1Coll(&type->hash_proc_finfo, scope_part_of(table).collation, scope.value));
+}
+
 void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit) {
-  while (!items.empty()) {
-    const Row& first = *items[0]->row;
-    const auto end = std::ranges::find_if_not(
-        items, [&](const Item* item) { return have_same_scope(table, first, *item->row); });
-    visit({items.begin(), end});
-    items = {end, items.end()};
-  }
+  for_each_group(
+      items, [&](const Item& item) { return hash_of_scope(table, *item.row); },
+      [&](const Item& a, const Item& b) { return have_same_scope(table, *a.row, *b.row); }, visit);
 }
 
 NullableDatum value_in_row(const Table& table, const Row& row, const Column& column) {

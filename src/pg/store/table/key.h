@@ -18,7 +18,10 @@ struct Key {
 // Whether both rows are sure to be in one scope.
 bool have_same_scope(const Table& table, const Row& a, const Row& b);
 
-// Visits each run of neighbours that are in one scope.
+// Rows in the same scope have the same hash, unless one leaves its scope to a default that varies.
+uint32_t hash_of_scope(const Table& table, const Row& row);
+
+// Reorders the items, and visits those of each scope together.
 void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit);
 
 // These allocate in the current memory context.

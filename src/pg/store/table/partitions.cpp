@@ -6,6 +6,7 @@
 #include "pg/support/text.h"
 
 extern "C" {
+#include <catalog/pg_inherits.h>
 #include <commands/defrem.h>
 #include <foreign/foreign.h>
 #include <partitioning/partbounds.h>
@@ -73,8 +74,7 @@ void require_distributed_by_key(const Table& table) {
 }
 
 const char* extensions_of(const ForeignServer* server) {
-  for (int i = 0; i < list_length(server->options); ++i) {
-    auto* option = list_nth_node(DefElem, server->options, i);
+  for (DefElem* option : elements_of<DefElem>(server->options)) {
     if (std::string_view(option->defname) == "extensions") return defGetString(option);
   }
   return nullptr;
@@ -83,10 +83,7 @@ const char* extensions_of(const ForeignServer* server) {
 bool lists_shortcode(const char* extensions) {
   List* names = NIL;
   if (extensions != nullptr) SplitIdentifierString(pstrdup(extensions), ',', &names);
-  for (int i = 0; i < list_length(names); ++i) {
-    if (std::string_view(static_cast<char*>(list_nth(names, i))) == "shortcode") return true;
-  }
-  return false;
+  return std::ranges::count(elements_of<char>(names), std::string_view("shortcode")) > 0;
 }
 
 void require_usable_shard(Oid part, bool needs_extension) {
@@ -183,6 +180,15 @@ void descend(Oid id, const Table& table, const Key& key, FunctionRef<void(Relati
 }
 
 }  // namespace
+
+std::span<const Oid> list_partitions(Oid table) {
+  if (get_rel_relkind(table) != RELKIND_PARTITIONED_TABLE) return {};
+  List* parts = list_delete_first(find_all_inheritors(table, NoLock, nullptr));
+  const auto ids = allocate<Oid>(list_length(parts));
+  for (int i = 0; i < list_length(parts); ++i) ids[i] = list_nth_oid(parts, i);
+  std::ranges::sort(ids);
+  return ids;
+}
 
 void require_unique_codes(const Table& table, bool has_reuse) {
   if (mentions_column(get_partition_qual_relid(table.id), table.code.number)) {

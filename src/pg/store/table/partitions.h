@@ -7,6 +7,9 @@
 
 namespace shortcode {
 
+// At every level, sorted. It locks none of them.
+std::span<const Oid> list_partitions(Oid table);
+
 void require_unique_codes(const Table& table, bool has_reuse);
 
 // At any level.

@@ -1,13 +1,13 @@
 #include "pg/store/table/table.h"
 
 #include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
 extern "C" {
-#include <catalog/pg_inherits.h>
 #include <rewrite/rewriteHandler.h>
 #include <utils/typcache.h>
 }
@@ -91,12 +91,13 @@ void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
   }
 }
 
-std::span<const Oid> list_partitions(Oid table) {
-  List* parts = list_delete_first(find_all_inheritors(table, NoLock, nullptr));
-  const auto ids = allocate<Oid>(list_length(parts));
-  for (int i = 0; i < list_length(parts); ++i) ids[i] = list_nth_oid(parts, i);
-  std::ranges::sort(ids);
-  return ids;
+void note_domains(Relation relation, Table& table) {
+  for (int i = 0; i < relation->rd_att->natts; ++i) {
+    for_each_domain(TupleDescAttr(relation->rd_att, i)->atttypid, [&](const auto& domain) {
+      const uint32 hash = GetSysCacheHashValue1(TYPEOID, ObjectIdGetDatum(domain.oid));
+      table.domain_hashes = lappend_oid(table.domain_hashes, hash);
+    });
+  }
 }
 
 bool defaults_to_false(Relation relation, const Column& column) {
@@ -113,7 +114,8 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.space = TextDatumGetCString(settings["name"]);
   Relation relation = table_open(table.id, NoLock);
   table.is_partitioned = relation->rd_rel->relkind == RELKIND_PARTITIONED_TABLE;
-  if (table.is_partitioned) table.partitions = list_partitions(table.id);
+  table.partitions = list_partitions(table.id);
+  note_domains(relation, table);
   table.schema = RelationGetNamespace(relation);
   table.name = qualified_name_of(table.id);
   table.read_name = table.is_partitioned ? table.name : psprintf("ONLY %s", table.name);

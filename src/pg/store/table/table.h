@@ -38,6 +38,7 @@ struct Table {
   const char* name;       // qualified and quoted
   const char* read_name;  // the same, leaving out inheritance children as a unique index does
   std::span<const Oid> partitions;  // at every level, sorted
+  List* domain_hashes;  // by which the cache of types reports a change to a column's domain
   Distribution citus;
 
   Column code;  // its type is shortcode or text
@@ -89,7 +90,7 @@ struct Table {
 
 // The table is locked. What is missing is noted, not refused; only the code and the scope,
 // without which no answer would be right, must be in order.
-// It is filled in place, so that a change to a partition is noticed from the moment it is listed.
+// It is filled in place, so that a change to a partition or domain is noticed once that is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
 
 // The column in which the space looks for an expiry, and whether it must be there.

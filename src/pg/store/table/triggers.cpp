@@ -18,13 +18,31 @@ int trigger_depth() {
   return DatumGetInt32(DirectFunctionCall1(pg_trigger_depth, 0));
 }
 
+}  // namespace
+
+void report_misuse_of_trigger() {
+  ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+          errmsg("this function can only be called by the trigger that shortcode makes for it"));
+}
+
+const TriggerData& event_of(FunctionCallInfo fcinfo) {
+  if (!CALLED_AS_TRIGGER(fcinfo)) report_misuse_of_trigger();
+  return *reinterpret_cast<TriggerData*>(fcinfo->context);
+}
+
+const TriggerData& new_row_event_of(FunctionCallInfo fcinfo) {
+  const TriggerData& event = event_of(fcinfo);
+  const TriggerEvent kind = event.tg_event;
+  if (!TRIGGER_FIRED_BEFORE(kind) || !TRIGGER_FIRED_FOR_ROW(kind) || TRIGGER_FIRED_BY_DELETE(kind))
+    report_misuse_of_trigger();
+  return event;
+}
+
 std::span<const Trigger> triggers_of(Relation relation) {
   const TriggerDesc* triggers = relation->trigdesc;
   if (triggers == nullptr) return {};
   return {triggers->triggers, static_cast<size_t>(triggers->numtriggers)};
 }
-
-}  // namespace
 
 const Trigger* find_guard(Relation relation, std::string_view space) {
   if (relation->trigdesc == nullptr) return nullptr;
@@ -36,15 +54,8 @@ const Trigger* find_guard(Relation relation, std::string_view space) {
   return nullptr;
 }
 
-bool has_insert_trigger(Relation relation, const Table& table, bool (*is_such)(const Trigger&)) {
-  const Trigger* guard = find_guard(relation, table.space);
-  return std::ranges::any_of(triggers_of(relation), [&](const Trigger& trigger) {
-    return &trigger != guard && TRIGGER_FOR_INSERT(trigger.tgtype) && is_such(trigger);
-  });
-}
-
 void with_checked_rows(const Table& table, Items items, FunctionRef<void()> insert) {
-  // Scratch memory also goes when an error ends the subtransaction, and the pass goes with it.
+  // An abort deletes the scratch memory, and so also clears the guard's bypass.
   with_scratch_memory([&] {
     auto& rows = make<CheckedRows>(table, items, trigger_depth() + 1, checked_rows);
     const auto withdraw = [](void* ended) {

@@ -7,17 +7,21 @@
 
 extern "C" {
 #include <catalog/pg_trigger.h>
+#include <commands/trigger.h>
 }
 
 namespace shortcode {
 
 constexpr const char* kGuardFunction = "_guard";
 
-// `relation` is the table or one of its partitions. The result lasts only while it is open.
-const Trigger* find_guard(Relation relation, std::string_view space);
+// For our trigger functions, which anyone could call or put on a trigger of another kind.
+[[noreturn]] void report_misuse_of_trigger();
+const TriggerData& event_of(FunctionCallInfo fcinfo);
+const TriggerData& new_row_event_of(FunctionCallInfo fcinfo);
 
-// Whether there is such a trigger on INSERT, other than the space's guard.
-bool has_insert_trigger(Relation relation, const Table& table, bool (*is_such)(const Trigger&));
+// The results of these two last only while the relation is open.
+std::span<const Trigger> triggers_of(Relation relation);
+const Trigger* find_guard(Relation relation, std::string_view space);
 
 // While `insert` runs, the guard lets its statement's rows pass, if they are still as these items
 // have them. The items are in the order of Table::precedes.

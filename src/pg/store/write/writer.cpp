@@ -5,7 +5,7 @@
 namespace shortcode {
 namespace {
 
-constexpr size_t kOwnFields = 3;
+constexpr size_t kOwnFields = 3;  // the code, the URL and "reusable"
 
 // Only reuse may make a row reusable. Where the default agrees, the column is left out, so that a
 // role needs no right on it.
@@ -17,23 +17,32 @@ bool sets_reusable(const Table& table, const Item& item) {
 
 }  // namespace
 
-bool have_same_shape(const Item& a, const Item& b) {
-  return a.is_reusable == b.is_reusable && a.has_url() == b.has_url() &&
-         (a.row == b.row || std::ranges::equal(a.row->fields, b.row->fields));
-}
-
-void for_each_shape(Items items, FunctionRef<void(Items)> visit) {
-  while (!items.empty()) {
-    CHECK_FOR_INTERRUPTS();
-    const Item& first = *items[0];
-    const Items alike =
-        gather(items, [&](const Item& item) { return have_same_shape(item, first); });
-    visit(alike);
-    items = items.subspan(alike.size());
+void Writer::insert(Items items, OnConflict on_conflict) {
+  const auto fields = fields_of(*items[0]);
+  // A value for a generated column is left to the statement, which refuses it in PostgreSQL's
+  // words.
+  const auto takes_value = [&](const Field& field) { return expressions.takes_value(field); };
+  if (takes_fast_path() && std::ranges::all_of(fields, takes_value)) {
+    insert_on_fast_path(*this, fields, items, on_conflict);
+  } else {
+    insert_by_statement(*this, fields, items, on_conflict);
   }
+  pfree(const_cast<Field*>(fields.data()));
 }
 
-std::span<const Field> fields_of(const Table& table, const Item& item) {
+OnConflict Writer::best_skip(const Item& item) const {
+  if (!traits.takes_on_conflict) return OnConflict::raise;
+  // Above READ COMMITTED, ON CONFLICT raises 40001 for a row that the snapshot does not show. That
+  // is right for a URL, but a code can be drawn again.
+  const bool statement_can_skip_codes =
+      !IsolationUsesXactSnapshot() &&
+      (!traits.has_deferrable_index || (!item.is_reusable && can_name_code_index()));
+  if (takes_fast_path() || statement_can_skip_codes) return OnConflict::skip_code_or_url;
+  return item.is_reusable && table.reuse_key.is_indexed() ? OnConflict::skip_url
+                                                          : OnConflict::raise;
+}
+
+std::span<const Field> Writer::fields_of(const Item& item) const {
   const auto fields = allocate<Field>(kOwnFields + item.row->fields.size());
   auto next = fields.begin();
   *next++ = {table.code.number, table.code.type};
@@ -42,7 +51,7 @@ std::span<const Field> fields_of(const Table& table, const Item& item) {
   return {fields.begin(), std::ranges::copy(item.row->fields, next).out};
 }
 
-void fill_values(const Table& table, const Item& item, std::span<NullableDatum> values) {
+void Writer::fill_values(const Item& item, std::span<NullableDatum> values) const {
   auto next = values.begin();
   *next++ = present(text_of(item.code));
   if (item.has_url()) *next++ = present(text_of(item.url));

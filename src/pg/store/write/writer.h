@@ -2,51 +2,55 @@
 #pragma once
 
 #include "pg/store/rows/item.h"
-#include "pg/store/table/table.h"
-#include "pg/support/function_ref.h"
+#include "pg/store/table/fast_path.h"
+#include "pg/store/write/expressions.h"
+#include "pg/store/write/traits.h"
+#include "pg/support/query.h"
 
 namespace shortcode {
 
-struct Store;
-
 // Which conflicts leave a row out, instead of raising a unique violation.
-enum class Skip : uint8_t {
-  nothing,
-  same_url,     // of reusable rows
-  any_of_ours,  // of a code or a URL, so the insert needs no subtransaction
-};
+enum class OnConflict : uint8_t { raise, skip_url, skip_code_or_url };
 
 class Writer {
  public:
-  // Settles the items that went in. They all have the same shape.
-  virtual void insert(Items items, Skip skip) = 0;
+  // The writer lives in the current memory context.
+  Writer(const Table& table, QueryCache& queries)
+      : table(table), traits(write_traits_of(table)), queries(queries), expressions(table.id) {}
 
-  // The most that can be skipped for such an item, at this isolation level.
-  [[nodiscard]] virtual Skip best_skip(const Item& item) const = 0;
+  // Marks the items that went in as assigned. All the items have the same shape.
+  void insert(Items items, OnConflict on_conflict);
 
-  // Whether skipping such an item costs less than a subtransaction, and leaves nothing to undo.
-  [[nodiscard]] virtual bool skips_freely(const Item& /*item*/) { return false; }
+  // Unlike a statement, the fast path never waits for an uncommitted row with a generated code.
+  [[nodiscard]] bool takes_fast_path() const {
+    return !traits.needs_statement && fast_path_is_allowed();
+  }
 
-  // Whether an insert waits for an uncommitted row that has a generated code.
-  [[nodiscard]] virtual bool waits_for_codes() const = 0;
+  // The most that an insert of such an item can skip, at this isolation level.
+  [[nodiscard]] OnConflict best_skip(const Item& item) const;
 
- protected:
-  ~Writer() = default;
+  // Whether ON CONFLICT can name the code's index. Citus would drop a COLLATE clause from the name.
+  [[nodiscard]] bool can_name_code_index() const {
+    return table.code_key.is_indexed() && !traits.has_deferrable_code_index && !table.is_remote;
+  }
+
+  // The columns that an item gives values to, and those values, in the same order.
+  [[nodiscard]] std::span<const Field> fields_of(const Item& item) const;
+  void fill_values(const Item& item, std::span<NullableDatum> values) const;
+
+  const Table& table;
+  const WriteTraits traits;
+  QueryCache& queries;
+  ColumnExpressions expressions;
 };
 
-// Whether the executor's steps, run with no plan, do all that an INSERT would.
-bool heap_insert_is_safe(const Table& table);
+// Rows are held in memory until they are written together, so large ones go in smaller steps.
+constexpr size_t kBytesAtOnce = 2U << 20U;
 
-// Both live in the current memory context.
-Writer& make_heap_writer(Store& store);
-Writer& make_query_writer(Store& store);
-
-// Whether one INSERT can take both.
-bool have_same_shape(const Item& a, const Item& b);
-void for_each_shape(Items items, FunctionRef<void(Items)> visit);
-
-// The columns that an item gives values to, and those values, in the same order.
-std::span<const Field> fields_of(const Table& table, const Item& item);
-void fill_values(const Table& table, const Item& item, std::span<NullableDatum> values);
+// The two ways in which Writer::insert stores rows.
+void insert_on_fast_path(Writer& writer, std::span<const Field> fields, Items items,
+                         OnConflict on_conflict);
+void insert_by_statement(Writer& writer, std::span<const Field> fields, Items items,
+                         OnConflict on_conflict);
 
 }  // namespace shortcode

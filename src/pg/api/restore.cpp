@@ -1,0 +1,79 @@
+// What lets a restore write to the extension's own tables. A data-only dump is loaded after the
+// migrations have made rows with the same keys, and the dump's rows must win.
+#include "pg/settings/registry.h"
+#include "pg/store/table/triggers.h"
+#include "pg/strategies/pool_table.h"
+#include "pg/support/own_objects.h"
+#include "pg/support/text.h"
+
+extern "C" {
+#include <utils/inval.h>
+}
+
+namespace shortcode {
+namespace {
+
+std::string_view text_in_column(const TriggerData& event, int position) {
+  require_own_column(event.tg_relation, position, TEXTOID);
+  bool is_null = false;
+  const Datum value =
+      heap_getattr(event.tg_trigtuple, position + 1, event.tg_relation->rd_att, &is_null);
+  return is_null ? "" : view_of(value);
+}
+
+void remove_pooled_code(std::string_view space, std::string_view code) {
+  with_pool(space, [&](Pool& pool) { pool.remove(code); });
+}
+
+bool is_loaded_without_triggers(const char* table_name) {
+  const auto is_off = [](const Trigger& trigger) {
+    return trigger.tgenabled == TRIGGER_DISABLED ||
+           (trigger.tgenabled == TRIGGER_FIRES_ON_ORIGIN &&
+            SessionReplicationRole == SESSION_REPLICATION_ROLE_REPLICA);
+  };
+  Relation table = open_own_table(table_name, AccessShareLock);
+  // The lock tells a load from VALIDATE CONSTRAINT, which must remove nothing.
+  const bool is_such_a_load =
+      std::ranges::any_of(triggers_of(table), is_off) &&
+      CheckRelationLockedByMe(table, RowExclusiveLock, false) &&
+      pg_class_aclcheck(RelationGetRelid(table), GetUserId(), ACL_INSERT) == ACLCHECK_OK;
+  table_close(table, AccessShareLock);
+  return is_such_a_load;
+}
+
+}  // namespace
+
+// Tells every backend of settings that were written by plain SQL.
+SQL_FUNCTION(settings_changed) {
+  CacheInvalidateRelcache(event_of(fcinfo).tg_relation);
+  return PointerGetDatum(nullptr);
+}
+
+SQL_FUNCTION(replace_row) {
+  const TriggerData& event = new_row_event_of(fcinfo);
+  const Oid table = RelationGetRelid(event.tg_relation);
+  if (!TRIGGER_FIRED_BY_INSERT(event.tg_event)) report_misuse_of_trigger();
+  if (table == settings_table()) {
+    delete_settings(text_in_column(event, 0));
+  } else if (table == own_relation("_pool")) {
+    remove_pooled_code(text_in_column(event, 0), text_in_column(event, 1));
+  } else {
+    report_misuse_of_trigger();
+  }
+  return PointerGetDatum(event.tg_trigtuple);
+}
+
+// pg_dump --disable-triggers turns replace_row off. A check constraint is all that then still runs
+// for each row, so this one does the trigger's work. A code is given only for a row of the pool.
+SQL_FUNCTION(make_room) {
+  const bool is_for_pool = !PG_ARGISNULL(1);
+  if (!PG_ARGISNULL(0) && is_loaded_without_triggers(is_for_pool ? "_pool" : "_settings")) {
+    // Without a new command, an UPDATE would lose its row silently instead of failing.
+    CommandCounterIncrement();
+    const std::string_view space = view_of(PG_GETARG_DATUM(0));
+    is_for_pool ? remove_pooled_code(space, view_of(PG_GETARG_DATUM(1))) : delete_settings(space);
+  }
+  PG_RETURN_BOOL(true);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,236 @@
+// Inserts with the executor's own steps but no plan, as COPY does. Unlike a statement, this can ask
+// a unique index whether a code may be taken without waiting to be sure.
+#include "pg/store/table/indexes.h"
+#include "pg/store/write/writer.h"
+
+extern "C" {
+#include <commands/trigger.h>
+#include <executor/nodeModifyTable.h>
+}
+
+namespace shortcode {
+namespace {
+
+// Rows that go in together share their heap pages' locks and WAL records.
+constexpr size_t kRowsAtOnce = 500;
+
+// Where one column gets its value.
+struct Source {
+  const NullableDatum* given = nullptr;
+  NullableDatum constant = kNull;   // if no value is given
+  ExprState* expression = nullptr;  // unless that value or constant will do as it is
+};
+
+// One run of the executor, for items of one shape.
+class FastInsert {
+ public:
+  FastInsert(Writer& writer, std::span<const Field> fields)
+      : writer_(writer), caller_(MemoryContextSwitchTo(CurTransactionContext)) {
+    // After an error, the executor's memory goes with the subtransaction.
+    executor_ = CreateExecutorState();
+    MemoryContextSwitchTo(executor_->es_query_cxt);
+    executor_->es_snapshot = GetActiveSnapshot();
+    executor_->es_output_cid = GetCurrentCommandId(true);
+
+    RangeTable range_table(writer.table.id, ACL_INSERT);
+    for (const Field& field : fields) range_table.add_column(field.number);
+    range_table.check_rights();
+    range_table.give_to(executor_);
+    target_ = makeNode(ResultRelInfo);
+    ExecInitResultRelation(executor_, target_, 1);
+    relation_ = target_->ri_RelationDesc;
+    find_sources(fields);
+    AfterTriggerBeginQuery();
+  }
+
+  // A generated code that another row has is a unique violation at once, committed or not. So is a
+  // URL in a batch, because a batch must not wait while it holds the codes of its other rows.
+  void insert_all(Items items) {
+    ExecOpenIndices(target_, false);
+    const Item& first = *items[0];
+    List* arbiters = first.origin == Item::Origin::alias ? NIL : indexes_for(IndexRole::code);
+    if (first.is_reusable && items.size() > 1) {
+      arbiters = list_concat(arbiters, indexes_for(IndexRole::reuse));
+    }
+    const auto slots = make_slots(writer_.traits.runs_volatile_code ? 1 : items.size());
+    while (!items.empty()) {
+      start_rows();
+      size_t count = 0;
+      for (size_t bytes = 0; count < std::min(items.size(), slots.size()) && bytes < kBytesAtOnce;
+           ++count) {
+        fill(slots[count], *items[count]);
+        bytes += ExecFetchSlotHeapTuple(slots[count], true, nullptr)->t_len;
+        items[count]->state = Item::State::assigned;
+      }
+      store(slots.first(count), arbiters);
+      items = items.subspan(count);
+    }
+  }
+
+  // Acts as ON CONFLICT DO NOTHING, except that it waits only for a row with the same URL or alias.
+  void insert_or_skip(Items items) {
+    const bool is_alias = items[0]->origin == Item::Origin::alias;
+    const bool waits = is_alias || items[0]->is_reusable;
+    ExecOpenIndices(target_, waits);
+    List* waited_for = waits ? indexes_for(is_alias ? IndexRole::code : IndexRole::reuse) : NIL;
+    List* arbiters = list_concat_unique_oid(indexes_for(IndexRole::code), waited_for);
+    TupleTableSlot* slot = make_slots(1)[0];
+    const auto has_duplicate = [&] {
+      return waited_for != NIL && wait_for_duplicate(target_, slot, executor_, waited_for);
+    };
+    for (Item* item : items) {
+      start_rows();
+      fill(slot, *item);
+      if (has_duplicate()) continue;
+      if (store_speculatively(slot, arbiters)) {
+        item->state = Item::State::assigned;
+      } else {
+        // Waits for the row that got in first, so that the caller can read it once it is committed.
+        has_duplicate();
+      }
+    }
+  }
+
+  void finish() {
+    MemoryContextSwitchTo(executor_->es_query_cxt);
+    AfterTriggerEndQuery(executor_);
+    ExecResetTupleTable(executor_->es_tupleTable, false);
+    ExecCloseResultRelations(executor_);
+    ExecCloseRangeTableRelations(executor_);
+    MemoryContextSwitchTo(caller_);
+    FreeExecutorState(executor_);
+  }
+
+ private:
+  void find_sources(std::span<const Field> fields) {
+    values_ = allocate<NullableDatum>(fields.size());
+    sources_ = allocate<Source>(relation_->rd_att->natts);
+    for (size_t i = 0; i < fields.size(); ++i) sources_[fields[i].number - 1].given = &values_[i];
+
+    AttrNumber column = 0;
+    for (Source& source : sources_) {
+      const Field* field =
+          source.given != nullptr ? &fields[source.given - values_.data()] : nullptr;
+      Expr* expression = writer_.expressions.planned(relation_, ++column, field);
+      if (IsA(expression, Const)) {
+        const Const* constant = castNode(Const, expression);
+        source.constant = {constant->constvalue, constant->constisnull};
+      } else if (!IsA(expression, CaseTestExpr)) {
+        source.expression = ExecInitExpr(expression, nullptr);
+      }
+    }
+  }
+
+  [[nodiscard]] List* indexes_for(IndexRole role) const {
+    List* ids = NIL;
+    for (Relation index : std::span(target_->ri_IndexRelationDescs, target_->ri_NumIndices)) {
+      if (index->rd_index->indimmediate && role_of(index, writer_.table) == role) {
+        ids = lappend_oid(ids, RelationGetRelid(index));
+      }
+    }
+    return ids;
+  }
+
+  std::span<TupleTableSlot*> make_slots(size_t rows) {
+    const auto slots = allocate<TupleTableSlot*>(std::min(rows, kRowsAtOnce));
+    // Such a slot keeps the tuple that it forms, which a speculative insertion asks for twice.
+    for (TupleTableSlot*& slot : slots)
+      slot = ExecInitExtraTupleSlot(executor_, relation_->rd_att, &TTSOpsHeapTuple);
+    return slots;
+  }
+
+  void start_rows() {
+    CHECK_FOR_INTERRUPTS();
+    MemoryContextSwitchTo(GetPerTupleMemoryContext(executor_));
+    ResetPerTupleExprContext(executor_);
+  }
+
+  NullableDatum evaluate(const Source& source) {
+    NullableDatum value = source.given != nullptr ? *source.given : source.constant;
+    if (source.expression == nullptr) return value;
+    ExprContext* context = GetPerTupleExprContext(executor_);
+    context->caseValue_datum = value.value;
+    context->caseValue_isNull = value.isnull;
+    value.value = ExecEvalExpr(source.expression, context, &value.isnull);
+    return value;
+  }
+
+  void fill(TupleTableSlot* slot, const Item& item) {
+    writer_.fill_values(item, values_);
+    ExecClearTuple(slot);
+    for (size_t i = 0; i < sources_.size(); ++i) {
+      const NullableDatum value = evaluate(sources_[i]);
+      slot->tts_values[i] = value.value;
+      slot->tts_isnull[i] = value.isnull;
+    }
+    ExecStoreVirtualTuple(slot);
+    slot->tts_tableOid = writer_.table.id;
+
+    if (const TupleConstr* constraints = relation_->rd_att->constr) {
+      if (constraints->has_generated_stored) {
+        ExecComputeStoredGenerated(target_, executor_, slot, CMD_INSERT);
+      }
+      ExecConstraints(target_, slot, executor_);
+    }
+    if (relation_->rd_rel->relispartition) ExecPartitionCheck(target_, slot, executor_, true);
+  }
+
+  void store(std::span<TupleTableSlot*> slots, List* arbiters) {
+    if (slots.size() == 1) {
+      table_tuple_insert(relation_, slots[0], executor_->es_output_cid, 0, nullptr);
+    } else {
+      table_multi_insert(relation_, slots.data(), static_cast<int>(slots.size()),
+                         executor_->es_output_cid, 0, nullptr);
+    }
+    for (TupleTableSlot* slot : slots) {
+      bool has_conflict = false;
+      List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
+      if (has_conflict) report_conflict();
+      ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
+      ExecClearTuple(slot);
+    }
+  }
+
+  bool store_speculatively(TupleTableSlot* slot, List* arbiters) {
+    const uint32 token = SpeculativeInsertionLockAcquire(GetCurrentTransactionId());
+    table_tuple_insert_speculative(relation_, slot, executor_->es_output_cid, 0, nullptr, token);
+    bool has_conflict = false;
+    List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
+    table_tuple_complete_speculative(relation_, slot, token, !has_conflict);
+    SpeculativeInsertionLockRelease(GetCurrentTransactionId());
+    if (!has_conflict) ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
+    return !has_conflict;
+  }
+
+  [[noreturn]] void report_conflict() const {
+    const Table& table = writer_.table;
+    const char* index = get_rel_name(table.code_key.index);
+    ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+            errmsg("a new code conflicts with another row of table %s", table.name),
+            errdetail("A unique index that holds column \"%s\" refused it.", table.code.name),
+            index != nullptr ? errtableconstraint(relation_, index) : 0);
+  }
+
+  Writer& writer_;
+  MemoryContext caller_;
+  EState* executor_;
+  ResultRelInfo* target_;
+  Relation relation_;
+  std::span<NullableDatum> values_;  // one for each field
+  std::span<Source> sources_;        // one for each column
+};
+
+}  // namespace
+
+void insert_on_fast_path(Writer& writer, std::span<const Field> fields, Items items,
+                         OnConflict on_conflict) {
+  // Defaults, checks and triggers that read get a snapshot of their own, as in a statement.
+  CommandCounterIncrement();
+  PushActiveSnapshot(GetTransactionSnapshot());
+  FastInsert insert(writer, fields);
+  on_conflict == OnConflict::raise ? insert.insert_all(items) : insert.insert_or_skip(items);
+  insert.finish();
+  PopActiveSnapshot();
+}
+
+}  // namespace shortcode

@@ -1,0 +1,157 @@
+// Everything that differs between the versions of PostgreSQL. postgres.h includes this file.
+#pragma once
+
+#if PG_VERSION_NUM < 160000
+// The macro is empty in 15, so hidden visibility would hide every entry point.
+#undef PGDLLEXPORT
+#define PGDLLEXPORT __attribute__((visibility("default")))
+#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
+#endif
+
+namespace shortcode {
+
+// What a statement on one table would ask of it, in the form that the executor checks.
+class RangeTable {
+ public:
+  // `right` is ACL_SELECT or ACL_INSERT.
+  RangeTable(Oid table, AclMode right) {
+    RangeTblEntry* entry = makeNode(RangeTblEntry);
+    entry->rtekind = RTE_RELATION;
+    entry->relid = table;
+    entry->relkind = RELKIND_RELATION;
+    entry->rellockmode = right == ACL_INSERT ? RowExclusiveLock : AccessShareLock;
+    entries_ = lappend(NIL, entry);
+#if PG_VERSION_NUM < 160000
+    RangeTblEntry* permission = entry;
+#else
+    RTEPermissionInfo* permission = makeNode(RTEPermissionInfo);
+    permission->relid = table;
+    permissions_ = lappend(NIL, permission);
+    entry->perminfoindex = 1;
+#endif
+    permission->requiredPerms = right;
+    columns_ = right == ACL_INSERT ? &permission->insertedCols : &permission->selectedCols;
+  }
+
+  void add_column(AttrNumber column) {
+    *columns_ = bms_add_member(*columns_, column - FirstLowInvalidHeapAttributeNumber);
+  }
+
+  // Raises 42501 as the statement would.
+  void check_rights() const {
+#if PG_VERSION_NUM < 160000
+    ExecCheckRTPerms(entries_, true);
+#else
+    ExecCheckPermissions(entries_, permissions_, true);
+#endif
+  }
+
+  void give_to(EState* executor) const {
+#if PG_VERSION_NUM < 160000
+    ExecInitRangeTable(executor, entries_);
+#elif PG_VERSION_NUM < 180000
+    ExecInitRangeTable(executor, entries_, permissions_);
+#else
+    ExecInitRangeTable(executor, entries_, permissions_, bms_make_singleton(1));
+#endif
+  }
+
+ private:
+  List* entries_;
+  [[maybe_unused]] List* permissions_ = NIL;
+  Bitmapset** columns_;
+};
+
+#if PG_VERSION_NUM < 160000
+inline bool caller_owns(Oid relation) {
+  return pg_class_ownercheck(relation, GetUserId());
+}
+inline bool caller_may_use_schema(Oid schema) {
+  return pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
+}
+inline bool caller_may_execute(Oid function) {
+  return pg_proc_aclcheck(function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
+}
+#else
+inline bool caller_owns(Oid relation) {
+  return object_ownercheck(RelationRelationId, relation, GetUserId());
+}
+inline bool caller_may_use_schema(Oid schema) {
+  return object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
+}
+inline bool caller_may_execute(Oid function) {
+  return object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
+}
+#endif
+
+inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot snapshot, int keys) {
+#if PG_VERSION_NUM < 180000
+  return index_beginscan(table, index, snapshot, keys, 0);
+#elif PG_VERSION_NUM < 190000
+  return index_beginscan(table, index, snapshot, nullptr, keys, 0);
+#else
+  return index_beginscan(table, index, snapshot, nullptr, keys, 0, SO_NONE);
+#endif
+}
+
+// Returns the indexes to recheck later. A possible duplicate in one of the `arbiters` is neither
+// waited for nor an error, and only sets `has_conflict`.
+inline List* insert_index_entries(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
+                                  List* arbiters, bool& has_conflict) {
+  const bool defers = arbiters != NIL;
+#if PG_VERSION_NUM < 160000
+  return ExecInsertIndexTuples(target, row, executor, false, defers, &has_conflict, arbiters);
+#elif PG_VERSION_NUM < 190000
+  return ExecInsertIndexTuples(target, row, executor, false, defers, &has_conflict, arbiters,
+                               false);
+#else
+  return ExecInsertIndexTuples(target, executor, defers ? EIIT_NO_DUPE_ERROR : 0, row, arbiters,
+                               &has_conflict);
+#endif
+}
+
+// Whether the indexes hold the row's key, once any transaction that is writing that key has ended.
+inline bool wait_for_duplicate(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
+                               List* indexes) {
+  ItemPointerData duplicate;
+#if PG_VERSION_NUM < 180000
+  return !ExecCheckIndexConstraints(target, row, executor, &duplicate, indexes);
+#else
+  const ItemPointerData no_row{};
+  return !ExecCheckIndexConstraints(target, row, executor, &duplicate,
+                                    const_cast<ItemPointer>(&no_row), indexes);
+#endif
+}
+
+// Returns false, and does not wait, if another transaction is deleting the row.
+inline bool try_to_delete(Relation table, ItemPointerData row) {
+  TM_FailureData failure;
+  const CommandId command = GetCurrentCommandId(true);
+#if PG_VERSION_NUM < 190000
+  return table_tuple_delete(table, &row, command, SnapshotSelf, InvalidSnapshot, false, &failure,
+                            false) == TM_Ok;
+#else
+  return table_tuple_delete(table, &row, command, 0, SnapshotSelf, InvalidSnapshot, false,
+                            &failure) == TM_Ok;
+#endif
+}
+
+#if PG_VERSION_NUM < 190000
+using SysCacheIdentifier = int;
+
+inline void finalize_descriptor(TupleDesc /*columns*/) {}
+
+inline TableScanDesc begin_table_scan(Relation table, Snapshot snapshot) {
+  return table_beginscan(table, snapshot, 0, nullptr);
+}
+#else
+inline void finalize_descriptor(TupleDesc columns) {
+  TupleDescFinalize(columns);
+}
+
+inline TableScanDesc begin_table_scan(Relation table, Snapshot snapshot) {
+  return table_beginscan(table, snapshot, 0, nullptr, SO_NONE);
+}
+#endif
+
+}  // namespace shortcode
