@@ -1,7 +1,7 @@
 """Every way to store a row gives the same rows and the same errors.
 
-The ways are the three calls, each through the heap path, which writes the table itself, and the
-query path, which runs an INSERT.
+The ways are the three calls, each on the fast path, which writes the table itself, and by a
+statement.
 """
 
 import random
@@ -21,20 +21,22 @@ FRESH_SCHEMA = """
     DROP SCHEMA IF EXISTS app CASCADE;
     CREATE SCHEMA app;
     SET search_path = app, public;
+    SET shortcode.fast_path = on;
     CREATE FUNCTION witness() RETURNS boolean LANGUAGE plpgsql AS $$
     DECLARE
         context text;
     BEGIN
         GET DIAGNOSTICS context = PG_CONTEXT;
-        RAISE NOTICE '%', CASE WHEN context LIKE '%INSERT INTO%' THEN 'query' ELSE 'heap' END
+        RAISE NOTICE '%', CASE WHEN context LIKE '%INSERT INTO%' THEN 'statement' ELSE 'fast' END
             USING ERRCODE = 'PATH0';
         RETURN true;
     END $$;
     CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
     CREATE TABLE audit (entry text)"""
 
-# Each of these changes no row, but leaves only the query path.
+# Each of these changes no row, but leaves only the statement.
 DETOURS = {
+    "parameter": "SET shortcode.fast_path = off",
     "BEFORE trigger": "CREATE TRIGGER pass BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION pass()",
     "AFTER statement trigger": "CREATE TRIGGER pass AFTER INSERT ON t EXECUTE FUNCTION pass()",
     "BEFORE statement trigger": "CREATE TRIGGER pass BEFORE INSERT ON t EXECUTE FUNCTION pass()",
@@ -48,8 +50,8 @@ DETOURS = {
         CREATE TABLE parent (LIKE t INCLUDING ALL) PARTITION BY HASH (code);
         ALTER TABLE parent ATTACH PARTITION t FOR VALUES WITH (MODULUS 1, REMAINDER 0)""",
 }
-# The query path reads back a row that a trigger could have changed, and trusts one that none could.
-USUAL_DETOURS = ["BEFORE trigger", "AFTER statement trigger"]
+# The statement reads back a row that a trigger could have changed, and trusts one that none could.
+USUAL_DETOURS = ["BEFORE trigger", "parameter"]
 
 
 class Table(NamedTuple):
@@ -201,7 +203,7 @@ class Trial:
 
     def __init__(self, connection, table, detour):
         self.connection = connection
-        self.path = "query" if detour else "heap"
+        self.path = "statement" if detour else "fast"
         self.outcomes = []
         self.witnessed = []
         connection.execute(
@@ -284,7 +286,7 @@ def test_each_kind_of_table(installation, connection, table):
 
 
 @pytest.mark.parametrize("detour", [name for name in DETOURS if name not in USUAL_DETOURS])
-def test_each_reason_for_the_query_path(connection, detour):
+def test_each_reason_for_a_statement(connection, detour):
     compare_calls(connection, TABLES["checks"], [detour], seeded_batches())
 
 
@@ -430,6 +432,7 @@ CHANGES = {
     "CREATE OR REPLACE FUNCTION stamp() RETURNS text IMMUTABLE RETURN 'new'": "",
     "CREATE OR REPLACE FUNCTION is_open() RETURNS boolean IMMUTABLE RETURN false": "23514",
     "ALTER DOMAIN rank ADD CHECK (VALUE > 1) NOT VALID": "23514",
+    "ALTER DOMAIN rank SET DEFAULT 2": "",
     "ALTER TABLE t ALTER rank SET DEFAULT 2, DROP tag, ADD added text DEFAULT 'new'": "",
     "ALTER TABLE t ADD CHECK (rank > 1) NOT VALID": "23514",
     "CREATE UNIQUE INDEX ON t (url) WHERE rank = 1": "23505",
@@ -439,7 +442,7 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_change_reaches_a_path_that_is_in_use(connection, change):
-    """The heap path keeps what it has learnt of the table, and of its domains and functions."""
+    """The fast path keeps what it has learnt of the table, and of its domains and functions."""
     results = {}
     for detour in "BEFORE trigger", None:
         trial = Trial(connection, CHANGING, detour)

@@ -162,3 +162,16 @@ def test_no_draw_goes_uncounted_beside_bulk_calls(database, connection):
 
     # A bulk call that another gets in the way of counts one too many.
     assert 4800 <= status(connection, "issued") <= 4800 + 1200
+
+
+@pytest.mark.parametrize("strategy", ["random", "pool", "counter", "scrambled"])
+def test_asking_for_more_codes_than_there_are_uses_up_none(connection, strategy):
+    length = 20 if strategy == "scrambled" else 4
+    create_space(connection, strategy=strategy, **tiny(length))
+    if strategy == "scrambled":
+        connection.execute("SELECT setval('s_code_seq', %s)", [2**length - 16])
+
+    with raises_sqlstate("2200H", match="is full"):
+        insert_links(connection, make_urls(1000))
+
+    assert len(insert_links(connection, make_urls(16))) == 16

@@ -16,7 +16,7 @@ from scenes import (
     resolve_link,
     start_blocked,
 )
-from support import raises_sqlstate, value
+from support import column, raises_sqlstate, value
 from test_subtransactions import has_overflowed
 
 
@@ -79,3 +79,46 @@ def test_a_code_that_another_transaction_is_storing(connection, first, second, r
 
     assert outcomes(call.result()) == [outcome, "inserted"]
     assert [resolve_link(connection, code) for code in "ac"] == [url, C]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_many_imports_keep_at_most_32_subtransactions(connection, first, table):
+    connection.execute(TABLES[table])
+    create_space(connection, target="s")
+    begin(first)
+
+    for n in range(70):
+        text = file_of([(f"a{n}", A), (f"b{n}", B), (f"B{n}", C)])
+        report = column(first, "SELECT status FROM shortcode.import_links(%s, 's')", [text])
+        assert report == ["inserted", "refused", "refused"]
+
+    # The application can still spend the other half of the cache.
+    for _ in range(32):
+        first.execute(
+            "SAVEPOINT own; INSERT INTO s VALUES (shortcode.generate(20), ''); RELEASE own"
+        )
+    assert not has_overflowed(connection)
+    assert value(first, "SELECT count(*) FROM s") == 70 + 32
+
+
+NAMING_XX = {
+    "insert_rows": f"""SELECT status FROM shortcode.insert_rows('s', '[{{"code": "xx", "url": "{A}"}}]',
+                                                                'skip')""",
+    "import_links": f"SELECT status FROM shortcode.import_links('code,url\nxx,{A}', 's')",
+}
+
+
+@pytest.mark.parametrize("url", [A, B])
+@pytest.mark.parametrize("call", NAMING_XX.values(), ids=NAMING_XX)
+def test_serializable_reports_on_no_row_that_its_snapshot_lacks(connection, first, call, url):
+    create_space(connection)
+    begin(first, "SERIALIZABLE")
+    assert resolve_link(first, "xx") is None
+    insert_link(connection, url, "xx")
+
+    with raises_sqlstate("40001"):
+        first.execute(call)
+
+    first.execute("ROLLBACK")
+    begin(first, "SERIALIZABLE")
+    assert value(first, call) == ("exists" if url == A else "refused")

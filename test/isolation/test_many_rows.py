@@ -79,12 +79,14 @@ def test_a_race_for_an_alias(connection, first, second, table, ending, url, verd
     assert_stored(connection, inserted(rows, call.result()) + winner)
 
 
-@pytest.mark.parametrize("level", LEVELS[1:])
-def test_an_alias_newer_than_the_snapshot_is_refused(connection, first, level):
+def test_an_alias_newer_than_the_snapshot_is_refused_unless_serializable(connection, first, second):
     create_space(connection)
-    begin(first, level)
+    begin(first, "REPEATABLE READ")
+    begin(second, "SERIALIZABLE")
     insert_link(connection, URL, "sale")
 
+    with raises_sqlstate("40001"):
+        insert_rows(second, around_alias(f"{URL}2"))
     report = insert_rows(first, around_alias(f"{URL}2"))
 
     assert verdicts(report) == ["inserted", "23505", "inserted"]

@@ -8,6 +8,7 @@ from scenes import (
     create_space,
     forbid_waiting,
     insert_link,
+    start_blocked,
     start_unhurried,
     status,
 )
@@ -87,3 +88,15 @@ def test_one_spaces_row_does_not_count_another_spaces_pool(connection):
 
     assert blocks_for(connection, query) <= before + 20
     assert status(connection, "codes_in_pool", "other") == 5000
+
+
+@pytest.mark.parametrize("ending, issued", [("COMMIT", 40), ("ROLLBACK", 1)])
+def test_the_counter_is_read_after_a_restart_has_replaced_its_file(
+    connection, first, second, ending, issued
+):
+    second.execute("BEGIN; ALTER SEQUENCE s_code_seq RESTART WITH 41")
+    reading = start_blocked(connection, status, first, "issued")
+
+    second.execute(ending)
+
+    assert reading.result() == issued
