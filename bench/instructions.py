@@ -1,7 +1,7 @@
 """The server's instructions per call or row, which hold still on a busy machine."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Formatter
 
 import statements
@@ -66,10 +66,15 @@ class Comparison:
     ours: Calls | Batch
     other: Calls | Batch | None = None
     before: str = ""
+    fast_path: bool = True
 
 
 def inserts(label: str, pair: Pair, kind: type[Calls] | type[Batch] = Calls) -> Comparison:
     return Comparison(label, kind(pair.ours), kind(pair.other), statements.empty(pair))
+
+
+def by_statement(label: str, pair: Pair, kind: type[Calls] | type[Batch] = Calls) -> Comparison:
+    return replace(inserts(label, pair, kind), fast_path=False)
 
 
 def lookups(label: str, pair: Pair) -> Comparison:
@@ -103,6 +108,8 @@ def prepare(bench: Bench) -> list[Comparison]:
         inserts("`insert_link`", statements.INSERT_LINK),
         inserts("`insert_links`, a row", statements.INSERT_LINKS, Batch),
         inserts("the same with `reuse`", statements.REUSE_LINKS, Batch),
+        by_statement("`insert_link`, fast path off", statements.INSERT_LINK),
+        by_statement("`insert_links`, fast path off, a row", statements.INSERT_LINKS, Batch),
         inserts("`insert_codes`, a row", statements.INSERT_CODES, Batch),
         inserts("`insert_rows`, a row", statements.INSERT_ROWS, Batch),
         inserts("scoped `insert_row`", statements.SCOPED_INSERT_ROW),
@@ -140,6 +147,7 @@ def count_instructions(bench: Bench) -> None:
     with counted_backend(bench) as backend:
         print_header("server instructions", "shortcode", "floor", "ratio")
         for row in rows:
+            backend.connection.execute(f"SET shortcode.fast_path = {row.fast_path}".encode())
             backend.connection.execute(row.before.encode())
             ours = row.ours.count(backend)
             beside = ["", ""]

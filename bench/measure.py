@@ -37,6 +37,14 @@ class Bench:
         with psycopg.connect(dbname=self.connection.info.dbname, autocommit=True) as connection:
             yield replace(self, connection=connection)
 
+    @contextmanager
+    def without_fast_path(self) -> Iterator[None]:
+        """On this connection and on new ones, such as pgbench's."""
+        database = f"ALTER DATABASE {self.connection.info.dbname}"
+        self.run(f"SET shortcode.fast_path = off; {database} SET shortcode.fast_path = off")
+        yield
+        self.run(f"RESET shortcode.fast_path; {database} RESET shortcode.fast_path")
+
     def new_space(self, *settings: str) -> str:
         """Gives its name, which is also its table's."""
         name = f"space_{next(SPACE_NUMBERS)}"

@@ -84,6 +84,16 @@ def insert_links(bench: Bench) -> dict[str, float]:
     return time_bulk(bench, pair, floor=pair.other, peer=peer)
 
 
+def insert_link_by_statement(bench: Bench) -> dict[str, float]:
+    with bench.without_fast_path():
+        return insert_link(bench)
+
+
+def insert_links_by_statement(bench: Bench) -> dict[str, float]:
+    with bench.without_fast_path():
+        return insert_links(bench)
+
+
 def reuse(bench: Bench) -> dict[str, float]:
     return time_bulk(bench, statements.REUSE_LINKS)
 
@@ -147,6 +157,8 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (insert_link, "`insert_link`, 2 clients", as_rate),
     (insert_links, "`insert_links`, a million URLs", as_duration),
     (reuse, "the same with `reuse`", as_duration),
+    (insert_link_by_statement, "`insert_link`, fast path off", as_rate),
+    (insert_links_by_statement, "`insert_links`, fast path off", as_duration),
     (insert_codes, "`insert_codes`, a million coupons", as_duration),
     (insert_rows, "`insert_rows`, a million of three fields", as_duration),
     (scoped_insert_row, "scoped `insert_row`, 2 clients", as_rate),
