@@ -15,7 +15,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_program(PG_CONFIG pg_config REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_package(CURL REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
 function(read_output variable)
@@ -61,7 +60,7 @@ add_link_options(${flags})
 
 add_library(core OBJECT ${core_sources})
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC CURL::libcurl OpenSSL::Crypto)
+target_link_libraries(core PUBLIC OpenSSL::Crypto)
 
 add_library(shortcode MODULE ${pg_sources})
 set_target_properties(shortcode PROPERTIES PREFIX "")

@@ -22,7 +22,7 @@ PG_CXXFLAGS := $(shell cat $(ROOT)config/cxxflags.txt) $(if $(WERROR),-Werror)
 ifneq ($(SANITIZE),)
 PG_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-wrapv
 endif
-SHLIB_LINK = -lcsv -lcurl -lcrypto
+SHLIB_LINK = -lcsv -lcrypto
 
 # The bitcode rule would compile without our flags, and JIT has nothing to gain from it.
 override with_llvm = no

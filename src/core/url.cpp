@@ -1,7 +1,5 @@
 #include "core/url.h"
 
-#include <curl/curl.h>
-
 #include <array>
 #include <cstring>
 
@@ -77,21 +75,6 @@ Complaint find_user_fault(std::string_view user) {
   return std::nullopt;
 }
 
-// What libcurl refuses varies with its version, so it is asked only after our own rules.
-std::optional<UrlFault> ask_libcurl(std::string_view origin) {
-  static std::array<char, kMaxUrlBytes + 1> terminated;
-  *std::ranges::copy(origin, terminated.begin()).out = '\0';
-
-  CURLU* parser = curl_url();
-  if (parser == nullptr) return UrlFault{Kind::out_of_memory};
-  const CURLUcode result = curl_url_set(parser, CURLUPART_URL, terminated.data(), 0);
-  curl_url_cleanup(parser);
-
-  if (result == CURLUE_OK) return std::nullopt;
-  if (result == CURLUE_OUT_OF_MEMORY) return UrlFault{Kind::out_of_memory};
-  return UrlFault{Kind::malformed, "What comes before the path cannot be parsed"};
-}
-
 // Links tend to come in runs to one site, whose origin then needs checking only once.
 class LastGoodOrigin {
  public:
@@ -126,11 +109,6 @@ std::optional<UrlFault> find_origin_fault(std::string_view origin, std::string_v
   if (!complaint) complaint = find_port_fault(parts.port);
   if (complaint) return UrlFault{Kind::malformed, *complaint};
 
-  // A bare name and port leave libcurl nothing to judge.
-  const bool is_bare_name = parts.user.empty() && !parts.host.starts_with('[');
-  if (!is_bare_name) {
-    if (const auto fault = ask_libcurl(origin)) return fault;
-  }
   last_good.remember(origin, encoding);
   return std::nullopt;
 }

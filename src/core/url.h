@@ -19,8 +19,7 @@ struct UrlFault {
     no_scheme,
     scheme_not_allowed,
     no_host,
-    malformed,
-    out_of_memory
+    malformed
   };
   Kind kind;
   std::string_view culprit = {};  // the control character, the scheme, or a sentence on the cause

@@ -119,7 +119,7 @@ def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster)
     [package] = tmp_path.glob(f"{name}_{version}_*.deb")
 
     depends = run("dpkg-deb", "--field", package, "Depends")
-    for needed in [f"postgresql-{installation.major}", "libcsv3", "libcurl", "libssl3"]:
+    for needed in [f"postgresql-{installation.major}", "libcsv3", "libssl3"]:
         assert needed in depends
     run("apt-get", "install", "--simulate", package)
 

@@ -47,12 +47,10 @@ const char* join(std::span<const std::string_view> words) {
       ereport(ERROR, errcode(invalid), errmsg("%s has no host: \"%s\"", subject, excerpt(url)),
               errhint("A web address starts like \"https://example.com\"."));
     case Kind::malformed:
-      ereport(ERROR, errcode(invalid), errmsg("%s is malformed: \"%s\"", subject, excerpt(url)),
-              errdetail("%s.", excerpt(fault.culprit)));
-    case Kind::out_of_memory:
       break;
   }
-  ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
+  ereport(ERROR, errcode(invalid), errmsg("%s is malformed: \"%s\"", subject, excerpt(url)),
+          errdetail("%s.", excerpt(fault.culprit)));
 }
 
 [[noreturn]] void report_alphabet(const AlphabetFault& fault, std::string_view specification) {
