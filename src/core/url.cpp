@@ -1,8 +1,5 @@
 #include "core/url.h"
 
-#include <array>
-#include <cstring>
-
 #include "core/url_host.h"
 #include "core/url_parts.h"
 
@@ -11,21 +8,7 @@ namespace {
 
 using Kind = UrlFault::Kind;
 
-// Eight bytes at a time. Any other byte sets a top bit: its own, or one that it carries into.
-bool is_printable_ascii(std::string_view text) {
-  constexpr uint64_t kEach = 0x0101'0101'0101'0101;
-  uint64_t faults = 0;
-  for (; text.size() >= sizeof faults; text.remove_prefix(sizeof faults)) {
-    uint64_t bytes = 0;
-    std::memcpy(&bytes, text.data(), sizeof bytes);
-    faults |= bytes | (bytes + kEach) | (bytes - kEach * ' ');
-  }
-  for (const char c : text) faults |= to_byte(c) | (to_byte(c) + 1U) | (to_byte(c) - 0x20U);
-  return (faults & kEach * 0x80) == 0;
-}
-
 std::string_view find_control_character(std::string_view url, Encoding encoding) {
-  if (is_printable_ascii(url)) return {};
   for (size_t i = 0; i < url.size(); ++i) {
     const size_t size = control_character_at({&url[i], url.size() - i}, encoding);
     if (size > 0) return url.substr(i, size);
@@ -56,10 +39,9 @@ bool ends_like_web_scheme(std::string_view host) {
 }
 
 // By the grammar, "http://https://example.com" has the host "https", an empty port and a path.
-bool has_second_scheme(const UrlParts& parts) {
+bool has_second_scheme(const UrlParts& parts, const AuthorityParts& authority) {
   const bool has_two_slashes = parts.rest.starts_with("//");
   if (!has_two_slashes && !parts.authority.ends_with(':')) return false;
-  const AuthorityParts authority = split_authority(parts.authority);
   if (!authority.port.empty()) return false;
   const bool is_one_word =
       is_scheme(authority.host) && authority.host.find('.') == std::string_view::npos;
@@ -75,41 +57,18 @@ Complaint find_user_fault(std::string_view user) {
   return std::nullopt;
 }
 
-// Links tend to come in runs to one site, whose origin then needs checking only once.
-class LastGoodOrigin {
- public:
-  bool is(std::string_view origin, Encoding encoding) const {
-    return encoding == encoding_ && origin == std::string_view(text_.data(), size_);
+// Once control characters are ruled out, any path will do, so only this part is judged.
+std::optional<UrlFault> find_authority_fault(const UrlParts& url, Encoding encoding) {
+  const AuthorityParts parts = split_authority(url.authority);
+  if (has_second_scheme(url, parts)) {
+    return UrlFault{Kind::malformed, "There is a second scheme where the host should be"};
   }
-
-  void remember(std::string_view origin, Encoding encoding) {
-    if (origin.size() > text_.size()) return;
-    size_ = origin.copy(text_.data(), text_.size());
-    encoding_ = encoding;
-  }
-
- private:
-  std::array<char, 320> text_{};
-  size_t size_ = 0;
-  Encoding encoding_ = Encoding::utf8;
-};
-
-// The origin is all that precedes the path. Once control characters are ruled out, any path will
-// do.
-std::optional<UrlFault> find_origin_fault(std::string_view origin, std::string_view authority,
-                                          Encoding encoding) {
-  static LastGoodOrigin last_good;
-  if (last_good.is(origin, encoding)) return std::nullopt;
-
   // This covers "https:/page", which a browser would follow on the shortener's own host.
-  const AuthorityParts parts = split_authority(authority);
   if (parts.host.empty()) return UrlFault{Kind::no_host};
   Complaint complaint = find_user_fault(parts.user);
   if (!complaint) complaint = find_host_fault(parts.host, encoding);
   if (!complaint) complaint = find_port_fault(parts.port);
   if (complaint) return UrlFault{Kind::malformed, *complaint};
-
-  last_good.remember(origin, encoding);
   return std::nullopt;
 }
 
@@ -133,13 +92,7 @@ std::optional<UrlFault> find_url_fault(std::string_view url,
     if (is_host_and_port(parts)) return UrlFault{Kind::no_scheme};
     return UrlFault{Kind::scheme_not_allowed, parts.scheme};
   }
-  if (!is_web_scheme(parts.scheme)) return std::nullopt;
-
-  if (has_second_scheme(parts)) {
-    return UrlFault{Kind::malformed, "There is a second scheme where the host should be"};
-  }
-  return find_origin_fault(url.substr(0, url.size() - parts.rest.size()), parts.authority,
-                           encoding);
+  return is_web_scheme(parts.scheme) ? find_authority_fault(parts, encoding) : std::nullopt;
 }
 
 }  // namespace shortcode

@@ -28,7 +28,7 @@ std::optional<uint32_t> parse_number(std::string_view digits, int base) {
 }
 
 // Gives UTF-8, which is what percent escapes hold in any encoding.
-unsigned char take_byte(std::string_view& text, Encoding encoding) {
+inline unsigned char take_byte(std::string_view& text, Encoding encoding) {
   if (text.front() == '%' && text.size() >= 3) {
     if (const auto escaped = parse_number(text.substr(1, 2), 16)) {
       text.remove_prefix(3);

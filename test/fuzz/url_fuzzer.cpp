@@ -64,8 +64,6 @@ void check_url(std::string_view input) {
     const std::string_view url = trim_space(input, encoding);
     REQUIRE(trim_space(url, encoding) == url);
     const auto fault = find_url_fault(url, kSchemes, encoding);
-    // The second time, the origin may be a remembered one.
-    REQUIRE(find_url_fault(url, kSchemes, encoding).has_value() == fault.has_value());
     if (!fault) {
       check_accepted(url, encoding);
     } else if (fault->kind != UrlFault::Kind::malformed) {

@@ -200,22 +200,19 @@ TEST(Url, PortsAreFrom1To65535) {
                         "https://a::", "https://[::1]:x"});
 }
 
-TEST(Url, AnOriginThatPassedExcusesNothingElse) {
-  const auto after = [](std::string_view good, std::string_view bad) {
+TEST(Url, OneCharacterCanSpoilAnOrigin) {
+  for (const auto& [good, bad] : {std::pair{"https://https/a", "https://https//a"},
+                                  {"https://ftp:/a", "https://ftp://a"},
+                                  {"https://a.", "https://a.."},
+                                  {"https://a:01", "https://a:0"}}) {
     EXPECT_FALSE(fault_of(good)) << good;
     EXPECT_TRUE(fault_of(bad)) << bad;
-    EXPECT_TRUE(fault_of(bad)) << bad;
-  };
-  after("https://https/a", "https://https//a");
-  after("https://ftp:/a", "https://ftp://a");
-  after("https://a/", "https://a/\n");
-  after("https://a.", "https://a..");
-  after("https://a:01", "https://a:0");
+  }
+}
 
+TEST(Url, AHostMustBeUtf8OnlyInThatEncoding) {
   EXPECT_FALSE(find_url_fault("https://\xe9", kSchemes, Encoding::other));
   EXPECT_TRUE(fault_of("https://\xe9"));
-  EXPECT_FALSE(fault_of("https://a"));
-  EXPECT_TRUE(find_url_fault("https://a", {}, Encoding::utf8));
 }
 
 }  // namespace
