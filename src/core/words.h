@@ -23,19 +23,16 @@ class WordList {
   [[nodiscard]] std::optional<size_t> find_fragment_end(std::string_view code) const;
 
  private:
-  static constexpr size_t kFilterBits = 15;
-  using Filter = std::bitset<1U << kFilterBits>;
+  static constexpr size_t kEndingSize = 3;
 
-  static size_t hash_of(uint64_t tail, size_t size);
-  [[nodiscard]] bool search(std::string_view text) const;
-  [[nodiscard]] bool ends_in_word(std::string_view text, uint64_t tail) const;
+  [[nodiscard]] size_t ending_of(std::string_view text) const;
 
   std::span<std::string_view> words_;
   size_t shortest_ = SIZE_MAX;
   size_t longest_ = 0;
-  uint64_t ending_mask_ = 0;
-  Filter endings_;  // the words' last three characters, which rule out most places in a code
-  Filter hashes_;   // of whole words, which rule out most of the rest with no search
+
+  // The words' last characters, five bits each. They spare most places in a code the searches.
+  std::bitset<1U << (5 * kEndingSize)> endings_;
 };
 
 }  // namespace shortcode

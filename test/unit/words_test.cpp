@@ -33,7 +33,7 @@ TEST(Words, TheEarliestEndWinsOverTheEarliestStart) {
 TEST(Words, AgreeWithPlainSearch) {
   Dice dice;
   for (int i = 0; i < 300; ++i) {
-    // q and 1 look the same to the filters.
+    // q and 1 look the same to the filter.
     std::vector<std::string> texts(dice.between(1, 8));
     for (std::string& text : texts) text = dice.text("aq1_", 1 + i % 4, 5);
     std::vector<std::string_view> words(texts.begin(), texts.end());
