@@ -37,7 +37,7 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
   const bool may_wait = !writer.takes_fast_path();
   const OnConflict best = writer.best_skip(first);
   const bool can_skip = best == OnConflict::skip_code_or_url;
-  const bool skips_freely = can_skip && writer.traits.skips_freely;
+  const bool skips_freely = can_skip && !may_wait && writer.traits.skips_freely;
 
   bool skips = false;
   if (last_try == LastTry::unexplained) {
@@ -72,7 +72,7 @@ bool may_be_from_a_clash(int sqlstate) {
 ErrorData* try_to_write(Store& store, Items items, const Approach& approach) {
   const auto write = [&] {
     for_each_step(items, approach.rows_per_step, [&](Items step) {
-      if (approach.probes) mark_taken_in_order(store.reader, step);
+      if (approach.probes) mark_taken(store.reader, step);
       const Items free = gather_proposed(step);
       if (!free.empty()) store.writer->insert(free, approach.on_conflict);
     });

@@ -59,14 +59,33 @@ void trust_counter(const Config& config, const Growth& growth, int64_t ticket,
   }
 }
 
-void choose_lengths(const Config& config, Items items) {
+// A setval for each row would slow a large INSERT through the guard by a fifth. So a statement that
+// has had many tickets takes a few ahead, and any that it leaves over count as issued.
+int64_t take_ticket_for_callers_row(Generator& generator, int64_t floor) {
+  constexpr int64_t kRowsPerSpare = 128;
+  constexpr int64_t kMostSpares = 31;
+  SpareTickets& spare = generator.spare_tickets;
+  if (spare.statement != GetCurrentStatementStartTimestamp())
+    spare = {.statement = GetCurrentStatementStartTimestamp()};
+  if (spare.next == spare.end || spare.next < floor) {
+    const int64_t count = 1 + std::min(spare.used / kRowsPerSpare, kMostSpares);
+    spare.next = take_by_setval(generator.config, count, floor);
+    spare.end = spare.next + count;
+  }
+  ++spare.used;
+  return spare.next++;
+}
+
+void choose_lengths(Generator& generator, Items items) {
+  const Config& config = generator.config;
   int crowded = 0;
   for (Item* item : items) crowded = std::max(crowded, review_length(config, item->attempts));
   items = gather(items, [](const Item& item) { return item.attempts.length == 0; });
   if (items.empty()) return;
 
-  int64_t ticket =
-      take_tickets(config, items, crowded > 0 ? first_ticket_past(config, crowded) : 0);
+  const int64_t floor = crowded > 0 ? first_ticket_past(config, crowded) : 0;
+  int64_t ticket = items[0]->is_inserted_by_caller ? take_ticket_for_callers_row(generator, floor)
+                                                   : take_tickets(config, items, floor);
   Band band{};
   for (Item* item : items) {
     const Tally tally = tally_at(config, ticket++);
@@ -136,7 +155,7 @@ void propose(Generator& generator, Items items, Spell spell) {
   for_each_scope(generator.store.table, crowded_out, [&](Items run) { sweep(generator, run); });
 
   const Items others = items.subspan(crowded_out.size());
-  choose_lengths(config, others);
+  choose_lengths(generator, others);
   for (Item* item : others) {
     CHECK_FOR_INTERRUPTS();
     write_candidate(config, *item, item->attempts.length,

@@ -9,6 +9,13 @@ namespace shortcode {
 
 struct Strategy;
 
+struct SpareTickets {
+  TimestampTz statement = 0;  // when the statement that took them began
+  int64_t used = 0;
+  int64_t next = 0;
+  int64_t end = 0;
+};
+
 // All that a strategy sees of a space, and what this backend remembers for it.
 struct Generator {
   const Strategy& strategy;
@@ -21,6 +28,7 @@ struct Generator {
 
   bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
   PoolCursor pool_cursor{};
+  SpareTickets spare_tickets{};
   std::span<uint32_t> sweep_order{};
 };
 

@@ -54,6 +54,8 @@ int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
   return ticket;
 }
 
+}  // namespace
+
 int64_t take_by_setval(const Config& config, int64_t count, int64_t floor) {
   return with_counter_lock(config, ExclusiveLock, [&] {
     const int64_t first = std::max(read_next_ticket(config.sequence), floor);
@@ -65,8 +67,6 @@ int64_t take_by_setval(const Config& config, int64_t count, int64_t floor) {
     return first;
   });
 }
-
-}  // namespace
 
 FormData_pg_sequence options_of_counter(const Config& config) {
   HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(config.sequence));

@@ -15,6 +15,9 @@ FormData_pg_sequence options_of_counter(const Config& config);
 // Takes one ticket for each item, all in a row and none below `floor`, and returns the first.
 int64_t take_tickets(const Config& config, Items items, int64_t floor = 0);
 
+// The same for any count, always leaving lastval() alone.
+int64_t take_by_setval(const Config& config, int64_t count, int64_t floor);
+
 // The ticket that would come next.
 int64_t peek_ticket(const Config& config);
 

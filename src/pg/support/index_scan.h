@@ -59,8 +59,17 @@ class IndexScan {
     return is_null ? std::nullopt : std::optional(key);
   }
 
-  // Before the first seek, for next_key.
-  void want_keys() { scan_->xs_want_itup = true; }
+  // Starts next_key at that value. Returns false if the index is not in ascending order.
+  bool seek_keys_from(Datum first) {
+    const Oid type = index_->rd_opcintype[0];
+    const Oid at_least =
+        get_opfamily_member(index_->rd_opfamily[0], type, type, BTGreaterEqualStrategyNumber);
+    ScanKeyData key;
+    ScanKeyInit(&key, 1, BTGreaterEqualStrategyNumber, get_opcode(at_least), first);
+    scan_->xs_want_itup = true;
+    seek({&key, 1});
+    return index_->rd_indoption[0] == 0;
+  }
 
   // Valid until the next step.
   [[nodiscard]] NullableDatum column(AttrNumber number) const {

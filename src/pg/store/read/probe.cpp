@@ -5,10 +5,6 @@
 #include "pg/support/index_scan.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <storage/bufmgr.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -88,55 +84,53 @@ void probe_by_query(Reader& reader, Items items) {
   }
 }
 
-// Walks the index beside the items, and gives those whose codes it has an entry for. Where they are
-// close together that beats a descent for each.
-Items find_by_walking(const Table& table, Items items) {
+// Walks the index beside the sorted items, which beats a descent for each while they are close
+// together. Returns the items that it could not rule out.
+Items narrow_by_walking(const Table& table, Items items) {
+  constexpr size_t kEntriesPerDescent = 32;
   Relation relation = table_open(table.id, NoLock);
-  IndexScan scan(relation, table.code_key.index, SnapshotAny, 0);
-  scan.want_keys();
-  scan.seek({});
-  const Items found = allocate<Item*>(items.size());
+  IndexScan scan(relation, table.code_key.index, SnapshotAny, 1);
+  const Items doubtful = copy_of<Item*>(items);
   size_t count = 0;
-  std::optional<Datum> key = scan.next_key();
-  for (size_t i = 0; key && i < items.size(); ++i) {
-    int order = 0;
-    while (key && (order = compare_codes(view_of(*key), items[i]->code)) < 0) key = scan.next_key();
-    if (key && order == 0) found[count++] = items[i];
+  size_t passed = 0;
+  if (scan.seek_keys_from(text_of(items[0]->code))) {
+    std::optional<Datum> key = scan.next_key();
+    for (size_t entries = 0;
+         passed < items.size() && entries < kEntriesPerDescent * (passed + 2);) {
+      const int order = key ? compare_codes(view_of(*key), items[passed]->code) : 1;
+      if (order == 0) doubtful[count++] = items[passed];
+      if (order < 0) key = scan.next_key();
+      ++(order < 0 ? entries : passed);
+    }
   }
   scan.end();
   table_close(relation, NoLock);
-  return found.first(count);
+  return {doubtful.begin(), std::ranges::copy(items.subspan(passed), doubtful.begin() + count).out};
 }
 
-bool is_worth_walking(const Table& table, size_t items) {
-  constexpr size_t kItemsPerPage = 16;
-  if (items < kItemsPerPage || table.is_remote || table.is_partitioned || table.has_text_codes() ||
-      table.scope)
-    return false;
-  Relation index = index_open(table.code_key.index, AccessShareLock);
-  const bool is_ascending = index->rd_indoption[0] == 0;
-  const size_t pages = RelationGetNumberOfBlocks(index);
-  index_close(index, AccessShareLock);
-  return is_ascending && items >= pages * kItemsPerPage;
+bool is_worth_walking(const Table& table, Items items) {
+  constexpr size_t kLeastItems = 16;
+  const auto precedes = [&](auto a, auto b) { return table.precedes(a, b); };
+  return items.size() >= kLeastItems && !table.is_partitioned && !table.has_text_codes() &&
+         !table.scope && std::ranges::is_sorted(items, precedes, &Item::code);
 }
 
 }  // namespace
 
 TransactionId mark_taken(Reader& reader, Items items) {
+  const Table& table = reader.table;
   TransactionId holder = InvalidTransactionId;
   for_each_step(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
-      if (!reader.table.is_remote) return probe_locally(reader.table, step, holder);
-      for_each_scope(reader.table, copy_of<Item*>(step),
-                     [&](Items alike) { probe_by_query(reader, alike); });
+      if (table.is_remote) {
+        return for_each_scope(table, copy_of<Item*>(step),
+                              [&](Items alike) { probe_by_query(reader, alike); });
+      }
+      probe_locally(table, is_worth_walking(table, step) ? narrow_by_walking(table, step) : step,
+                    holder);
     });
   });
   return holder;
-}
-
-void mark_taken_in_order(Reader& reader, Items items) {
-  const bool walks = is_worth_walking(reader.table, items.size());
-  mark_taken(reader, walks ? find_by_walking(reader.table, items) : items);
 }
 
 bool is_taken(Reader& reader, const Key& key) {

@@ -11,9 +11,6 @@ namespace shortcode {
 // candidates, if any.
 TransactionId mark_taken(Reader& reader, Items items);
 
-// The same, for items in the order of their codes.
-void mark_taken_in_order(Reader& reader, Items items);
-
 bool is_taken(Reader& reader, const Key& key);
 
 }  // namespace shortcode

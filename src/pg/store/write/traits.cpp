@@ -46,7 +46,6 @@ void note_trigger(const Trigger& trigger, WriteTraits& traits) {
   const bool is_after_row = is_for_rows && TRIGGER_FOR_AFTER(trigger.tgtype);
   traits.needs_statement |= !is_after_row || trigger.tgnewtable != nullptr;
   traits.may_change_codes |= is_for_rows && !is_after_row;
-  traits.skips_freely &= is_after_row;
   traits.has_deferrable_trigger |= trigger.tgdeferrable;
 }
 
@@ -82,7 +81,7 @@ void note_part(Relation part, const Table& table, WriteTraits& traits) {
 WriteTraits write_traits_of(const Table& table) {
   WriteTraits traits;
   traits.needs_statement = table.is_remote || table.has_row_security;
-  traits.skips_freely = !table.is_remote;
+  traits.skips_freely = true;
   // For that clause Citus locks a replicated shard exclusively, which deadlocks with plain inserts.
   traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;
   with_scratch_memory(

@@ -16,7 +16,8 @@ struct WriteTraits {
   // A volatile default or check may read the table, and must see the rows before its own.
   bool runs_volatile_code = false;
 
-  // A row that is skipped leaves nothing to undo, and a clash breaks no other constraint.
+  // On the fast path, a row that is skipped leaves nothing to undo, and a clash breaks no other
+  // constraint.
   bool skips_freely = false;
 
   bool takes_on_conflict = false;
