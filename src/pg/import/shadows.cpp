@@ -4,6 +4,10 @@
 #include "pg/issue/refusals.h"
 #include "pg/space/resolve.h"
 
+extern "C" {
+#include <utils/sortsupport.h>
+}
+
 namespace shortcode {
 namespace {
 
@@ -29,6 +33,10 @@ void refuse_for_rival(const Space& space, const FileLinks& links, Item& item, co
   });
 }
 
+Key stored_key(const Item* item) {
+  return {.code = item->result().code, .row = item->row};
+}
+
 // The links that are in the table under a code, whether this file put them there or found them.
 class Holders {
  public:
@@ -36,20 +44,48 @@ class Holders {
       : table_(table), items_(gather(pointers_to(items), [](const Item& item) {
           return item.state != State::refused;
         })) {
-    std::ranges::sort(items_, {}, [](const Item* item) { return item->result().code; });
+    if (table.scope) {
+      // The index's own order, since equal scopes can differ in their bytes, as citext's do.
+      const KeyPart& part =
+          *std::ranges::find(table.code_key.parts, KeyPart::Role::tenant, &KeyPart::role);
+      scope_order_.ssup_cxt = CurrentMemoryContext;
+      scope_order_.ssup_collation = part.collation;
+      PrepareSortSupportFromOrderingOp(get_ordering_op_for_equality_op(part.equality, true),
+                                       &scope_order_);
+    }
+    std::ranges::sort(items_, [&](const Item* a, const Item* b) {
+      const int order = compare(stored_key(a), stored_key(b));
+      return std::tuple(order, a->state != State::assigned, a) <
+             std::tuple(0, b->state != State::assigned, b);
+    });
   }
 
-  [[nodiscard]] Items of(std::string_view code, const Row& in_scope) const {
-    const auto stored_code = [](const Item* item) { return item->result().code; };
-    const Items equal(std::ranges::lower_bound(items_, code, {}, stored_code),
-                      std::ranges::upper_bound(items_, code, {}, stored_code));
-    return gather(equal,
-                  [&](const Item& item) { return have_same_scope(table_, *item.row, in_scope); });
+  // One that this file stored comes first.
+  [[nodiscard]] Items of(const Key& key) {
+    const auto precedes = [&](const Key& a, const Key& b) { return compare(a, b) < 0; };
+    return std::ranges::equal_range(items_, key, precedes, stored_key);
   }
 
  private:
+  int compare(const Key& a, const Key& b) {
+    CHECK_FOR_INTERRUPTS();
+    if (!table_.scope || a.code != b.code) return a.code.compare(b.code);
+    const NullableDatum first = scope_of(*a.row);
+    const NullableDatum second = scope_of(*b.row);
+    return ApplySortComparator(first.value, first.isnull, second.value, second.isnull,
+                               &scope_order_);
+  }
+
+  NullableDatum scope_of(const Row& row) {
+    if (const auto given = row.value_of(table_.scope.number)) return *given;
+    if (!default_scope_) default_scope_ = value_in_row(table_, row, table_.scope);
+    return *default_scope_;
+  }
+
   const Table& table_;
   Items items_;
+  SortSupportData scope_order_{};
+  std::optional<NullableDatum> default_scope_;
 };
 
 }  // namespace
@@ -69,18 +105,21 @@ bool refuse_shadowing_links(Space& space, const FileLinks& links) {
       if (!found || !found->has_url || found->link.url == item->url) return;
       MemoryContextSwitchTo(caller);
       if (!holders) holders.emplace(space.table(), links.items);
-      const Items rivals = holders->of(found->link.code, *item->row);
-      const auto stored = std::ranges::find(rivals, State::assigned, &Item::state);
-      if (stored == rivals.end()) return refuse_as_taken(*item, &*found);
+      const Items rivals = holders->of({.code = found->link.code, .row = item->row});
+      if (rivals.empty() || rivals[0]->state != State::assigned)
+        return refuse_as_taken(*item, &*found);
 
-      refuse_for_rival(space, links, *item, **stored);
+      refuse_for_rival(space, links, *item, *rivals[0]);
       if (victims.empty()) victims = allocate<const Item*>(links.items.size());
-      for (const Item* rival : rivals) victims[rival - links.items.data()] = item;
+      victims[rivals[0] - links.items.data()] = item;
     });
   }
   for (size_t i = 0; i < victims.size(); ++i) {
-    CHECK_FOR_INTERRUPTS();
-    if (victims[i] != nullptr) refuse_for_rival(space, links, links.items[i], *victims[i]);
+    if (victims[i] == nullptr) continue;
+    for (Item* rival : holders->of(stored_key(&links.items[i]))) {
+      CHECK_FOR_INTERRUPTS();
+      refuse_for_rival(space, links, *rival, *victims[i]);
+    }
   }
   return victims.empty();
 }
