@@ -69,12 +69,12 @@ std::span<const KnownHeader> known_headers() {
   return kHeaders;
 }
 
-bool is_same_header(std::string_view a, std::string_view b) {
+int compare_headers(std::string_view a, std::string_view b) {
   for (;; a.remove_prefix(1), b.remove_prefix(1)) {
     while (!a.empty() && !counts_in_header(a[0])) a.remove_prefix(1);
     while (!b.empty() && !counts_in_header(b[0])) b.remove_prefix(1);
-    if (a.empty() || b.empty()) return a.empty() && b.empty();
-    if (to_lower(a[0]) != to_lower(b[0])) return false;
+    if (a.empty() || b.empty()) return a.compare(b);
+    if (const int order = to_lower(a[0]) - to_lower(b[0])) return order;
   }
 }
 

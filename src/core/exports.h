@@ -26,8 +26,11 @@ struct KnownHeader {
 // Where a file has two that would do, the earlier one here is meant.
 std::span<const KnownHeader> known_headers();
 
-// Ignores ASCII case, white space and punctuation.
-bool is_same_header(std::string_view a, std::string_view b);
+// These ignore ASCII case, white space and punctuation.
+int compare_headers(std::string_view a, std::string_view b);
+inline bool is_same_header(std::string_view a, std::string_view b) {
+  return compare_headers(a, b) == 0;
+}
 
 struct ShortLink {
   std::string_view host;  // empty if the cell has none

@@ -25,6 +25,7 @@ TEST(Exports, NoHeaderHasTwoRoles) {
   for (const KnownHeader& a : known_headers()) {
     for (const KnownHeader& b : known_headers())
       EXPECT_EQ(is_same_header(a.name, b.name), &a == &b);
+    EXPECT_EQ(compare_headers(a.name, b.name) < 0, compare_headers(b.name, a.name) > 0);
   }
 }
 

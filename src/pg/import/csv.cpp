@@ -35,7 +35,7 @@ class Parser {
 
   // Gives false if strict rules are broken.
   bool feed(std::string_view text) {
-    fed_ = text;
+    unread_ = text;
     return csv_parse(&state_, text.data(), text.size(), add_cell, end_row, this) == text.size();
   }
 
@@ -57,13 +57,16 @@ class Parser {
   static void add_cell(void* bytes, size_t size, void* parser) {
     auto& self = *static_cast<Parser*>(parser);
     if (self.count_ == kMaxCells) return;
-    const std::string_view cell = size == 0 ? "" : trim_cell({static_cast<char*>(bytes), size});
+    self.cells_[self.count_++] = trim_cell(self.keep({static_cast<char*>(bytes), size}));
+  }
 
-    // Most cells stand in the line as they are, and need no copy.
-    const void* found = memmem(self.fed_.data(), self.fed_.size(), cell.data(), cell.size());
-    self.cells_[self.count_++] =
-        found != nullptr ? std::string_view(static_cast<const char*>(found), cell.size())
-                         : copy_of(cell);
+  // Most cells stand in the line as they are, just after the one before, and need no copy.
+  std::string_view keep(std::string_view cell) {
+    const size_t quote = unread_.starts_with('"') ? 1 : 0;
+    const std::string_view in_line = unread_.substr(quote, cell.size());
+    const size_t quotes = quote == 0 ? 0 : 2 + std::ranges::count(cell, '"');
+    unread_.remove_prefix(std::min(cell.size() + quotes + 1, unread_.size()));
+    return in_line == cell ? in_line : copy_of(cell);
   }
 
   static void end_row(int /*ending*/, void* parser) {
@@ -71,7 +74,7 @@ class Parser {
   }
 
   csv_parser state_{};
-  std::string_view fed_;
+  std::string_view unread_;
   std::span<std::string_view> cells_ = allocate<std::string_view>(kMaxCells);
   size_t count_ = 0;
   bool has_row_ = false;

@@ -1,5 +1,7 @@
 #include "pg/import/header.h"
 
+#include <bitset>
+
 #include "pg/support/json.h"
 #include "pg/support/text.h"
 
@@ -30,16 +32,16 @@ Mappings read_mappings(const Table& table, NullableDatum columns) {
   if (!JB_ROOT_IS_OBJECT(object) || JB_ROOT_COUNT(object) > MaxHeapAttributeNumber) refuse();
   const auto mappings = allocate<Mapping>(JB_ROOT_COUNT(object));
   auto next = mappings.begin();
+  std::bitset<MaxHeapAttributeNumber + 1> is_mapped;
   for_each_member(&object->root, [&](std::string_view header, const JsonbValue& value) {
     if (value.type != jbvString && value.type != jbvNull) refuse();
     const Column column =
         value.type == jbvNull ? Column{} : require_column(table.id, string_in(value));
-    if (column && std::ranges::any_of(mappings, [&](const Mapping& m) {
-          return m.column.number == column.number;
-        })) {
+    if (column && is_mapped[column.number]) {
       ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
               errmsg("columns maps two headers to column \"%s\"", column.name));
     }
+    is_mapped[column.number] = true;
     *next++ = {header, column};
   });
   return mappings;
@@ -59,7 +61,11 @@ const char* list_of(Names names) {
 class Candidate {
  public:
   Candidate(const Table& table, Mappings mappings, Names names)
-      : table_(table), mappings_(mappings), names_(names), is_used_(allocate<bool>(names.size())) {
+      : table_(table), mappings_(mappings), names_(names) {
+    std::iota(by_name_.begin(), by_name_.end(), 0);
+    std::ranges::sort(by_name_, [&](size_t a, size_t b) {
+      return std::pair(exports::compare_headers(names[a], names[b]), a) < std::pair(0, b);
+    });
     for (const Mapping& mapping : mappings) {
       if (const Cell cell = find(mapping.header)) is_used_[*cell] = true;
     }
@@ -90,10 +96,16 @@ class Candidate {
   }
 
  private:
+  // From left to right.
+  [[nodiscard]] std::span<size_t> find_all(std::string_view header) const {
+    const auto precedes = [](auto a, auto b) { return exports::compare_headers(a, b) < 0; };
+    return std::ranges::equal_range(by_name_, header, precedes,
+                                    [&](size_t i) { return names_[i]; });
+  }
+
   [[nodiscard]] Cell find(std::string_view header) const {
-    const auto found = std::ranges::find_if(
-        names_, [&](auto name) { return exports::is_same_header(name, header); });
-    return found == names_.end() ? Cell{} : Cell(found - names_.begin());
+    const std::span<size_t> cells = find_all(header);
+    return cells.empty() ? Cell{} : cells[0];
   }
 
   // A header that `columns` names has lost its usual meaning, unless `even_if_used`.
@@ -126,8 +138,7 @@ class Candidate {
 
   Cell use(Cell cell) {
     if (!cell) return cell;
-    const auto is_twin = [&](auto name) { return exports::is_same_header(name, names_[*cell]); };
-    if (std::ranges::count_if(names_, is_twin) > 1) {
+    if (find_all(names_[*cell]).size() > 1) {
       ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
               errmsg("the header has \"%s\" twice", excerpt(names_[*cell])),
               errhint("Rename or remove one of them."));
@@ -184,7 +195,8 @@ class Candidate {
   const Table& table_;
   Mappings mappings_;
   Names names_;
-  std::span<bool> is_used_;
+  std::span<size_t> by_name_ = allocate<size_t>(names_.size());
+  std::span<bool> is_used_ = allocate<bool>(names_.size());
 };
 
 void refuse_other_formats(std::string_view file) {

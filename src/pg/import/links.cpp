@@ -35,6 +35,11 @@ std::string_view lowered(std::string_view host) {
   return {lower.data(), lower.size()};
 }
 
+size_t count_to_last_filled(std::span<const std::string_view> cells) {
+  while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+  return cells.size();
+}
+
 class LinkReader {
  public:
   LinkReader(const Header& header, const Table& table, NullableDatum date_format)
@@ -113,16 +118,10 @@ class LinkReader {
   }
 
   void check_shape(Item& item) const {
-    const auto last_filled = [](std::span<const std::string_view> cells) {
-      size_t count = cells.size();
-      while (count > 0 && cells[count - 1].empty()) --count;
-      return count;
-    };
-    const size_t expected = last_filled(header_.names);
-    if (row_.cells.size() < expected || last_filled(row_.cells) > header_.names.size()) {
+    if (row_.cells.size() < width_ || count_to_last_filled(row_.cells) > header_.names.size()) {
       refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
         return psprintf("the row has too %s cells: %zu, where the header has %zu",
-                        row_.cells.size() < expected ? "few" : "many", row_.cells.size(), expected);
+                        row_.cells.size() < width_ ? "few" : "many", row_.cells.size(), width_);
       });
     } else if (header_.has_codes() && item.code.empty()) {
       item.refuse({ERRCODE_INVALID_TEXT_REPRESENTATION, "the row has an empty code"});
@@ -171,6 +170,7 @@ class LinkReader {
   const Table& table_;
   NullableDatum date_format_;
   RowKeeper rows_;
+  size_t width_ = count_to_last_filled(header_.names);
   FileLinks links_;
   size_t count_ = 0;
   CsvRow row_{};
