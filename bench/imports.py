@@ -5,7 +5,6 @@ from functools import partial
 
 from measure import Bench, as_duration, print_header, print_row
 from psycopg import sql
-from scale import peak_megabytes
 from workloads import MILLION
 
 EMPTY = "TRUNCATE imported RESTART IDENTITY"
@@ -68,7 +67,8 @@ def print_memory(bench: Bench, file: str) -> None:
     stored = f"INSERT INTO import_file VALUES (pg_read_file({file})) RETURNING octet_length(csv)"
     [(byte_count,)] = bench.connection.execute(stored.encode()).fetchall()
     empty_table(bench)
-    peak = peak_megabytes(bench, import_call("(SELECT csv FROM import_file)"))
+    with bench.another() as fresh:
+        peak = fresh.peak_megabytes(import_call("(SELECT csv FROM import_file)"))
     size = byte_count / 2**20
     print_row(
         "peak memory, a million lines", f"{peak - size:.0f} MB beyond its input of {size:.0f} MB"

@@ -60,6 +60,29 @@ class Bench:
         self.run(sql)
         return time.perf_counter() - start
 
+    def cpu_clock(self) -> float:
+        """The backend's microseconds on a processor, which other programs hardly disturb."""
+        schedule = Path(f"/proc/{self.connection.info.backend_pid}/schedstat")
+        return int(schedule.read_text().split()[0]) / 1000
+
+    def cpu_microseconds(self, sql: str) -> float:
+        before = self.cpu_clock()
+        self.run(sql)
+        return self.cpu_clock() - before
+
+    def peak_megabytes(self, sql: str) -> float:
+        """The most private memory that the backend holds while it runs the statement."""
+        client = self.connection.pgconn
+        client.send_query(sql.encode())
+        peak = 0.0
+        while client.is_busy():
+            peak = max(peak, private_megabytes(self.connection))
+            client.consume_input()
+        while result := client.get_result():
+            if result.error_message:
+                raise SystemExit(result.error_message.decode())
+        return peak
+
     def pgbench(self, script: str, before: str | None = None, first: int = 0) -> float:
         """Two clients, prepared. The script has `n`, which no other transaction of the run has."""
         if before:

@@ -3,7 +3,7 @@
 import itertools
 from functools import partial
 
-from measure import Bench, as_duration, print_header, print_row, private_megabytes
+from measure import Bench, as_duration, print_header, print_row
 from statements import INSERT_LINK, empty
 from workloads import MILLION, as_script
 
@@ -33,26 +33,12 @@ def cost_over_floor(bench: Bench, before: str | None) -> float:
     return times["ours"] / times["floor"]
 
 
-def peak_megabytes(bench: Bench, function_call: str) -> float:
-    """The most private memory that a new backend holds while it runs the statement."""
-    with bench.another() as fresh:
-        connection = fresh.connection
-        connection.pgconn.send_query(function_call.encode())
-        peak = 0.0
-        while connection.pgconn.is_busy():
-            peak = max(peak, private_megabytes(connection))
-            connection.pgconn.consume_input()
-        while result := connection.pgconn.get_result():
-            if result.error_message:
-                raise SystemExit(result.error_message.decode())
-    return peak
-
-
 def measure_scale(bench: Bench) -> None:
     print_header("at scale", "result")
     bench.run(EMPTY_ALL)
     for_input = bench.value(f"SELECT pg_column_size({urls(MILLION)})") / 2**20
-    for_call = peak_megabytes(bench, bulk_insert(MILLION))
+    with bench.another() as fresh:
+        for_call = fresh.peak_megabytes(bulk_insert(MILLION))
     print_row(
         "peak memory of `insert_links`, a million URLs",
         f"{for_call:.0f} MB, with its input array of {for_input:.0f} MB",
