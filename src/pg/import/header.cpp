@@ -99,8 +99,9 @@ class Candidate {
   // From left to right.
   [[nodiscard]] std::span<size_t> find_all(std::string_view header) const {
     const auto precedes = [](auto a, auto b) { return exports::compare_headers(a, b) < 0; };
-    return std::ranges::equal_range(by_name_, header, precedes,
-                                    [&](size_t i) { return names_[i]; });
+    const auto name = [&](size_t cell) { return names_[cell]; };
+    return {std::ranges::lower_bound(by_name_, header, precedes, name),
+            std::ranges::upper_bound(by_name_, header, precedes, name)};
   }
 
   [[nodiscard]] Cell find(std::string_view header) const {

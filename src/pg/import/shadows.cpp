@@ -63,7 +63,8 @@ class Holders {
   // One that this file stored comes first.
   [[nodiscard]] Items of(const Key& key) {
     const auto precedes = [&](const Key& a, const Key& b) { return compare(a, b) < 0; };
-    return std::ranges::equal_range(items_, key, precedes, stored_key);
+    return {std::ranges::lower_bound(items_, key, precedes, stored_key),
+            std::ranges::upper_bound(items_, key, precedes, stored_key)};
   }
 
  private:
