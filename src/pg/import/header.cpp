@@ -1,7 +1,5 @@
 #include "pg/import/header.h"
 
-#include <bitset>
-
 #include "pg/support/json.h"
 #include "pg/support/text.h"
 
@@ -32,7 +30,7 @@ Mappings read_mappings(const Table& table, NullableDatum columns) {
   if (!JB_ROOT_IS_OBJECT(object) || JB_ROOT_COUNT(object) > MaxHeapAttributeNumber) refuse();
   const auto mappings = allocate<Mapping>(JB_ROOT_COUNT(object));
   auto next = mappings.begin();
-  std::bitset<MaxHeapAttributeNumber + 1> is_mapped;
+  std::array<bool, MaxHeapAttributeNumber + 1> is_mapped{};
   for_each_member(&object->root, [&](std::string_view header, const JsonbValue& value) {
     if (value.type != jbvString && value.type != jbvNull) refuse();
     const Column column =
