@@ -21,11 +21,17 @@ TEST(Exports, HeadersMatchInAnyCaseAndSpacing) {
   }
 }
 
+TEST(Exports, HeadersAreOrderedByWhatCountsInThem) {
+  for (const auto& [first, second] : {std::pair{"_a", "B"}, {"a-", "A 1"}, {"--", "a"}}) {
+    EXPECT_LT(compare_headers(first, second), 0) << first;
+    EXPECT_GT(compare_headers(second, first), 0) << first;
+  }
+}
+
 TEST(Exports, NoHeaderHasTwoRoles) {
   for (const KnownHeader& a : known_headers()) {
     for (const KnownHeader& b : known_headers())
       EXPECT_EQ(is_same_header(a.name, b.name), &a == &b);
-    EXPECT_EQ(compare_headers(a.name, b.name) < 0, compare_headers(b.name, a.name) > 0);
   }
 }
 
