@@ -1,5 +1,6 @@
 #include "core/default_words.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/ascii.h"
@@ -21,77 +22,45 @@ constexpr auto kLettersAndDigits = std::to_array<std::string_view>({
 #include "core/words/digits.inc"
 });
 
-// The ways to write one letter, of which the first is the letter itself.
-struct Glyphs {
-  std::array<char, 4> characters{};
+// Room for the longest word and its NUL.
+using Spelling = std::array<char, 16>;
+
+// Visits every way to write the word with digits for some of its letters, the plain word first.
+template <typename Visit>
+constexpr void for_each_spelling(Spelling word, size_t size, Visit visit) {
+  if (size == 0) {
+    // Digits alone would take codes from PINs and plain counters, where nobody sees a word.
+    if (std::ranges::any_of(word, is_letter)) visit(word);
+    return;
+  }
+  const char letter = word[size - 1];
+  for_each_spelling(word, size - 1, visit);
+  for (const std::string_view pair : kLettersAndDigits) {
+    word[size - 1] = pair[1];
+    if (pair[0] == letter) for_each_spelling(word, size - 1, visit);
+  }
+}
+
+template <typename Visit>
+constexpr size_t visit_blocked(Visit visit) {
   size_t count = 0;
-};
-
-constexpr auto kGlyphs = [] {
-  std::array<Glyphs, 26> all{};
-  const auto add = [&](char letter, char glyph) {
-    Glyphs& glyphs = all[letter - 'a'];
-    glyphs.characters[glyphs.count++] = glyph;
-  };
-  for (char letter = 'a'; letter <= 'z'; ++letter) add(letter, letter);
-  for (const std::string_view pair : kLettersAndDigits) add(pair[0], pair[1]);
-  return all;
-}();
-
-constexpr size_t count_spellings(std::string_view word) {
-  size_t count = 1;
-  for (const char letter : word) count *= kGlyphs[letter - 'a'].count;
+  for (const std::string_view word : kBlockedWords) {
+    Spelling plain{};
+    std::ranges::copy(word, plain.begin());
+    for_each_spelling(plain, word.size(), [&](const Spelling& each) { visit(count++, each); });
+  }
   return count;
 }
 
-// Writes the spelling of that number, from 0, and tells whether it still has a letter.
-constexpr bool spell(std::string_view word, size_t number, char* spelling) {
-  bool has_letter = false;
-  for (const char letter : word) {
-    const Glyphs& glyphs = kGlyphs[letter - 'a'];
-    *spelling = glyphs.characters[number % glyphs.count];
-    has_letter |= !is_digit(*spelling++);
-    number /= glyphs.count;
-  }
-  return has_letter;
-}
-
-constexpr size_t kTextSize = [] {
-  size_t size = 0;
-  for (const std::string_view word : kBlockedWords) {
-    size += count_spellings(word) * (word.size() + 1);
-  }
-  return size;
-}();
-
-// One after another, each ended by a NUL.
-struct Spellings {
-  std::array<char, kTextSize> text{};
-  size_t count = 0;
-};
-
-constexpr Spellings kSpellings = [] {
-  Spellings spellings;
-  char* next = spellings.text.data();
-  for (const std::string_view word : kBlockedWords) {
-    for (size_t number = 0, count = count_spellings(word); number < count; ++number) {
-      // Digits alone would take codes from PINs and plain counters, where nobody sees a word.
-      if (!spell(word, number, next)) continue;
-      next += word.size();
-      *next++ = '\0';
-      ++spellings.count;
-    }
-  }
-  return spellings;
+constexpr auto kSpellings = [] {
+  std::array<Spelling, visit_blocked([](size_t, const Spelling&) {})> all{};
+  visit_blocked([&](size_t position, const Spelling& each) { all[position] = each; });
+  return all;
 }();
 
 constexpr auto kBlocked = [] {
-  std::array<std::string_view, kSpellings.count> entries;
-  const char* next = kSpellings.text.data();
-  for (std::string_view& entry : entries) {
-    entry = next;
-    next += entry.size() + 1;
-  }
+  std::array<std::string_view, kSpellings.size()> entries;
+  std::ranges::transform(kSpellings, entries.begin(), [](const auto& each) { return each.data(); });
   return entries;
 }();
 

@@ -1,4 +1,4 @@
-// PostgreSQL's headers, and what every file needs with them.
+// PostgreSQL's headers, which the builds parse only once, and what every file needs with them.
 #pragma once
 
 // First, because PostgreSQL redefines names that the standard library declares.
@@ -20,31 +20,81 @@ extern "C" {
 #include <postgres.h>
 // The others need that one first.
 #include <access/genam.h>
+#include <access/heapam.h>
 #include <access/htup_details.h>
-#include <access/table.h>
-#include <access/tableam.h>
 #include <access/xact.h>
+#include <access/xlog.h>
+#include <catalog/dependency.h>
+#include <catalog/index.h>
+#include <catalog/indexing.h>
 #include <catalog/namespace.h>
+#include <catalog/partition.h>
+#include <catalog/pg_am.h>
+#include <catalog/pg_authid.h>
+#include <catalog/pg_collation.h>
+#include <catalog/pg_description.h>
+#include <catalog/pg_inherits.h>
 #include <catalog/pg_namespace.h>
+#include <catalog/pg_operator.h>
 #include <catalog/pg_proc.h>
+#include <catalog/pg_sequence.h>
+#include <catalog/pg_statistic.h>
+#include <catalog/pg_trigger.h>
 #include <catalog/pg_type.h>
+#include <commands/comment.h>
+#include <commands/defrem.h>
+#include <commands/sequence.h>
+#include <commands/trigger.h>
+#include <common/hashfn.h>
+#include <common/shortest_dec.h>
 #include <executor/executor.h>
+#include <executor/nodeModifyTable.h>
 #include <executor/spi.h>
-#include <fmgr.h>
+#include <foreign/foreign.h>
 #include <funcapi.h>
+#include <libpq/pqformat.h>
 #include <mb/pg_wchar.h>
 #include <miscadmin.h>
+#include <nodes/makefuncs.h>
+#include <nodes/nodeFuncs.h>
+#include <nodes/supportnodes.h>
+#include <optimizer/optimizer.h>
+#include <parser/parse_coerce.h>
+#include <parser/parse_collate.h>
+#include <partitioning/partbounds.h>
+#include <partitioning/partdesc.h>
+#include <regex/regex.h>
+#include <rewrite/rewriteHandler.h>
+#include <storage/bufmgr.h>
 #include <storage/lmgr.h>
+#include <storage/lock.h>
+#include <storage/proc.h>
+#include <tcop/utility.h>
 #include <utils/acl.h>
 #include <utils/array.h>
 #include <utils/builtins.h>
+#include <utils/datetime.h>
+#include <utils/datum.h>
 #include <utils/fmgroids.h>
+#include <utils/guc.h>
+#include <utils/hsearch.h>
+#include <utils/inval.h>
+#include <utils/json.h>
+#include <utils/jsonb.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
+#include <utils/numeric.h>
+#include <utils/partcache.h>
 #include <utils/rel.h>
+#include <utils/resowner.h>
+#include <utils/selfuncs.h>
 #include <utils/snapmgr.h>
+#include <utils/sortsupport.h>
 #include <utils/syscache.h>
 #include <utils/timestamp.h>
+#include <utils/tuplestore.h>
+#include <utils/typcache.h>
+#include <utils/varlena.h>
 }
 
 #include "pg/versions.h"
@@ -67,6 +117,16 @@ constexpr NullableDatum present(Datum value) {
 
 inline bool is_heap(Relation table) {
   return table->rd_tableam == GetHeapamTableAmRoutine();
+}
+
+// The fixed part of a catalog's row, by its object id.
+template <typename Form>
+Form catalog_row(SysCacheIdentifier cache, Oid id) {
+  HeapTuple row = SearchSysCache1(cache, ObjectIdGetDatum(id));
+  if (row == nullptr) elog(ERROR, "cache lookup failed for object %u", id);
+  const Form form = *reinterpret_cast<Form*>(GETSTRUCT(row));
+  ReleaseSysCache(row);
+  return form;
 }
 
 // For a range-based loop over a List of pointers to T.

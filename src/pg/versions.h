@@ -10,58 +10,6 @@
 
 namespace shortcode {
 
-// What a statement on one table would ask of it, in the form that the executor checks.
-class RangeTable {
- public:
-  // `right` is ACL_SELECT or ACL_INSERT.
-  RangeTable(Oid table, AclMode right) {
-    RangeTblEntry* entry = makeNode(RangeTblEntry);
-    entry->rtekind = RTE_RELATION;
-    entry->relid = table;
-    entry->relkind = RELKIND_RELATION;
-    entry->rellockmode = right == ACL_INSERT ? RowExclusiveLock : AccessShareLock;
-    entries_ = lappend(NIL, entry);
-#if PG_VERSION_NUM < 160000
-    RangeTblEntry* permission = entry;
-#else
-    RTEPermissionInfo* permission = makeNode(RTEPermissionInfo);
-    permission->relid = table;
-    permissions_ = lappend(NIL, permission);
-    entry->perminfoindex = 1;
-#endif
-    permission->requiredPerms = right;
-    columns_ = right == ACL_INSERT ? &permission->insertedCols : &permission->selectedCols;
-  }
-
-  void add_column(AttrNumber column) {
-    *columns_ = bms_add_member(*columns_, column - FirstLowInvalidHeapAttributeNumber);
-  }
-
-  // Raises 42501 as the statement would.
-  void check_rights() const {
-#if PG_VERSION_NUM < 160000
-    ExecCheckRTPerms(entries_, true);
-#else
-    ExecCheckPermissions(entries_, permissions_, true);
-#endif
-  }
-
-  void give_to(EState* executor) const {
-#if PG_VERSION_NUM < 160000
-    ExecInitRangeTable(executor, entries_);
-#elif PG_VERSION_NUM < 180000
-    ExecInitRangeTable(executor, entries_, permissions_);
-#else
-    ExecInitRangeTable(executor, entries_, permissions_, bms_make_singleton(1));
-#endif
-  }
-
- private:
-  List* entries_;
-  [[maybe_unused]] List* permissions_ = NIL;
-  Bitmapset** columns_;
-};
-
 #if PG_VERSION_NUM < 160000
 inline bool caller_owns(Oid relation) {
   return pg_class_ownercheck(relation, GetUserId());

@@ -21,9 +21,8 @@ NullableDatum scope_argument(FunctionCallInfo fcinfo) {
 }
 
 // A varchar's length, or a domain's checks.
-void check_fits(const Table& table, const Column& column, std::string_view text) {
-  const Field field = field_for(table.id, column.number);
-  read_as(field.type, field.modifier, text);
+void check_fits(const Column& column, std::string_view text) {
+  read_as(column.field.type, column.field.modifier, text);
 }
 
 // An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.
@@ -74,7 +73,7 @@ SQL_FUNCTION(url_problem) {
   require_url_column(space);
   return problem_with(fcinfo, [&] {
     const std::string_view typed = view_of(required_argument(fcinfo, 0, "url"));
-    check_fits(space.table(), space.table().url, check_url(typed, space.config.schemes));
+    check_fits(space.table().url, check_url(typed, space.config.schemes));
   });
 }
 
@@ -89,8 +88,8 @@ SQL_FUNCTION(alias_problem) {
   if (scope.isnull || !table.scope) row_in_scope(table, scope);
   return problem_with(fcinfo, [&] {
     check_alias(space, alias);
-    check_fits(table, table.code, alias);
-    if (!scope.isnull) check_fits(table, table.scope, view_of(scope.value));
+    check_fits(table.code, alias);
+    if (!scope.isnull) check_fits(table.scope, view_of(scope.value));
     if (!is_alias_taken(space, {.code = alias, .row = &row_in_scope(table, scope)})) return;
     ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
             errmsg("alias \"%s\" is taken", excerpt(alias)));

@@ -4,10 +4,6 @@
 #include "pg/support/result_rows.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <utils/numeric.h>
-}
-
 namespace shortcode {
 namespace {
 

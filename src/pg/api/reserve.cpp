@@ -1,7 +1,7 @@
 // Codes before their rows: column defaults, leases and the pool.
 #include "pg/space/cache.h"
 #include "pg/space/definition.h"
-#include "pg/space/obstacles.h"
+#include "pg/space/fitness.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
 #include "pg/support/lock.h"

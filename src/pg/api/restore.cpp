@@ -6,10 +6,6 @@
 #include "pg/support/own_objects.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -4,10 +4,6 @@
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/pg_collation.h>
-}
-
 namespace shortcode {
 namespace {
 

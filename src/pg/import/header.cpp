@@ -164,7 +164,7 @@ class Candidate {
     const auto fields = allocate<FieldCell>(mappings_.size() + 2);
     size_t count = 0;
     const auto add = [&](Cell cell, const Column& column) {
-      fields[count++] = {use(cell), field_for(table_.id, column.number), column.type};
+      fields[count++] = {use(cell), column.field, column.type};
       if (column.number == table_.scope.number) std::swap(fields[0], fields[count - 1]);
     };
     for (const Mapping& mapping : mappings_) {

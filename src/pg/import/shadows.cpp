@@ -4,10 +4,6 @@
 #include "pg/issue/refusals.h"
 #include "pg/space/resolve.h"
 
-extern "C" {
-#include <utils/sortsupport.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -3,14 +3,8 @@
 #include "pg/issue/validate.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
-#include "pg/space/obstacles.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
-
-extern "C" {
-#include <utils/datum.h>
-#include <utils/guc.h>
-}
 
 namespace shortcode {
 namespace {

@@ -2,11 +2,6 @@
 
 #include "pg/support/input.h"
 
-extern "C" {
-#include <catalog/pg_collation.h>
-#include <regex/regex.h>
-}
-
 namespace shortcode {
 
 namespace {

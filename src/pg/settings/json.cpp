@@ -4,13 +4,6 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <common/shortest_dec.h>
-#include <utils/datetime.h>
-#include <utils/json.h>
-#include <utils/numeric.h>
-}
-
 namespace shortcode {
 namespace {
 

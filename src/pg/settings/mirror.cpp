@@ -5,12 +5,6 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/pg_description.h>
-#include <commands/comment.h>
-#include <utils/json.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -3,11 +3,6 @@
 #include "pg/support/own_objects.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/indexing.h>
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -4,10 +4,6 @@
 #include "pg/support/random.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <utils/datum.h>
-}
-
 namespace shortcode {
 namespace {
 

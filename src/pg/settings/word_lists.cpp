@@ -3,10 +3,6 @@
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <utils/datum.h>
-}
-
 namespace shortcode {
 namespace {
 

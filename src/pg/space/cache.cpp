@@ -6,12 +6,6 @@
 #include "pg/space/fitness.h"
 #include "pg/space/stored.h"
 
-extern "C" {
-#include <tcop/utility.h>
-#include <utils/hsearch.h>
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

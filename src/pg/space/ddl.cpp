@@ -7,12 +7,6 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/dependency.h>
-#include <commands/defrem.h>
-#include <nodes/makefuncs.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -81,22 +75,18 @@ Oid make_table(const Settings& settings) {
 }
 
 Oid make_sequence(CodeColumn column) {
-  Relation table = table_open(column.table, NoLock);
-  const Oid schema = RelationGetNamespace(table);
-  const Oid owner = table->rd_rel->relowner;
+  const auto table = catalog_row<FormData_pg_class>(RELOID, column.table);
+  const Oid schema = table.relnamespace;
   const char* column_name = get_attname(column.table, column.number, false);
-  const char* name =
-      ChooseRelationName(RelationGetRelationName(table), column_name, "seq", schema, false);
-  table_close(table, NoLock);
-
+  const char* name = ChooseRelationName(NameStr(table.relname), column_name, "seq", schema, false);
   const char* sequence = quote_qualified_identifier(get_namespace_name(schema), name);
   run_command(psprintf("CREATE SEQUENCE %s", sequence));
   run_command(psprintf("ALTER SEQUENCE %s OWNER TO %s", sequence,
-                       quote_identifier(GetUserNameFromId(owner, false))));
+                       quote_identifier(GetUserNameFromId(table.relowner, false))));
   run_command(psprintf("ALTER SEQUENCE %s OWNED BY %s.%s", sequence,
                        qualified_name_of(column.table), quote_identifier(column_name)));
   const Oid id = get_relname_relid(name, schema);
-  revoke_use(id, sequence, owner);
+  revoke_use(id, sequence, table.relowner);
   // alter_distributed_table expects every node to have the sequences that the table owns.
   share_owned_objects(column.table);
   return id;

@@ -9,10 +9,6 @@
 #include "pg/support/lock.h"
 #include "pg/support/own_objects.h"
 
-extern "C" {
-#include <tcop/utility.h>
-}
-
 namespace shortcode {
 namespace {
 

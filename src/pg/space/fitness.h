@@ -14,6 +14,10 @@ constexpr bool can_hold_expiry(Oid type) {
   return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
 }
 
+// The guard and next_code both choose a code before its row is inserted. Some spaces cannot do so.
+enum class EarlyCodes : uint8_t { guard, next_code };
+void require_possible(EarlyCodes way, const Space& space);
+
 void require_reuse_is_possible(const Space& space);
 bool is_ready_for_reuse(const Table& table);
 

@@ -3,10 +3,6 @@
 #include "pg/store/table/partitions.h"
 #include "pg/support/lock.h"
 
-extern "C" {
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 
 void lock_name(std::string_view name) {

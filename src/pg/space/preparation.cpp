@@ -4,14 +4,8 @@
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
-#include "pg/space/obstacles.h"
 #include "pg/strategies/transition.h"
 #include "pg/support/subtransaction.h"
-
-extern "C" {
-#include <catalog/pg_collation.h>
-#include <regex/regex.h>
-}
 
 namespace shortcode {
 namespace {

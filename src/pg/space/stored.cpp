@@ -7,10 +7,6 @@
 #include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -5,10 +5,6 @@
 #include "pg/strategies/drawing.h"
 #include "pg/strategies/holds.h"
 
-extern "C" {
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

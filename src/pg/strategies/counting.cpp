@@ -3,10 +3,6 @@
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/tickets.h"
 
-extern "C" {
-#include <utils/hsearch.h>
-}
-
 namespace shortcode::counting {
 namespace {
 

@@ -1,9 +1,5 @@
 #include "pg/strategies/holds.h"
 
-extern "C" {
-#include <utils/resowner.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -5,10 +5,6 @@
 #include "pg/strategies/tickets.h"
 #include "pg/support/lock.h"
 
-extern "C" {
-#include <utils/inval.h>
-}
-
 namespace shortcode {
 namespace {
 

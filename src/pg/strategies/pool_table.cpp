@@ -7,10 +7,6 @@
 #include "pg/support/random.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/indexing.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -57,11 +53,13 @@ void Pool::close() {
 }
 
 bool Pool::scan_code(std::string_view code, Snapshot snapshot, Visit visit) {
-  const CodeDatum datum(code);
+  const Datum datum = text_of(code);
   std::array<ScanKeyData, 2> keys;
   ScanKeyInit(keys.data(), 1, BTEqualStrategyNumber, F_TEXTEQ, space_);
-  ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_TEXTEQ, datum.get());
-  return scan_index(table_, by_code_, snapshot, keys, visit);
+  ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_TEXTEQ, datum);
+  const bool stopped = scan_index(table_, by_code_, snapshot, keys, visit);
+  pfree(DatumGetPointer(datum));
+  return stopped;
 }
 
 void Pool::fill_keys(std::span<ScanKeyData, 4> keys, State state, int64_t first_slot,
@@ -152,9 +150,8 @@ std::optional<ItemPointerData> Pool::enter(std::string_view code, State state) {
   lock.acquire();
   std::optional<ItemPointerData> entered;
   if (!holds(code)) {
-    const CodeDatum datum(code);
     std::array<Datum, kTypes.size()> values = {
-        space_, datum.get(), BoolGetDatum(state == State::leased), Int32GetDatum(random_int32())};
+        space_, text_of(code), BoolGetDatum(state == State::leased), Int32GetDatum(random_int32())};
     std::array<bool, kTypes.size()> nulls{};
     HeapTuple row = heap_form_tuple(table_->rd_att, values.data(), nulls.data());
     has_written_ = true;

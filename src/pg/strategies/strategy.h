@@ -29,7 +29,6 @@ struct Generator {
   bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
   PoolCursor pool_cursor{};
   SpareTickets spare_tickets{};
-  std::span<uint32_t> sweep_order{};
 };
 
 // Gives each item its next candidate, or an empty one for a candidate already known to clash.

@@ -65,24 +65,6 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
           errhint("%s, or delete rows to free their codes.", config.way_to_longer_codes()));
 }
 
-std::span<uint32_t> numbers_below(uint64_t count) {
-  const auto numbers = allocate<uint32_t>(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
-
-// The numbers of a length's codes. A sweep shuffles as much as it uses, so any order will do, and
-// those of the greatest length, where most sweeps end early, are kept.
-std::span<uint32_t> sweep_order(Generator& generator, int length) {
-  const auto make_order = [&] {
-    return numbers_below(*generator.config.alphabet.count_codes(length));
-  };
-  if (length < generator.config.growth.max_length) return make_order();
-  if (generator.sweep_order.empty())
-    generator.sweep_order = in_context(generator.store.context, make_order);
-  return generator.sweep_order;
-}
-
 struct Pass {
   size_t served = 0;
   TransactionId holder = InvalidTransactionId;  // it has an uncommitted row with one of the codes
@@ -90,7 +72,10 @@ struct Pass {
 };
 
 void serve(Generator& generator, int length, Items items, Pass& pass) {
-  std::span<uint32_t> order = sweep_order(generator, length);
+  // The numbers of the length's codes, which are shuffled only as far as they are used.
+  const auto numbers = allocate<uint32_t>(*generator.config.alphabet.count_codes(length));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::span<uint32_t> order = numbers;
   const auto spell_next = [&](std::span<char> code) {
     std::swap(order[0], order[random_below(order.size())]);
     generator.config.alphabet.encode(order[0], code);
@@ -115,6 +100,7 @@ void serve(Generator& generator, int length, Items items, Pass& pass) {
         probe(generator, *items[0], length, std::min(step, order.size()), spell_next, hand_out);
     if (TransactionIdIsValid(holder)) pass.holder = holder;
   }
+  pfree(numbers.data());
 }
 
 }  // namespace

@@ -3,15 +3,6 @@
 #include "pg/support/lock.h"
 #include "pg/support/query.h"
 
-extern "C" {
-#include <access/heapam.h>
-#include <access/relation.h>
-#include <access/xlog.h>
-#include <catalog/pg_authid.h>
-#include <commands/sequence.h>
-#include <storage/bufmgr.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -59,21 +50,13 @@ int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
 int64_t take_by_setval(const Config& config, int64_t count, int64_t floor) {
   return with_counter_lock(config, ExclusiveLock, [&] {
     const int64_t first = std::max(read_next_ticket(config.sequence), floor);
-    if (first > options_of_counter(config).seqmax - count) {
+    if (first > catalog_row<FormData_pg_sequence>(SEQRELID, config.sequence).seqmax - count) {
       ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
               errmsg("space \"%s\" has used up its counter", config.name));
     }
     if (first + count > 0) set_next_ticket(config, first + count);
     return first;
   });
-}
-
-FormData_pg_sequence options_of_counter(const Config& config) {
-  HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(config.sequence));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for sequence %u", config.sequence);
-  const FormData_pg_sequence options = *reinterpret_cast<Form_pg_sequence>(GETSTRUCT(row));
-  ReleaseSysCache(row);
-  return options;
 }
 
 int64_t take_tickets(const Config& config, Items items, int64_t floor) {

@@ -4,13 +4,7 @@
 #include "pg/settings/config.h"
 #include "pg/store/rows/item.h"
 
-extern "C" {
-#include <catalog/pg_sequence.h>
-}
-
 namespace shortcode {
-
-FormData_pg_sequence options_of_counter(const Config& config);
 
 // Takes one ticket for each item, all in a row and none below `floor`, and returns the first.
 int64_t take_tickets(const Config& config, Items items, int64_t floor = 0);

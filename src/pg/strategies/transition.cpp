@@ -4,10 +4,6 @@
 #include "pg/strategies/leases.h"
 #include "pg/strategies/tickets.h"
 
-extern "C" {
-#include <commands/sequence.h>
-}
-
 namespace shortcode {
 namespace {
 

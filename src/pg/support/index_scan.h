@@ -3,13 +3,19 @@
 
 #include "pg/postgres.h"
 
-extern "C" {
-#include <access/itup.h>
-#include <access/relscan.h>
-#include <access/xlog.h>
-}
-
 namespace shortcode {
+
+template <typename Visit>
+void for_each_index(Relation table, Visit visit) {
+  List* indexes = RelationGetIndexList(table);
+  for (int i = 0; i < list_length(indexes); ++i) {
+    Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
+    visit(index);
+    // The table's lock keeps the index. A lock that outlived it could deadlock with VACUUM FULL.
+    index_close(index, AccessShareLock);
+  }
+  list_free(indexes);
+}
 
 // The other open transaction that is inserting or deleting the row that a dirty snapshot last saw.
 inline TransactionId open_writer_of(const SnapshotData& dirty) {

@@ -3,10 +3,6 @@
 
 #include "pg/postgres.h"
 
-extern "C" {
-#include <utils/jsonb.h>
-}
-
 namespace shortcode {
 
 inline std::string_view string_in(const JsonbValue& string) {

@@ -4,11 +4,6 @@
 
 #include "pg/postgres.h"
 
-extern "C" {
-#include <common/hashfn.h>
-#include <storage/lock.h>
-}
-
 namespace shortcode {
 
 inline uint32_t hash_of_text(std::string_view text) {

@@ -1,10 +1,6 @@
 #include "pg/support/own_objects.h"
 
-extern "C" {
-#include <access/relation.h>
-#include <catalog/pg_am.h>
-#include <catalog/pg_collation.h>
-}
+#include "pg/support/index_scan.h"
 
 namespace shortcode {
 namespace {
@@ -78,15 +74,10 @@ void require_own_column(Relation table, int position, Oid type) {
 
 Oid own_index(Relation table, std::span<const AttrNumber> columns) {
   Oid found = InvalidOid;
-  List* indexes = RelationGetIndexList(table);
-  for (int i = 0; i < list_length(indexes); ++i) {
-    Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
+  for_each_index(table, [&](Relation index) {
     if (!runs_no_user_code(index)) report_damaged(table);
     if (is_keyed_by(index, columns)) found = RelationGetRelid(index);
-    // The table's lock keeps the index. One that outlived it could deadlock with VACUUM FULL.
-    index_close(index, AccessShareLock);
-  }
-  list_free(indexes);
+  });
   if (!OidIsValid(found)) report_damaged(table);
   return found;
 }

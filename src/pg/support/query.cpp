@@ -3,10 +3,6 @@
 #include "pg/support/index_scan.h"
 #include "pg/support/memory.h"
 
-extern "C" {
-#include <utils/guc.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -153,11 +149,7 @@ const char* qualified_name_of(Oid relation) {
 }
 
 Oid owner_of(Oid relation) {
-  HeapTuple row = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for relation %u", relation);
-  const Oid owner = reinterpret_cast<Form_pg_class>(GETSTRUCT(row))->relowner;
-  ReleaseSysCache(row);
-  return owner;
+  return catalog_row<FormData_pg_class>(RELOID, relation).relowner;
 }
 
 }  // namespace shortcode

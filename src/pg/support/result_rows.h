@@ -3,10 +3,6 @@
 
 #include "pg/support/memory.h"
 
-extern "C" {
-#include <utils/tuplestore.h>
-}
-
 namespace shortcode {
 
 class ResultRows {

@@ -1,10 +1,5 @@
 #include "pg/support/subtransaction.h"
 
-extern "C" {
-#include <storage/proc.h>
-#include <utils/resowner.h>
-}
-
 namespace shortcode {
 
 bool is_fault_of_input(int sqlstate) {

@@ -1,5 +1,7 @@
 #include "pg/support/text.h"
 
+#include "pg/support/memory.h"
+
 namespace shortcode {
 
 namespace {
@@ -45,25 +47,11 @@ const char* describe_character(std::string_view text, size_t offset) {
   return psprintf("\"%.*s\" (U+%04X)", size, rest.data(), code_point);
 }
 
-// construct_array would need every item copied into a Datum first.
 Datum text_array_of(std::span<const std::string_view> items, Oid element_type) {
-  if (items.empty()) return PointerGetDatum(construct_empty_array(element_type));
-  size_t size = ARR_OVERHEAD_NONULLS(1);
-  for (const std::string_view item : items) size += INTALIGN(VARHDRSZ + item.size());
-
-  auto* array = static_cast<ArrayType*>(palloc0(size));
-  SET_VARSIZE(array, size);
-  array->ndim = 1;
-  array->elemtype = element_type;
-  ARR_DIMS(array)[0] = static_cast<int>(items.size());
-  ARR_LBOUND(array)[0] = 1;
-  char* element = ARR_DATA_PTR(array);
-  for (const std::string_view item : items) {
-    SET_VARSIZE(element, VARHDRSZ + item.size());
-    std::ranges::copy(item, element + VARHDRSZ);
-    element += INTALIGN(VARHDRSZ + item.size());
-  }
-  return PointerGetDatum(array);
+  const auto texts = allocate<Datum>(items.size());
+  std::ranges::transform(items, texts.begin(), text_of);
+  return PointerGetDatum(construct_array(texts.data(), static_cast<int>(texts.size()), element_type,
+                                         -1, false, TYPALIGN_INT));
 }
 
 Datum read_as(Oid type, int32 modifier, std::string_view text) {

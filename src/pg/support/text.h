@@ -19,21 +19,6 @@ inline Datum text_of(std::string_view text) {
   return PointerGetDatum(cstring_to_text_with_len(text.data(), static_cast<int>(text.size())));
 }
 
-// A code as a Datum, with nothing allocated.
-class CodeDatum {
- public:
-  explicit CodeDatum(std::string_view code) {
-    const size_t size = std::min<size_t>(code.size(), kMaxCodeLength);
-    SET_VARSIZE(bytes_.data(), VARHDRSZ + size);
-    std::copy_n(code.data(), size, bytes_.data() + VARHDRSZ);
-  }
-
-  [[nodiscard]] Datum get() const { return PointerGetDatum(bytes_.data()); }
-
- private:
-  alignas(int32) std::array<char, VARHDRSZ + kMaxCodeLength> bytes_;
-};
-
 inline Encoding database_encoding() {
   return GetDatabaseEncoding() == PG_UTF8 ? Encoding::utf8 : Encoding::other;
 }

@@ -2,10 +2,6 @@
 #include "pg/support/input.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <libpq/pqformat.h>
-}
-
 namespace shortcode {
 
 SQL_FUNCTION(in) {

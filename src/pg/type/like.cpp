@@ -2,17 +2,6 @@
 #include "pg/support/text.h"
 #include "pg/type/letter_case.h"
 
-extern "C" {
-#include <access/stratnum.h>
-#include <catalog/pg_collation.h>
-#include <catalog/pg_statistic.h>
-#include <nodes/makefuncs.h>
-#include <nodes/nodeFuncs.h>
-#include <nodes/supportnodes.h>
-#include <utils/selfuncs.h>
-#include <utils/typcache.h>
-}
-
 namespace shortcode {
 namespace {
 

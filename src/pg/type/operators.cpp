@@ -1,11 +1,6 @@
 // Comparing, sorting and hashing codes. Each function takes a shortcode or text alike.
 #include "pg/support/text.h"
 
-extern "C" {
-#include <common/hashfn.h>
-#include <utils/sortsupport.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
-#include "pg/support/index_scan.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -15,11 +14,9 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
                  TransactionId& holder) {
   SnapshotData dirty;
   InitDirtySnapshot(dirty);
-  std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
   IndexScan scan(relation, unique.index, &dirty, unique.parts.size());
   for (Item* item : items) {
-    fill_scan_keys(table, unique, Key::of(*item), keys);
-    scan.seek(std::span(keys).first(unique.parts.size()));
+    seek_key(scan, table, unique, Key::of(*item));
     if (!scan.next()) continue;
     const TransactionId writer = open_writer_of(dirty);
     if (TransactionIdIsValid(writer)) {

@@ -3,7 +3,6 @@
 #include "pg/store/table/fast_path.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
-#include "pg/support/index_scan.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -37,20 +36,6 @@ std::optional<FoundRow> found_row(NullableDatum code, NullableDatum url, bool ha
                   has_expired};
 }
 
-// Asks for the rights that the statement of find_by_query would need.
-void check_rights(const Table& table, const Search& search) {
-  RangeTable range_table(table.id, ACL_SELECT);
-  const auto add = [&](const Column& column, bool is_read) {
-    if (column && is_read) range_table.add_column(column.number);
-  };
-  for (const KeyPart& part : search.unique_key(table).parts) add(part.column, true);
-  add(table.code, true);
-  add(table.url, search.wants_link);
-  add(table.expiry, search.wants_link || search.by == By::url);
-  add(table.reusable, search.by != By::code);
-  range_table.check_rights();
-}
-
 Snapshot take_snapshot(Visibility visibility) {
   if (visibility == Visibility::active) return GetActiveSnapshot();
   CommandCounterIncrement();
@@ -73,10 +58,8 @@ std::optional<ItemPointerData> find_tid_for_row_security(const Table& table, con
     const UniqueKey unique = table.is_partitioned ? find_code_key(part, table) : table.code_key;
     is_sure &= unique.is_indexed() && !needs_recent_snapshot(unique);
     if (!is_sure) return;
-    std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
-    fill_scan_keys(table, unique, search.key, keys);
     IndexScan scan(part, unique.index, GetActiveSnapshot(), unique.parts.size());
-    scan.seek(std::span(keys).first(unique.parts.size()));
+    seek_key(scan, table, unique, search.key);
     if (scan.next()) tid = scan.row_id();
     scan.end(true);
   });
@@ -93,14 +76,10 @@ bool index_scan_is_safe(const Table& table) {
 
 std::optional<FoundRow> find_by_index(const Table& table, const Search& search) {
   const UniqueKey& unique = search.unique_key(table);
-  check_rights(table, search);
   Relation relation = table_open(table.id, NoLock);
-  std::array<ScanKeyData, INDEX_MAX_KEYS> keys;
-  fill_scan_keys(table, unique, search.key, keys);
-
   PushActiveSnapshot(take_snapshot(search.visibility));
   IndexScan scan(relation, unique.index, GetActiveSnapshot(), unique.parts.size());
-  scan.seek(std::span(keys).first(unique.parts.size()));
+  seek_key(scan, table, unique, search.key);
   std::optional<FoundRow> found;
   while (!found && scan.next()) {
     const NullableDatum expiry = table.expiry ? scan.column(table.expiry.number) : kNull;
@@ -150,8 +129,9 @@ std::optional<FoundRow> find_by_query(const Table& table, QueryCache& queries,
 
 std::optional<FoundRow> Reader::find(const Search& search) {
   if (!index_scan_is_safe_) index_scan_is_safe_ = index_scan_is_safe(table);
-  return *index_scan_is_safe_ && fast_path_is_allowed() ? find_by_index(table, search)
-                                                        : find_by_query(table, queries, search);
+  return *index_scan_is_safe_ && fast_path_is_allowed(table.id, ACL_SELECT)
+             ? find_by_index(table, search)
+             : find_by_query(table, queries, search);
 }
 
 }  // namespace shortcode

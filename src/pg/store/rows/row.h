@@ -3,11 +3,6 @@
 
 #include "pg/support/memory.h"
 
-extern "C" {
-#include <common/hashfn.h>
-#include <utils/datum.h>
-}
-
 namespace shortcode {
 
 // A column that is given a value, and the type of that value.

@@ -4,13 +4,6 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/dependency.h>
-#include <optimizer/optimizer.h>
-#include <rewrite/rewriteHandler.h>
-#include <utils/datum.h>
-}
-
 namespace shortcode {
 
 std::optional<CodeColumn> find_code_column(Oid sequence) {
@@ -24,10 +17,7 @@ std::optional<CodeColumn> find_code_column(Oid sequence) {
 }
 
 int length_limit_of(CodeColumn column) {
-  Oid type = InvalidOid;
-  int32 modifier = -1;
-  Oid collation = InvalidOid;
-  get_atttypetypmodcoll(column.table, column.number, &type, &modifier, &collation);
+  auto [number, type, modifier] = column_at(column.table, column.number).field;
   if (getBaseTypeAndTypmod(type, &modifier) != VARCHAROID || modifier < 0) return kMaxCodeLength;
   return std::min(modifier - VARHDRSZ, kMaxCodeLength);
 }
@@ -42,9 +32,13 @@ bool caller_may(Oid table, AttrNumber column, AclMode rights) {
 }
 
 Column column_at(Oid table, AttrNumber number) {
-  const Oid type = get_atttype(table, number);
+  Oid type = InvalidOid;
+  int32 modifier = -1;
+  Oid collation = InvalidOid;
+  get_atttypetypmodcoll(table, number, &type, &modifier, &collation);
   const Oid base = getBaseType(type);
-  return {number, get_attname(table, number, false), base, base != type};
+  return {number,    get_attname(table, number, false), base, base != type,
+          collation, {number, type, modifier}};
 }
 
 Column find_column(Oid table, const char* name) {
@@ -76,12 +70,9 @@ bool mentions_column(void* expression, AttrNumber column) {
 
 void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit) {
   while (get_typtype(type) == TYPTYPE_DOMAIN) {
-    HeapTuple row = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
-    if (row == nullptr) elog(ERROR, "cache lookup failed for type %u", type);
-    const auto& domain = *reinterpret_cast<Form_pg_type>(GETSTRUCT(row));
+    const auto domain = catalog_row<FormData_pg_type>(TYPEOID, type);
     visit(domain);
     type = domain.typbasetype;
-    ReleaseSysCache(row);
   }
 }
 
@@ -118,13 +109,6 @@ NullableDatum evaluate_default(Oid table, const Column& column) {
   // Only now: while the table is open, the default cannot alter it.
   table_close(relation, NoLock);
   return result;
-}
-
-Field field_for(Oid table, AttrNumber column) {
-  Field field{column, InvalidOid};
-  Oid collation = InvalidOid;
-  get_atttypetypmodcoll(table, column, &field.type, &field.modifier, &collation);
-  return field;
 }
 
 }  // namespace shortcode

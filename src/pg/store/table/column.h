@@ -27,6 +27,8 @@ struct Column {
   const char* name = nullptr;
   Oid type = InvalidOid;  // under any domain
   bool is_domain = false;
+  Oid collation = InvalidOid;
+  Field field{};  // with the column's own type, so that a value read as that type needs no cast
 
   explicit operator bool() const { return number != InvalidAttrNumber; }
   [[nodiscard]] const char* quoted() const { return quote_identifier(name); }
@@ -59,8 +61,5 @@ Default kind_of_default(Relation table, const Column& column);
 
 // What the column gets from an INSERT that leaves it out.
 NullableDatum evaluate_default(Oid table, const Column& column);
-
-// With the column's own type, so that a value read as that needs no cast.
-Field field_for(Oid table, AttrNumber column);
 
 }  // namespace shortcode

@@ -4,10 +4,6 @@
 
 #include "pg/postgres.h"
 
-extern "C" {
-#include <utils/guc.h>
-}
-
 namespace shortcode {
 
 inline bool fast_path_parameter = true;
@@ -19,9 +15,11 @@ inline void define_fast_path_parameter() {
   MarkGUCPrefixReserved("shortcode");
 }
 
-// An extension that hooks the permission check, as pgaudit does, expects a running statement.
-inline bool fast_path_is_allowed() {
-  return fast_path_parameter && ExecutorCheckPerms_hook == nullptr;
+// An extension that hooks the permission check, as pgaudit does, expects a running statement. So
+// does a caller who lacks these rights on the whole table, since grants on columns may still do.
+inline bool fast_path_is_allowed(Oid table, AclMode rights) {
+  return fast_path_parameter && ExecutorCheckPerms_hook == nullptr &&
+         pg_class_aclmask(table, GetUserId(), rights, ACLMASK_ALL) == rights;
 }
 
 }  // namespace shortcode

@@ -24,7 +24,7 @@ NamedField& FieldCache::named(Oid table, std::string_view name) {
   const auto known = elements_of<NamedField>(fields_);
   const auto place = std::ranges::lower_bound(known, name, {}, &NamedField::name);
   if (place != known.end() && (*place)->name == name) return **place;
-  const Field field = field_for(table, require_column(table, name).number);
+  const Field field = require_column(table, name).field;
   return *in_context(context_, [&] {
     auto& found =
         make<NamedField>(copy_of(name), field, is_scalar(field.type), InvalidOid, FmgrInfo{});

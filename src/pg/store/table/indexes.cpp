@@ -3,14 +3,6 @@
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 
-extern "C" {
-#include <access/relation.h>
-#include <catalog/index.h>
-#include <catalog/partition.h>
-#include <catalog/pg_am.h>
-#include <utils/typcache.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -51,14 +43,6 @@ bool is_reuse_index(Relation index, const Table& table) {
          is_column(linitial(conditions), table.reusable.number_in(indexed));
 }
 
-Oid collation_of(const Table& table, const Column& column) {
-  Oid type = InvalidOid;
-  int32 modifier = -1;
-  Oid collation = InvalidOid;
-  get_atttypetypmodcoll(table.id, column.number, &type, &modifier, &collation);
-  return collation;
-}
-
 // The collation of lower(code), if that is the index's one expression.
 Oid lowering_of(Relation index, AttrNumber code) {
   List* expressions = RelationGetIndexExpressions(index);
@@ -74,7 +58,7 @@ bool has_code_at(Relation index, size_t position, const Table& table) {
   const AttrNumber column = key_columns_of(index)[position];
   if (index->rd_opcintype[position] == BPCHAROID) return false;
   if (table.is_lowered) return column == InvalidAttrNumber && OidIsValid(lowering_of(index, code));
-  return column == code && index->rd_indcollation[position] == table.code_collation;
+  return column == code && index->rd_indcollation[position] == table.code.collation;
 }
 
 // It must take two scopes for the same just when a query would, NULLs too.
@@ -82,7 +66,7 @@ bool has_scope_at(Relation index, size_t position, const Table& table) {
   return key_columns_of(index)[position] == table.scope.number_in(index->rd_index->indrelid) &&
          equality_at(index, position) ==
              lookup_type_cache(table.scope.type, TYPECACHE_EQ_OPR)->eq_opr &&
-         index->rd_indcollation[position] == collation_of(table, table.scope) &&
+         index->rd_indcollation[position] == table.scope.collation &&
          (!table.scope_may_be_null || index->rd_index->indnullsnotdistinct);
 }
 
@@ -148,16 +132,6 @@ bool belongs_to(const Table& table, Oid relation) {
 
 }  // namespace
 
-void for_each_index(Relation relation, FunctionRef<void(Relation)> visit) {
-  List* indexes = RelationGetIndexList(relation);
-  for (int i = 0; i < list_length(indexes); ++i) {
-    Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
-    visit(index);
-    index_close(index, AccessShareLock);
-  }
-  list_free(indexes);
-}
-
 UniqueKey find_code_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::code, is_code_index);
 }
@@ -173,13 +147,13 @@ UniqueKey usual_key(const Table& table, Role role) {
   const auto parts = allocate<KeyPart>(table.scope ? 2 : 1);
   if (table.scope) {
     parts.front() = make_part(Role::tenant, table.scope, equality_of(table.scope.type),
-                              collation_of(table, table.scope), InvalidOid);
+                              table.scope.collation, InvalidOid);
   }
   parts.back() =
       role == Role::digest
           ? make_part(role, table.url, equality_of(BYTEAOID), InvalidOid, InvalidOid)
-          : make_part(role, table.code, equality_of(table.code.type), table.code_collation,
-                      table.is_lowered ? table.code_collation : InvalidOid);
+          : make_part(role, table.code, equality_of(table.code.type), table.code.collation,
+                      table.is_lowered ? table.code.collation : InvalidOid);
   return {InvalidOid, parts};
 }
 

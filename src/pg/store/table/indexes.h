@@ -2,11 +2,9 @@
 #pragma once
 
 #include "pg/store/table/table.h"
-#include "pg/support/function_ref.h"
+#include "pg/support/index_scan.h"
 
 namespace shortcode {
-
-void for_each_index(Relation relation, FunctionRef<void(Relation)> visit);
 
 // `relation` is the table or one of its partitions. With no fit index, the key has no parts.
 UniqueKey find_code_key(Relation relation, const Table& table);

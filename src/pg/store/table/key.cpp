@@ -4,42 +4,22 @@
 #include "pg/support/crypto.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/pg_collation.h>
-#include <catalog/pg_operator.h>
-#include <utils/typcache.h>
-}
-
 namespace shortcode {
 namespace {
 
 using Role = KeyPart::Role;
 
-const char* qualified_collation(Oid id) {
-  HeapTuple row = SearchSysCache1(COLLOID, ObjectIdGetDatum(id));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for collation %u", id);
-  const auto* entry = reinterpret_cast<Form_pg_collation>(GETSTRUCT(row));
-  const char* name = quote_qualified_identifier(get_namespace_name(entry->collnamespace),
-                                                NameStr(entry->collname));
-  ReleaseSysCache(row);
-  return name;
-}
-
 // A clause only where it differs, since postgres_fdw sends no COLLATE to a shard.
 const char* collated(const char* expression, Oid collation, Oid inherent) {
   if (collation == inherent) return expression;
-  return psprintf("(%s COLLATE %s)", expression, qualified_collation(collation));
+  const ObjectAddress address{CollationRelationId, collation, 0};
+  return psprintf("(%s COLLATE %s)", expression, getObjectIdentity(&address, false));
 }
 
 const char* qualified_operator(Oid id) {
-  HeapTuple row = SearchSysCache1(OPEROID, ObjectIdGetDatum(id));
-  if (row == nullptr) elog(ERROR, "cache lookup failed for operator %u", id);
-  const auto* entry = reinterpret_cast<Form_pg_operator>(GETSTRUCT(row));
-  const char* name =
-      psprintf("OPERATOR(%s.%s)", quote_identifier(get_namespace_name(entry->oprnamespace)),
-               NameStr(entry->oprname));
-  ReleaseSysCache(row);
-  return name;
+  const auto entry = catalog_row<FormData_pg_operator>(OPEROID, id);
+  return psprintf("OPERATOR(%s.%s)", quote_identifier(get_namespace_name(entry.oprnamespace)),
+                  NameStr(entry.oprname));
 }
 
 KeyPart& scope_part_of(const Table& table) {
@@ -92,8 +72,8 @@ NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key) 
                                            : code);
 }
 
-void fill_scan_keys(const Table& table, const UniqueKey& unique, const Key& key,
-                    std::span<ScanKeyData> scan_keys) {
+void seek_key(IndexScan& scan, const Table& table, const UniqueKey& unique, const Key& key) {
+  std::array<ScanKeyData, INDEX_MAX_KEYS> scan_keys;
   for (size_t i = 0; i < unique.parts.size(); ++i) {
     KeyPart& part = unique.parts[i];
     const NullableDatum value = value_of(table, part, key);
@@ -101,6 +81,7 @@ void fill_scan_keys(const Table& table, const UniqueKey& unique, const Key& key,
                                    static_cast<AttrNumber>(i + 1), BTEqualStrategyNumber,
                                    InvalidOid, part.collation, &part.equals, value.value);
   }
+  scan.seek(std::span(scan_keys).first(unique.parts.size()));
 }
 
 const char* write_condition(const Table& table, const UniqueKey& unique, const Key& key,
@@ -123,7 +104,7 @@ const char* write_operand(const Table& table, const KeyPart& part) {
   if (part.role == Role::digest)
     return psprintf("shortcode.url_digest(%s::pg_catalog.text)", column);
   if (!OidIsValid(part.lowering)) return column;
-  return psprintf("pg_catalog.lower(%s)", collated(column, part.lowering, table.code_collation));
+  return psprintf("pg_catalog.lower(%s)", collated(column, part.lowering, table.code.collation));
 }
 
 const char* write_equality(const Table& table, const KeyPart& part, const char* value) {

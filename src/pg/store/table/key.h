@@ -3,6 +3,7 @@
 
 #include "pg/store/rows/item.h"
 #include "pg/store/table/table.h"
+#include "pg/support/index_scan.h"
 #include "pg/support/query.h"
 
 namespace shortcode {
@@ -31,9 +32,7 @@ NullableDatum value_in_row(const Table& table, const Row& row, const Column& col
 
 NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key);
 
-// Fills one scan key for each part.
-void fill_scan_keys(const Table& table, const UniqueKey& unique, const Key& key,
-                    std::span<ScanKeyData> scan_keys);
+void seek_key(IndexScan& scan, const Table& table, const UniqueKey& unique, const Key& key);
 
 // Gives the condition, and fills one parameter for each part, from $1.
 const char* write_condition(const Table& table, const UniqueKey& unique, const Key& key,

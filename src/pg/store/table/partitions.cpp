@@ -5,16 +5,6 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <catalog/pg_inherits.h>
-#include <commands/defrem.h>
-#include <foreign/foreign.h>
-#include <partitioning/partbounds.h>
-#include <partitioning/partdesc.h>
-#include <utils/partcache.h>
-#include <utils/varlena.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -7,15 +7,10 @@
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
-extern "C" {
-#include <rewrite/rewriteHandler.h>
-#include <utils/typcache.h>
-}
-
 namespace shortcode {
 namespace {
 
-void inspect_code(Relation relation, Table& table) {
+void inspect_code(Table& table) {
   const bool is_shortcode = table.code.type == shortcode_type();
   if (!is_shortcode && table.code.type != TEXTOID && table.code.type != VARCHAROID) {
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
@@ -24,8 +19,7 @@ void inspect_code(Relation relation, Table& table) {
             errhint("Use shortcode, text or varchar."));
   }
   if (!is_shortcode) table.code.type = TEXTOID;
-  table.code_collation = TupleDescAttr(relation->rd_att, table.code.number - 1)->attcollation;
-  table.heeds_case = !is_shortcode && get_collation_isdeterministic(table.code_collation);
+  table.heeds_case = !is_shortcode && get_collation_isdeterministic(table.code.collation);
 }
 
 void inspect_scope(Relation relation, Table& table, const char* name) {
@@ -125,7 +119,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.url = find_column(table.id, settings.column("url_column"));
   table.expiry = find_column(table.id, expiry_column_of(settings, table.id).name);
   table.reusable = find_column(table.id, "reusable");
-  inspect_code(relation, table);
+  inspect_code(table);
   if (const char* scope = settings.column("scope_column")) inspect_scope(relation, table, scope);
 
   table.has_foreign_parts = std::ranges::any_of(

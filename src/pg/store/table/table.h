@@ -47,7 +47,6 @@ struct Table {
   Column reusable;
   Column scope;
 
-  Oid code_collation;
   bool heeds_case;
   bool is_lowered;  // a plain column that ignores case by an index on lower(code)
   bool scope_may_be_null;

@@ -5,11 +5,6 @@
 #include "pg/store/table/table.h"
 #include "pg/support/function_ref.h"
 
-extern "C" {
-#include <catalog/pg_trigger.h>
-#include <commands/trigger.h>
-}
-
 namespace shortcode {
 
 constexpr const char* kGuardFunction = "_guard";

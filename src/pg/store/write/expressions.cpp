@@ -1,13 +1,5 @@
 #include "pg/store/write/expressions.h"
 
-extern "C" {
-#include <nodes/makefuncs.h>
-#include <optimizer/optimizer.h>
-#include <parser/parse_coerce.h>
-#include <parser/parse_collate.h>
-#include <rewrite/rewriteHandler.h>
-}
-
 namespace shortcode {
 namespace {
 

@@ -3,11 +3,6 @@
 #include "pg/store/table/indexes.h"
 #include "pg/store/write/writer.h"
 
-extern "C" {
-#include <commands/trigger.h>
-#include <executor/nodeModifyTable.h>
-}
-
 namespace shortcode {
 namespace {
 
@@ -32,13 +27,10 @@ class FastInsert {
     executor_->es_snapshot = GetActiveSnapshot();
     executor_->es_output_cid = GetCurrentCommandId(true);
 
-    RangeTable range_table(writer.table.id, ACL_INSERT);
-    for (const Field& field : fields) range_table.add_column(field.number);
-    range_table.check_rights();
-    range_table.give_to(executor_);
+    relation_ = table_open(writer.table.id, NoLock);
     target_ = makeNode(ResultRelInfo);
-    ExecInitResultRelation(executor_, target_, 1);
-    relation_ = target_->ri_RelationDesc;
+    InitResultRelInfo(target_, relation_, 0, nullptr, 0);
+    executor_->es_opened_result_relations = lappend(NIL, target_);
     find_sources(fields);
     AfterTriggerBeginQuery();
   }
@@ -96,7 +88,7 @@ class FastInsert {
     AfterTriggerEndQuery(executor_);
     ExecResetTupleTable(executor_->es_tupleTable, false);
     ExecCloseResultRelations(executor_);
-    ExecCloseRangeTableRelations(executor_);
+    table_close(relation_, NoLock);
     MemoryContextSwitchTo(caller_);
     FreeExecutorState(executor_);
   }

@@ -4,12 +4,6 @@
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
 
-extern "C" {
-#include <optimizer/optimizer.h>
-#include <rewrite/rewriteHandler.h>
-#include <utils/typcache.h>
-}
-
 namespace shortcode {
 namespace {
 

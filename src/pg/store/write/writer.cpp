@@ -37,7 +37,7 @@ OnConflict Writer::best_skip(const Item& item) const {
   const bool statement_can_skip_codes =
       !IsolationUsesXactSnapshot() &&
       (!traits.has_deferrable_index || (!item.is_reusable && can_name_code_index()));
-  if (takes_fast_path() || statement_can_skip_codes) return OnConflict::skip_code_or_url;
+  if (statement_can_skip_codes || takes_fast_path()) return OnConflict::skip_code_or_url;
   return item.is_reusable && table.reuse_key.is_indexed() ? OnConflict::skip_url
                                                           : OnConflict::raise;
 }

@@ -23,7 +23,7 @@ class Writer {
 
   // Unlike a statement, the fast path never waits for an uncommitted row with a generated code.
   [[nodiscard]] bool takes_fast_path() const {
-    return !traits.needs_statement && fast_path_is_allowed();
+    return !traits.needs_statement && fast_path_is_allowed(table.id, ACL_SELECT | ACL_INSERT);
   }
 
   // The most that an insert of such an item can skip, at this isolation level.
