@@ -42,7 +42,7 @@ bool is_loaded_without_triggers(const char* table_name) {
 // Tells every backend of settings that were written by plain SQL.
 SQL_FUNCTION(settings_changed) {
   CacheInvalidateRelcache(event_of(fcinfo).tg_relation);
-  return PointerGetDatum(nullptr);
+  return 0;
 }
 
 SQL_FUNCTION(replace_row) {

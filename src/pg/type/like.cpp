@@ -88,7 +88,7 @@ SQL_FUNCTION(not_like) {
 
 SQL_FUNCTION(like_support) {
   auto* request = reinterpret_cast<Node*>(PG_GETARG_POINTER(0));
-  if (!IsA(request, SupportRequestIndexCondition)) PG_RETURN_POINTER(nullptr);
+  if (!IsA(request, SupportRequestIndexCondition)) return 0;
   PG_RETURN_POINTER(index_conditions(*castNode(SupportRequestIndexCondition, request)));
 }
 
