@@ -1,4 +1,8 @@
-"""Long loops heed a cancel. Each shows it by the work left undone, not by a clock."""
+"""Long loops heed a cancel.
+
+Each test cancels only once the space's counter shows that the loop has begun, and then checks that
+work was left undone. None of them relies on a clock.
+"""
 
 import pytest
 
@@ -8,10 +12,11 @@ from support import in_background, raises_sqlstate, value, wait_until
 # Many seconds of work for any machine.
 MANY = 20_000_000
 
-
-def time_out(connection, query):
-    with raises_sqlstate("57014", match="statement timeout"):
-        connection.execute(f"SET LOCAL statement_timeout = 30; {query}")
+SMALL_CALLS = [
+    "insert_link('https://example.com/', space => 's')",
+    "insert_links('{https://a.example,https://b.example}', space => 's')",
+    "shortcode.next_code('s')",
+]
 
 
 def codes_drawn(connection):
@@ -19,52 +24,60 @@ def codes_drawn(connection):
     return value(connection, query) or 0
 
 
-def test_retries_in_a_full_space(connection):
-    create_space(connection, **{**tiny(1), "max_attempts": 1_000_000})
-    import_codes(connection, ["a", "b"])
+def cancel_once_begun(observer, connection, query):
+    """The loop that proposes codes is the first step of a call that moves the counter."""
+    before = codes_drawn(observer)
+    call = in_background(connection.execute, query)
+    wait_until(lambda: codes_drawn(observer) > before or call.done(), "the loop to begin")
 
-    # A loop that ran to its end would report the space as full.
-    time_out(connection, "SELECT insert_link('https://example.com/', space => 's')")
-    time_out(connection, "SELECT insert_links('{https://a.example,https://b.example}', NULL, 's')")
-    time_out(connection, "SELECT shortcode.next_code('s')")
+    observer.execute("SELECT pg_cancel_backend(%s)", [connection.info.backend_pid])
 
-    alter_space(connection, max_length=8)
-    assert resolve_link(connection, insert_link(connection)) == URL
+    with raises_sqlstate("57014", match="user request"):
+        call.result()
+    assert codes_drawn(observer) > before
+
+
+@pytest.mark.parametrize("call", SMALL_CALLS)
+def test_retries_in_a_full_space(connection, first, call):
+    max_attempts = 1_000_000
+    create_space(connection, **{**tiny(2), "max_attempts": max_attempts})
+    import_codes(connection, ["aa", "ab", "ba", "bb"])
+
+    first.execute("BEGIN; SAVEPOINT before_call")
+    cancel_once_begun(connection, first, f"SELECT {call}")
+    first.execute("ROLLBACK TO before_call")
+
+    # Each attempt reads a block of the index.
+    assert value(first, "SELECT pg_stat_get_xact_blocks_fetched('s_pkey'::regclass)") < max_attempts
+    first.execute("COMMIT")
+    alter_space(first, max_length=8)
+    assert resolve_link(first, insert_link(first)) == URL
 
 
 @pytest.mark.parametrize(
     "strategy, function", [("scrambled", "lease"), ("pool", "lease"), ("pool", "refill")]
 )
-def test_a_huge_count(connection, strategy, function):
+def test_a_huge_count(connection, first, strategy, function):
     create_space(connection, strategy=strategy)
 
-    time_out(connection, f"SELECT count(*) FROM shortcode.{function}('s', {MANY})")
+    cancel_once_begun(connection, first, f"SELECT count(*) FROM shortcode.{function}('s', {MANY})")
 
     assert codes_drawn(connection) < MANY / 4
-    assert resolve_link(connection, insert_link(connection)) == URL
+    assert resolve_link(first, insert_link(first)) == URL
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        "insert_link('https://example.com/', space => 's')",
-        "insert_links('{https://a.example,https://b.example}', space => 's')",
-        "shortcode.next_code('s')",
-        "shortcode.lease('s', 2)",
-    ],
-)
-def test_a_counter_that_skips_many_blocked_words(connection, call):
+@pytest.mark.parametrize("call", [*SMALL_CALLS, "shortcode.lease('s', 2)"])
+def test_a_counter_that_skips_many_blocked_words(connection, first, call):
     """Long codes that nearly match short words make each step slow."""
-    connection.execute(
+    first.execute(
         """SELECT shortcode.create_space(
              's', strategy => 'counter', alphabet => 'symbols:0123456789',
              min_length => 64, max_length => 64,
              blocked => '{9999999,9999999000}'::text[]
                         || ARRAY(SELECT lpad(generate_series(0, 98999)::text, 64, '0')))"""
     )
-    insert_link(connection, alias="warm")
 
-    time_out(connection, f"SELECT {call}")
+    cancel_once_begun(connection, first, f"SELECT {call}")
 
     assert codes_drawn(connection) < 99_000
 
@@ -72,13 +85,9 @@ def test_a_counter_that_skips_many_blocked_words(connection, call):
 def test_a_huge_batch(connection, first):
     create_space(connection)
     count = 2_000_000
-    query = "SELECT count(*) FROM insert_links(array_fill(%s::text, ARRAY[%s]), space => 's')"
-    batch = in_background(value, first, query, ["http://a.b", count])
-    wait_until(lambda: codes_drawn(connection) or batch.done(), "the batch to start")
+    urls = f"array_fill('http://a.b'::text, ARRAY[{count}])"
 
-    connection.execute("SELECT pg_cancel_backend(%s)", [first.info.backend_pid])
+    cancel_once_begun(connection, first, f"SELECT count(*) FROM insert_links({urls}, space => 's')")
 
-    with raises_sqlstate("57014", match="user request"):
-        batch.result()
     assert codes_drawn(connection) < count
     assert value(connection, "SELECT count(*) FROM s") == 0
