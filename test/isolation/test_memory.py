@@ -14,6 +14,8 @@ from scenes import (
 )
 from support import column, value
 
+pytestmark = pytest.mark.slow
+
 # Room for caches to settle. A leak of two bytes in each of a million calls exceeds both.
 CONTEXT_SLACK = 64 * 1024
 PROCESS_SLACK = 1024 * 1024
@@ -21,13 +23,27 @@ PROCESS_SLACK = 1024 * 1024
 
 @pytest.fixture(autouse=True)
 def gauge(connection):
-    """libcurl and OpenSSL allocate outside the contexts, so the process is measured too."""
+    """OpenSSL and the C library allocate outside the contexts, so the process is measured too."""
     connection.execute(
         r"""SET jit = off;
             CREATE FUNCTION memory() RETURNS bigint[] LANGUAGE plpgsql AS $$ BEGIN RETURN ARRAY[
               (SELECT sum(used_bytes) FROM pg_backend_memory_contexts),
               substring(pg_read_file('/proc/self/status') FROM 'RssAnon:\s*(\d+)')::bigint * 1024];
             END $$"""
+    )
+
+
+@pytest.fixture(autouse=True)
+def urls(connection):
+    """Each URL has a new host or user name, since the check skips an origin that it just passed."""
+    connection.execute(
+        """CREATE FUNCTION new_word() RETURNS text RETURN shortcode.generate(12);
+           CREATE FUNCTION new_address() RETURNS text
+             RETURN '2001:db8::' || shortcode.generate(4, 'symbols:0123456789abcdef');
+           CREATE FUNCTION new_url(n integer) RETURNS text RETURN CASE n % 3
+             WHEN 0 THEN 'https://' || new_word() || '.example.com/'
+             WHEN 1 THEN 'https://' || new_word() || ':secret@example.com/'
+             ELSE 'https://[' || new_address() || ']:8443/' || new_word() END"""
     )
 
 
@@ -47,6 +63,12 @@ def measure_rounds(connection, calls, body):
     return readings
 
 
+def failing(call, sqlstate):
+    """PL/pgSQL that catches the call's error, and fails if there is none."""
+    return f"""BEGIN PERFORM {call}; RAISE 'no error';
+               EXCEPTION WHEN SQLSTATE '{sqlstate}' THEN END;"""
+
+
 def test_a_million_links_in_one_statement(connection):
     connection.execute("CREATE UNLOGGED TABLE s (code shortcode PRIMARY KEY, url text)")
     create_space(connection, target="s")
@@ -54,8 +76,7 @@ def test_a_million_links_in_one_statement(connection):
     readings = column(
         connection,
         """SELECT memory() FROM (SELECT generate_series(1, 1000000) AS n) AS calls
-           WHERE length(insert_link('https://example.com/' || n, space => 's')) * 0
-                 + n % 100000 = 0""",
+           WHERE length(insert_link(new_url(n), space => 's')) * 0 + n % 100000 = 0""",
     )
 
     assert value(connection, "SELECT count(*) FROM s") == 1_000_000
@@ -67,20 +88,15 @@ def test_a_million_links_in_one_statement(connection):
 )
 def test_many_transactions(connection, strategy):
     create_space(connection, strategy=strategy)
-    body = """PERFORM resolve_link(
-                insert_link('https://example.com/' || shortcode.generate(), space => 's'), 's');
-              COMMIT;"""
+    body = "PERFORM resolve_link(insert_link(new_url(n), space => 's'), 's'); COMMIT;"
 
     assert_flat(measure_rounds(connection, 1500, body))
 
 
 def test_many_bulk_calls_and_rows(connection):
     create_space(connection, reuse=True)
-    body = """PERFORM insert_links(
-                ARRAY['https://example.com/', 'https://example.com/' || shortcode.generate()],
-                space => 's');
-              PERFORM shortcode.insert_row(
-                's', jsonb_build_object('url', 'https://example.com/' || shortcode.generate()));"""
+    body = """PERFORM insert_links(ARRAY['https://example.com/', new_url(n)], space => 's');
+              PERFORM shortcode.insert_row('s', jsonb_build_object('url', new_url(n)));"""
 
     assert_flat(measure_rounds(connection, 1000, body))
 
@@ -97,13 +113,21 @@ def test_many_failed_calls(connection):
         "insert_link('https://example.com/', space => 'unknown' || shortcode.generate())": "42704",
         "shortcode.alter_space('s', min_length => 0)": "22023",
     }
-    body = "".join(
-        f"""BEGIN PERFORM {call}; RAISE 'no error';
-            EXCEPTION WHEN SQLSTATE '{sqlstate}' THEN END;"""
-        for call, sqlstate in failures.items()
-    )
+    body = "".join(failing(call, sqlstate) for call, sqlstate in failures.items())
 
     assert_flat(measure_rounds(connection, 700, body))
+
+
+def test_many_bad_user_names_and_addresses(connection):
+    """There are enough calls for a leak of 64 bytes in any one of them to show in the process."""
+    bad_urls = [
+        "'https://' || new_word() || '@twice@example.com/'",
+        "'https://' || new_word() || '@[' || new_address() || '::1]/'",
+        "'https://' || new_word() || '@[' || new_address() || ']:65536/'",
+    ]
+    body = "".join(failing(f"insert_link({url})", "22023") for url in bad_urls)
+
+    assert_flat(measure_rounds(connection, 6000, body))
 
 
 @pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK"])
