@@ -5,6 +5,7 @@ set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build")
 project(shortcode LANGUAGES CXX)
 
 option(WERROR "Make warnings errors")
+option(QUICK "Compile the core and its tests in batches, and optimise them less")
 option(SHORTCODE_TESTS "Build the core's unit tests")
 option(SHORTCODE_FUZZERS "Build the fuzzers, which need Clang")
 set(SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -21,6 +22,16 @@ function(read_output variable)
   execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
   set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+
+# With QUICK, replaces the sources in that list by a few files that include them.
+function(batch_sources list)
+  if(QUICK)
+    read_output(batches "${PROJECT_SOURCE_DIR}/scripts/batch-sources"
+                "${PROJECT_BINARY_DIR}/batches/${list}" ${${list}})
+    string(REPLACE "\n" ";" batches "${batches}")
+    set(${list} ${batches} PARENT_SCOPE)
+  endif()
 endfunction()
 
 read_output(extension_version "${PROJECT_SOURCE_DIR}/scripts/version")
@@ -55,9 +66,13 @@ endif()
 if(SHORTCODE_TESTS OR SHORTCODE_FUZZERS)
   list(APPEND flags -fno-lto -D_GLIBCXX_ASSERTIONS)
 endif()
+if(QUICK)
+  list(APPEND flags -O1 -g1 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 add_compile_options(${flags})
 add_link_options(${flags})
 
+batch_sources(core_sources)
 add_library(core OBJECT ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC OpenSSL::Crypto)

@@ -1,4 +1,7 @@
 # The PGXS build. WERROR=1 makes warnings errors; SANITIZE=undefined adds that sanitizer.
+#
+# QUICK=1 is for tests, and not for a library to keep. It compiles the sources in batches and
+# optimises them less, which takes a fraction of the time.
 
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 ifeq ($(wildcard $(PGXS)),)
@@ -11,7 +14,14 @@ EXTENSION_VERSION := $(shell $(ROOT)scripts/version)
 SOURCES := $(sort $(shell cd $(ROOT) && find src/ -name '*.cpp'))
 SQL_PARTS := $(sort $(wildcard $(ROOT)sql/parts/*.sql))
 
+ifeq ($(QUICK),1)
+# The core has batches of its own, because it must not see PostgreSQL's macros.
+batches_of = $(or $(shell $(ROOT)scripts/batch-sources obj/$1/batch \
+               $(addprefix $(ROOT),$(filter src/$1/%,$(SOURCES)))),$(error cannot batch src/$1))
+OBJS := $(patsubst %.cpp,%.o,$(call batches_of,pg) $(call batches_of,core))
+else
 OBJS = $(SOURCES:src/%.cpp=obj/%.o)
+endif
 DATA = $(patsubst $(ROOT)%,%,$(wildcard $(ROOT)sql/updates/*.sql))
 DATA_built = obj/shortcode--$(EXTENSION_VERSION).sql
 EXTRA_CLEAN = obj
@@ -39,6 +49,10 @@ endif
 # That compiler's flags come along too, and g++ knows this one only from version 13.
 override CXXFLAGS := $(filter-out -fexcess-precision=%,$(CXXFLAGS))
 
+ifeq ($(QUICK),1)
+override CXXFLAGS += -Og -g1 -fno-lto -iquote . -Wno-subobject-linkage
+endif
+
 # PGXS would link with the C driver.
 override COMPILER = $(CXX) $(CXXFLAGS)
 
@@ -56,6 +70,22 @@ obj/%.o: $(ROOT)src/%.cpp obj/compile.stamp
 obj/pg/%.o: $(ROOT)src/pg/%.cpp obj/precompiled.h.gch
 	@mkdir -p $(@D)
 	$(COMPILE) -include obj/precompiled.h -c -o $@ $<
+
+# A name from one source can get in the way of the next. The batch's sources are then compiled one
+# by one, which shows only the errors that the ordinary build would show. config/unbatched.txt is
+# the lasting cure.
+define compile_batch
+if $(COMPILE) $1 -c -o $@ $< 2>$@.log; then cat $@.log >&2; else \
+  echo "Compiling the sources of $< one by one, for the reason in $@.log" >&2; \
+  $(CXX) $(CXXFLAGS) $(CPPFLAGS) $1 -r -nostdlib -o $@ $$(cut -d '"' -f 2 $<); \
+fi
+endef
+
+obj/core/batch-%.o: obj/core/batch-%.cpp obj/compile.stamp
+	$(call compile_batch)
+
+obj/pg/batch-%.o: obj/pg/batch-%.cpp obj/precompiled.h.gch
+	$(call compile_batch,-include obj/precompiled.h)
 
 # The compiler looks for this beside the header, hence the copy.
 obj/precompiled.h.gch: $(ROOT)config/precompiled.h obj/compile.stamp

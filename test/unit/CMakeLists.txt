@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+batch_sources(test_sources)
 add_executable(core_tests ${test_sources})
 target_link_libraries(core_tests PRIVATE core GTest::gtest_main)
 target_precompile_headers(core_tests PRIVATE <gtest/gtest.h> <random>)
