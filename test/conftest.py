@@ -12,7 +12,9 @@ pytest.register_assert_rewrite("support")
 from support import Cluster, Installation  # noqa: E402
 
 PG_CONFIG = os.environ.get("PG_CONFIG", "pg_config")
-CRASH = re.compile(r"runtime error:|terminated by signal (6|7|11)\b|PANIC:")
+CRASH = re.compile(
+    r"runtime error:|terminated by signal (6|7|11)\b|PANIC:|TRAP: |detected write past chunk end"
+)
 
 
 def pytest_configure():
@@ -79,7 +81,7 @@ def cluster_factory(default_installation, cluster_template):
         return cluster.start() if start else cluster
 
     yield make
-    logs = [cluster.log() for cluster in clusters]
+    logs = [each.log() for cluster in clusters for each in [cluster, *cluster.standbys]]
     for cluster in clusters:
         cluster.destroy()
     assert_no_crash("".join(logs))
@@ -110,7 +112,7 @@ def cluster(make_session_cluster):
 @pytest.fixture
 def database(cluster):
     """A fresh database with the extension."""
-    database = cluster.create_database()
+    database = cluster.clone_database()
     yield database
     database.drop()
 

@@ -17,6 +17,7 @@ from psycopg import sql
 from support.concurrency import wait_until
 
 SUPERUSER = "postgres"
+FAST_PATH = os.environ.get("FAST_PATH")
 
 
 def free_port():
@@ -61,10 +62,12 @@ class Cluster:
             "port": self.port,
             "unix_socket_directories": self.host,
             "fsync": "off",
+            **({"shortcode.fast_path": FAST_PATH} if FAST_PATH else {}),
             **(settings or {}),
         }
         self._postmaster = None
-        self._standbys = []
+        self.standbys = []
+        self._template = None
         self._database_numbers = itertools.count(1)
 
     def initdb(self, *options):
@@ -134,7 +137,7 @@ class Cluster:
         own = ("listen_addresses", "port", "unix_socket_directories")
         inherited = {name: setting for name, setting in self.settings.items() if name not in own}
         standby = Cluster(self.installation, {**inherited, **(settings or {})}, tcp)
-        self._standbys.append(standby)
+        self.standbys.append(standby)
         options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
         self.run("pg_basebackup", *options, "-D", standby.data)
         return standby.start()
@@ -150,7 +153,7 @@ class Cluster:
         self.run("pg_ctl", "promote", "--wait", "-D", self.data)
 
     def destroy(self):
-        for standby in self._standbys:
+        for standby in self.standbys:
             standby.destroy()
         self.stop("immediate")
         shutil.rmtree(self.folder)
@@ -199,6 +202,13 @@ class Cluster:
             with database.connect() as connection:
                 connection.execute("CREATE EXTENSION shortcode")
         return database
+
+    def clone_database(self):
+        """Like create_database(), but faster. Clones share all that CREATE EXTENSION chose."""
+        if self._template is None:
+            self._template = self.create_database("with_extension")
+        options = f"TEMPLATE {self._template.name} STRATEGY file_copy"
+        return self.create_database(options=options, extension=False)
 
     def log(self):
         path = self.folder / "log"
