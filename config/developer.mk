@@ -7,9 +7,12 @@
 #   BUILD_DIR      where to build (default: build)
 #   SANITIZE       for example address,undefined; address applies to the core's tests alone
 #   WERROR         if set, warnings are errors
+#   QUICK          1 for a quick, less optimised build, or the major versions that get one
+#   FAST_PATH      off runs the servers with shortcode.fast_path off
+#   PG_SOURCE      the folder of PostgreSQL's source that test-assertions builds
 
 DEVELOPER_GOALS = demo playground bench check test test-unit test-server test-all test-data \
-                  test-citus fuzz lint portable dist deb release-script
+                  test-assertions test-citus fuzz lint portable dist deb release-script
 .PHONY: $(DEVELOPER_GOALS)
 
 # What the demo is given is text: make must not expand a $ in it, here or in a make further down.
@@ -46,10 +49,12 @@ bench:
 
 check: test
 
+test test-assertions: export QUICK ?= 1
+
 test:
 	$(NEED) server unit pgtap python
 	scripts/unit-tests
-	scripts/server-tests
+	scripts/server-tests -m 'not slow'
 
 test-unit:
 	$(NEED) server unit
@@ -60,8 +65,14 @@ test-server:
 	scripts/server-tests
 
 test-all:
-	$(NEED) server unit pgtap python lifecycle clients frameworks node browser fuzz packaging
+	$(NEED) server unit pgtap python lifecycle neighbours clients frameworks node browser fuzz \
+	  packaging
 	scripts/all-tests
+
+test-assertions:
+	$(if $(PG_SOURCE),,$(error name a folder of PostgreSQL's source with PG_SOURCE=folder))
+	$(NEED) server pgtap python postgresql-build
+	scripts/assertion-tests "$$PG_SOURCE"
 
 # Checks against public test data, in the folder that SHORTCODE_TEST_DATA names.
 test-data:
