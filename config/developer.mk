@@ -53,8 +53,7 @@ test test-assertions: export QUICK ?= 1
 
 test:
 	$(NEED) server unit pgtap python
-	scripts/unit-tests
-	scripts/server-tests -m 'not slow'
+	scripts/quick-tests
 
 test-unit:
 	$(NEED) server unit

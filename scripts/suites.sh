@@ -19,6 +19,7 @@ suite() {
   done
   while (($(jobs -pr | wc -l) >= 2)); do wait -n || true; done
   echo "$1" >>"$suite_logs/started"
+  echo "Starting $1"
   # Unlike a command that is put in the background directly, one in parentheses stops on Ctrl-C.
   (
     started=$SECONDS
