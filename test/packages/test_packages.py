@@ -92,7 +92,8 @@ def test_make_installs_from_the_archive_and_leaves_nothing(unpacked, stage, make
     source = unpacked.rename(unpacked.with_name("a source folder"))
     installation = stage(bare=True)
     before = files_in(source), files_in(installation.folder)
-    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}"]
+    # The Debian package's test, and the server tests, have the ordinary build.
+    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}", "QUICK=1"]
     run(*make, "-j", JOBS)
     run(*make, "install", f"DESTDIR={installation.folder}")
     assert_install_works(make_cluster(installation))
