@@ -4,6 +4,8 @@ import pytest
 
 from support import column, value
 
+pytestmark = [pytest.mark.release_library, pytest.mark.parametrize("release", ["1.0.0"])]
+
 DEFAULT = "SELECT shortcode.default_blocked()"
 
 

@@ -5,6 +5,8 @@ from release import Installer
 
 from support import Database, add_shard, column, raises_sqlstate, value
 
+pytestmark = pytest.mark.release_library
+
 URL = "https://example.com/"
 UPDATE = "ALTER EXTENSION shortcode UPDATE"
 COLUMNS = "code shortcode NOT NULL, url text NOT NULL"
@@ -17,10 +19,10 @@ def machines(stage, tmp_path_factory):
 
 
 @pytest.fixture
-def installers(machines):
+def installers(machines, release):
     """Of two machines with the release's files: the one that takes the calls, and the other."""
     for installer in machines.values():
-        installer.install_release()
+        installer.install_release(release)
     return machines.values()
 
 
@@ -104,6 +106,7 @@ def test_shards_take_links_after_every_step(installers, sharded):
     assert ask(coordinator, BY_LOWER, codes[0]) == 1
 
 
+@pytest.mark.parametrize("release", ["1.0.0"])
 def test_a_coordinator_that_is_updated_first_sends_a_function_that_the_shard_lacks(
     installers, sharded
 ):

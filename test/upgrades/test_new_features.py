@@ -6,6 +6,8 @@ import pytest
 
 from support import raises_sqlstate, value
 
+pytestmark = pytest.mark.parametrize("release", ["1.0.0"])
+
 # The update would declare these. Declaring them by hand is the only way to reach them before it.
 BY_HAND = """
     CREATE SCHEMA by_hand;

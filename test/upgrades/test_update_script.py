@@ -22,7 +22,7 @@ def test_the_update_drops_nothing_and_changes_no_signature(server, filled, query
         assert before and before - set(connection.execute(query)) == set()
 
 
-# Each new function, and the old one whose grants it gets.
+# Each function that 1.1.0 added, and the old one whose grants it gets.
 RESOLVE_LINK = "resolve_link(text, text)"
 HEIRS = {
     "shortcode.define_space": "shortcode.create_space",
@@ -60,6 +60,7 @@ def grants_on(database, function):
         return set(connection.execute(query, [function]))
 
 
+@pytest.mark.parametrize("release", ["1.0.0"])
 @pytest.mark.parametrize("grants", GRANTS)
 def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(server, bare, grants):
     for old in set(HEIRS.values()):
@@ -159,4 +160,4 @@ def test_the_update_retypes_no_column(server, bare):
     with bare.connect() as connection:
         before = set(column(connection, query))
         server.update(bare)
-        assert before < set(column(connection, query))
+        assert before and before <= set(column(connection, query))

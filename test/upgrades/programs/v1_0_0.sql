@@ -1,4 +1,5 @@
--- A database as a user of 1.0.0 could have left it. A superuser runs this under that release.
+-- A database as a user of 1.0.0 could have left it. A superuser runs this under that release or
+-- a later one, and then the files of the later releases up to that one.
 -- `keeper` owns the database, `app` makes links, `reader` resolves them, `stranger` may do nothing.
 SET ROLE keeper;
 CREATE EXTENSION shortcode;
