@@ -98,6 +98,18 @@ def restore_script(source, copy, user, *options, check=True):
     return load_script(copy, source.run("pg_dump", *options, user=user).stdout, user, check)
 
 
+def dump_archive(source, copy, user, *options):
+    archive = copy.cluster.folder / f"{copy.name}.dump"
+    source.run("pg_dump", "--no-sync", "--file", archive, *options, user=user)
+    return archive
+
+
+def restore_archive(archive, copy, user, *options):
+    """Gives what pg_restore complained of."""
+    arguments = ["--exit-on-error", "--dbname", copy.name, *options, archive]
+    return copy.run("pg_restore", *arguments, user=user).stderr
+
+
 def read_contents(connection):
     """All that a copy must keep, with no object id in it."""
     queries = {

@@ -5,9 +5,10 @@ import pytest
 from application import WITH_URLS, create_application, migrate
 from estate import OWNER, load_script, restore_script
 from making import define_space, lease, make_links, read_keys, read_settings, resolve, status
-from support import raises_sqlstate, value
+from support import column, raises_sqlstate, value
 
 COUNTING = ["counter", "scrambled", "keyed"]
+AS_A_REPLICA = "SET session_replication_role = replica;"
 
 
 class Source:
@@ -26,6 +27,9 @@ class Source:
             }
             self.database.run("pg_dump", "-Fc", "--no-sync", "--file=application.dump")
             self.inserts = self.database.run("pg_dump", "--data-only", "--column-inserts").stdout
+            self.without_triggers = self.database.run(
+                "pg_dump", "--data-only", "--disable-triggers"
+            ).stdout
             self.next_codes = {space: lease(connection, space, 5) for space in COUNTING}
 
     def check_copy(self, connection):
@@ -86,7 +90,7 @@ def test_a_pool_that_the_migrations_filled(source, copy):
 @pytest.mark.parametrize(
     "user, before",
     [
-        ("postgres", "SET session_replication_role = replica;"),
+        ("postgres", AS_A_REPLICA),
         (OWNER, "ALTER TABLE own DISABLE TRIGGER USER;"),
     ],
 )
@@ -100,6 +104,52 @@ def test_a_guard_checks_old_rows_unless_triggers_are_off(source, copy, user, bef
         assert read_state(connection) == source.state
         assert value(connection, "SELECT resolve_link('shop')") is not None
         connection.execute("ALTER TABLE own ENABLE TRIGGER USER")
+        with raises_sqlstate("42939"):
+            connection.execute("INSERT INTO own (site, slug) VALUES (2, 'shop')")
+
+
+def spoil(connection, source):
+    """Empties the tables, and leaves settings, keys and a pooled code that are not the dump's."""
+    tables = "SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = 'public'"
+    connection.execute(f"TRUNCATE {', '.join(column(connection, tables))}")
+    define_space(connection, "hash", max_attempts=3)
+    connection.execute("UPDATE shortcode._settings SET key = sha256(key)")
+    leased = next(code for _, code, is_leased in source.state[-1] if is_leased)
+    connection.execute("DELETE FROM shortcode._pool WHERE code = %s", [leased])
+    connection.execute("INSERT INTO shortcode._pool VALUES ('pool', %s, false, 0)", [leased])
+    assert read_state(connection) != source.state
+
+
+@pytest.mark.parametrize("user", ["postgres", OWNER])
+@pytest.mark.parametrize("then", ["nothing", "the same again", "as a replica", "a plain dump"])
+def test_a_dump_that_disables_triggers_wins(source, copy, then, user):
+    """Such a dump ends with ENABLE TRIGGER ALL, after which no trigger fires on a replica."""
+    loads = [(source.without_triggers, user)] + {
+        "nothing": [],
+        "the same again": [(source.without_triggers, user)],
+        "as a replica": [(f"{AS_A_REPLICA}{source.scripts['postgres']}", "postgres")],
+        "a plain dump": [(source.scripts[user], user)],
+    }[then]
+    with migrate(copy).connect(OWNER) as connection:
+        for script, loader in loads:
+            spoil(connection, source)
+            assert load_script(copy, script, loader).stderr == ""
+            source.check_copy(connection)
+
+
+def test_an_archive_that_is_restored_with_triggers_disabled_wins(source, copy):
+    options = ["--data-only", "--disable-triggers", "--exit-on-error", "--jobs=3"]
+    with migrate(copy).connect(OWNER) as connection:
+        spoil(connection, source)
+        copy.run("pg_restore", *options, "--dbname", copy.name, "application.dump")
+        source.check_copy(connection)
+
+
+def test_a_dump_that_disables_triggers_keeps_old_rows_and_leaves_the_guard_on(source, copy):
+    script = source.without_triggers.replace(next(iter(source.links["links"])), "shop")
+    load_script(migrate(copy), script, "postgres")
+    with copy.connect(OWNER) as connection:
+        assert value(connection, "SELECT resolve_link('shop')") is not None
         with raises_sqlstate("42939"):
             connection.execute("INSERT INTO own (site, slug) VALUES (2, 'shop')")
 

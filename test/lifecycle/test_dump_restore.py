@@ -4,20 +4,15 @@ import functools
 
 import pytest
 
-from estate import OWNER, Estate, create_empty_database, restore_script
+from estate import (
+    OWNER,
+    Estate,
+    create_empty_database,
+    dump_archive,
+    restore_archive,
+    restore_script,
+)
 from support import value
-
-
-def dump_archive(source, copy, user, *options):
-    archive = copy.cluster.folder / f"{copy.name}.dump"
-    source.run("pg_dump", "--no-sync", "--file", archive, *options, user=user)
-    return archive
-
-
-def restore_archive(archive, copy, user, *options):
-    """Gives what pg_restore complained of."""
-    arguments = ["--exit-on-error", "--dbname", copy.name, *options, archive]
-    return copy.run("pg_restore", *arguments, user=user).stderr
 
 
 def in_one_transaction(source, copy, user):
@@ -34,17 +29,8 @@ def in_parallel_by_sections(source, copy, user):
 
 
 def in_parallel(source, copy, user):
-    """One run has all but the guard of a partitioned table, which would not wait for its rows."""
     archive = dump_archive(source, copy, user, "--format=directory", "--jobs=3")
-    entries = copy.run("pg_restore", "--list", archive).stdout.splitlines()
-    [guard] = [entry for entry in entries if " TRIGGER public guarded " in entry]
-    entries.remove(guard)
-    listing, complaints = archive / "list", ""
-    for chosen in entries, [guard]:
-        listing.write_text("\n".join(chosen))
-        listing.chmod(0o644)
-        complaints += restore_archive(archive, copy, user, "--jobs=3", f"--use-list={listing}")
-    return complaints
+    return restore_archive(archive, copy, user, "--jobs=3")
 
 
 FORMS = {
