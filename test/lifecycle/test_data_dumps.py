@@ -154,6 +154,21 @@ def test_a_dump_that_disables_triggers_keeps_old_rows_and_leaves_the_guard_on(so
             connection.execute("INSERT INTO own (site, slug) VALUES (2, 'shop')")
 
 
+def test_calls_with_triggers_off_replace_no_settings_or_pooled_codes(source, copy):
+    """What makes room for a dump's rows must not take an ordinary call for a load."""
+    load_script(migrate(copy), source.without_triggers, "postgres")
+    with copy.connect() as connection:
+        connection.execute(AS_A_REPLICA)
+        define_space(connection, "hash", max_attempts=3)
+        define_space(connection, "hash", max_attempts=99)
+        source.check_copy(connection)
+
+        leased = "SELECT code FROM shortcode._pool WHERE leased"
+        expected = {*column(connection, leased), *lease(connection, "pool", 5)}
+        connection.execute("SELECT shortcode.refill('pool', 100)")
+        assert set(column(connection, leased)) == expected
+
+
 def test_the_built_in_space(server, copy):
     original = server.create_database()
     for database, user in (original, "postgres"), (copy, OWNER):
