@@ -55,9 +55,9 @@ def test_rows_that_are_tried_one_by_one_keep_no_plans(connection, keys, discards
 
 def test_insert_codes_does_not_hold_a_large_field_for_each_row(connection):
     create_gauged_space(connection)
-    fields = {"url": URL, "note": "x" * MB}
+    fields = {"url": URL, "note": "x" * 100 * KB}
 
-    query = "SELECT count(*) FROM shortcode.insert_codes('s', 100, %s)"
+    query = "SELECT count(*) FROM shortcode.insert_codes('s', 1000, %s)"
 
     assert memory_gained(connection, query, [Jsonb(fields)]) < 12 * MB
 
