@@ -12,6 +12,8 @@ from support import in_background, raises_sqlstate, value, wait_until
 # Many seconds of work for any machine.
 MANY = 20_000_000
 
+FIELDS = '{"url": "https://example.com/"}'
+
 SMALL_CALLS = [
     "insert_link('https://example.com/', space => 's')",
     "insert_links('{https://a.example,https://b.example}', space => 's')",
@@ -90,4 +92,13 @@ def test_a_huge_batch(connection, first):
     cancel_once_begun(connection, first, f"SELECT count(*) FROM insert_links({urls}, space => 's')")
 
     assert codes_drawn(connection) < count
+    assert value(connection, "SELECT count(*) FROM s") == 0
+
+
+def test_a_huge_count_of_rows(connection, first):
+    create_space(connection)
+
+    cancel_once_begun(connection, first, f"SELECT shortcode.insert_codes('s', {MANY}, '{FIELDS}')")
+
+    assert codes_drawn(connection) < MANY / 4
     assert value(connection, "SELECT count(*) FROM s") == 0

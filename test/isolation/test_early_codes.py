@@ -12,6 +12,7 @@ from scenes import (
     forbid_waiting,
     open_gate,
     start_blocked,
+    status,
     tiny,
     tiny_codes,
 )
@@ -128,3 +129,13 @@ def test_a_transaction_keeps_one_hold_and_gives_no_warning(connection, way):
 
     assert value(connection, holds) == 0
     assert notices == []
+
+
+@each_way
+@pytest.mark.parametrize("rows, most_spare", [(128, 0), (5000, 31)])
+def test_a_large_statement_counts_few_more_codes_than_it_has(connection, way, rows, most_spare):
+    define_space(connection, way, min_length=12)
+
+    connection.execute(f"INSERT INTO s (url) SELECT '{URL}' FROM generate_series(1, {rows})")
+
+    assert rows <= status(connection, "issued") <= rows + most_spare

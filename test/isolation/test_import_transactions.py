@@ -1,5 +1,7 @@
 """An import among other transactions: cancels, races and the subtransaction cache."""
 
+import json
+
 import pytest
 
 from exports import A, B, C, file_of, import_links, make_space, outcomes
@@ -101,9 +103,9 @@ def test_many_imports_keep_at_most_32_subtransactions(connection, first, table):
     assert value(first, "SELECT count(*) FROM s") == 70 + 32
 
 
+XX = json.dumps([{"code": "xx", "url": A}])
 NAMING_XX = {
-    "insert_rows": f"""SELECT status FROM shortcode.insert_rows('s', '[{{"code": "xx", "url": "{A}"}}]',
-                                                                'skip')""",
+    "insert_rows": f"SELECT status FROM shortcode.insert_rows('s', '{XX}', 'skip')",
     "import_links": f"SELECT status FROM shortcode.import_links('code,url\nxx,{A}', 's')",
 }
 

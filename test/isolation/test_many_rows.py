@@ -1,4 +1,4 @@
-"""insert_rows and insert_codes: races, the work that bad rows cost, and cancels."""
+"""insert_rows and insert_codes: races, and the work that bad rows cost."""
 
 from collections import Counter
 
@@ -270,10 +270,25 @@ def test_a_cancel_is_not_skipped_and_leaves_nothing(connection, first, on_error,
     assert verdicts(insert_rows(connection, [{"code": "a", "url": URL}])) == ["inserted"]
 
 
-def test_a_huge_count_heeds_a_timeout(connection):
-    create_counting_space(connection)
-    with raises_sqlstate("57014"), connection.transaction():
-        connection.execute("SET LOCAL statement_timeout = 30")
-        insert_codes(connection, 10_000_000)
-    assert attempts(connection) < 1_000_000
-    assert stored_links(connection) == []
+@pytest.mark.parametrize("table", TABLES)
+def test_deferred_triggers_change_no_verdict(connection, table):
+    """Rows that fail on their own are then sought first, and the others only in their turn."""
+    connection.execute(
+        f"""{TABLES[table]};
+            CREATE TABLE teams (id int PRIMARY KEY); INSERT INTO teams VALUES (1);
+            ALTER TABLE s ADD CHECK (url NOT LIKE '%bad'), ADD parent shortcode REFERENCES s,
+              ADD team int DEFAULT 1"""
+    )
+    create_space(connection, target="s")
+    rows = [
+        {"code": f"c{n}", "url": URL + ("good" if n % 7 else "bad"), "parent": parent}
+        for n in range(700)
+        for parent in [f"c{n - 300}" if n >= 300 else None]
+    ]
+    with connection.transaction(force_rollback=True):
+        expected = verdicts(insert_rows(connection, rows))
+    assert set(expected) == {"inserted", "23514", "23503"}
+
+    connection.execute("ALTER TABLE s ADD FOREIGN KEY (team) REFERENCES teams INITIALLY DEFERRED")
+
+    assert verdicts(insert_rows(connection, rows)) == expected

@@ -46,7 +46,10 @@ def test_retries_leave_the_rest_of_the_transaction_to_commit(
     first.execute("COMMIT")
 
     assert sorted(codes) == free
-    assert attempts(connection) > 64  # no clash at all has odds of 1 in 7 billion
+    if value(connection, "SHOW shortcode.fast_path") == "on":
+        assert attempts(connection) > 64  # no clash at all has odds of 1 in 7 billion
+    else:
+        assert attempts(connection) == 64  # a statement probes first, and so tries no taken code
     assert column(connection, "SELECT step FROM work ORDER BY step") == ["after", "before"]
     assert_stored(connection, [*zip(codes, urls), *((code, URL) for code in taken)])
 

@@ -88,7 +88,8 @@ def test_many_large_bulk_calls(connection, first):
     assert value(first, "SELECT count(*) FROM s") == 70_000
 
 
-def test_a_link_in_a_plain_table_takes_one_transaction_id(connection):
+def test_a_link_on_the_fast_path_takes_one_transaction_id(connection):
+    connection.execute("SET shortcode.fast_path = on")
     create_space(connection)
     before = value(connection, "SELECT txid_current()")
 

@@ -101,10 +101,11 @@ def test_the_next_codes_of_a_strategy_are_uncommitted(connection, first, second,
 
 @pytest.mark.parametrize("level, earlier_calls", SITUATIONS)
 @pytest.mark.parametrize("insert", [insert_each, insert_links])
-def test_a_heap_insert_does_not_wait_for_a_code_taken_at_the_last_moment(
+def test_the_fast_path_does_not_wait_for_a_code_taken_at_the_last_moment(
     connection, first, second, insert, level, earlier_calls
 ):
     create_space(connection, **ONE_SHORT_CODE)
+    second.execute("SET shortcode.fast_path = on")
     close_gate(connection, second, "check")
     begin_after_calls(second, level, earlier_calls)
     call = start_blocked(connection, insert, second, [URL + "second"])

@@ -59,6 +59,7 @@ END $$;
 CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
 CREATE TABLE own (code shortcode PRIMARY KEY, url text, path text DEFAULT path_taken());
 SELECT shortcode.define_space('own', '{"target": "own", "guard": true}');
+SET shortcode.fast_path = on;
 CREATE TABLE paths (path, setup) AS VALUES
   ('heap', ''),
   ('query', 'CREATE TRIGGER keep BEFORE INSERT ON own FOR EACH ROW EXECUTE FUNCTION keep();');
