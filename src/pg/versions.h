@@ -5,32 +5,22 @@
 // The macro is empty in 15, so hidden visibility would hide every entry point.
 #undef PGDLLEXPORT
 #define PGDLLEXPORT __attribute__((visibility("default")))
+
+// Older versions get the newer names, as far as we use those.
 #define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
+#define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
+#define object_aclcheck(catalog, ...) \
+  ((catalog) == NamespaceRelationId ? pg_namespace_aclcheck : pg_proc_aclcheck)(__VA_ARGS__)
+#endif
+
+#if PG_VERSION_NUM < 190000
+#define SysCacheIdentifier int
+#define TupleDescFinalize(columns) (void)(columns)
+#define table_beginscan(table, snapshot, count, keys, flags) \
+  table_beginscan(table, snapshot, count, keys)
 #endif
 
 namespace shortcode {
-
-#if PG_VERSION_NUM < 160000
-inline bool caller_owns(Oid relation) {
-  return pg_class_ownercheck(relation, GetUserId());
-}
-inline bool caller_may_use_schema(Oid schema) {
-  return pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
-}
-inline bool caller_may_execute(Oid function) {
-  return pg_proc_aclcheck(function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
-}
-#else
-inline bool caller_owns(Oid relation) {
-  return object_ownercheck(RelationRelationId, relation, GetUserId());
-}
-inline bool caller_may_use_schema(Oid schema) {
-  return object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_USAGE) == ACLCHECK_OK;
-}
-inline bool caller_may_execute(Oid function) {
-  return object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
-}
-#endif
 
 inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot snapshot, int keys) {
 #if PG_VERSION_NUM < 180000
@@ -83,23 +73,5 @@ inline bool try_to_delete(Relation table, ItemPointerData row) {
                             &failure) == TM_Ok;
 #endif
 }
-
-#if PG_VERSION_NUM < 190000
-using SysCacheIdentifier = int;
-
-inline void finalize_descriptor(TupleDesc /*columns*/) {}
-
-inline TableScanDesc begin_table_scan(Relation table, Snapshot snapshot) {
-  return table_beginscan(table, snapshot, 0, nullptr);
-}
-#else
-inline void finalize_descriptor(TupleDesc columns) {
-  TupleDescFinalize(columns);
-}
-
-inline TableScanDesc begin_table_scan(Relation table, Snapshot snapshot) {
-  return table_beginscan(table, snapshot, 0, nullptr, SO_NONE);
-}
-#endif
 
 }  // namespace shortcode

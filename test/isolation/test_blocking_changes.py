@@ -4,7 +4,7 @@ import pytest
 
 from exports import A, B, file_of, import_links, outcomes
 from scenes import URL, begin, close_gate, open_gate, resolve_link, start_blocked
-from support import value
+from support import value, wait_until
 
 DEFINE = "SELECT shortcode.define_space('s', '{}')".format
 
@@ -71,3 +71,24 @@ def test_readers_wait_while_the_guard_is_turned_off(connection, first, second):
     first.execute("COMMIT")
 
     assert reading.result() == URL
+
+
+def test_a_new_guard_keeps_its_place_in_the_queue_of_each_partition(
+    database, connection, first, second
+):
+    connection.execute(f"{PARTITIONED}; {CHANGES['guard off'][1]}")
+    first.execute("BEGIN; LOCK s1 IN ROW EXCLUSIVE MODE")
+    second.execute("BEGIN; LOCK s2 IN ROW EXCLUSIVE MODE")
+    with database.connect() as owner:
+        changing = start_blocked(connection, value, owner, CHANGES["guard on"][1])
+        first.execute("COMMIT")
+        blockers = f"SELECT pg_blocking_pids({owner.info.backend_pid})"
+        wait_until(lambda: value(connection, blockers) == [second.info.backend_pid])
+
+        writing = start_blocked(
+            connection, value, first, "INSERT INTO s1 VALUES (1) RETURNING code"
+        )
+        second.execute("COMMIT")
+
+        changing.result()
+        assert writing.result() is not None

@@ -181,3 +181,17 @@ def test_a_row_that_is_skipped_keeps_its_lease(connection):
     assert connection.execute(skipped, [URL]).rowcount == 0
 
     assert value(connection, "SELECT count(*) FROM shortcode._pool WHERE leased") == 1
+
+
+def test_only_an_owner_is_believed_to_be_restoring_a_partition(connection):
+    table = """CREATE TABLE s (site int NOT NULL, code shortcode, url text) PARTITION BY LIST (site);
+               CREATE TABLE s1 PARTITION OF s FOR VALUES IN (1);
+               CREATE UNIQUE INDEX ON s1 (site, code)"""
+    guard(connection, table, scope_column="site")
+    connection.execute(
+        """CREATE TABLE s2 PARTITION OF s FOR VALUES IN (2);
+           SET check_function_bodies = off; SET ROLE pg_write_all_data"""
+    )
+
+    with raises_sqlstate("55000"):
+        connection.execute("INSERT INTO s VALUES (2, 'admin', %s)", [BAD_URL])

@@ -100,3 +100,12 @@ def test_the_counter_is_read_after_a_restart_has_replaced_its_file(
     second.execute(ending)
 
     assert reading.result() == issued
+
+
+def test_a_reader_that_waits_for_a_restart_holds_up_no_later_step(connection, first, second):
+    second.execute("BEGIN; ALTER SEQUENCE other_code_seq RESTART")
+    reading = start_blocked(connection, column, first, "SELECT name FROM shortcode.status")
+
+    second.execute("SELECT shortcode.drop_space('other'); COMMIT")
+
+    assert sorted(reading.result()) == ["links", "s"]

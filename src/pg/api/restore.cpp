@@ -64,7 +64,8 @@ SQL_FUNCTION(replace_row) {
 SQL_FUNCTION(make_room) {
   const bool is_for_pool = !PG_ARGISNULL(1);
   if (!PG_ARGISNULL(0) && is_loaded_without_triggers(is_for_pool ? "_pool" : "_settings")) {
-    // Without a new command, an UPDATE would lose its row silently instead of failing.
+    // The check also runs for an UPDATE, and then deletes the very row. In a new command, that
+    // makes the UPDATE fail instead of losing the row.
     CommandCounterIncrement();
     const std::string_view space = view_of(PG_GETARG_DATUM(0));
     is_for_pool ? remove_pooled_code(space, view_of(PG_GETARG_DATUM(1))) : delete_settings(space);

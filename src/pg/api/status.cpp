@@ -31,12 +31,13 @@ std::array<NullableDatum, 7> status_of(const Space& space) {
 
 void add_status(const ResultRows& rows, const StoredSpace& stored) {
   const Oid sequence = stored.settings.sequence();
-  LockRelationOid(sequence, AccessShareLock);
+  // Reading the counter needs this mode, and raising a weaker lock to it could deadlock.
+  LockRelationOid(sequence, RowExclusiveLock);
   if (find_code_column(sequence)) {  // unless it was dropped during the wait
     with_scratch_memory(
         [&] { rows.add(status_of(make<Space>(stored.settings, stored.code_column))); });
   }
-  UnlockRelationOid(sequence, AccessShareLock);
+  UnlockRelationOid(sequence, RowExclusiveLock);
 }
 
 }  // namespace

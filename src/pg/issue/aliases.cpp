@@ -60,7 +60,7 @@ void store_aliases(Generator& generator, Items items) {
   Store& store = generator.store;
   if (items.size() > 1) {
     sort_and_mark_repeats(store.table, items);
-    mark_taken(store.reader, items);
+    mark_taken(store.reader, items, true);
     for_each_shape(gather_proposed(items),
                    [&](Items alike) { store.writer->insert(alike, OnConflict::raise); });
   }

@@ -37,7 +37,7 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
 }
 
 void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
-  // Others wait for an alias too. The turn is taken once more, and that hold is never released.
+  // Others wait for an alias too. The turn is taken a second time, and so lasts until commit.
   const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
   if (!batch.empty() && (keeps_turn(space) || std::ranges::any_of(batch, is_alias)))
     turn_at(space).acquire();

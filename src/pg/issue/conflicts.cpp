@@ -41,7 +41,7 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
 
   bool skips = false;
   if (last_try == LastTry::unexplained) {
-    // A skip does not say why, and the table did not either. A violation will.
+    // The row was skipped, but no conflicting row was found. A plain insert gives the error.
     skips = false;
   } else if (!is_batch) {
     // A plain insert that waits for a URL holds its place in the code's index, and could deadlock.
@@ -53,11 +53,11 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
   }
   const OnConflict on_conflict = skips ? best : OnConflict::raise;
 
-  const bool probes = is_batch ||                    // one taken code would undo all the rows
-                      first.attempts.clashes > 0 ||  // a counter may be in a run of imported codes
-                      (may_wait && !is_remote) ||    // a probe passes over uncommitted codes
-                      (on_conflict != OnConflict::raise && !skips_freely);  // nothing is undone
-
+  // One taken code would undo a whole batch. After a clash, a counter may be inside a run of
+  // imported codes. A statement would wait for an uncommitted code. A skip would not undo the row's
+  // defaults.
+  const bool probes = is_batch || first.attempts.clashes > 0 || (may_wait && !is_remote) ||
+                      (on_conflict != OnConflict::raise && !skips_freely);
   return {on_conflict, probes,
           !may_wait   ? items.size()
           : is_remote ? kRowsPerRemoteProbe
@@ -72,7 +72,7 @@ bool may_be_from_a_clash(int sqlstate) {
 ErrorData* try_to_write(Store& store, Items items, const Approach& approach) {
   const auto write = [&] {
     for_each_step(items, approach.rows_per_step, [&](Items step) {
-      if (approach.probes) mark_taken(store.reader, step);
+      if (approach.probes) mark_taken(store.reader, step, true);
       const Items free = gather_proposed(step);
       if (!free.empty()) store.writer->insert(free, approach.on_conflict);
     });
@@ -108,7 +108,7 @@ void judge_violation(Generator& generator, Item& item, ErrorData* violation) {
   item.state = State::unconfirmed;
 }
 
-// The items have the same shape, and are proposed.
+// The items have the same shape, are proposed, and are in the order of their codes.
 void store_alike(Generator& generator, Items items, LastTry last_try = LastTry::none) {
   Store& store = generator.store;
   ErrorData* violation =
@@ -117,6 +117,8 @@ void store_alike(Generator& generator, Items items, LastTry last_try = LastTry::
     if (!items[0]->is_reusable && violated_index(store.table, *violation) == IndexRole::other)
       ReThrowError(violation);
     FreeErrorData(violation);
+    // Setting clashes aside has upset the order of codes, on which the next probe relies.
+    sort_and_mark_repeats(store.table, items);
     if (store.writer->best_skip(*items[0]) == OnConflict::skip_code_or_url)
       return store_alike(generator, items, LastTry::batch_failed);
     return for_each_step(items, (items.size() + 1) / 2,

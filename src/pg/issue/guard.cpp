@@ -67,7 +67,8 @@ void name_the_trigger(void* trigger) {
 Space& open_guarded_space(const TriggerData& event, Access access) {
   ErrorContextCallback context{error_context_stack, name_the_trigger, event.tg_trigger};
   error_context_stack = &context;
-  Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Table& table) {
+  Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Space& opened) {
+    const Table& table = opened.table();
     const Oid guarded = RelationGetRelid(event.tg_relation);
     if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -90,10 +91,11 @@ std::string_view code_for(Space& space, const NewRow& row) {
 
 // pg_restore --jobs may create a partitioned table's triggers before it loads a partition, whose
 // rows must then load as they were. It always creates the partition's indexes after its rows, and
-// it turns check_function_bodies off.
+// it turns check_function_bodies off. Only an owner, who could disable the guard, is believed.
 bool is_being_restored(Relation table) {
   return !check_function_bodies && table->rd_rel->relispartition &&
-         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL;
+         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL &&
+         object_ownercheck(RelationRelationId, RelationGetRelid(table), GetUserId());
 }
 
 }  // namespace

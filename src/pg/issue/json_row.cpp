@@ -25,7 +25,7 @@ struct JsonRowReader::Converter {
     result.expectedDesc = CreateTemplateTupleDesc(1);
     TupleDescInitEntry(result.expectedDesc, 1, column.name.data(), column.field.type,
                        column.field.modifier, 0);
-    finalize_descriptor(result.expectedDesc);
+    TupleDescFinalize(result.expectedDesc);
   }
 
   NullableDatum convert(Jsonb* object) {

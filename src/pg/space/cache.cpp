@@ -95,8 +95,6 @@ void retire_unusable_entries() {
   });
 }
 
-Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check);
-
 Space& load(std::string_view name, const NameData& key) {
   watched_settings = settings_table();
   watched_node_role = node_role_catalog();
@@ -112,7 +110,7 @@ Space& load(std::string_view name, const NameData& key) {
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
   space.generator.reopen = [](const Generator& stale) -> Generator& {
-    return open_checked(stale.config.name, Access::write, [](const Space&) {}).generator;
+    return open_space_if(stale.config.name, Access::write, [](const Space&) {}).generator;
   };
   space.generator.is_stale = general_changes != changes_before;
   space.is_adopted = stored.source == StoredSpace::Source::mirror;
@@ -156,7 +154,7 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
 
 void require_rights(const Space& space, Access access) {
   const Table& table = space.table();
-  if (!caller_may_use_schema(table.schema)) {
+  if (object_aclcheck(NamespaceRelationId, table.schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK) {
     aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(table.schema));
   }
   const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | ACL_INSERT;
@@ -174,23 +172,19 @@ void open_for_writing(Space& space) {
       in_context(store.context, [&] { return &make<Writer>(store.table, store.queries); });
 }
 
-Space& open_checked(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {
+}  // namespace
+
+Space& open_space(std::string_view name, Access access) {
+  return open_space_if(name, access, [&](const Space& space) { require_rights(space, access); });
+}
+
+Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {
   if (access == Access::write) PreventCommandIfReadOnly("INSERT");
   Space& space = find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
   use_until_reset_of(CurrentMemoryContext, space);
   check(space);
   if (access == Access::write && space.store.writer == nullptr) open_for_writing(space);
   return space;
-}
-
-}  // namespace
-
-Space& open_space(std::string_view name, Access access) {
-  return open_checked(name, access, [&](const Space& space) { require_rights(space, access); });
-}
-
-Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Table&)> check) {
-  return open_checked(name, access, [&](const Space& space) { check(space.table()); });
 }
 
 }  // namespace shortcode

@@ -12,6 +12,6 @@ enum class Access { read, write };
 Space& open_space(std::string_view name, Access access);
 
 // The same, with another check in place of the caller's rights.
-Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Table&)> check);
+Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Space&)> check);
 
 }  // namespace shortcode

@@ -98,12 +98,11 @@ LOCKMODE lock_to_set_guard(const Settings& settings, Oid table, bool is_wanted) 
 }
 
 void set_guard(const Settings& settings, Oid table, bool is_wanted) {
-  // DROP TRIGGER alone would lock the partitions first, while queries lock their parent first.
-  if (const LOCKMODE mode = lock_to_set_guard(settings, table, is_wanted))
-    LockRelationOid(table, mode);
   const char* name = name_of_guard(settings, table);
   if (is_wanted == (name != nullptr)) return;
   if (!is_wanted) {
+    // DROP TRIGGER alone would lock the partitions first, while queries lock their parent first.
+    LockRelationOid(table, AccessExclusiveLock);
     return run_command(
         psprintf("DROP TRIGGER %s ON %s", quote_identifier(name), qualified_name_of(table)));
   }

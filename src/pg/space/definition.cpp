@@ -262,7 +262,8 @@ void take_in_imported_codes(std::string_view name,
 }
 
 void require_owner(Oid table) {
-  if (!caller_owns(table)) aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(table));
+  if (!object_ownercheck(RelationRelationId, table, GetUserId()))
+    aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(table));
 }
 
 }  // namespace shortcode

@@ -10,11 +10,13 @@ void lock_name(std::string_view name) {
   AcceptInvalidationMessages();
 }
 
-// No order of these locks is safe. An import takes the name after the table, and a guard takes the
-// table after a partition. So this waits for one lock at a time, while it holds none of the others.
+// No order of these locks is safe: an import takes the name after the table. So this waits for one
+// lock at a time, holding none of the others, and then tries those. If one is busy, it waits for
+// that.
 void lock_name_and_table(std::string_view name, Oid table, LOCKMODE mode) {
   if (mode == NoLock) return lock_name(name);
-  const std::span<const Oid> partitions = list_partitions(table);
+  // That mode removes a guard, which locks the table after the partition that it fires on.
+  const auto partitions = mode == AccessExclusiveLock ? list_partitions(table) : std::span<Oid>();
   const auto lock_at = [&](size_t position) {
     if (position == 0) return Lock::on_space_name(name);
     return Lock::on_relation(position == 1 ? table : partitions[position - 2], mode);

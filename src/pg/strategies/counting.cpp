@@ -91,7 +91,7 @@ void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsa
     }
   }
   hash_destroy(stretches);
-  skip_tickets_below(config, next);
+  take_by_setval(config, 0, next);
 }
 
 Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end) {

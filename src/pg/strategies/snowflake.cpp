@@ -43,7 +43,7 @@ void recount(Generator& generator, CodeSource codes) {
     const auto ticket = numbering.ticket_of(code);
     if (ticket && *ticket < limit) next = std::max(next, *ticket + 1);
   });
-  skip_tickets_below(config, next);
+  take_by_setval(config, 0, next);
 }
 
 Progress progress(const Generator& generator) {

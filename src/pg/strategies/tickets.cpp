@@ -91,10 +91,6 @@ bool others_hold_tickets(const Config& config) {
   return holders > 0;
 }
 
-void skip_tickets_below(const Config& config, int64_t floor) {
-  take_by_setval(config, 0, floor);
-}
-
 void require_logged(const Config& config, Oid relation) {
   if (get_rel_persistence(relation) == RELPERSISTENCE_PERMANENT) return;
   const char* name = qualified_name_of(relation);
@@ -107,7 +103,7 @@ void require_logged(const Config& config, Oid relation) {
 
 // Setting the sequence gives this transaction a WAL record of its own, which its commit flushes.
 void make_tickets_durable(const Config& config) {
-  skip_tickets_below(config, 0);
+  take_by_setval(config, 0, 0);
   ForceSyncCommit();
 }
 

@@ -9,7 +9,7 @@ namespace shortcode {
 // Takes one ticket for each item, all in a row and none below `floor`, and returns the first.
 int64_t take_tickets(const Config& config, Items items, int64_t floor = 0);
 
-// The same for any count, always leaving lastval() alone.
+// The same, but it leaves lastval() alone. A count of 0 only moves the counter up to the floor.
 int64_t take_by_setval(const Config& config, int64_t count, int64_t floor);
 
 // The ticket that would come next.
@@ -20,8 +20,6 @@ bool can_peek_ticket(const Config& config);
 
 // Whether another open transaction has used the counter, and so may have rows still to come.
 bool others_hold_tickets(const Config& config);
-
-void skip_tickets_below(const Config& config, int64_t floor);
 
 // Refuses a relation that a crash would empty, and so make the space forget its leases.
 void require_logged(const Config& config, Oid relation);

@@ -51,7 +51,8 @@ Oid own_function(const char* name, Oid argument_type) {
 }
 
 void require_right_to_view(const char* function) {
-  if (caller_may_execute(own_function(function))) return;
+  const Oid id = own_function(function);
+  if (object_aclcheck(ProcedureRelationId, id, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK) return;
   aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FUNCTION, function);
 }
 

@@ -47,16 +47,6 @@ void execute(SPIPlanPtr plan, std::span<const Parameter> parameters, Visibility 
                                       visibility == Visibility::active, true, 0));
 }
 
-// Gives the nesting level at which to undo it.
-int discourage_scans() {
-  const int level = NewGUCNestLevel();
-  // JIT too: a scan that the query cannot avoid gets a cost that would start the compiler.
-  for (const char* setting : {"enable_seqscan", "jit"}) {
-    set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
-  }
-  return level;
-}
-
 }  // namespace
 
 SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> parameters) {
@@ -97,7 +87,10 @@ void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
   SPI_connect();
   // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
   // Any run may plan anew, so every run is made this way.
-  const int level = discourage_scans();
+  const int level = NewGUCNestLevel();
+  // JIT too: a scan that the query cannot avoid gets a cost that would start the compiler.
+  for (const char* setting : {"enable_seqscan", "jit"})
+    set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   execute(plan_for(sql, parameters), parameters, visibility);
   AtEOXact_GUC(true, level);
   visit_rows(caller, visit);
@@ -130,7 +123,7 @@ void stream_query(const char* sql, RowVisitor visit) {
 
 bool has_rows(Oid table) {
   Relation relation = table_open(table, NoLock);
-  TableScanDesc scan = begin_table_scan(require_storage(relation), SnapshotSelf);
+  TableScanDesc scan = table_beginscan(require_storage(relation), SnapshotSelf, 0, nullptr, 0);
   TupleTableSlot* slot = table_slot_create(relation, nullptr);
   const bool found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
   ExecDropSingleTupleTableSlot(slot);

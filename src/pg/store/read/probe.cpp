@@ -9,6 +9,7 @@ namespace {
 
 // A probe allocates its keys, so a large batch is probed in steps.
 constexpr size_t kItemsAtOnce = 1000;
+constexpr size_t kItemsWorthAWalk = 16;
 
 void probe_index(const Table& table, Relation relation, const UniqueKey& unique, Items items,
                  TransactionId& holder) {
@@ -105,17 +106,12 @@ Items narrow_by_walking(const Table& table, Items items) {
   return {doubtful.begin(), std::ranges::copy(items.subspan(passed), doubtful.begin() + count).out};
 }
 
-bool is_worth_walking(const Table& table, Items items) {
-  constexpr size_t kLeastItems = 16;
-  const auto precedes = [&](auto a, auto b) { return table.precedes(a, b); };
-  return items.size() >= kLeastItems && !table.is_partitioned && !table.has_text_codes() &&
-         !table.scope && std::ranges::is_sorted(items, precedes, &Item::code);
-}
-
 }  // namespace
 
-TransactionId mark_taken(Reader& reader, Items items) {
+TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
   const Table& table = reader.table;
+  const bool walks = are_sorted && items.size() >= kItemsWorthAWalk && !table.is_partitioned &&
+                     !table.has_text_codes() && !table.scope;
   TransactionId holder = InvalidTransactionId;
   for_each_step(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
@@ -123,8 +119,7 @@ TransactionId mark_taken(Reader& reader, Items items) {
         return for_each_scope(table, copy_of<Item*>(step),
                               [&](Items alike) { probe_by_query(reader, alike); });
       }
-      probe_locally(table, is_worth_walking(table, step) ? narrow_by_walking(table, step) : step,
-                    holder);
+      probe_locally(table, walks ? narrow_by_walking(table, step) : step, holder);
     });
   });
   return holder;

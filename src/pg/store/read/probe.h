@@ -9,7 +9,7 @@ namespace shortcode {
 // Marks as clashed each item whose candidate is already in the table. An uncommitted row does not
 // count against an alias or a derived code. Gives an open transaction that holds one of the
 // candidates, if any.
-TransactionId mark_taken(Reader& reader, Items items);
+TransactionId mark_taken(Reader& reader, Items items, bool are_sorted = false);
 
 bool is_taken(Reader& reader, const Key& key);
 

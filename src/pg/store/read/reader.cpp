@@ -12,11 +12,7 @@ using By = Search::By;
 
 // Such an index may lack rows that an old snapshot sees, and only the planner can tell.
 bool needs_recent_snapshot(const UniqueKey& key) {
-  if (!key.is_indexed()) return false;
-  Relation index = index_open(key.index, AccessShareLock);
-  const bool needs_it = index->rd_index->indcheckxmin;
-  index_close(index, AccessShareLock);
-  return needs_it;
+  return key.is_indexed() && catalog_row<FormData_pg_index>(INDEXRELID, key.index).indcheckxmin;
 }
 
 bool has_passed(Oid type, NullableDatum expiry) {

@@ -85,9 +85,12 @@ void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
   }
 }
 
-void note_domains(Relation relation, Table& table) {
+void inspect_columns(Relation relation, Table& table) {
   for (int i = 0; i < relation->rd_att->natts; ++i) {
-    for_each_domain(TupleDescAttr(relation->rd_att, i)->atttypid, [&](const auto& domain) {
+    const FormData_pg_attribute* column = TupleDescAttr(relation->rd_att, i);
+    if (column->attgenerated != '\0' || column->attidentity == ATTRIBUTE_IDENTITY_ALWAYS)
+      table.generated_columns = bms_add_member(table.generated_columns, column->attnum);
+    for_each_domain(column->atttypid, [&](const auto& domain) {
       const uint32 hash = GetSysCacheHashValue1(TYPEOID, ObjectIdGetDatum(domain.oid));
       table.domain_hashes = lappend_oid(table.domain_hashes, hash);
     });
@@ -109,7 +112,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   Relation relation = table_open(table.id, NoLock);
   table.is_partitioned = relation->rd_rel->relkind == RELKIND_PARTITIONED_TABLE;
   table.partitions = list_partitions(table.id);
-  note_domains(relation, table);
+  inspect_columns(relation, table);
   table.schema = RelationGetNamespace(relation);
   table.name = qualified_name_of(table.id);
   table.read_name = table.is_partitioned ? table.name : psprintf("ONLY %s", table.name);

@@ -39,6 +39,7 @@ struct Table {
   const char* read_name;  // the same, leaving out inheritance children as a unique index does
   std::span<const Oid> partitions;  // at every level, sorted
   List* domain_hashes;  // by which the cache of types reports a change to a column's domain
+  Bitmapset* generated_columns;  // an INSERT refuses a value for one of these
   Distribution citus;
 
   Column code;  // its type is shortcode or text

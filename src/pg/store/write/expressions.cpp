@@ -37,36 +37,27 @@ Node* default_value(Relation table, const FormData_pg_attribute& column) {
 
 }  // namespace
 
-ColumnExpressions::ColumnExpressions(Oid table) {
-  Relation relation = table_open(table, NoLock);
-  columns_ = allocate<Entry>(relation->rd_att->natts);
-  for (int i = 0; i < relation->rd_att->natts; ++i) {
-    const FormData_pg_attribute& column = *TupleDescAttr(relation->rd_att, i);
-    columns_[i].takes_value =
-        column.attgenerated == '\0' && column.attidentity != ATTRIBUTE_IDENTITY_ALWAYS;
-  }
-  table_close(relation, NoLock);
-}
-
 Expr* ColumnExpressions::planned(Relation table, AttrNumber column, const Field* given) {
-  Kept& kept = given != nullptr ? columns_[column - 1].cast : columns_[column - 1].by_default;
+  if (columns_.empty())
+    columns_ =
+        in_context(context_, [&] { return allocate<std::array<Kept, 2>>(table->rd_att->natts); });
+  Kept& kept = columns_[column - 1][given != nullptr ? 1 : 0];
   const Field field = given != nullptr ? *given : Field{};
   if (kept.planned != nullptr && kept.given == field) return kept.planned;
 
   const FormData_pg_attribute& attribute = *TupleDescAttr(table->rd_att, column - 1);
   Node* expression =
       given != nullptr ? given_value(attribute, field) : default_value(table, attribute);
-  List* relations = NIL;
-  List* functions = NIL;
-  List* planners_objects = NIL;
-  bool has_row_security = false;
-  extract_query_dependencies(expression, &relations, &functions, &has_row_security);
-  Expr* planned = expression_planner_with_deps(reinterpret_cast<Expr*>(expression), &relations,
-                                               &planners_objects);
-
   // The planner inlines and folds users' functions under the search path and role of the moment. So
   // an expression with a user's function or domain is planned again for each insert, as COPY does.
-  if (kept.planned == nullptr && functions == NIL && planners_objects == NIL) {
+  List* relations = NIL;
+  List* called = NIL;
+  List* planned_away = NIL;  // domains, and functions that default arguments call
+  bool has_row_security = false;
+  extract_query_dependencies(expression, &relations, &called, &has_row_security);
+  Expr* planned =
+      expression_planner_with_deps(reinterpret_cast<Expr*>(expression), &relations, &planned_away);
+  if (kept.planned == nullptr && called == NIL && planned_away == NIL) {
     void* copy = in_context(context_, [&] { return copyObjectImpl(planned); });
     kept = {field, static_cast<Expr*>(copy)};
   }

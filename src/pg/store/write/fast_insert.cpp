@@ -9,6 +9,19 @@ namespace {
 // Rows that go in together share their heap pages' locks and WAL records.
 constexpr size_t kRowsAtOnce = 500;
 
+// Sorted items lie all over memory, and waiting for each in turn would take a tenth of a bulk
+// insert's time. GCC drops the calls to a function that only prefetches, unless it is inlined
+// first.
+[[gnu::always_inline]] inline void prefetch_ahead(Items items, size_t position) {
+  constexpr size_t kDistance = 8;
+  if (position + 2 * kDistance >= items.size()) return;
+  __builtin_prefetch(items[position + 2 * kDistance]);
+  __builtin_prefetch(&items[position + 2 * kDistance]->state);
+  const Item& soon = *items[position + kDistance];
+  for (const char* text : {soon.code.data(), soon.url.data(), soon.url.data() + soon.url.size()})
+    __builtin_prefetch(text);
+}
+
 // Where one column gets its value.
 struct Source {
   const NullableDatum* given = nullptr;
@@ -50,6 +63,7 @@ class FastInsert {
       size_t count = 0;
       for (size_t bytes = 0; count < std::min(items.size(), slots.size()) && bytes < kBytesAtOnce;
            ++count) {
+        prefetch_ahead(items, count);
         fill(slots[count], *items[count]);
         bytes += ExecFetchSlotHeapTuple(slots[count], true, nullptr)->t_len;
         items[count]->state = Item::State::assigned;

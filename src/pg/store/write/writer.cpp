@@ -21,7 +21,9 @@ void Writer::insert(Items items, OnConflict on_conflict) {
   const auto fields = fields_of(*items[0]);
   // A value for a generated column is left to the statement, which refuses it in PostgreSQL's
   // words.
-  const auto takes_value = [&](const Field& field) { return expressions.takes_value(field); };
+  const auto takes_value = [&](const Field& field) {
+    return !bms_is_member(field.number, table.generated_columns);
+  };
   if (takes_fast_path() && std::ranges::all_of(fields, takes_value)) {
     insert_on_fast_path(*this, fields, items, on_conflict);
   } else {

@@ -16,7 +16,7 @@ class Writer {
  public:
   // The writer lives in the current memory context.
   Writer(const Table& table, QueryCache& queries)
-      : table(table), traits(write_traits_of(table)), queries(queries), expressions(table.id) {}
+      : table(table), traits(write_traits_of(table)), queries(queries) {}
 
   // Marks the items that went in as assigned. All the items have the same shape.
   void insert(Items items, OnConflict on_conflict);
