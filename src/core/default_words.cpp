@@ -25,29 +25,30 @@ constexpr auto kLettersAndDigits = std::to_array<std::string_view>({
 // Room for the longest word and its NUL.
 using Spelling = std::array<char, 16>;
 
-// Visits every way to write the word with digits for some of its letters, the plain word first.
+// Visits every way to write the first `size` letters with digits for some, the plain word first.
+// Digits alone would take codes from PINs and plain counters, where nobody sees a word.
 template <typename Visit>
-constexpr void for_each_spelling(Spelling word, size_t size, Visit visit) {
-  if (size == 0) {
-    // Digits alone would take codes from PINs and plain counters, where nobody sees a word.
-    if (std::ranges::any_of(word, is_letter)) visit(word);
-    return;
+constexpr void for_each_spelling(Spelling& word, size_t size, bool has_letter, Visit& visit) {
+  if (size == 0) return has_letter ? visit(word) : void();
+  char& glyph = word[size - 1];
+  const char letter = glyph;
+  for_each_spelling(word, size - 1, true, visit);
+  for (const std::string_view& pair : kLettersAndDigits) {
+    if (*pair.data() != letter) continue;
+    glyph = pair[1];
+    for_each_spelling(word, size - 1, has_letter, visit);
   }
-  const char letter = word[size - 1];
-  for_each_spelling(word, size - 1, visit);
-  for (const std::string_view pair : kLettersAndDigits) {
-    word[size - 1] = pair[1];
-    if (pair[0] == letter) for_each_spelling(word, size - 1, visit);
-  }
+  glyph = letter;
 }
 
 template <typename Visit>
 constexpr size_t visit_blocked(Visit visit) {
   size_t count = 0;
+  auto number_and_visit = [&](const Spelling& each) { visit(count++, each); };
   for (const std::string_view word : kBlockedWords) {
     Spelling plain{};
     std::ranges::copy(word, plain.begin());
-    for_each_spelling(plain, word.size(), [&](const Spelling& each) { visit(count++, each); });
+    for_each_spelling(plain, word.size(), false, number_and_visit);
   }
   return count;
 }

@@ -184,7 +184,8 @@ def test_a_row_that_is_skipped_keeps_its_lease(connection):
 
 
 def test_only_an_owner_is_believed_to_be_restoring_a_partition(connection):
-    table = """CREATE TABLE s (site int NOT NULL, code shortcode, url text) PARTITION BY LIST (site);
+    table = """CREATE TABLE s (site int NOT NULL, code shortcode, url text)
+                 PARTITION BY LIST (site);
                CREATE TABLE s1 PARTITION OF s FOR VALUES IN (1);
                CREATE UNIQUE INDEX ON s1 (site, code)"""
     guard(connection, table, scope_column="site")

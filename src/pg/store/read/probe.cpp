@@ -103,7 +103,7 @@ Items narrow_by_walking(const Table& table, Items items) {
   }
   scan.end();
   table_close(relation, NoLock);
-  return {doubtful.begin(), std::ranges::copy(items.subspan(passed), doubtful.begin() + count).out};
+  return {doubtful.data(), std::ranges::copy(items.subspan(passed), doubtful.data() + count).out};
 }
 
 }  // namespace
