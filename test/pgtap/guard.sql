@@ -48,7 +48,7 @@ SELECT fails(script, '0A000') FROM unnest(ARRAY[
   $$SELECT shortcode.define_space('s', '{"guard": true}');
     SELECT shortcode.alter_space('s', strategy => 'hash')$$]) AS script;
 
--- The extension's own rows. A statement shows in the context of a default; the heap path has none.
+-- The extension's own rows. A statement shows in the context of a default; the fast path has none.
 CREATE FUNCTION path_taken() RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
   context text;
