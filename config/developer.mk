@@ -49,7 +49,7 @@ bench:
 
 check: test
 
-test test-assertions: export QUICK ?= 1
+test test-data test-assertions: export QUICK ?= 1
 
 test:
 	$(NEED) server unit pgtap python
@@ -64,8 +64,8 @@ test-server:
 	scripts/server-tests
 
 test-all:
-	$(NEED) server unit pgtap python lifecycle neighbours clients frameworks node browser fuzz \
-	  packaging
+	$(NEED) server unit pgtap python lifecycle releases neighbours clients frameworks node \
+	  browser fuzz packaging
 	scripts/all-tests
 
 test-assertions:

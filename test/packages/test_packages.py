@@ -1,4 +1,7 @@
-"""Each way to get the extension installs one that works, from a folder outside the checkout."""
+"""Each way to get the extension installs one that works, from a folder outside the checkout.
+
+These tests use quick builds. The server tests cover the ordinary build.
+"""
 
 import json
 import os
@@ -92,7 +95,6 @@ def test_make_installs_from_the_archive_and_leaves_nothing(unpacked, stage, make
     source = unpacked.rename(unpacked.with_name("a source folder"))
     installation = stage(bare=True)
     before = files_in(source), files_in(installation.folder)
-    # The Debian package's test, and the server tests, have the ordinary build.
     make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}", "QUICK=1"]
     run(*make, "-j", JOBS)
     run(*make, "install", f"DESTDIR={installation.folder}")
@@ -106,7 +108,7 @@ def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
     target = stage(bare=True)
     build = tmp_path / "build"
     options = [f"-DPG_CONFIG={shutil.which(target.pg_config)}", "-DWERROR=ON"]
-    options += ["-DCMAKE_BUILD_TYPE=Debug"]  # which builds fastest
+    options += ["-DCMAKE_BUILD_TYPE=Debug", "-DQUICK=ON"]
     run("cmake", "-S", clone, "-B", build, *options)
     run("cmake", "--build", build, "--parallel", JOBS)
     run("cmake", "--install", build, env={**os.environ, "DESTDIR": str(target.folder)})
@@ -116,7 +118,8 @@ def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
 def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster):
     installation = stage(DEBIAN_PG_CONFIG, bare=True)
     name = f"postgresql-{installation.major}-shortcode"
-    run("make", "-C", ROOT, "deb", f"DIST_DIR={tmp_path}", f"PG_CONFIG={DEBIAN_PG_CONFIG}")
+    variables = [f"DIST_DIR={tmp_path}", f"PG_CONFIG={DEBIAN_PG_CONFIG}", "QUICK=1"]
+    run("make", "-C", ROOT, "deb", *variables)
     [package] = tmp_path.glob(f"{name}_{version}_*.deb")
 
     depends = run("dpkg-deb", "--field", package, "Depends")

@@ -52,7 +52,8 @@ REFUSED = {
     "generated column": "ALTER TABLE {table} ADD extra bool GENERATED ALWAYS AS (trip(1)) STORED",
     "dropped column": "ALTER TABLE {table} DROP {column}",
     "domain": "ALTER TABLE {table} ALTER {column} TYPE tripping",
-    "other type": "ALTER TABLE {table} ALTER {column} TYPE integer USING hashtext({column})",
+    "other type": """ALTER TABLE {table} DROP CONSTRAINT make_room,
+                     ALTER {column} TYPE integer USING hashtext({column})""",
     "collation": 'ALTER TABLE {table} ALTER {column} TYPE text COLLATE "default"',
     "moved": "CREATE SCHEMA other; ALTER TABLE {table} SET SCHEMA other",
 }
