@@ -24,11 +24,12 @@ function(read_output variable)
   set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 
-# With QUICK, replaces the sources in that list by a few files that include them.
+# With QUICK, replaces the sources in that list by a few files that include them. Clang's analyzer
+# looks into included sources only if the including file has this name.
 function(batch_sources list)
   if(QUICK)
     read_output(batches "${PROJECT_SOURCE_DIR}/scripts/batch-sources"
-                "${PROJECT_BINARY_DIR}/batches/${list}" ${${list}})
+                "${PROJECT_BINARY_DIR}/batches/${list}/UnifiedSource" ${${list}})
     string(REPLACE "\n" ";" batches "${batches}")
     set(${list} ${batches} PARENT_SCOPE)
   endif()
@@ -77,8 +78,9 @@ add_library(core OBJECT ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC OpenSSL::Crypto)
 
+list(FILTER pg_sources EXCLUDE REGEX /module.cpp$)
 batch_sources(pg_sources)
-add_library(shortcode MODULE ${pg_sources})
+add_library(shortcode MODULE src/pg/module.cpp ${pg_sources})
 set_target_properties(shortcode PROPERTIES PREFIX "")
 target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}" "${CSV_INCLUDE_DIR}")
 target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"
