@@ -49,6 +49,7 @@ def run_crowd(database, level, batch_sizes, singles):
     return flatten(run_clients(6, database.connect, work))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("table", TABLES)
 def test_a_crowd_fills_nine_tenths_of_a_space(database, connection, table, level):
@@ -61,6 +62,7 @@ def test_a_crowd_fills_nine_tenths_of_a_space(database, connection, table, level
     assert_stored(connection, links)
 
 
+@pytest.mark.slow
 def test_large_batches_and_growth(database, connection):
     create_space(connection, alphabet="symbols:ab", min_length=2, max_fill=0.3, **NO_WORDS)
 

@@ -68,6 +68,7 @@ def test_a_huge_count(connection, first, strategy, function):
     assert resolve_link(first, insert_link(first)) == URL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", [*SMALL_CALLS, "shortcode.lease('s', 2)"])
 def test_a_counter_that_skips_many_blocked_words(connection, first, call):
     """Long codes that nearly match short words make each step slow."""

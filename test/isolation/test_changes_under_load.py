@@ -92,6 +92,7 @@ def test_settings(database, connection):
     assert_stored(connection, run_under_load(database, shapes * 3, strategies * 3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["random", "counter", "scrambled", "snowflake"])
 def test_resync(database, connection, strategy):
     create_space(connection, strategy=strategy, min_length=4)

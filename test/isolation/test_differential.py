@@ -278,6 +278,7 @@ def connection(cluster):
     database.drop()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
 def test_each_kind_of_table(installation, connection, table):
     if installation.major < table.since:
@@ -285,6 +286,7 @@ def test_each_kind_of_table(installation, connection, table):
     compare_calls(connection, table, USUAL_DETOURS, seeded_batches())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("detour", [name for name in DETOURS if name not in USUAL_DETOURS])
 def test_each_reason_for_a_statement(connection, detour):
     compare_calls(connection, TABLES["checks"], [detour], seeded_batches())

@@ -48,6 +48,7 @@ def test_lastval_is_the_rows_own_id(connection, way, strategy):
     assert value(connection, "SELECT current_user") == "pg_monitor"
 
 
+@pytest.mark.slow
 @each_way
 def test_a_crowd_fills_nearly_every_code(database, connection, way):
     digits = {"alphabet": "symbols:0123456789", "min_length": 2, "max_length": 2}

@@ -35,6 +35,7 @@ def count_lengths(links):
     return Counter(len(code) for code, _ in links)
 
 
+@pytest.mark.slow
 def test_eight_clients_make_20000_links_from_length_2(database, connection):
     alter_space(connection, "links", min_length=2)
 

@@ -183,6 +183,7 @@ def test_which_slugs_a_column_keeps(connection, kind):
     assert outcomes(report) == [kept] * len(odd) + ["22P02"] * len(never)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scoped", [False, True])
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_file_makes_a_link_lead_elsewhere(connection, kind, scoped):

@@ -48,6 +48,7 @@ def lease_beside_inserts(database, rounds, level="READ COMMITTED"):
     return flatten(results[:4]), flatten(results[4:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("space", LEASING)
 def test_four_clients_lease_while_four_insert(database, connection, space):
     create_space(connection, **LEASING[space])
@@ -120,6 +121,7 @@ def test_a_lease_avoids_a_leased_code_whose_link_is_uncommitted(connection, firs
     assert sorted([*leased, *more, *lease(connection, 4)]) == tiny_codes(4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["counter", "scrambled", "snowflake"])
 def test_jumps_of_the_counter_lose_no_draw(database, connection, strategy):
     """Leases insert nothing, so no unique index hides a ticket that was given out twice."""

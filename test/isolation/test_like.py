@@ -51,6 +51,7 @@ def matches_as_text(connection, pattern):
     return column(connection, query, [pattern])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "index, column_type, operator",
     [

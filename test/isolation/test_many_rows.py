@@ -161,6 +161,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["", QUERY_PATH], ids=["heap", "query"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_bad_rows_cost_a_few_attempts_each_and_few_subtransactions(connection, first, fault, path):

@@ -57,6 +57,7 @@ def shorten_together(database, connection, inserts, level="READ COMMITTED"):
     assert_stored(connection, [(seen[0][url], url) for url in urls])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("space", REUSING)
 @pytest.mark.parametrize(
     "inserts", [[insert_each], [insert_each, insert_links]], ids=["single", "mixed"]
@@ -66,6 +67,7 @@ def test_eight_clients_and_the_same_100_urls(database, connection, space, insert
     shorten_together(database, connection, inserts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("space", ["hash", "crowded random"])
 @pytest.mark.parametrize("level", LEVELS[1:])
 def test_eight_clients_that_retry_above_read_committed(database, connection, space, level):

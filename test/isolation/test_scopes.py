@@ -71,6 +71,7 @@ def stored(connection):
     return connection.execute("SELECT site, code::text, url FROM s").fetchall()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("key", KEYS)
 def test_eight_clients_fill_two_scopes_to_the_last_code(database, connection, shape, key):
@@ -89,6 +90,7 @@ def test_eight_clients_fill_two_scopes_to_the_last_code(database, connection, sh
     assert set(stored(connection)) == set(links)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("strategy", ["random", "hash", "counter", "scrambled", "snowflake"])
 def test_eight_clients_agree_on_each_scopes_code_for_a_url(database, connection, shape, strategy):

@@ -77,6 +77,7 @@ def test_a_user_catalog_table(connection, definition):
     assert_fills_the_space(connection)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{"reuse": True}, {"strategy": "hash"}], ids=str)
 @pytest.mark.parametrize("has_row_security", [False, True], ids=["heap", "query"])
 def test_reuse_on_a_table_that_becomes_a_user_catalog_table(connection, settings, has_row_security):
