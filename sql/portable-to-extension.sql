@@ -144,8 +144,10 @@ FOR item IN TABLE pg_temp.old_spaces LOOP
   IF item.is_built_in THEN
     PERFORM shortcode.define_space(item.name, item.settings - 'ignore_case');
   ELSE
-    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.sequence,
-                   'shortcode space ' || jsonb_build_object(item.name, item.settings)::text);
+    -- A comment that has no blocked list would stand for the list of 1.1.0.
+    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.sequence, 'shortcode space ' ||
+      jsonb_build_object(item.name,
+        jsonb_build_object('blocked', shortcode.default_blocked()) || item.settings)::text);
     PERFORM shortcode.define_space(item.name);
     -- Only the portable file needed this right.
     IF item.owner <> installer THEN

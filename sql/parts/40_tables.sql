@@ -51,7 +51,10 @@ CREATE TABLE shortcode._settings (
   ignore_case boolean,
   alias_pattern text,
   guard boolean,
-  format text
+  format text,
+  live_when jsonb,
+  starts_column name,
+  history_table text
 ) USING heap;
 COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
 

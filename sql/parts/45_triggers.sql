@@ -1,4 +1,4 @@
--- The triggers on the extension's own tables, and the guard's function.
+-- The triggers on the extension's own tables, and the functions of those on users' tables.
 
 CREATE FUNCTION shortcode._settings_changed() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_settings_changed' LANGUAGE C;
@@ -39,4 +39,8 @@ COMMENT ON CONSTRAINT make_room ON shortcode._pool IS 'for a restore with trigge
 CREATE FUNCTION shortcode._guard() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_guard' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._guard IS 'fills in and checks the rows that an application writes';
+
+CREATE FUNCTION shortcode._keep_history() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_keep_history' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._keep_history IS 'keeps former codes, and refuses them to other rows';
 

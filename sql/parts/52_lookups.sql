@@ -33,6 +33,12 @@ CREATE FUNCTION shortcode.find_code(typed text, space text DEFAULT 'links', scop
   AS 'MODULE_PATHNAME', 'shortcode_find_code' LANGUAGE C STABLE;
 COMMENT ON FUNCTION shortcode.find_code IS 'the stored code that a visitor means, expired or not';
 
+CREATE FUNCTION shortcode.lookup(
+  typed text, space text DEFAULT 'links', scope text DEFAULT NULL,
+  OUT status text, OUT code text, OUT url text
+) AS 'MODULE_PATHNAME', 'shortcode_lookup' LANGUAGE C STABLE;
+COMMENT ON FUNCTION shortcode.lookup IS 'whether a typed code is good now, and where it leads';
+
 CREATE FUNCTION shortcode.url_problem(
   url text, space text DEFAULT 'links', OUT error_code text, OUT message text
 ) AS 'MODULE_PATHNAME', 'shortcode_url_problem' LANGUAGE C STABLE;

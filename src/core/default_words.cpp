@@ -18,6 +18,9 @@ constexpr auto kBlockedIn100 = std::to_array<std::string_view>({
 constexpr auto kBlockedWords = std::to_array<std::string_view>({
 #include "core/words/blocked.inc"
 });
+constexpr auto kWordsAddedIn120 = std::to_array<std::string_view>({
+#include "core/words/blocked_1_2_0.inc"
+});
 constexpr auto kLettersAndDigits = std::to_array<std::string_view>({
 #include "core/words/digits.inc"
 });
@@ -41,11 +44,12 @@ constexpr void for_each_spelling(Spelling& word, size_t size, bool has_letter, V
   glyph = letter;
 }
 
+// Visits each spelling with its position, from `count` on, and gives the position after the last.
 template <typename Visit>
-constexpr size_t visit_blocked(Visit visit) {
-  size_t count = 0;
+constexpr size_t visit_spellings(std::span<const std::string_view> words, size_t count,
+                                 Visit visit) {
   auto number_and_visit = [&](const Spelling& each) { visit(count++, each); };
-  for (const std::string_view word : kBlockedWords) {
+  for (const std::string_view word : words) {
     Spelling plain{};
     std::ranges::copy(word, plain.begin());
     for_each_spelling(plain, word.size(), false, number_and_visit);
@@ -53,9 +57,14 @@ constexpr size_t visit_blocked(Visit visit) {
   return count;
 }
 
+constexpr auto kOnlyCount = [](size_t, const Spelling&) {};
+constexpr size_t kCountIn110 = visit_spellings(kBlockedWords, 0, kOnlyCount);
+
 constexpr auto kSpellings = [] {
-  std::array<Spelling, visit_blocked([](size_t, const Spelling&) {})> all{};
-  visit_blocked([&](size_t position, const Spelling& each) { all[position] = each; });
+  std::array<Spelling, visit_spellings(kWordsAddedIn120, kCountIn110, kOnlyCount)> all{};
+  const auto keep = [&](size_t position, const Spelling& each) { all[position] = each; };
+  visit_spellings(kBlockedWords, 0, keep);
+  visit_spellings(kWordsAddedIn120, kCountIn110, keep);
   return all;
 }();
 
@@ -73,6 +82,10 @@ std::span<const std::string_view> default_reserved() {
 
 std::span<const std::string_view> default_blocked() {
   return kBlocked;
+}
+
+std::span<const std::string_view> blocked_in_1_1_0() {
+  return std::span(kBlocked).first(kCountIn110);
 }
 
 std::span<const std::string_view> blocked_in_1_0_0() {

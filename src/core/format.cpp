@@ -6,6 +6,7 @@ namespace shortcode {
 namespace {
 
 constexpr std::string_view kMarks = "#*?";
+constexpr size_t kMaxColumnNameSize = 63;
 
 constexpr bool is_mark(char c) {
   return c == '#' || c == '*' || c == '?';
@@ -51,8 +52,8 @@ std::optional<std::string_view> squeeze(std::string_view typed, const Alphabet& 
   while (!typed.empty()) {
     const size_t gap = alphabet.digit(typed[0]) >= 0 ? 0 : gap_at(typed, encoding);
     if (gap == 0 && size == buffer.size()) return std::nullopt;
-    if (gap == 0) buffer[size++] = typed[0];
-    typed.remove_prefix(std::max<size_t>(gap, 1));
+    if (gap == 0) buffer[size++] = take_as_ascii(typed, encoding);
+    typed.remove_prefix(gap);
   }
   return std::string_view(buffer.data(), size);
 }
@@ -71,19 +72,43 @@ Format::Format(std::string_view picture, const Alphabet& alphabet)
 std::variant<Format, FormatFault> Format::parse(std::string_view picture,
                                                 const Alphabet& alphabet) {
   using Kind = FormatFault::Kind;
-  if (picture.size() > kMaxCodeLength) return FormatFault{Kind::too_long, kMaxCodeLength};
+  std::string_view column;
+  if (picture.starts_with('{')) {
+    const size_t end = picture.find('}');
+    if (end == 1 || end > kMaxColumnNameSize + 1) return FormatFault{Kind::bad_column, 0};
+    column = picture.substr(1, end - 1);
+    picture.remove_prefix(end + 1);
+  }
+  const size_t start = column.empty() ? 0 : column.size() + 2;
+  const size_t most = kMaxCodeLength - (column.empty() ? 0 : kMaxPrefixSize);
+  if (picture.size() > most) return FormatFault{Kind::too_long, start + most};
   for (size_t i = 0; i < picture.size(); ++i) {
     const char c = picture[i];
     if (is_code_character(c)) continue;
-    if (!is_mark(c)) return FormatFault{Kind::bad_character, i};
-    if (c != '#' && picture.find(c) < i) return FormatFault{Kind::repeated_mark, i};
-    if (picture.find('?') < i) return FormatFault{Kind::symbol_after_check, i};
+    if (c == '{') return FormatFault{Kind::bad_column, start + i};
+    if (!is_mark(c)) return FormatFault{Kind::bad_character, start + i};
+    if (c != '#' && picture.find(c) < i) return FormatFault{Kind::repeated_mark, start + i};
+    if (picture.find('?') < i) return FormatFault{Kind::symbol_after_check, start + i};
   }
   if (picture.find_first_of("#*") == std::string_view::npos)
     return FormatFault{Kind::no_symbols, 0};
   if (std::ranges::any_of(alphabet.symbols(), is_separator))
     return FormatFault{Kind::separator_in_alphabet, 0};
-  return Format(picture, alphabet);
+  Format format(picture, alphabet);
+  format.column_ = column;
+  if (format.has_prefix() && format.grows()) return FormatFault{Kind::column_with_star, 0};
+  return format;
+}
+
+bool Format::make_prefix(std::span<char> value) const {
+  if (value.empty() || value.size() > kMaxPrefixSize) return false;
+  const bool has_lower = std::ranges::any_of(alphabet_.symbols(), is_lower);
+  const bool has_upper = std::ranges::any_of(alphabet_.symbols(), is_upper);
+  for (char& c : value) {
+    if (!is_letter(c) && !is_digit(c)) return false;
+    c = !has_lower ? to_upper(c) : !has_upper ? to_lower(c) : c;
+  }
+  return true;
 }
 
 char Format::mark_at(size_t offset, size_t size) const {
@@ -125,31 +150,43 @@ char Format::read_symbol(char typed) const {
   return digit >= 0 ? alphabet_.symbol(digit) : '\0';
 }
 
+size_t Format::read_squeezed(std::string_view text, std::span<char> code) const {
+  // With *, nothing would tell missing fixed text at the start from a shorter code.
+  const size_t whole = count_without_separators(picture_);
+  const size_t first = !grows_ && text.size() != whole ? picture_.find_first_of(kMarks) : 0;
+  const size_t size = grows_ ? picture_.size() - whole + text.size() : picture_.size();
+  const bool has_right_size =
+      grows_ ? length_for(size) >= std::max(least_length_, 1) && size <= code.size()
+             : text.size() == count_without_separators(picture_.substr(first));
+  if (!has_right_size) return 0;
+
+  const char* next = text.data();
+  for (size_t i = 0; i < size; ++i) {
+    const char mark = code[i] = mark_at(i, size);
+    if (i < first || is_separator(mark)) continue;
+    if (is_mark(mark)) code[i] = read_symbol(*next);
+    if (is_mark(mark) ? code[i] == 0 : !looks_like(*next, mark)) return 0;
+    ++next;
+  }
+  return size;
+}
+
 std::optional<std::string_view> Format::read(std::string_view typed, Encoding encoding,
                                              CodeBuffer& buffer) const {
   CodeBuffer squeezed;
   const auto text = squeeze(typed, alphabet_, encoding, squeezed);
   if (!text) return std::nullopt;
 
-  // With *, nothing would tell a missing prefix from a shorter code.
-  const size_t whole = count_without_separators(picture_);
-  const size_t prefix = picture_.find_first_of(kMarks);
-  const size_t first = !grows_ && text->size() != whole ? prefix : 0;
-  const size_t size = grows_ ? picture_.size() - whole + text->size() : picture_.size();
-  const bool has_right_size =
-      grows_ ? length_for(size) >= std::max(least_length_, 1) && size <= buffer.size()
-             : text->size() == count_without_separators(picture_.substr(first));
-  if (!has_right_size) return std::nullopt;
-
-  const char* next = text->data();
-  for (size_t i = 0; i < size; ++i) {
-    const char mark = buffer[i] = mark_at(i, size);
-    if (i < first || is_separator(mark)) continue;
-    if (is_mark(mark)) buffer[i] = read_symbol(*next);
-    if (is_mark(mark) ? buffer[i] == 0 : !looks_like(*next, mark)) return std::nullopt;
-    ++next;
+  size_t prefix = 0;
+  if (has_prefix()) {
+    const size_t after_prefix = std::min(count_without_separators(picture_), text->size());
+    prefix = text->copy(buffer.data(), text->size() - after_prefix);
+    if (!make_prefix(std::span(buffer).first(prefix))) return std::nullopt;
   }
-  const std::string_view code(buffer.data(), size);
+  const size_t size = read_squeezed(text->substr(prefix), std::span(buffer).subspan(prefix));
+  if (size == 0) return std::nullopt;
+
+  const std::string_view code(buffer.data(), prefix + size);
   if (!has_check_) return code;
   const std::string_view symbols = symbols_in(code, squeezed);
   if (check_symbol(alphabet_, symbols.substr(0, symbols.size() - 1)) != symbols.back())

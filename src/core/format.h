@@ -20,18 +20,25 @@ struct FormatFault {
     symbol_after_check,
     no_symbols,
     separator_in_alphabet,
+    bad_column,
+    column_with_star,
   };
   Kind kind;
   size_t offset;  // of the character, in the picture
 };
 
 // A code's length counts the symbols for # and *. Its size counts every character.
+//
+// A picture may start with a {column}. Each code then starts with a prefix, which is its row's
+// value in that column.
 class Format {
  public:
   static constexpr std::string_view kBare = "*";
 
   // Longer text is no code, however it is spaced.
   static constexpr size_t kMaxTypedBytes = 2048;
+
+  static constexpr size_t kMaxPrefixSize = 32;
 
   // Codes that are nothing but their symbols.
   explicit Format(const Alphabet& alphabet) : Format(kBare, alphabet) {}
@@ -40,22 +47,35 @@ class Format {
   static std::variant<Format, FormatFault> parse(std::string_view picture,
                                                  const Alphabet& alphabet);
 
+  // The name in the braces, which is empty if there are none, and the picture that follows them.
+  [[nodiscard]] std::string_view column() const { return column_; }
   [[nodiscard]] std::string_view picture() const { return picture_; }
+
+  [[nodiscard]] bool has_prefix() const { return !column_.empty(); }
   [[nodiscard]] bool has_check() const { return has_check_; }
   [[nodiscard]] bool grows() const { return grows_; }
   [[nodiscard]] int least_length() const { return least_length_; }
 
+  // These two sizes leave out any prefix.
   [[nodiscard]] int size_for(int length) const { return length + extra_size_; }
   [[nodiscard]] int length_for(size_t size) const { return static_cast<int>(size) - extra_size_; }
 
-  // `code` has a size that the picture allows, and starts with its symbols. Spreads them out.
+  [[nodiscard]] int length_of(std::string_view code) const {
+    return length_for(without_prefix(code).size());
+  }
+
+  // Rewrites a column's value in the alphabet's letter case. Returns false if it is no prefix.
+  [[nodiscard]] bool make_prefix(std::span<char> value) const;
+
+  // `code` has no prefix and a size that the picture allows, and starts with its symbols. Spreads
+  // them out.
   void arrange(std::span<char> code) const {
     if (extra_size_ > 0) spread(code);
   }
 
   // The symbols of a code that fits, with its check symbol last. It may lie in `buffer` itself.
   [[nodiscard]] std::string_view symbols_in(std::string_view code, CodeBuffer& buffer) const {
-    return has_fixed_text() ? collect(code, buffer) : code;
+    return has_fixed_text() ? collect(without_prefix(code), buffer) : without_prefix(code);
   }
 
   // The code as it would be stored, or nothing if the text does not fit.
@@ -64,6 +84,10 @@ class Format {
 
  private:
   Format(std::string_view picture, const Alphabet& alphabet);
+
+  [[nodiscard]] std::string_view without_prefix(std::string_view code) const {
+    return has_prefix() ? code.substr(code.size() - std::min(code.size(), picture_.size())) : code;
+  }
 
   [[nodiscard]] bool has_fixed_text() const { return extra_size_ > (has_check_ ? 1 : 0); }
 
@@ -74,7 +98,11 @@ class Format {
   std::string_view collect(std::string_view code, CodeBuffer& buffer) const;
   [[nodiscard]] char read_symbol(char typed) const;
 
+  // Reads text that has neither a prefix nor separators. Returns the size of the code, or 0.
+  [[nodiscard]] size_t read_squeezed(std::string_view text, std::span<char> code) const;
+
   Alphabet alphabet_;
+  std::string_view column_;
   std::string_view picture_;
   size_t star_;  // its offset, or the picture's size
   bool grows_;

@@ -23,6 +23,20 @@ constexpr auto kWideGaps = std::to_array<std::string_view>(
      "\u30a0", "\u30fc", "\ufe31", "\ufe32", "\ufe58", "\ufe63", "\uff0d"});
 // NOLINTEND(misc-misleading-bidirectional)
 
+// Characters whose UTF-8 differs only in its last byte, and the ASCII twin of the first of them.
+struct Twins {
+  std::string_view first;
+  std::string_view last;
+  char ascii;
+};
+constexpr auto kTwins = std::to_array<Twins>({
+    {"\uff10", "\uff19", '0'},  // full-width
+    {"\uff21", "\uff3a", 'A'},
+    {"\uff41", "\uff5a", 'a'},
+    {"\u0660", "\u0669", '0'},  // Arabic-Indic
+    {"\u06f0", "\u06f9", '0'},  // the same, as Persian and Urdu write them
+});
+
 constexpr std::string_view kSentencePunctuation = ".,;:!?)/";
 
 enum class End { front, back };
@@ -62,6 +76,20 @@ size_t gap_at(std::string_view text, Encoding encoding) {
     if (encoding == Encoding::utf8 && text.starts_with(gap)) return gap.size();
   }
   return space_at(End::front, text, encoding);
+}
+
+char take_as_ascii(std::string_view& text, Encoding encoding) {
+  const char byte = text.front();
+  if (encoding == Encoding::utf8 && to_byte(byte) >= 0x80) {
+    for (const Twins& twins : kTwins) {
+      const std::string_view character = text.substr(0, twins.first.size());
+      if (character < twins.first || character > twins.last) continue;
+      text.remove_prefix(character.size());
+      return static_cast<char>(twins.ascii + (character.back() - twins.first.back()));
+    }
+  }
+  text.remove_prefix(1);
+  return byte;
 }
 
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding) {

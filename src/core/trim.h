@@ -29,6 +29,10 @@ std::optional<size_t> find_space_or_control(std::string_view text, Encoding enco
 // The size of the white space, dash, underscore or invisible mark that the text starts with, or 0.
 size_t gap_at(std::string_view text, Encoding encoding);
 
+// Takes a character from the text, which is not empty. A full-width letter or digit, or an
+// Arabic-Indic digit, is given as its twin in ASCII. Of any other character it takes one byte.
+char take_as_ascii(std::string_view& text, Encoding encoding);
+
 // A pasted code, read a little more forgivingly: without its surrounding white space, or else
 // without one mark of the punctuation that follows a link in a sentence. Nothing if it has neither.
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding);

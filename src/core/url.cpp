@@ -1,5 +1,7 @@
 #include "core/url.h"
 
+#include <array>
+
 #include "core/url_host.h"
 #include "core/url_parts.h"
 
@@ -21,6 +23,18 @@ bool is_host_and_port(const UrlParts& parts) {
   const std::string_view port = parts.rest.substr(0, parts.rest.find_first_of("/?#"));
   return !parts.has_authority && !port.empty() && port.size() <= 5 &&
          std::ranges::all_of(port, is_digit);
+}
+
+constexpr auto kHarmfulSchemes =
+    std::to_array<std::string_view>({"javascript", "vbscript", "data", "blob", "file"});
+
+// Where any scheme will do, a text must still have one: "tel:112" has, and "example.com:8080",
+// "intranet:8080/page" and "C:\page.html" have not.
+bool only_seems_to_have_scheme(const UrlParts& parts) {
+  const bool names_host = parts.scheme.find('.') != std::string_view::npos ||
+                          equal_ignoring_case(parts.scheme, "localhost") ||
+                          !std::ranges::all_of(parts.rest, is_digit);
+  return parts.scheme.size() == 1 || (is_host_and_port(parts) && names_host);
 }
 
 bool is_web_scheme(std::string_view scheme) {
@@ -89,8 +103,11 @@ std::optional<UrlFault> find_url_fault(std::string_view url,
     return equal_ignoring_case(parts.scheme, name);
   };
   if (std::ranges::none_of(schemes, scheme_is)) {
-    if (is_host_and_port(parts)) return UrlFault{Kind::no_scheme};
-    return UrlFault{Kind::scheme_not_allowed, parts.scheme};
+    const bool allows_any = std::ranges::count(schemes, kAnyScheme) > 0;
+    if (allows_any ? only_seems_to_have_scheme(parts) : is_host_and_port(parts))
+      return UrlFault{Kind::no_scheme};
+    if (!allows_any || std::ranges::any_of(kHarmfulSchemes, scheme_is))
+      return UrlFault{Kind::scheme_not_allowed, parts.scheme};
   }
   return is_web_scheme(parts.scheme) ? find_authority_fault(parts, encoding) : std::nullopt;
 }

@@ -11,6 +11,9 @@ namespace shortcode {
 
 constexpr size_t kMaxUrlBytes = 65536;
 
+// In a list of schemes, it allows all but those that run code or read the visitor's own data.
+constexpr std::string_view kAnyScheme = "*";
+
 struct UrlFault {
   enum class Kind {
     empty,

@@ -85,8 +85,10 @@ extern "C" {
 #include <utils/memutils.h>
 #include <utils/numeric.h>
 #include <utils/partcache.h>
+#include <utils/portal.h>
 #include <utils/rel.h>
 #include <utils/resowner.h>
+#include <utils/ruleutils.h>
 #include <utils/selfuncs.h>
 #include <utils/snapmgr.h>
 #include <utils/sortsupport.h>

@@ -42,6 +42,9 @@ SELECT set_eq($$
     $$resolve_link(code text, space text, scope text) text: su$$,
     $$resolve_link(code shortcode, space text, scope text) text: su$$,
     $$shortcode.find_code(typed text, space text DEFAULT 'links', scope text) text: su$$,
+    $$shortcode.lookup(typed text, space text DEFAULT 'links', scope text, OUT status text,
+      OUT code text, OUT url text) record: su$$,
+    $$shortcode.backfill(IN space text, IN batch_size integer DEFAULT 10000) : vu$$,
     $$shortcode.parse_code(typed text, space text) text: sr strict$$,
     $$shortcode.url_problem(url text, space text DEFAULT 'links', OUT error_code text,
       OUT message text) record: su$$,
@@ -93,7 +96,7 @@ SELECT set_eq($$
   'the public functions, their arguments and their labels');
 
 SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM members
-  WHERE type NOT IN ('function', 'aggregate', 'operator') AND identity !~ '^shortcode\._'
+  WHERE type NOT IN ('function', 'procedure', 'aggregate', 'operator') AND identity !~ '^shortcode\._'
     AND NOT (type = 'type' AND objid IN (SELECT oid FROM pg_type
       WHERE typelem <> 0 OR typrelid <> 0))$$,
   ARRAY['schema shortcode', 'type public.shortcode', 'table shortcode.links',
@@ -126,7 +129,7 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
-        '_replace_row', '_make_room', '_guard', '_not_like_selectivity'],
+        '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

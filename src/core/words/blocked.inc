@@ -1,6 +1,9 @@
-// The words behind the default blocked list, model-chosen. Write each in lower-case letters: its
-// digit spellings are derived, and multiply with every letter that digits.inc names. So prefer a
-// stem, and add no word that holds another. One that several languages share is listed once.
+// The words behind the default blocked list of release 1.1.0, model-chosen. Schema dumps rely on
+// that list, so never change it: a later release adds its words in a file of its own.
+//
+// Write each word in lower-case letters: its digit spellings are derived, and multiply with every
+// letter that digits.inc names. So prefer a stem, and add no word that holds another. One that
+// several languages share is listed once.
 
 // English: slurs and hate
 "beaner", "chink", "coon", "dago", "darkie", "darky", "dyke", "fag", "gook", "gyp", "heeb", "heil",

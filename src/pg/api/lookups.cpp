@@ -4,7 +4,6 @@
 #include "pg/space/fitness.h"
 #include "pg/space/resolve.h"
 #include "pg/store/read/probe.h"
-#include "pg/store/read/visibility.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"
 #include "pg/support/subtransaction.h"
@@ -28,7 +27,8 @@ void check_fits(const Column& column, std::string_view text) {
 // An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.
 bool is_alias_taken(Space& space, const Key& key) {
   const Table& table = space.table();
-  if (find_by_code(space.store.reader, key, false)) return true;
+  if (const auto found = find_exactly(space, key, false); found && found->status != Status::hidden)
+    return true;
   return table.has_row_security && !table.scope &&
          caller_may(table.id, table.code.number, ACL_INSERT) && is_taken(space.store.reader, key);
 }
@@ -40,6 +40,15 @@ Datum problem_with(FunctionCallInfo fcinfo, FunctionRef<void()> check) {
       fcinfo, std::array{text_of(unpack_sql_state(error->sqlerrcode)), text_of(error->message)});
 }
 
+const char* name_of_status(Status status) {
+  constexpr std::array kNames = {"disabled", "expired", "not_started", "live", "retired"};
+  return kNames[static_cast<size_t>(status)];
+}
+
+Datum answer(FunctionCallInfo fcinfo, const char* status, NullableDatum code, NullableDatum url) {
+  return result_row(fcinfo, std::array{present(text_of(status)), code, url});
+}
+
 }  // namespace
 
 SQL_FUNCTION(resolve_link) {
@@ -47,7 +56,7 @@ SQL_FUNCTION(resolve_link) {
   Space& space = space_argument(fcinfo);
   require_url_column(space);
   const auto found = resolve(space, view_of(PG_GETARG_DATUM(0)), scope_argument(fcinfo), true);
-  if (!found || !found->has_url || found->has_expired) PG_RETURN_NULL();
+  if (!found || !found->has_url || found->status != Status::live) PG_RETURN_NULL();
   return text_of(found->link.url);
 }
 
@@ -55,8 +64,21 @@ SQL_FUNCTION(find_code) {
   if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
   const auto found =
       resolve(space_argument(fcinfo), view_of(PG_GETARG_DATUM(0)), scope_argument(fcinfo), false);
-  if (!found) PG_RETURN_NULL();
+  if (!found || found->status != Status::live) PG_RETURN_NULL();
   return text_of(found->link.code);
+}
+
+SQL_FUNCTION(lookup) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
+  Space& space = space_argument(fcinfo);
+  require_fit_for_lookup(space);
+  const std::string_view typed = view_of(PG_GETARG_DATUM(0));
+  const auto found = resolve(space, typed, scope_argument(fcinfo), true);
+  if (!found || found->status == Status::hidden)
+    return answer(fcinfo, is_mistyped(space, typed) ? "mistyped" : "unknown", kNull, kNull);
+  const bool gives_url = found->status == Status::live && found->has_url;
+  return answer(fcinfo, name_of_status(found->status), present(text_of(found->link.code)),
+                gives_url ? present(text_of(found->link.url)) : kNull);
 }
 
 SQL_FUNCTION(parse_code) {

@@ -83,6 +83,7 @@ SQL_FUNCTION(insert_codes) {
                      space.table().code.name));
     }
     if (model.has_url()) check_url(model.url, space.config.schemes);
+    model.row = &with_prefix(space.generator, *model.row);
     const auto copy_model = [&](Item& item) -> size_t {
       item = model;
       return 0;

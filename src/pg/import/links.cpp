@@ -2,7 +2,6 @@
 
 #include "pg/import/dates.h"
 #include "pg/issue/refusals.h"
-#include "pg/space/fitness.h"
 #include "pg/support/input.h"
 #include "pg/support/text.h"
 
@@ -91,7 +90,7 @@ class LinkReader {
                   "the expiries, map their header to null in columns."));
     }
     for (const FieldCell& field : header_.fields) {
-      if (date_format_.isnull && can_hold_expiry(field.base_type))
+      if (date_format_.isnull && is_time_type(field.base_type))
         require_unambiguous_date(cell(field.position), row_.line);
     }
   }
@@ -137,7 +136,7 @@ class LinkReader {
   [[nodiscard]] std::optional<std::pair<Field, NullableDatum>> read_field(
       const FieldCell& column, std::string_view text) const {
     const AttrNumber number = column.field.number;
-    if (!can_hold_expiry(column.base_type)) {
+    if (!is_time_type(column.base_type)) {
       if (text.empty()) return std::nullopt;
       return {{column.field, present(read_as(column.field.type, column.field.modifier, text))}};
     }

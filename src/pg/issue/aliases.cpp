@@ -1,5 +1,6 @@
 #include "pg/issue/aliases.h"
 
+#include "pg/issue/history_keeping.h"
 #include "pg/issue/order.h"
 #include "pg/issue/refusals.h"
 #include "pg/store/read/probe.h"
@@ -29,7 +30,12 @@ void judge_taken(Store& store, Item& item) {
   MemoryContext caller = CurrentMemoryContext;
   with_scratch_memory([&] {
     const auto found = find_holder(store.reader, item);
+    const bool is_former = !found && is_in_history(store.reader, Key::of(item));
     MemoryContextSwitchTo(caller);
+    if (is_former) {
+      return refuse(item, ERRCODE_UNIQUE_VIOLATION,
+                    [&] { return describe_former_code(item.code); });
+    }
     if (!found || !found->has_url || found->link.url != item.url)
       return refuse_as_taken(item, found ? &*found : nullptr);
     item.state = State::exists;

@@ -24,8 +24,9 @@ constexpr size_t kRowsPerRemoteProbe = 10'000;
 enum class LastTry { none, batch_failed, unexplained };
 
 struct Approach {
-  OnConflict on_conflict;  // unless it skips every clash, the insert runs in a subtransaction
-  bool probes;             // whether taken codes are first looked for and set aside
+  OnConflict on_conflict;
+  bool catches;  // whether the insert runs in a subtransaction
+  bool probes;   // whether taken codes are first looked for and set aside
   size_t rows_per_step;
 };
 
@@ -53,12 +54,16 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
   }
   const OnConflict on_conflict = skips ? best : OnConflict::raise;
 
+  // The history's trigger raises an error for a former code, which no insert can skip.
+  const bool catches = on_conflict != OnConflict::skip_code_or_url ||
+                       (writer.traits.has_history && !subtransactions_are_scarce());
+
   // One taken code would undo a whole batch. After a clash, a counter may be inside a run of
   // imported codes. A statement would wait for an uncommitted code. A skip would not undo the row's
   // defaults.
   const bool probes = is_batch || first.attempts.clashes > 0 || (may_wait && !is_remote) ||
                       (on_conflict != OnConflict::raise && !skips_freely);
-  return {on_conflict, probes,
+  return {on_conflict, catches, probes,
           !may_wait   ? items.size()
           : is_remote ? kRowsPerRemoteProbe
                       : kRowsPerProbe};
@@ -77,7 +82,7 @@ ErrorData* try_to_write(Store& store, Items items, const Approach& approach) {
       if (!free.empty()) store.writer->insert(free, approach.on_conflict);
     });
   };
-  if (approach.on_conflict == OnConflict::skip_code_or_url) {
+  if (!approach.catches) {
     write();
     return nullptr;
   }
@@ -119,7 +124,8 @@ void store_alike(Generator& generator, Items items, LastTry last_try = LastTry::
     FreeErrorData(violation);
     // Setting clashes aside has upset the order of codes, on which the next probe relies.
     sort_and_mark_repeats(store.table, items);
-    if (store.writer->best_skip(*items[0]) == OnConflict::skip_code_or_url)
+    if (last_try != LastTry::batch_failed &&
+        store.writer->best_skip(*items[0]) == OnConflict::skip_code_or_url)
       return store_alike(generator, items, LastTry::batch_failed);
     return for_each_step(items, (items.size() + 1) / 2,
                          [&](Items half) { store_alike(generator, half); });

@@ -21,6 +21,18 @@ void check_against_pattern(const Space& space, std::string_view alias) {
       errdetail("The pattern is %s.", excerpt(view_of(space.config.settings["alias_pattern"]))));
 }
 
+// A link that is to end, to start later or to be switched off must have a row of its own.
+bool asks_for_lasting_link(const Table& table, const Row& row) {
+  const auto gives = [&](const Column& column) {
+    return !row.value_of(column.number).value_or(kNull).isnull;
+  };
+  const auto is_met = [&](const Requirement& requirement) {
+    return meets(requirement, row.value_of(requirement.column.number).value_or(requirement.value));
+  };
+  return !gives(table.expiry) && !gives(table.start) &&
+         std::ranges::all_of(table.live_when, is_met);
+}
+
 }  // namespace
 
 void check_alias(const Space& space, std::string_view alias) {
@@ -55,9 +67,9 @@ void validate(const Space& space, Item& item, size_t element) {
     return;
   }
   if (space.strategy().on_validate != nullptr) space.strategy().on_validate(space.generator, item);
-  if (space.config.reuse && item.has_url() && !item.wants_own_row) {
-    item.is_reusable = item.row->value_of(table.expiry.number).value_or(kNull).isnull;
-  }
+  item.row = &with_prefix(space.generator, *item.row);
+  item.is_reusable = space.config.reuse && item.has_url() && !item.wants_own_row &&
+                     asks_for_lasting_link(table, *item.row);
 }
 
 }  // namespace shortcode

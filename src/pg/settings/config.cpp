@@ -1,5 +1,6 @@
 #include "pg/settings/config.h"
 
+#include "core/url.h"
 #include "core/url_parts.h"
 #include "pg/settings/word_lists.h"
 #include "pg/support/input.h"
@@ -22,10 +23,10 @@ std::span<std::string_view> read_schemes(Datum datum) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("schemes must not be empty"));
   }
   for (const std::string_view scheme : schemes) {
-    if (is_scheme(scheme)) continue;
+    if (is_scheme(scheme) || scheme == kAnyScheme) continue;
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("\"%s\" in schemes is not a URL scheme", excerpt(scheme)),
-            errhint("List each one apart, as in '{https,mailto}'."));
+            errhint("List each one apart, as in '{https,mailto}', or give '{*}' for any."));
   }
   return schemes;
 }
@@ -141,7 +142,11 @@ Config::Config(const Settings& given, int length_limit)
 bool Config::differs_in(Setting setting, const Config& other) const {
   // One alphabet has several spellings.
   if (setting == "alphabet") return alphabet.symbols() != other.alphabet.symbols();
-  if (setting == "format") return format.picture() != other.format.picture();
+  // A format's column may be renamed.
+  if (setting == "format") {
+    return format.picture() != other.format.picture() ||
+           format.has_prefix() != other.format.has_prefix();
+  }
   return !settings.agrees_on(setting, other.settings);
 }
 

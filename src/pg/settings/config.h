@@ -15,7 +15,13 @@ struct Config {
 
   [[nodiscard]] bool differs_in(Setting setting, const Config& other) const;
 
-  // For a hint.
+  [[nodiscard]] bool has_history() const { return settings.is_set("history_table"); }
+
+  // These two are for hints.
+  [[nodiscard]] const char* way_to_free_codes() const {
+    return has_history() ? "delete rows of its history_table to free their codes"
+                         : "delete rows to free their codes";
+  }
   [[nodiscard]] const char* way_to_longer_codes() const {
     return format.grows() ? "Raise max_length with shortcode.alter_space"
                           : "Define another space with a longer format";

@@ -1,5 +1,6 @@
 #include "pg/settings/json.h"
 
+#include "pg/settings/blocked_lists.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -85,6 +86,10 @@ Datum read_value(Setting setting, const JsonbValue& value) {
       return DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(value.val.numeric));
     case TEXTARRAYOID:
       return read_strings(setting, value);
+    case JSONBOID:
+      if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data))
+        report_wrong_kind(setting, "an object", value);
+      return PointerGetDatum(JsonbValueToJsonb(const_cast<JsonbValue*>(&value)));
     default:
       if (value.type != jbvString) report_wrong_kind(setting, "a string", value);
       return read_text(setting, string_in(value));
@@ -119,6 +124,8 @@ void append_value(StringInfo json, Oid type, Datum value) {
       return appendStringInfoString(json, double_to_shortest_decimal(DatumGetFloat8(value)));
     case TEXTARRAYOID:
       return append_strings(json, value);
+    case JSONBOID:
+      return appendStringInfoString(json, write_as(type, value).data());
     case NAMEOID:
       return append_string(json, NameStr(*DatumGetName(value)));
     case REGCLASSOID:
@@ -130,30 +137,44 @@ void append_value(StringInfo json, Oid type, Datum value) {
   }
 }
 
-using SettingTest = bool (*)(Setting);
+// The object that users give and see, or the one in a mirror.
+enum class Form { users, mirror };
 
 bool is_mirrored(Setting setting) {
   return setting->kind == Kind::origin || setting->kind == Kind::option;
 }
 
-Changes read_object(JsonbContainer* object, SettingTest is_allowed) {
+Changes read_object(JsonbContainer* object, Form form) {
   Changes changes;
   for_each_member(object, [&](std::string_view key, const JsonbValue& value) {
     const auto setting = Setting::named(key);
-    if (!setting || !is_allowed(*setting)) report_unknown(key);
+    if (!setting || !(form == Form::mirror ? is_mirrored(*setting) : (*setting)->can_be_given()))
+      report_unknown(key);
+    if (form == Form::mirror && *setting == "blocked" && value.type == jbvString) {
+      if (const auto list = list_of_release(string_in(value)))
+        return changes.set(*setting, present(*list));
+    }
     changes.set(*setting, value.type == jbvNull ? kNull : present(read_value(*setting, value)));
   });
   return changes;
 }
 
-const char* write_object(const Settings& settings, SettingTest is_wanted) {
+bool is_written(const Settings& settings, Setting setting, Form form) {
+  if (!settings.is_set(setting) && !settings.is_none(setting)) return false;
+  if (form == Form::users) return setting->kind == Kind::place || setting->kind == Kind::option;
+  return is_mirrored(setting) && !(setting == "blocked" && mirror_omits_list(settings));
+}
+
+const char* write_object(const Settings& settings, Form form) {
   StringInfoData json;
   initStringInfo(&json);
   for_each_setting([&](Setting setting) {
-    const bool is_none = settings.is_none(setting);
-    if (!is_wanted(setting) || (!is_none && !settings.is_set(setting))) return;
+    if (!is_written(settings, setting, form)) return;
     appendStringInfo(&json, "%s\"%s\": ", json.len == 0 ? "{" : ", ", setting.name());
-    if (is_none) return appendStringInfoString(&json, "null");
+    if (settings.is_none(setting)) return appendStringInfoString(&json, "null");
+    if (form == Form::mirror && setting == "blocked") {
+      if (const char* release = release_of_list(settings)) return append_string(&json, release);
+    }
     append_value(&json, setting->type, settings[setting]);
   });
   appendStringInfoChar(&json, '}');
@@ -169,26 +190,19 @@ Changes changes_from_json(Datum json) {
             errmsg("settings must be a JSON object"),
             errhint("Its keys are settings, as in '{\"min_length\": 8}'."));
   }
-  return read_object(&object->root, [](Setting setting) { return setting->can_be_given(); });
+  return read_object(&object->root, Form::users);
 }
 
 Datum json_of(const Settings& settings) {
-  const auto is_shown = [](Setting setting) {
-    return setting->kind == Kind::place || setting->kind == Kind::option;
-  };
-  return DirectFunctionCall1(jsonb_in, CStringGetDatum(write_object(settings, is_shown)));
+  return read_as(JSONBOID, -1, write_object(settings, Form::users));
 }
 
 const char* mirrored_json_of(const Settings& settings) {
-  // Schema dumps are committed and read, and should not spell out the default list. A release that
-  // changes that list must therefore go on reading its absence as the list of 1.1.0.
-  if (!has_default_blocked(settings)) return write_object(settings, is_mirrored);
-  return write_object(settings,
-                      [](Setting setting) { return is_mirrored(setting) && setting != "blocked"; });
+  return write_object(settings, Form::mirror);
 }
 
 Changes changes_from_mirrored_json(JsonbContainer* object) {
-  return read_object(object, is_mirrored);
+  return read_object(object, Form::mirror);
 }
 
 }  // namespace shortcode

@@ -1,5 +1,6 @@
 #include "pg/settings/mirror.h"
 
+#include "pg/settings/blocked_lists.h"
 #include "pg/settings/json.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
@@ -49,6 +50,7 @@ Settings Mirror::read() const {
     for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
       if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
       settings = Settings::defaults(name);
+      settings->set("blocked", list_that_mirrors_omit());
       changes_from_mirrored_json(value.val.binary.data).apply_to(*settings);
       settings->set("sequence", ObjectIdGetDatum(sequence));
     });

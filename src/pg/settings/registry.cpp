@@ -135,11 +135,8 @@ bool can_store(Setting setting) {
   return get_attnum(settings_table(), setting.name()) != InvalidAttrNumber;
 }
 
-const char* update_advice() {
-  bool is_updated = true;
-  for_each_setting(
-      [&](Setting setting) { is_updated &= !setting->is_added || can_store(setting); });
-  return is_updated ? "" : " First run ALTER EXTENSION shortcode UPDATE.";
+const char* update_advice(Setting setting) {
+  return can_store(setting) ? "" : " First run ALTER EXTENSION shortcode UPDATE.";
 }
 
 Oid settings_table() {

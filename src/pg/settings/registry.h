@@ -18,8 +18,8 @@ void delete_settings(std::string_view name);
 // False until ALTER EXTENSION UPDATE has added the setting's column.
 bool can_store(Setting setting);
 
-// A sentence for a hint that names a later feature, or "" once the extension is updated.
-const char* update_advice();
+// A sentence for a hint that names the setting, or "" if the extension needs no update for it.
+const char* update_advice(Setting setting);
 
 Oid settings_table();
 

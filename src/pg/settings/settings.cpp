@@ -1,6 +1,7 @@
 #include "pg/settings/settings.h"
 
 #include "core/default_words.h"
+#include "pg/settings/blocked_lists.h"
 #include "pg/support/random.h"
 #include "pg/support/text.h"
 
@@ -24,32 +25,7 @@ void require_column_name(Setting setting, Datum name) {
           errmsg("%s must not be empty", setting.name()));
 }
 
-// A fragment among the symbols that hold the time makes a snowflake jump, so it has the short list.
-bool wants_short_blocked_list(const Settings& settings) {
-  return view_of(settings["strategy"]) == "snowflake";
-}
-
-Datum default_blocked_for(const Settings& settings) {
-  return wants_short_blocked_list(settings) ? text_array_of(blocked_in_1_0_0())
-                                            : default_blocked_array();
-}
-
-// A list that was the old strategy's default becomes the new one's. Any other is the owner's
-// choice.
-void carry_default_blocked(const Settings& before, Settings& after) {
-  if (wants_short_blocked_list(before) != wants_short_blocked_list(after) &&
-      has_default_blocked(before) && after.agrees_on("blocked", before)) {
-    after.set("blocked", default_blocked_for(after));
-  }
-}
-
 }  // namespace
-
-bool has_default_blocked(const Settings& settings) {
-  Settings usual = settings;
-  usual.set("blocked", default_blocked_for(settings));
-  return settings.agrees_on("blocked", usual);
-}
 
 Datum default_reserved_array() {
   return text_array_of(default_reserved());

@@ -52,7 +52,4 @@ Datum name_of(const char* text);
 Datum read_setting(Setting setting, const char* text);
 Datum detoasted_copy(Setting setting, Datum value);
 
-// Whether the list is the one that the strategy gets when none is given.
-bool has_default_blocked(const Settings& settings);
-
 }  // namespace shortcode

@@ -23,7 +23,8 @@ struct SettingSpec {
   const char* default_text = nullptr;
   Datum (*make_default)() = nullptr;
 
-  // How "none" is stored, for a setting that can be none. An unset one is NULL.
+  // How "none" is stored, for a setting that shows it as JSON null. An unset one is NULL, and is
+  // not shown. JSON null gives any other setting its default, or unsets it.
   enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
 
   // Its column came with an update script, so it may be absent or NULL, which means the default.
@@ -71,6 +72,9 @@ constexpr auto kSettingSpecs = [] {
       {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
       {"guard", option, BOOLOID, "false", nullptr, not_allowed, kAdded},
       {"format", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
+      {"live_when", option, JSONBOID, nullptr, nullptr, not_allowed, kAdded},
+      {"starts_column", option, NAMEOID, nullptr, nullptr, not_allowed, kAdded},
+      {"history_table", option, TEXTOID, nullptr, nullptr, not_allowed, kAdded},
   });
 }();
 

@@ -34,8 +34,10 @@ void note_change(Datum /*unused*/, Oid relation) {
   if (is_general) ++general_changes;
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
-    space.generator.is_stale |= is_general || space.may_be_claimed ||
-                                relation == space.config.sequence ||
+    // Any new table may be the history that is missing.
+    const History& history = space.store.history;
+    space.generator.is_stale |= is_general || space.may_be_claimed || history.is_missing() ||
+                                relation == history.table.id || relation == space.config.sequence ||
                                 space.table().has_part(relation);
   });
 }
@@ -148,8 +150,14 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
       continue;
     }
     LockRelationOid(space->code_column.table, mode);
+    if (space->store.history.is_readable)
+      LockRelationOid(space->store.history.table.id, AccessShareLock);
     if (!space->generator.is_stale) return *space;
   }
+}
+
+const char* command_of(Access change) {
+  return change == Access::write ? "INSERT" : "UPDATE";
 }
 
 void require_rights(const Space& space, Access access) {
@@ -157,12 +165,15 @@ void require_rights(const Space& space, Access access) {
   if (object_aclcheck(NamespaceRelationId, table.schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK) {
     aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(table.schema));
   }
-  const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | ACL_INSERT;
+  const AclMode change = access == Access::write ? ACL_INSERT : ACL_UPDATE;
+  const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | change;
   if (caller_may(table.id, table.code.number, rights)) return;
-  ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-          errmsg("permission denied for table %s", get_rel_name(table.id)),
-          errdetail("Space \"%s\" needs %s on %s for this.", space.config.name,
-                    access == Access::read ? "SELECT" : "SELECT and INSERT", table.name));
+  ereport(
+      ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+      errmsg("permission denied for table %s", get_rel_name(table.id)),
+      errdetail("Space \"%s\" needs %s on %s for this.", space.config.name,
+                access == Access::read ? "SELECT" : psprintf("SELECT and %s", command_of(access)),
+                table.name));
 }
 
 void open_for_writing(Space& space) {
@@ -179,11 +190,12 @@ Space& open_space(std::string_view name, Access access) {
 }
 
 Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Space&)> check) {
-  if (access == Access::write) PreventCommandIfReadOnly("INSERT");
-  Space& space = find_and_lock(name, access == Access::write ? RowExclusiveLock : AccessShareLock);
+  const bool writes = access != Access::read;
+  if (writes) PreventCommandIfReadOnly(command_of(access));
+  Space& space = find_and_lock(name, writes ? RowExclusiveLock : AccessShareLock);
   use_until_reset_of(CurrentMemoryContext, space);
   check(space);
-  if (access == Access::write && space.store.writer == nullptr) open_for_writing(space);
+  if (writes && space.store.writer == nullptr) open_for_writing(space);
   return space;
 }
 

@@ -5,7 +5,7 @@
 
 namespace shortcode {
 
-enum class Access { read, write };
+enum class Access { read, write, update };  // a write inserts rows
 
 // Locks the table and checks the caller's rights on it. The space lasts as long as the current
 // memory context, even if it goes stale.

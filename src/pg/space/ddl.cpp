@@ -1,7 +1,6 @@
 #include "pg/space/ddl.h"
 
-#include "pg/store/table/table.h"
-#include "pg/store/table/triggers.h"
+#include "pg/store/table/partitions.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
@@ -28,12 +27,26 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
   }
 }
 
-const char* name_of_guard(const Settings& settings, Oid table) {
-  Relation relation = table_open(table, NoLock);
-  const Trigger* guard = find_guard(relation, view_of(settings["name"]));
-  const char* name = guard == nullptr ? nullptr : pstrdup(guard->tgname);
-  table_close(relation, NoLock);
-  return name;
+// For CREATE TABLE: the column's type, and its collation if it has one.
+const char* definition_like(const Column& column) {
+  int32 modifier = column.field.modifier;
+  const Oid base = getBaseTypeAndTypmod(column.field.type, &modifier);
+  const char* type =
+      format_type_extended(base, modifier, FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
+  if (!OidIsValid(column.collation)) return type;
+  const ObjectAddress collation{CollationRelationId, column.collation, 0};
+  return psprintf("%s COLLATE %s", type, getObjectIdentity(&collation, false));
+}
+
+bool has_index_on_moved_to(const Table& history) {
+  bool has_one = false;
+  Relation relation = table_open(history.id, AccessShareLock);
+  for_each_index(relation, [&](Relation index) {
+    const std::span columns(&index->rd_index->indkey.values[0], index->rd_index->indnkeyatts);
+    has_one |= index->rd_index->indisvalid && std::ranges::count(columns, history.url.number) > 0;
+  });
+  table_close(relation, AccessShareLock);
+  return has_one;
 }
 
 }  // namespace
@@ -65,6 +78,7 @@ Oid make_table(const Settings& settings) {
   add(expiry_column_of(settings, InvalidOid).name, "pg_catalog.timestamptz");
   if (url != nullptr) add("reusable", "boolean NOT NULL DEFAULT false");
   add(scope, "pg_catalog.text NOT NULL");
+  add(settings.column("starts_column"), "pg_catalog.timestamptz");
   appendStringInfo(&sql, ", PRIMARY KEY (%s%s))", in_scope, code);
   run_command(sql.data);
   if (is_text && is_case_setting(true)) {
@@ -92,37 +106,34 @@ Oid make_sequence(CodeColumn column) {
   return id;
 }
 
-LOCKMODE lock_to_set_guard(const Settings& settings, Oid table, bool is_wanted) {
-  if (is_wanted == (name_of_guard(settings, table) != nullptr)) return NoLock;
-  return is_wanted ? ShareRowExclusiveLock : AccessExclusiveLock;
+void make_history_table(const Table& table, const History& history) {
+  const char* code = definition_like(table.code);
+  const char* scope =
+      !table.scope ? ""
+                   : psprintf("%s %s%s, ", table.scope.quoted(), definition_like(table.scope),
+                              table.scope_may_be_null ? "" : " NOT NULL");
+  const char* name = history.table.name;
+  // Logical replication needs a key to delete or update rows by, which a nullable scope denies.
+  const char* ending = table.scope_may_be_null
+                           ? psprintf("); ALTER TABLE %s REPLICA IDENTITY FULL", name)
+                           : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
+  run_command(
+      psprintf("CREATE TABLE %s (%scode %s NOT NULL, moved_to %s, retired_at "
+               "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()%s",
+               name, scope, code, code, ending));
+  // Default privileges could otherwise open it to roles that the table's policies hold back.
+  if (table.has_row_security)
+    run_command(psprintf("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", name));
+  run_command(psprintf("ALTER TABLE %s OWNER TO %s", name,
+                       quote_identifier(GetUserNameFromId(owner_of(table.id), false))));
 }
 
-void set_guard(const Settings& settings, Oid table, bool is_wanted) {
-  const char* name = name_of_guard(settings, table);
-  if (is_wanted == (name != nullptr)) return;
-  if (!is_wanted) {
-    // DROP TRIGGER alone would lock the partitions first, while queries lock their parent first.
-    LockRelationOid(table, AccessExclusiveLock);
-    return run_command(
-        psprintf("DROP TRIGGER %s ON %s", quote_identifier(name), qualified_name_of(table)));
-  }
-
-  // Triggers fire in order of name, and the guard must see what the user's own have made of the
-  // row.
-  const char* space = TextDatumGetCString(settings["name"]);
-  name = makeObjectName("zz_shortcode", space, "guard");
-  for (int n = 1; OidIsValid(get_trigger_oid(table, name, true)); ++n) {
-    name = makeObjectName("zz_shortcode", space, psprintf("guard%d", n));
-  }
-  run_command(psprintf(
-      "CREATE TRIGGER %s BEFORE INSERT OR UPDATE ON %s FOR EACH ROW EXECUTE FUNCTION "
-      "shortcode.%s(%s)",
-      quote_identifier(name), qualified_name_of(table), kGuardFunction, quote_literal_cstr(space)));
-
-  // Dropping the code column ends the space, and must not leave a trigger that refuses every row.
-  const ObjectAddress trigger{TriggerRelationId, get_trigger_oid(table, name, false), 0};
-  const ObjectAddress sequence{RelationRelationId, settings.sequence(), 0};
-  recordDependencyOn(&trigger, &sequence, DEPENDENCY_AUTO);
+void make_history_indexes(const History& history) {
+  const Table& own = history.table;
+  if (!own.code_key.is_indexed()) run_command(statement_for_history_index(history));
+  if (has_index_on_moved_to(own)) return;
+  run_command(psprintf("CREATE INDEX ON %s (moved_to%s) WHERE moved_to IS NOT NULL", own.name,
+                       own.scope ? psprintf(", %s", own.scope.quoted()) : ""));
 }
 
 }  // namespace shortcode

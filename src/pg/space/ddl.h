@@ -1,8 +1,8 @@
-// The tables, sequences and triggers that a space needs, made as the caller.
+// The tables, sequences and indexes that a space needs, made as the caller.
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/store/table/column.h"
+#include "pg/store/table/history.h"
 
 namespace shortcode {
 
@@ -12,10 +12,9 @@ Oid make_table(const Settings& settings);
 // An ordinary sequence that the column owns, so that it follows renames, dumps and drops.
 Oid make_sequence(CodeColumn column);
 
-// Makes or drops the guard's trigger, unless it is as wanted already.
-void set_guard(const Settings& settings, Oid table, bool is_wanted);
+void make_history_table(const Table& table, const History& history);
 
-// The lock on the table that set_guard would take, or NoLock.
-LOCKMODE lock_to_set_guard(const Settings& settings, Oid table, bool is_wanted);
+// Makes those that a readable history lacks.
+void make_history_indexes(const History& history);
 
 }  // namespace shortcode

@@ -3,6 +3,7 @@
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
 #include "pg/space/locks.h"
+#include "pg/space/own_triggers.h"
 #include "pg/space/preparation.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/transition.h"
@@ -43,7 +44,7 @@ bool is_built_in(const StoredSpace& stored) {
 }
 
 void drop_objects_of(const StoredSpace& stored) {
-  set_guard(stored.settings, stored.code_column.table, false);
+  set_triggers(stored.settings, stored.code_column.table, Triggers::none);
   LockRelationOid(stored.code_column.table, ShareRowExclusiveLock);
   run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
 }
@@ -211,7 +212,7 @@ void drop_space(std::string_view name) {
               errhint("shortcode.create_space('links', your_table) replaces it."));
     }
     return std::max(ShareRowExclusiveLock,
-                    lock_to_set_guard(seen.settings, seen.code_column.table, false));
+                    lock_to_set_triggers(seen.settings, seen.code_column.table, Triggers::none));
   };
   const StoredSpace stored = lock_own_space(name, lock_to_drop);
   // Another transaction may have dropped the space meanwhile, and so brought the built-in one back.

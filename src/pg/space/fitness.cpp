@@ -76,7 +76,8 @@ void require_code_fits_column(const Space& space) {
                    table.code.name, table.name),
             errhint("Use an alphabet such as \"base36\", or a column of type text COLLATE \"C\"."));
   }
-  const int size = space.config.format.size_for(space.config.growth.min_length);
+  const Format& format = space.config.format;
+  const int size = format.size_for(space.config.growth.min_length) + (format.has_prefix() ? 1 : 0);
   if (size > length_limit_of(space.code_column)) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg(space.config.has_format
@@ -84,6 +85,42 @@ void require_code_fits_column(const Space& space) {
                        : "min_length %d is more than column \"%s\" of table %s can hold",
                    size, table.code.name, table.name));
   }
+}
+
+void require_prefix_column(const Space& space) {
+  const Table& table = space.table();
+  const char* name = copy_of(space.config.format.column()).data();
+  if (!table.prefix) {
+    ereport(
+        ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+        errmsg("column \"%s\" of table %s, which format names, does not exist", name, table.name),
+        errhint("Give shortcode.define_space the format with the column's name in its braces."));
+  }
+  if (table.prefix.number == table.code.number || table.prefix.number == table.url.number) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("the {column} of format must differ from code_column and url_column"));
+  }
+  if (is_generated(table.id, table.prefix)) {
+    ereport(ERROR, errcode(ERRCODE_GENERATED_ALWAYS),
+            errmsg("column \"%s\" of table %s, which format names, is a generated column", name,
+                   table.name),
+            errdetail("A row's prefix must be known before its code is chosen."));
+  }
+}
+
+void require_partial_index_is_possible(const Space& space) {
+  const Table& table = space.table();
+  const char* obstacle = table.is_partitioned         ? "partitions"
+                         : table.is_remote            ? "Citus"
+                         : space.config.reuse         ? "reuse"
+                         : space.config.has_history() ? "history_table"
+                                                      : nullptr;
+  if (table.code_key.condition == NIL || obstacle == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("a partial unique index on the codes of table %s is not supported with %s",
+                 table.name, obstacle),
+          errhint("Make the same index with no WHERE clause. A row that is not live then keeps its "
+                  "code."));
 }
 
 // ALTER TABLE evaluates its expressions before it fills the new indexes.
@@ -121,12 +158,12 @@ void require_expiry_column(const Space& space) {
     if (!wanted.is_required) return;
     ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
             errmsg("expiry column \"%s\" of table %s does not exist", wanted.name, table.name),
-            errdetail("Without it, expired links would resolve."),
+            errdetail("Without it, expired codes would work."),
             errhint("Name it with the setting expires_column of shortcode.define_space, or give "
                     "null for none.%s",
-                    update_advice()));
+                    update_advice("expires_column")));
   }
-  if (!can_hold_expiry(table.expiry.type)) {
+  if (!is_time_type(table.expiry.type)) {
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("column \"%s\" of table %s must be a timestamp or a date", table.expiry.name,
                    table.name));
@@ -144,11 +181,19 @@ void require_fit_for_writing(Space& space) {
     require_expiry_column(space);
   }
   require_unique_codes(table, space.config.reuse);
+  require_partial_index_is_possible(space);
   require_built_index(table);
+  require_sound(space.store.history);
+  if (space.config.format.has_prefix()) require_prefix_column(space);
   require_code_fits_column(space);
   if (space.config.reuse) require_ready_for_reuse(space);
   require_plain_counter(space);
   space.strategy().on_open(space.generator);
+}
+
+void require_fit_for_lookup(const Space& space) {
+  space.config.settings.is_none("url_column") ? require_expiry_column(space)
+                                              : require_url_column(space);
 }
 
 void require_url_column(const Space& space) {
@@ -179,30 +224,51 @@ void require_url_column(const Space& space) {
 
 void require_possible(EarlyCodes way, const Space& space) {
   const Table& table = space.table();
-  const bool is_guard = way == EarlyCodes::guard;
+  const char* name = way == EarlyCodes::guard       ? "guard"
+                     : way == EarlyCodes::next_code ? "next_code"
+                                                    : "backfill";
   const auto refuse_if = [&](bool is_in_the_way, const char* obstacle,
                              const char* hint = "Use insert_link or shortcode.insert_row.") {
     if (!is_in_the_way) return;
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("%s is not supported for space \"%s\"", is_guard ? "guard" : "next_code",
-                   space.config.name),
+            errmsg("%s is not supported for space \"%s\"", name, space.config.name),
             errdetail("%s", obstacle), errhint("%s", hint));
   };
   if (!space.strategy().has_early_codes)
     refuse_if(true, psprintf("Strategy \"%s\" makes codes from URLs.", space.strategy().name));
   refuse_if(table.citus.is_managed, "Citus stores its rows on shards, which have no space.",
             "Use insert_link or shortcode.insert_row, with guard off.");
-  if (is_guard) {
-    refuse_if(table.is_built_in, "pg_dump would leave out a trigger on shortcode.links.");
-    refuse_if(is_partitioned_by_code(table), "A row's partition is chosen before it has its code.");
-    refuse_if(is_generated(table.id, table.url),
-              "Its URL column is generated after triggers have run.");
-  } else {
+  if (way == EarlyCodes::next_code) {
+    const char* use_guard = "Turn on the setting guard, which fills in the code.";
     refuse_if(table.has_foreign_parts, "Uncommitted codes in its foreign tables cannot be seen.");
     refuse_if(static_cast<bool>(table.scope),
-              "It has a scope_column, and a column default cannot see the row's scope.",
-              "Turn on the setting guard, which fills in the code.");
+              "It has a scope_column, and a column default cannot see the row's scope.", use_guard);
+    refuse_if(space.config.format.has_prefix(),
+              "Its format has a {column}, and a column default cannot see the row's value.",
+              use_guard);
+    return;
   }
+  const bool is_guard = way == EarlyCodes::guard;
+  refuse_if(table.is_built_in, is_guard ? "pg_dump would leave out a trigger on shortcode.links."
+                                        : "Every row of shortcode.links has a code.");
+  refuse_if(is_partitioned_by_code(table), "A row's partition is chosen before it has its code.");
+  refuse_if(is_guard && is_generated(table.id, table.url),
+            "Its URL column is generated after triggers have run.");
+}
+
+void require_history_is_possible(const Space& space) {
+  if (!space.config.guard) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("history_table needs the setting guard"),
+            errhint("Give shortcode.define_space \"guard\": true, or \"history_table\": null."));
+  }
+  if (space.table().has_foreign_parts) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("history_table is not supported on table %s", space.table().name),
+            errdetail("Its foreign partitions commit apart from the history."),
+            errhint("Keep the rows, and switch them off with the setting live_when."));
+  }
+  require_partial_index_is_possible(space);
 }
 
 void require_reuse_is_possible(const Space& space) {

@@ -10,13 +10,14 @@ void require_fit_for_writing(Space& space);
 // For the calls that store or return a URL.
 void require_url_column(const Space& space);
 
-constexpr bool can_hold_expiry(Oid type) {
-  return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
-}
+// For lookup, which also serves a space with no URLs.
+void require_fit_for_lookup(const Space& space);
 
-// The guard and next_code both choose a code before its row is inserted. Some spaces cannot do so.
-enum class EarlyCodes : uint8_t { guard, next_code };
+// These choose a code for a row that they do not insert themselves. Some spaces cannot do so.
+enum class EarlyCodes : uint8_t { guard, next_code, backfill };
 void require_possible(EarlyCodes way, const Space& space);
+
+void require_history_is_possible(const Space& space);
 
 void require_reuse_is_possible(const Space& space);
 bool is_ready_for_reuse(const Table& table);

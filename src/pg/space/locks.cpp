@@ -15,7 +15,7 @@ void lock_name(std::string_view name) {
 // that.
 void lock_name_and_table(std::string_view name, Oid table, LOCKMODE mode) {
   if (mode == NoLock) return lock_name(name);
-  // That mode removes a guard, which locks the table after the partition that it fires on.
+  // That mode removes a trigger, which locks the table after the partition that it fires on.
   const auto partitions = mode == AccessExclusiveLock ? list_partitions(table) : std::span<Oid>();
   const auto lock_at = [&](size_t position) {
     if (position == 0) return Lock::on_space_name(name);

@@ -4,6 +4,7 @@
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
+#include "pg/space/own_triggers.h"
 #include "pg/strategies/transition.h"
 #include "pg/support/subtransaction.h"
 
@@ -14,7 +15,7 @@ namespace {
 bool looks_like_expiry(const FormData_pg_attribute& column) {
   CodeBuffer buffer;
   const std::string_view name = fold_code(NameStr(column.attname), buffer);
-  return !column.attisdropped && can_hold_expiry(getBaseType(column.atttypid)) &&
+  return !column.attisdropped && is_time_type(getBaseType(column.atttypid)) &&
          (name.find("expir") != std::string_view::npos || name.ends_with("until"));
 }
 
@@ -25,10 +26,10 @@ void mention_unused_expiry(Oid table) {
     if (!looks_like_expiry(column)) continue;
     ereport(
         NOTICE,
-        errmsg("links will not expire by column \"%s\" of table %s, unless expires_column names it",
+        errmsg("codes will not expire by column \"%s\" of table %s, unless expires_column names it",
                NameStr(column.attname), qualified_name_of(table)),
         errhint("Give shortcode.define_space that setting, or null for it to silence this.%s",
-                update_advice()));
+                update_advice("expires_column")));
     break;
   }
   table_close(relation, NoLock);
@@ -36,10 +37,12 @@ void mention_unused_expiry(Oid table) {
 
 // From then on, a rename of the column is an error instead of bringing expired links back.
 void remember_expiry_column(Settings& settings, Oid table) {
-  if (settings.is_set("expires_column") || settings.is_none("url_column")) return;
+  if (settings.is_set("expires_column")) return;
   const Column found = find_column(table, expiry_column_of(settings, table).name);
   if (!found) return mention_unused_expiry(table);
-  if (can_store("expires_column")) settings.set("expires_column", name_of(found.name));
+  // Releases up to 1.1.0 let a space with no URLs lose that column, and migrations rely on it.
+  if (can_store("expires_column") && !settings.is_none("url_column"))
+    settings.set("expires_column", name_of(found.name));
 }
 
 // From then on, a new index does not change which codes are the same.
@@ -88,6 +91,36 @@ bool gets_reuse_index(const Space& space) {
          DatumGetBool(space.config.settings["made_table"]);
 }
 
+// Two spaces would take each other's former codes for their own.
+void require_unshared_history(const Space& space) {
+  const Table& history = space.store.history.table;
+  for_each_settings([&](const Settings& other) {
+    const auto column = find_code_column(other.sequence());
+    if (!column || !other.is_set("history_table") || view_of(other["name"]) == space.config.name ||
+        find_history_table(other, column->table) != history.id) {
+      return;
+    }
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("table %s is the history of space \"%s\"", history.name,
+                   excerpt(view_of(other["name"]))),
+            errhint("Give each space a history_table of its own."));
+  });
+}
+
+// Only a call that names the history makes it. Otherwise any change of settings would quietly
+// replace a history that was renamed, or left out of a restore, with an empty one.
+void make_history(Space& space) {
+  const History& history = space.store.history;
+  if (history.is_missing()) {
+    make_history_table(space.table(), history);
+    space.inspect_table();
+  }
+  if (!history.is_readable) return;
+  require_unshared_history(space);
+  make_history_indexes(history);
+  space.inspect_table();
+}
+
 }  // namespace
 
 LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted) {
@@ -96,8 +129,9 @@ LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted) {
   after.inspect_table();
   const bool blocks_writers =
       transition_blocks_writers(before.generator, after.generator) || gets_reuse_index(after);
-  return std::max(blocks_writers ? ShareRowExclusiveLock : NoLock,
-                  lock_to_set_guard(wanted, stored.code_column.table, after.config.guard));
+  return std::max(
+      blocks_writers ? ShareRowExclusiveLock : NoLock,
+      lock_to_set_triggers(wanted, stored.code_column.table, Triggers::as_settings_ask));
 }
 
 Space& prepare_space(StoredSpace stored, const Changes& changes) {
@@ -107,6 +141,10 @@ Space& prepare_space(StoredSpace stored, const Changes& changes) {
   space.inspect_table();
   check_changes(space, changes);
   if (space.config.guard) require_possible(EarlyCodes::guard, space);
+  if (space.config.has_history()) require_history_is_possible(space);
+  if (changes.value_of("history_table")) make_history(space);
+  if (const auto live_when = changes.value_of("live_when"))
+    space.config.settings.set("live_when", fixed_live_when(space.table(), *live_when));
 
   if (gets_reuse_index(space)) {
     require_reuse_is_possible(space);
@@ -126,7 +164,7 @@ void save_space(const Space& space) {
   save_settings(settings);
   if (space.table().is_built_in) return;
   write_mirror(settings);
-  set_guard(settings, space.table().id, space.config.guard);
+  set_triggers(settings, space.table().id, Triggers::as_settings_ask);
 }
 
 }  // namespace shortcode

@@ -12,7 +12,7 @@ LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted);
 // From settings that already hold `changes`. Refuses them if they cannot work.
 Space& prepare_space(StoredSpace stored, const Changes& changes);
 
-// To the registry and the mirror, with the guard that it asks for.
+// To the registry and the mirror, with the triggers that it asks for.
 void save_space(const Space& space);
 
 }  // namespace shortcode

@@ -1,5 +1,6 @@
 #include "pg/space/resolve.h"
 
+#include "pg/store/read/probe.h"
 #include "pg/store/read/visibility.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/subtransaction.h"
@@ -46,7 +47,38 @@ const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
   return row;
 }
 
+std::optional<FoundRow> find_by_former_code(Store& store, const Key& key, bool wants_link) {
+  const Key former_key = key_in_history(store.table, store.history.table, key);
+  std::optional<FoundRow> former;
+  as_role(store.history.owner,
+          [&] { former = find_by_code(store.history_reader, former_key, true); });
+  if (!former) return std::nullopt;
+  if (former->has_url) {
+    const Key moved_to{.code = former->link.url, .row = key.row};
+    if (const auto found = find_by_code(store.reader, moved_to, wants_link)) return found;
+    if (store.table.has_row_security && is_in_table(store.reader, moved_to))
+      return FoundRow{{}, false, Status::hidden};
+  }
+  return FoundRow{{former->link.code, {}}, false, Status::retired};
+}
+
 }  // namespace
+
+std::optional<FoundRow> find_exactly(Space& space, const Key& key, bool wants_link) {
+  if (const auto found = find_by_code(space.store.reader, key, wants_link)) return found;
+  if (space.store.reader.history == nullptr) return std::nullopt;
+  return find_by_former_code(space.store, key, wants_link);
+}
+
+bool is_mistyped(const Space& space, std::string_view typed) {
+  if (!space.config.has_format) return false;
+  while (const auto reading = next_reading(typed, database_encoding())) {
+    CHECK_FOR_INTERRUPTS();
+    typed = *reading;
+  }
+  CodeBuffer buffer;
+  return !space.config.format.read(typed, database_encoding(), buffer);
+}
 
 const Row& row_in_scope(const Table& table, NullableDatum scope) {
   if (table.lacks_its_scope) require_unique_codes(table, false);
@@ -55,7 +87,7 @@ const Row& row_in_scope(const Table& table, NullableDatum scope) {
     if (!table.scope || table.scope_default == Default::constant ||
         table.scope_default == Default::stable)
       return kEmptyRow;
-    if (table.scope_may_be_null) return row_of({table.scope.number, table.scope.type}, kNull);
+    if (table.scope_may_be_null) return row_of_scope(table, kNull);
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("space \"%s\" needs a scope", table.space),
             errdetail("Its codes are unique within each \"%s\", which has no default.",
@@ -65,8 +97,7 @@ const Row& row_in_scope(const Table& table, NullableDatum scope) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("a scope was given, but space \"%s\" has no scope_column", table.space));
   }
-  return row_of({table.scope.number, table.scope.type},
-                present(read_scope(table.scope.type, view_of(scope.value))));
+  return row_of_scope(table, present(read_scope(table.scope.type, view_of(scope.value))));
 }
 
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDatum scope,
@@ -79,7 +110,7 @@ std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row&
                                 bool wants_link) {
   const auto find = [&](std::string_view code) -> std::optional<FoundRow> {
     if (!could_be_stored(space.table(), code)) return std::nullopt;
-    return find_by_code(space.store.reader, {.code = code, .row = &in_scope}, wants_link);
+    return find_exactly(space, {.code = code, .row = &in_scope}, wants_link);
   };
   for (std::optional reading = typed; reading; reading = next_reading(typed, database_encoding())) {
     CHECK_FOR_INTERRUPTS();

@@ -8,8 +8,14 @@ namespace shortcode {
 // A row with nothing but its scope, read from the text. With none, the column's default decides.
 const Row& row_in_scope(const Table& table, NullableDatum scope);
 
-// Tries the text as given, and then ever more forgiving readings. The first that has a row wins,
-// even if that row has expired.
+// The row that has this code, or that had it. Failing that, what the history says of the code.
+std::optional<FoundRow> find_exactly(Space& space, const Key& key, bool wants_link);
+
+// Whether the space has a format, and no reading of the text fits it.
+bool is_mistyped(const Space& space, std::string_view typed);
+
+// Tries the text as given, and then ever more forgiving readings. The first that is or was a code
+// wins, even if it leads nowhere now.
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDatum scope,
                                 bool wants_link);
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row& in_scope,

@@ -1,7 +1,7 @@
 // A space: its settings, its table and its strategy.
 #pragma once
 
-#include "pg/strategies/strategy.h"
+#include "pg/strategies/prefixes.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -13,12 +13,19 @@ struct Space {
       : code_column(column),
         config(settings, length_limit_of(column)),
         generator{strategy_named(view_of(settings["strategy"])), config, store} {
+    require_prefix_is_possible(generator);
     strategy().on_load(config);
   }
   Space(const Space&) = delete;
 
   // The table is locked.
-  void inspect_table() { shortcode::inspect_table(store.table, code_column, config.settings); }
+  void inspect_table() {
+    shortcode::inspect_table(store.table, code_column, config.settings);
+    if (config.format.has_prefix())
+      store.table.prefix = find_column(store.table.id, copy_of(config.format.column()).data());
+    inspect_history(store.history, store.table, config.settings);
+    store.reader.history = store.history.is_readable ? &store.history_reader : nullptr;
+  }
 
   [[nodiscard]] const Strategy& strategy() const { return generator.strategy; }
   [[nodiscard]] const Table& table() const { return store.table; }

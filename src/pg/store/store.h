@@ -3,6 +3,7 @@
 
 #include "pg/store/read/reader.h"
 #include "pg/store/table/fields.h"
+#include "pg/store/table/history.h"
 #include "pg/store/write/writer.h"
 
 namespace shortcode {
@@ -13,6 +14,8 @@ struct Store {
   QueryCache queries;
   FieldCache fields;
   Reader reader{table, queries};
+  History history{};
+  Reader history_reader{history.table, queries};
   Writer* writer = nullptr;  // set once the space has been found fit for writing
 };
 

@@ -4,6 +4,7 @@
 #include "pg/store/read/probe.h"
 #include "pg/strategies/drawing.h"
 #include "pg/strategies/holds.h"
+#include "pg/strategies/prefixes.h"
 
 namespace shortcode {
 namespace {
@@ -124,7 +125,7 @@ std::string_view choose_early_code(Generator& generator, const Row& row) {
     items[0]->state = State::clashed;
   };
   Item* item = &make<Item>();
-  item->row = &row;
+  item->row = &with_prefix(generator, row);
   item->is_inserted_by_caller = true;
   assign_codes(generator, propose_by_strategy, {&item, 1}, claim_and_hold);
   return item->code;

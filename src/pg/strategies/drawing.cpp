@@ -1,5 +1,6 @@
 #include "pg/strategies/drawing.h"
 
+#include "pg/strategies/prefixes.h"
 #include "pg/strategies/sweep.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/random.h"
@@ -152,7 +153,8 @@ void propose(Generator& generator, Items items, Spell spell) {
   require_room_for(generator, items);
   const Items crowded_out =
       gather(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
-  for_each_scope(generator.store.table, crowded_out, [&](Items run) { sweep(generator, run); });
+  for_each_group_of_rivals(generator.store.table, crowded_out,
+                           [&](Items run) { sweep(generator, run); });
 
   const Items others = items.subspan(crowded_out.size());
   choose_lengths(generator, others);
@@ -197,7 +199,8 @@ void on_import(Generator& generator, CodeSource codes) {
 
 void on_alter(const Generator& before, Generator& after) {
   if (is_reshaped(before.config, after.config) ||
-      before.config.differs_in("max_fill", after.config)) {
+      before.config.differs_in("max_fill", after.config) ||
+      before.config.differs_in("history_table", after.config)) {
     count_table(after, before.config.growth);
   }
 }

@@ -13,6 +13,7 @@ void propose(Generator& generator, Items items) {
 const Strategy kRandom = {.name = "random",
                           .on_load = drawing::on_load_random,
                           .propose = propose,
+                          .takes_prefix = true,
                           .on_create = drawing::on_create,
                           .on_alter = drawing::on_alter,
                           .recount = drawing::recount,

@@ -41,12 +41,12 @@ std::optional<std::string_view> own_symbols(const Generator& generator, std::str
   const Format& format = generator.config.format;
   const auto spelled = own_spelling(generator, code, buffer);
   if (!spelled) return std::nullopt;
-  return format.symbols_in(*spelled, buffer).substr(0, format.length_for(code.size()));
+  return format.symbols_in(*spelled, buffer).substr(0, format.length_of(code));
 }
 
 bool could_generate(const Generator& generator, std::string_view code) {
   const Config& config = generator.config;
-  const int length = config.format.length_for(code.size());
+  const int length = config.format.length_of(code);
   CodeBuffer buffer;
   return length >= config.growth.min_length && length <= config.growth.max_length &&
          own_spelling(generator, code, buffer);
@@ -54,7 +54,7 @@ bool could_generate(const Generator& generator, std::string_view code) {
 
 void survey_own_codes(const Generator& generator, CodeVisitor visit) {
   CodeBuffer buffer;
-  survey_codes(generator.store.table, [&](std::string_view stored) {
+  survey_codes(generator.store.reader, [&](std::string_view stored) {
     if (const auto symbols = own_symbols(generator, stored, buffer)) visit(*symbols);
   });
 }

@@ -72,6 +72,9 @@ struct Strategy {
   // Whether it can choose a code without the row's URL, as the guard and next_code need.
   bool has_early_codes = true;
 
+  // Whether its format may start with a {column}.
+  bool takes_prefix = false;
+
   // Each is nullptr if the strategy does not offer it.
   void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
   int64_t (*refill)(Generator&, int count) = nullptr;
@@ -99,10 +102,12 @@ extern const Strategy kRandom, kHash, kCounter, kScrambled, kPool, kSnowflake;
 
 const Strategy& strategy_named(std::string_view name);
 
-// Makes the item's candidate from `length` symbols, which `spell` fills in.
+// Makes the item's candidate from its row's prefix and `length` symbols, which `spell` fills in.
 template <typename Spell>
 void write_candidate(const Config& config, Item& item, int length, Spell spell) {
-  const std::span<char> code = item.candidate(config.format.size_for(length));
+  const std::string_view prefix = item.row->prefix;
+  const std::span<char> whole = item.candidate(prefix.size() + config.format.size_for(length));
+  const std::span<char> code = whole.subspan(prefix.copy(whole.data(), prefix.size()));
   spell(code.first(length));
   config.format.arrange(code);
 }

@@ -3,6 +3,7 @@
 #include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/holds.h"
+#include "pg/strategies/prefixes.h"
 #include "pg/support/random.h"
 
 namespace shortcode {
@@ -51,8 +52,8 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
       errmsg("space \"%s\" is too full to find a free code", config.name),
       errdetail("Its greatest length, %d, is about %.0f%% full, and %d codes in a row were taken.",
                 config.growth.max_length, 100.0 * (kSample - free) / kSample, config.max_attempts),
-      errhint("%s, raise max_attempts, or delete rows to free their codes.",
-              config.way_to_longer_codes()));
+      errhint("%s, raise max_attempts, or %s.", config.way_to_longer_codes(),
+              config.way_to_free_codes()));
 }
 
 [[noreturn]] void report_full(const Config& config, bool may_have_some) {
@@ -62,7 +63,7 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
                         ? "Too few codes up to its greatest length, %d, are free for this call."
                         : "No code up to its greatest length, %d, is free.",
                     config.growth.max_length),
-          errhint("%s, or delete rows to free their codes.", config.way_to_longer_codes()));
+          errhint("%s, or %s.", config.way_to_longer_codes(), config.way_to_free_codes()));
 }
 
 struct Pass {
@@ -113,8 +114,8 @@ void require_room_for(const Generator& generator, Items items) {
     codes += growth.count_codes(length);
   const auto is_too_many = [&](Items some) { return static_cast<double>(some.size()) > codes; };
   if (!is_too_many(items)) return;
-  for_each_scope(generator.store.table, items, [&](Items in_scope) {
-    if (is_too_many(in_scope)) report_full(generator.config, true);
+  for_each_group_of_rivals(generator.store.table, items, [&](Items rivals) {
+    if (is_too_many(rivals)) report_full(generator.config, true);
   });
 }
 

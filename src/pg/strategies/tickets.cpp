@@ -25,12 +25,9 @@ int64_t read_next_ticket(Oid id) {
 
 // Callers need no right on the counter, and setval runs no code of any user.
 void set_next_ticket(const Config& config, int64_t ticket) {
-  Oid caller = InvalidOid;
-  int restrictions = 0;
-  GetUserIdAndSecContext(&caller, &restrictions);
-  SetUserIdAndSecContext(BOOTSTRAP_SUPERUSERID, restrictions | SECURITY_LOCAL_USERID_CHANGE);
-  DirectFunctionCall2(setval_oid, ObjectIdGetDatum(config.sequence), Int64GetDatum(ticket));
-  SetUserIdAndSecContext(caller, restrictions);
+  as_role(BOOTSTRAP_SUPERUSERID, [&] {
+    DirectFunctionCall2(setval_oid, ObjectIdGetDatum(config.sequence), Int64GetDatum(ticket));
+  });
 }
 
 // A nextval between a read and a setval would be lost, so the two exclude each other by this lock.

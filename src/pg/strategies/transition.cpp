@@ -44,7 +44,7 @@ void require_nothing_issued(const Config& config, Setting setting) {
 void require_no_formatted_codes(const Config& before, const Generator& after) {
   const auto setting = find_format_change(before, after.config);
   if (!setting || !before.has_format) return;
-  survey_codes(after.store.table, [&](std::string_view code) {
+  survey_codes(after.store.reader, [&](std::string_view code) {
     CodeBuffer buffer;
     if (before.format.read(code, Encoding::other, buffer)) report_frozen(before, *setting);
   });
@@ -67,7 +67,9 @@ bool transition_blocks_writers(const Generator& before, const Generator& after) 
   const auto frozen = find_frozen_change(before, after);
   if (frozen) require_nothing_issued(after.config, *frozen);
   // Other strategies avoid the pool only if they find codes in it, so leases under way must end.
-  return frozen || (&before.strategy == &kPool && &after.strategy != &kPool);
+  // A writer that is under way would go on with the history that it knows.
+  return frozen || before.config.differs_in("history_table", after.config) ||
+         (&before.strategy == &kPool && &after.strategy != &kPool);
 }
 
 void make_transition(const Generator& before, Generator& after) {

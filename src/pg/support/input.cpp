@@ -42,7 +42,9 @@ const char* join(std::span<const std::string_view> words) {
       ereport(
           ERROR, errcode(invalid),
           errmsg("%s has the scheme \"%s\", which is not allowed", subject, excerpt(fault.culprit)),
-          errdetail("The allowed schemes are: %s.", join(schemes)));
+          std::ranges::count(schemes, kAnyScheme) > 0
+              ? errdetail("It can run code or read a visitor's data, so \"*\" does not cover it.")
+              : errdetail("The allowed schemes are: %s.", join(schemes)));
     case Kind::no_host:
       ereport(ERROR, errcode(invalid), errmsg("%s has no host: \"%s\"", subject, excerpt(url)),
               errhint("A web address starts like \"https://example.com\"."));
@@ -80,7 +82,11 @@ const char* describe(const FormatFault& fault, std::string_view picture) {
   using Kind = FormatFault::Kind;
   switch (fault.kind) {
     case Kind::too_long:
-      return psprintf("format cannot be longer than %d characters", kMaxCodeLength);
+      return psprintf("format cannot give codes of more than %d characters", kMaxCodeLength);
+    case Kind::bad_column:
+      return "format can have only one {column}, which stands first and holds a column's name";
+    case Kind::column_with_star:
+      return "format cannot have both a {column} and a \"*\"";
     case Kind::bad_character:
       return psprintf("format has the invalid character %s",
                       describe_character(picture, fault.offset));
@@ -141,6 +147,12 @@ Alphabet parse_alphabet(std::string_view specification) {
 Format parse_format(std::string_view picture, const Alphabet& alphabet) {
   const auto parsed = Format::parse(picture, alphabet);
   if (const auto* fault = std::get_if<FormatFault>(&parsed)) {
+    if (fault->kind == FormatFault::Kind::column_with_star) {
+      ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+              errmsg("%s", describe(*fault, picture)),
+              errdetail("Nothing would tell where the prefix ends."),
+              errhint("Write a \"#\" for each symbol."));
+    }
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("%s", describe(*fault, picture)),
             errhint("In a format such as \"SUMMER-####-###?\", \"#\" is a symbol, \"*\" is as many "

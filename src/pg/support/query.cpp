@@ -70,15 +70,14 @@ SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> para
   return plan;
 }
 
-uint64_t QueryCache::insert(const char* sql, std::span<const Parameter> parameters,
-                            RowVisitor visit) {
+uint64_t QueryCache::run(const char* sql, std::span<const Parameter> parameters, RowVisitor visit) {
   MemoryContext caller = CurrentMemoryContext;
   SPI_connect();
   execute(plan_for(sql, parameters), parameters, Visibility::transaction);
-  const uint64_t inserted = SPI_processed;
+  const uint64_t count = SPI_processed;
   visit_rows(caller, visit);
   SPI_finish();
-  return inserted;
+  return count;
 }
 
 void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
@@ -87,12 +86,9 @@ void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
   SPI_connect();
   // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
   // Any run may plan anew, so every run is made this way.
-  const int level = NewGUCNestLevel();
   // JIT too: a scan that the query cannot avoid gets a cost that would start the compiler.
-  for (const char* setting : {"enable_seqscan", "jit"})
-    set_config_option(setting, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
-  execute(plan_for(sql, parameters), parameters, visibility);
-  AtEOXact_GUC(true, level);
+  with_parameters({{"enable_seqscan", "off"}, {"jit", "off"}},
+                  [&] { execute(plan_for(sql, parameters), parameters, visibility); });
   visit_rows(caller, visit);
   SPI_finish();
 }
@@ -103,22 +99,59 @@ void run_command(const char* sql) {
   SPI_finish();
 }
 
-void stream_query(const char* sql, RowVisitor visit) {
-  constexpr long kRowsPerFetch = 10'000;
-  MemoryContext caller = CurrentMemoryContext;
+Cursor::Cursor(const char* sql, Visibility visibility) {
   SPI_connect();
   CommandCounterIncrement();
-  PushCopiedSnapshot(GetLatestSnapshot());
-  Portal cursor = SPI_cursor_open_with_args(nullptr, sql, 0, nullptr, nullptr, nullptr, true,
-                                            CURSOR_OPT_NO_SCROLL);
+  PushCopiedSnapshot(visibility == Visibility::latest ? GetLatestSnapshot()
+                                                      : GetTransactionSnapshot());
+  portal_ = SPI_cursor_open_with_args(nullptr, sql, 0, nullptr, nullptr, nullptr, true,
+                                      CURSOR_OPT_NO_SCROLL);
   PopActiveSnapshot();
-  for (bool more = true; more;) {
-    SPI_cursor_fetch(cursor, true, kRowsPerFetch);
-    more = SPI_processed > 0;
-    visit_rows(caller, visit);
-  }
-  SPI_cursor_close(cursor);
   SPI_finish();
+  PinPortal(portal_);
+}
+
+size_t Cursor::fetch(size_t count, RowVisitor visit) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  SPI_cursor_fetch(portal_, true, static_cast<long>(count));
+  const size_t fetched = SPI_processed;
+  visit_rows(caller, visit);
+  SPI_finish();
+  return fetched;
+}
+
+void Cursor::close() {
+  UnpinPortal(portal_);
+  SPI_cursor_close(portal_);
+}
+
+void stream_query(const char* sql, RowVisitor visit) {
+  constexpr size_t kRowsPerFetch = 10'000;
+  Cursor cursor(sql, Visibility::latest);
+  while (cursor.fetch(kRowsPerFetch, visit) > 0) CHECK_FOR_INTERRUPTS();
+  cursor.close();
+}
+
+void as_role(Oid role, FunctionRef<void()> work) {
+  Oid caller = InvalidOid;
+  int restrictions = 0;
+  GetUserIdAndSecContext(&caller, &restrictions);
+  SetUserIdAndSecContext(role, restrictions | SECURITY_LOCAL_USERID_CHANGE | SECURITY_NOFORCE_RLS);
+  work();
+  SetUserIdAndSecContext(caller, restrictions);
+}
+
+void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {
+  const int level = NewGUCNestLevel();
+  for (const auto& [name, value] : parameters)
+    set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+  work();
+  AtEOXact_GUC(true, level);
+}
+
+const char* qualified_type_name(Oid type) {
+  return format_type_extended(type, -1, FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
 }
 
 bool has_rows(Oid table) {

@@ -23,9 +23,10 @@ enum class Visibility {
 // Runs statements, and keeps their plans as long as the memory context that it was made in.
 class QueryCache {
  public:
-  uint64_t insert(const char* sql, std::span<const Parameter> parameters, RowVisitor visit);
+  // Returns the number of rows that the statement wrote or gave.
+  uint64_t run(const char* sql, std::span<const Parameter> parameters, RowVisitor visit);
 
-  // For a query that an index serves.
+  // For a statement that an index serves.
   void look_up(const char* sql, std::span<const Parameter> parameters, Visibility visibility,
                RowVisitor visit);
 
@@ -43,8 +44,35 @@ class QueryCache {
 
 void run_command(const char* sql);
 
-// For results too large to hold. It sees the latest committed rows.
+// For results too large to hold. A cursor outlasts the commits of a procedure, but no error.
+class Cursor {
+ public:
+  Cursor(const char* sql, Visibility visibility);
+
+  // Visits up to that many rows, and returns their number.
+  size_t fetch(size_t count, RowVisitor visit);
+  void close();
+
+ private:
+  Portal portal_;
+};
+
+// Visits all the rows of a query, as of the latest committed rows.
 void stream_query(const char* sql, RowVisitor visit);
+
+// Runs `work` as a foreign key runs its checks: as that role, and with row security not forced on
+// a table's owner. An error restores the caller's identity too.
+void as_role(Oid role, FunctionRef<void()> work);
+
+// Runs `work` with these values of server parameters.
+struct ServerParameter {
+  const char* name;
+  const char* value;
+};
+void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work);
+
+// With its schema, and with no length or precision.
+const char* qualified_type_name(Oid type);
 
 // As of the latest committed rows, and whatever the caller's rights.
 bool has_rows(Oid table);

@@ -5,6 +5,14 @@
 
 namespace shortcode {
 
+template <size_t kColumns>
+auto split_nulls(const std::array<NullableDatum, kColumns>& row) {
+  std::pair<std::array<Datum, kColumns>, std::array<bool, kColumns>> split;
+  std::ranges::transform(row, split.first.begin(), &NullableDatum::value);
+  std::ranges::transform(row, split.second.begin(), &NullableDatum::isnull);
+  return split;
+}
+
 class ResultRows {
  public:
   explicit ResultRows(FunctionCallInfo fcinfo)
@@ -16,10 +24,7 @@ class ResultRows {
 
   template <size_t kColumns>
   void add(const std::array<NullableDatum, kColumns>& row) const {
-    std::array<Datum, kColumns> values;
-    std::array<bool, kColumns> nulls;
-    std::ranges::transform(row, values.begin(), &NullableDatum::value);
-    std::ranges::transform(row, nulls.begin(), &NullableDatum::isnull);
+    auto [values, nulls] = split_nulls(row);
     tuplestore_putvalues(result_->setResult, result_->setDesc, values.data(), nulls.data());
   }
 
@@ -52,11 +57,19 @@ class ResultRows {
 
 // The one row of a function with OUT parameters.
 template <size_t kColumns>
-Datum result_row(FunctionCallInfo fcinfo, std::array<Datum, kColumns> values) {
+Datum result_row(FunctionCallInfo fcinfo, const std::array<NullableDatum, kColumns>& row) {
   TupleDesc columns = nullptr;
   get_call_result_type(fcinfo, nullptr, &columns);
-  std::array<bool, kColumns> nulls{};
+  auto [values, nulls] = split_nulls(row);
   return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values.data(), nulls.data()));
+}
+
+// The same, with no NULLs.
+template <size_t kColumns>
+Datum result_row(FunctionCallInfo fcinfo, const std::array<Datum, kColumns>& values) {
+  std::array<NullableDatum, kColumns> row;
+  std::ranges::transform(values, row.begin(), present);
+  return result_row(fcinfo, row);
 }
 
 }  // namespace shortcode

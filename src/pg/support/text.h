@@ -48,6 +48,9 @@ inline size_t count_elements(ArrayType* array) {
   return ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
 }
 
+// Writes a value of the type, with its output function.
+std::string_view write_as(Oid type, Datum value);
+
 // Reads the text as a value of the type, with its input function.
 Datum read_as(Oid type, int32 modifier, std::string_view text);
 

@@ -1,5 +1,6 @@
 #include "pg/store/read/probe.h"
 
+#include "pg/store/table/history.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/text.h"
@@ -42,6 +43,32 @@ void probe_locally(const Table& table, Items items, TransactionId& holder) {
       if (unique.is_indexed()) probe_index(table, part, unique, {&item, 1}, holder);
     });
   }
+}
+
+void probe_history(const Reader& reader, Items items, TransactionId& holder) {
+  const Table& history = reader.history->table;
+  const Items former = pointers_to(allocate<Item>(items.size()));
+  for (size_t i = 0; i < items.size(); ++i) {
+    const Key key = key_in_history(reader.table, history, Key::of(*items[i]));
+    *former[i] = {.code = key.code, .row = key.row, .origin = items[i]->origin};
+  }
+  probe_locally(history, former, holder);
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (former[i]->state == Item::State::clashed) items[i]->state = Item::State::clashed;
+  }
+}
+
+bool has_key(const Table& table, const Key& key) {
+  bool is_found = false;
+  for_each_candidate_partition(table, key, [&](Relation part) {
+    const UniqueKey unique = table.is_partitioned ? find_code_key(part, table) : table.code_key;
+    if (!unique.is_indexed()) return;
+    IndexScan scan(part, unique.index, SnapshotSelf, unique.parts.size());
+    seek_key(scan, table, unique, key);
+    is_found |= scan.next();
+    scan.end(true);
+  });
+  return is_found;
 }
 
 // The items share their scope.
@@ -120,6 +147,8 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
                               [&](Items alike) { probe_by_query(reader, alike); });
       }
       probe_locally(table, walks ? narrow_by_walking(table, step) : step, holder);
+      // Second, because a code that has just left the table is then in the history.
+      if (reader.history != nullptr) probe_history(reader, step, holder);
     });
   });
   return holder;
@@ -130,6 +159,16 @@ bool is_taken(Reader& reader, const Key& key) {
   Item* pointer = &item;
   mark_taken(reader, {&pointer, 1});
   return item.state == Item::State::clashed;
+}
+
+bool is_in_table(const Reader& reader, const Key& key) {
+  return has_key(reader.table, key);
+}
+
+bool is_in_history(const Reader& reader, const Key& key) {
+  if (reader.history == nullptr) return false;
+  const Table& history = reader.history->table;
+  return has_key(history, key_in_history(reader.table, history, key));
 }
 
 }  // namespace shortcode

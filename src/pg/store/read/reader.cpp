@@ -15,23 +15,6 @@ bool needs_recent_snapshot(const UniqueKey& key) {
   return key.is_indexed() && catalog_row<FormData_pg_index>(INDEXRELID, key.index).indcheckxmin;
 }
 
-bool has_passed(Oid type, NullableDatum expiry) {
-  if (expiry.isnull) return false;
-  const PGFunction is_no_later = type == DATEOID        ? date_le_timestamptz
-                                 : type == TIMESTAMPOID ? timestamp_le_timestamptz
-                                                        : timestamp_le;
-  return DatumGetBool(DirectFunctionCall2(
-      is_no_later, expiry.value, TimestampTzGetDatum(GetCurrentStatementStartTimestamp())));
-}
-
-// Nothing for a row with no code, which is no link.
-std::optional<FoundRow> found_row(NullableDatum code, NullableDatum url, bool has_expired) {
-  if (code.isnull) return std::nullopt;
-  return FoundRow{{copy_of(view_of(code.value)), url.isnull ? "" : copy_of(view_of(url.value))},
-                  !url.isnull,
-                  has_expired};
-}
-
 Snapshot take_snapshot(Visibility visibility) {
   if (visibility == Visibility::active) return GetActiveSnapshot();
   CommandCounterIncrement();
@@ -64,70 +47,77 @@ std::optional<ItemPointerData> find_tid_for_row_security(const Table& table, con
 
 // Whether an index scan reads just what a query would.
 bool index_scan_is_safe(const Table& table) {
+  const auto may_be_virtual = [&](const Column& column) { return is_generated(table.id, column); };
   return !table.is_partitioned && !table.is_remote && !table.has_row_security &&
-         !is_generated(table.id, table.url) && !is_generated(table.id, table.expiry) &&
-         table.code_key.is_indexed() && !needs_recent_snapshot(table.code_key) &&
-         !needs_recent_snapshot(table.reuse_key);
+         std::ranges::none_of(table.link_columns, may_be_virtual) && table.code_key.is_indexed() &&
+         !needs_recent_snapshot(table.code_key) && !needs_recent_snapshot(table.reuse_key);
 }
 
-std::optional<FoundRow> find_by_index(const Table& table, const Search& search) {
+void read_by_index(const Table& table, const Search& search, FunctionRef<void(RowValues)> visit) {
   const UniqueKey& unique = search.unique_key(table);
   Relation relation = table_open(table.id, NoLock);
   PushActiveSnapshot(take_snapshot(search.visibility));
   IndexScan scan(relation, unique.index, GetActiveSnapshot(), unique.parts.size());
   seek_key(scan, table, unique, search.key);
-  std::optional<FoundRow> found;
-  while (!found && scan.next()) {
-    const NullableDatum expiry = table.expiry ? scan.column(table.expiry.number) : kNull;
-    if (search.by == By::url && !expiry.isnull) continue;
-    found = found_row(scan.column(table.code.number),
-                      search.wants_link ? scan.column(table.url.number) : kNull,
-                      search.wants_link && has_passed(table.expiry.type, expiry));
-  }
+  for (bool goes_on = true; goes_on && scan.next(); goes_on = search.by != By::code)
+    visit([&](const Column& column) { return scan.column(column.number); });
   scan.end(true);
   PopActiveSnapshot();
   table_close(relation, NoLock);
-  return found;
 }
 
-std::optional<FoundRow> find_by_query(const Table& table, QueryCache& queries,
-                                      const Search& search) {
-  const UniqueKey& unique = search.unique_key(table);
-  const auto parameters = allocate<Parameter>(unique.parts.size() + 2);
-  const char* condition = write_condition(table, unique, search.key, parameters);
-  const auto tid = find_tid_for_row_security(table, search);
-  parameters[parameters.size() - 2] = {TIDOID, tid ? present(PointerGetDatum(&*tid)) : kNull};
-  parameters.back() = {TIMESTAMPTZOID,
-                       present(TimestampTzGetDatum(GetCurrentStatementStartTimestamp()))};
-  if (tid)
-    condition =
-        psprintf("%s AND ctid OPERATOR(pg_catalog.=) $%zu", condition, parameters.size() - 1);
-  if (search.by != By::code) condition = psprintf("%s AND reusable", condition);
-  if (search.by == By::url && table.expiry)
-    condition = psprintf("%s AND %s IS NULL", condition, table.expiry.quoted());
-  const char* has_expired =
-      search.wants_link && table.expiry
-          ? psprintf("%s OPERATOR(pg_catalog.<=) $%zu", table.expiry.quoted(), parameters.size())
-          : "false";
-
+void read_by_query(const Table& table, QueryCache& queries, const Search& search,
+                   std::span<const Column> columns, FunctionRef<void(RowValues)> visit) {
+  StringInfoData sql;
+  initStringInfo(&sql);
   // The casts keep the result's types sure, even if the user's code alters the table meanwhile.
-  const char* sql = psprintf("SELECT %s::pg_catalog.text, %s::pg_catalog.text, %s FROM %s WHERE %s",
-                             table.code.quoted(), search.wants_link ? table.url.quoted() : "NULL",
-                             has_expired, table.read_name, condition);
-  std::optional<FoundRow> found;
-  queries.look_up(sql, parameters, search.visibility, [&](auto row) {
-    found = found_row(row[0], row[1], !row[2].isnull && DatumGetBool(row[2].value));
+  for (const Column& column : columns) {
+    appendStringInfo(&sql, "%s %s::%s", sql.len == 0 ? "SELECT" : ",", column.quoted(),
+                     qualified_type_name(column.type));
+  }
+  const UniqueKey& unique = search.unique_key(table);
+  const auto parameters = allocate<Parameter>(unique.parts.size() + 1);
+  appendStringInfo(&sql, " FROM %s WHERE %s", table.read_name,
+                   write_condition(table, unique, search.key, parameters));
+  const auto tid = find_tid_for_row_security(table, search);
+  parameters.back() = {TIDOID, tid ? present(PointerGetDatum(&*tid)) : kNull};
+  if (tid) appendStringInfo(&sql, " AND ctid OPERATOR(pg_catalog.=) $%zu", parameters.size());
+  if (search.by != By::code) appendStringInfoString(&sql, " AND reusable");
+
+  queries.look_up(sql.data, parameters, search.visibility, [&](auto row) {
+    visit([&](const Column& column) {
+      return row[std::ranges::find(columns, column.number, &Column::number) - columns.begin()];
+    });
   });
-  return found;
 }
 
 }  // namespace
 
-std::optional<FoundRow> Reader::find(const Search& search) {
+void Reader::read(const Search& search, std::span<const Column> columns,
+                  FunctionRef<void(RowValues)> visit) {
   if (!index_scan_is_safe_) index_scan_is_safe_ = index_scan_is_safe(table);
-  return *index_scan_is_safe_ && fast_path_is_allowed(table.id, ACL_SELECT)
-             ? find_by_index(table, search)
-             : find_by_query(table, queries, search);
+  *index_scan_is_safe_&& fast_path_is_allowed(table.id, ACL_SELECT)
+      ? read_by_index(table, search, visit)
+      : read_by_query(table, queries, search, columns, visit);
+}
+
+std::optional<FoundRow> Reader::find(const Search& search) {
+  const bool needs_status = search.wants_link || search.by == By::url;
+  std::optional<FoundRow> found;
+  read(search, needs_status ? table.link_columns : table.link_columns.first(1), [&](RowValues row) {
+    const NullableDatum code = row(table.code);
+    if (found || code.isnull) return;
+    const Status status = needs_status ? status_of_row(table, row) : Status::live;
+    if (search.by == By::url &&
+        (status != Status::live || (table.expiry && !row(table.expiry).isnull))) {
+      return;
+    }
+    const NullableDatum url = search.wants_link && table.url ? row(table.url) : kNull;
+    found = {{copy_of(view_of(code.value)), url.isnull ? "" : copy_of(view_of(url.value))},
+             !url.isnull,
+             status};
+  });
+  return found;
 }
 
 }  // namespace shortcode

@@ -2,20 +2,21 @@
 #pragma once
 
 #include "pg/store/table/key.h"
+#include "pg/store/table/liveness.h"
 
 namespace shortcode {
 
 struct Search {
   enum class By : uint8_t {
     code,
-    url,      // among the rows that are reusable and have no expiry
-    any_url,  // the same, with or without one
+    url,      // among the rows that are reusable and live, and have no expiry
+    any_url,  // among all the rows that are reusable
   };
 
   By by;
   Key key;
   Visibility visibility;
-  bool wants_link;  // the URL and the expiry too, which need their own rights
+  bool wants_link;  // the URL and the status too, whose columns need their own rights
 
   [[nodiscard]] const UniqueKey& unique_key(const Table& table) const {
     return by == By::code ? table.code_key : table.reuse_key;
@@ -25,7 +26,7 @@ struct Search {
 struct FoundRow {
   Link link;
   bool has_url;
-  bool has_expired;
+  Status status;  // live, unless the search wanted the link
 };
 
 // A row that it finds is in the current memory context, with whatever else the search allocated.
@@ -35,8 +36,13 @@ class Reader {
 
   std::optional<FoundRow> find(const Search& search);
 
+  // Visits the row, if there is one, to read these columns. The values last only for the visit.
+  void read(const Search& search, std::span<const Column> columns,
+            FunctionRef<void(RowValues)> visit);
+
   const Table& table;
   QueryCache& queries;
+  Reader* history = nullptr;  // set if the space has former codes, and they can be read
 
  private:
   std::optional<bool> index_scan_is_safe_;

@@ -6,18 +6,17 @@
 
 namespace shortcode {
 
-void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit) {
+void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visit) {
+  const Table& table = reader.table;
+  const char* sql = psprintf("SELECT %s::pg_catalog.text FROM %s WHERE %s", table.code.quoted(),
+                             table.read_name, write_held_condition(table));
   // Codes are unique across all rows, also those that a forced policy hides from the owner.
-  Oid caller = InvalidOid;
-  int restrictions = 0;
-  GetUserIdAndSecContext(&caller, &restrictions);
-  SetUserIdAndSecContext(caller, restrictions | SECURITY_NOFORCE_RLS);
-
-  stream_query(psprintf("SELECT %s::pg_catalog.text FROM %s", table.code.quoted(), table.read_name),
-               [&](auto row) {
-                 if (!row[0].isnull) visit(view_of(row[0].value));
-               });
-  SetUserIdAndSecContext(caller, restrictions);
+  as_role(GetUserId(), [&] {
+    stream_query(sql, [&](auto row) {
+      if (!row[0].isnull) visit(view_of(row[0].value));
+    });
+  });
+  if (reader.history != nullptr) survey_codes(*reader.history, visit);
 }
 
 bool has_any_rows(Reader& reader) {
@@ -33,7 +32,7 @@ bool has_any_rows(Reader& reader) {
     reader.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", reader.table.read_name), {},
                            Visibility::latest, [&](auto) { found = true; });
   }
-  return found;
+  return found || (reader.history != nullptr && has_any_rows(*reader.history));
 }
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// Reading every code in a space's table, for its owner.
+// Reading every code in a space's table and its history, for its owner.
 #pragma once
 
 #include "pg/store/read/reader.h"
@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-void survey_codes(const Table& table, FunctionRef<void(std::string_view)> visit);
+void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visit);
 
 // Hidden ones too, except on shards.
 bool has_any_rows(Reader& reader);

@@ -18,6 +18,7 @@ struct Row {
   std::span<const Field> fields;
   const NullableDatum* values = nullptr;  // one for each field
   size_t bytes = 0;                       // about what the values take
+  std::string_view prefix = {};           // for the row's code, once it is known
 
   // Nothing if the column is left to its default.
   [[nodiscard]] std::optional<NullableDatum> value_of(AttrNumber column) const {
@@ -33,7 +34,7 @@ inline const Row& row_with(const Row& row, Field field, NullableDatum value) {
   const auto values = allocate<NullableDatum>(fields.size());
   *std::ranges::copy(row.fields, fields.begin()).out = field;
   *std::copy_n(row.values, row.fields.size(), values.begin()) = value;
-  return make<Row>(fields, values.data(), row.bytes);
+  return make<Row>(fields, values.data(), row.bytes, row.prefix);
 }
 
 inline const Row& row_of(Field field, NullableDatum value) {

@@ -28,7 +28,8 @@ bool caller_may(Oid table, AttrNumber column, AclMode rights) {
     return (missing & right) == 0 ||
            pg_attribute_aclcheck(table, column, GetUserId(), right) == ACLCHECK_OK;
   };
-  return is_granted_on_column(ACL_SELECT) && is_granted_on_column(ACL_INSERT);
+  return is_granted_on_column(ACL_SELECT) && is_granted_on_column(ACL_INSERT) &&
+         is_granted_on_column(ACL_UPDATE);
 }
 
 Column column_at(Oid table, AttrNumber number) {

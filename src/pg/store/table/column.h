@@ -19,7 +19,7 @@ std::optional<CodeColumn> find_code_column(Oid sequence);
 // The longest code that the column takes.
 int length_limit_of(CodeColumn column);
 
-// Whether the caller has SELECT, INSERT or both on the table, or at least on that column.
+// Whether the caller has these of SELECT, INSERT and UPDATE on the table, or on that column.
 bool caller_may(Oid table, AttrNumber column, AclMode rights);
 
 struct Column {
@@ -46,6 +46,10 @@ Column find_column(Oid table, const char* name);
 
 // For a name that a user gave.
 Column require_column(Oid table, std::string_view name);
+
+constexpr bool is_time_type(Oid type) {
+  return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
+}
 
 bool is_generated(Oid table, const Column& column);
 bool mentions_column(void* expression, AttrNumber column);

@@ -1,5 +1,6 @@
 #include "pg/store/table/indexes.h"
 
+#include "pg/store/table/liveness.h"
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 
@@ -57,7 +58,10 @@ bool has_code_at(Relation index, size_t position, const Table& table) {
   const AttrNumber code = table.code.number_in(index->rd_index->indrelid);
   const AttrNumber column = key_columns_of(index)[position];
   if (index->rd_opcintype[position] == BPCHAROID) return false;
-  if (table.is_lowered) return column == InvalidAttrNumber && OidIsValid(lowering_of(index, code));
+  if (table.is_lowered) {
+    const Oid lowering = column == InvalidAttrNumber ? lowering_of(index, code) : InvalidOid;
+    return OidIsValid(lowering) && (!OidIsValid(table.lowering) || lowering == table.lowering);
+  }
   return column == code && index->rd_indcollation[position] == table.code.collation;
 }
 
@@ -70,14 +74,24 @@ bool has_scope_at(Relation index, size_t position, const Table& table) {
          (!table.scope_may_be_null || index->rd_index->indnullsnotdistinct);
 }
 
-bool is_code_index(Relation index, const Table& table) {
-  if (key_columns_of(index).size() != (table.scope ? 2 : 1) ||
-      !heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr)) {
-    return false;
-  }
+bool is_partial(Relation index) {
+  return !heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+}
+
+bool has_code_and_scope(Relation index, const Table& table) {
+  if (key_columns_of(index).size() != (table.scope ? 2 : 1)) return false;
   if (!table.scope) return has_code_at(index, 0, table);
   return (has_scope_at(index, 0, table) && has_code_at(index, 1, table)) ||
          (has_code_at(index, 0, table) && has_scope_at(index, 1, table));
+}
+
+bool is_code_index(Relation index, const Table& table) {
+  return !is_partial(index) && has_code_and_scope(index, table);
+}
+
+bool is_partial_code_index(Relation index, const Table& table) {
+  return is_partial(index) && has_code_and_scope(index, table) &&
+         holds_for_live_rows(table, RelationGetIndexPredicate(index));
 }
 
 bool is_scoped_reuse_index(Relation index, const Table& table) {
@@ -109,7 +123,8 @@ UniqueKey key_of(Relation index, const Table& table, Role role) {
                   equality_at(index, i), index->rd_indcollation[i],
                   is_own ? lowering_of(index, code) : InvalidOid);
   }
-  return {RelationGetRelid(index), parts};
+  return {RelationGetRelid(index), parts,
+          role == Role::code ? RelationGetIndexPredicate(index) : NIL};
 }
 
 UniqueKey find_key(Relation relation, const Table& table, Role role,
@@ -136,6 +151,10 @@ UniqueKey find_code_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::code, is_code_index);
 }
 
+UniqueKey find_partial_code_key(Relation relation, const Table& table) {
+  return find_key(relation, table, Role::code, is_partial_code_index);
+}
+
 UniqueKey find_reuse_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::digest, is_scoped_reuse_index);
 }
@@ -149,11 +168,12 @@ UniqueKey usual_key(const Table& table, Role role) {
     parts.front() = make_part(Role::tenant, table.scope, equality_of(table.scope.type),
                               table.scope.collation, InvalidOid);
   }
-  parts.back() =
-      role == Role::digest
-          ? make_part(role, table.url, equality_of(BYTEAOID), InvalidOid, InvalidOid)
-          : make_part(role, table.code, equality_of(table.code.type), table.code.collation,
-                      table.is_lowered ? table.code.collation : InvalidOid);
+  const Oid lowering = OidIsValid(table.lowering) ? table.lowering : table.code.collation;
+  parts.back() = role == Role::digest
+                     ? make_part(role, table.url, equality_of(BYTEAOID), InvalidOid, InvalidOid)
+                     : make_part(role, table.code, equality_of(table.code.type),
+                                 table.is_lowered ? lowering : table.code.collation,
+                                 table.is_lowered ? lowering : InvalidOid);
   return {InvalidOid, parts};
 }
 
@@ -169,6 +189,15 @@ Column find_likely_scope(Relation relation, const Table& table) {
     }
   });
   return found;
+}
+
+const char* find_partial_index_on_codes(Relation relation, const Table& table) {
+  const char* name = nullptr;
+  for_each_index(relation, [&](Relation index) {
+    if (is_partial(index) && role_of(index, table) == IndexRole::code)
+      name = pstrdup(RelationGetRelationName(index));
+  });
+  return name;
 }
 
 IndexRole role_of(Relation index, const Table& table) {

@@ -10,11 +10,17 @@ namespace shortcode {
 UniqueKey find_code_key(Relation relation, const Table& table);
 UniqueKey find_reuse_key(Relation relation, const Table& table);
 
+// The same for a partial index that has every live row's code. `relation` is the table itself.
+UniqueKey find_partial_code_key(Relation relation, const Table& table);
+
 // The key of an index that cannot be seen, on the scope and the code or the URL's digest.
 UniqueKey usual_key(const Table& table, KeyPart::Role role);
 
 // The other column of a unique index on two, if one of them is the code.
 Column find_likely_scope(Relation relation, const Table& table);
+
+// The name of any partial unique index that holds the code, or nullptr.
+const char* find_partial_index_on_codes(Relation relation, const Table& table);
 
 enum class IndexRole {
   code,     // it holds the code, so it may be the first to object to one that is taken

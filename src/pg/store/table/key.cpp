@@ -28,6 +28,10 @@ KeyPart& scope_part_of(const Table& table) {
 
 }  // namespace
 
+const Row& row_of_scope(const Table& table, NullableDatum scope) {
+  return table.scope ? row_of({table.scope.number, table.scope.type}, scope) : kEmptyRow;
+}
+
 bool have_same_scope(const Table& table, const Row& a, const Row& b) {
   if (!table.scope || &a == &b) return true;
   if (!a.value_of(table.scope.number) && !b.value_of(table.scope.number)) return true;
@@ -96,7 +100,15 @@ const char* write_condition(const Table& table, const UniqueKey& unique, const K
                      value.isnull ? psprintf("%s IS NULL", write_operand(table, part))
                                   : write_equality(table, part, psprintf("$%zu", i + 1)));
   }
+  if (unique.condition != NIL) appendStringInfo(&sql, " AND %s", write_held_condition(table));
   return sql.data;
+}
+
+const char* write_held_condition(const Table& table) {
+  // The text suits the present search_path, so it cannot be kept.
+  Expr* condition = make_ands_explicit(table.code_key.condition);
+  return deparse_expression(reinterpret_cast<Node*>(condition),
+                            deparse_context_for(get_rel_name(table.id), table.id), false, false);
 }
 
 const char* write_operand(const Table& table, const KeyPart& part) {
@@ -113,9 +125,7 @@ const char* write_equality(const Table& table, const KeyPart& part, const char* 
     operand = collated(operand, part.collation, part.lowering);
   } else if (part.column.is_domain && part.role != Role::digest) {
     // Or an operator that someone made for the domain would be chosen over the index's.
-    operand = psprintf("%s::%s", operand,
-                       format_type_extended(part.column.type, -1,
-                                            FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY));
+    operand = psprintf("%s::%s", operand, qualified_type_name(part.column.type));
   }
   return psprintf("%s %s %s", operand, qualified_operator(part.equality), value);
 }

@@ -16,6 +16,9 @@ struct Key {
   static Key of(const Item& item) { return {item.code, item.url, item.row}; }
 };
 
+// A row that has nothing but that scope, if the table has scopes.
+const Row& row_of_scope(const Table& table, NullableDatum scope);
+
 // Whether both rows are sure to be in one scope.
 bool have_same_scope(const Table& table, const Row& a, const Row& b);
 
@@ -37,6 +40,9 @@ void seek_key(IndexScan& scan, const Table& table, const UniqueKey& unique, cons
 // Gives the condition, and fills one parameter for each part, from $1.
 const char* write_condition(const Table& table, const UniqueKey& unique, const Key& key,
                             std::span<Parameter> parameters);
+
+// The condition under which a row holds its code: that of a partial index, or else true.
+const char* write_held_condition(const Table& table);
 
 // The part's column or expression, as its index has it.
 const char* write_operand(const Table& table, const KeyPart& part);

@@ -42,7 +42,7 @@ void require_partitioned_by_key(Relation part, const Table& table) {
           ? errhint("With ignore_case, a table can be partitioned only by its scope_column.")
           : errhint("Use PARTITION BY HASH (%s). If codes need only be unique within a value of "
                     "the partition key, name it with the setting scope_column.%s",
-                    column.quoted(), update_advice()));
+                    column.quoted(), update_advice("scope_column")));
 }
 
 void require_distributed_by_key(const Table& table) {
@@ -60,7 +60,7 @@ void require_distributed_by_key(const Table& table) {
               ? errhint("With ignore_case, a table can be distributed only by its scope_column.")
               : errhint("Distribute it by \"%s\". If codes need only be unique within a value of "
                         "the distribution column, name it with the setting scope_column.%s",
-                        column.name, update_advice()));
+                        column.name, update_advice("scope_column")));
 }
 
 const char* extensions_of(const ForeignServer* server) {
@@ -97,22 +97,42 @@ void require_usable_shard(Oid part, bool needs_extension) {
   }
 }
 
+const char* advice_on_index(Relation part, const Table& table, const char* creation) {
+  const char* partial = find_partial_index_on_codes(part, table);
+  const char* on_partial =
+      partial == nullptr
+          ? nullptr
+          : psprintf(
+                "To use the partial index \"%s\", say which rows are live with the setting "
+                "live_when, as in {\"deleted_at\": null}. It must imply the index's "
+                "condition.",
+                partial);
+  if (const Column scope = table.scope ? Column{} : find_likely_scope(part, table)) {
+    return psprintf(
+        "If codes are unique within each \"%s\", name it with the setting scope_column "
+        "of shortcode.define_space.%s%s%s",
+        scope.name, partial != nullptr ? " " : "", partial != nullptr ? on_partial : "",
+        update_advice(partial != nullptr ? Setting("live_when") : "scope_column"));
+  }
+  if (partial == nullptr) return psprintf("Run: %s", creation);
+  return psprintf("%s%s If no two rows share a code, you can instead run: %s", on_partial,
+                  update_advice("live_when"), creation);
+}
+
 void require_code_index(Relation part, const Table& table) {
   if (find_code_key(part, table).is_indexed()) return;
   const char* name =
       table.has_foreign_parts ? qualified_name_of(RelationGetRelid(part)) : table.name;
-  const Column likely_scope = table.scope ? Column{} : find_likely_scope(part, table);
   const char* code = table.is_lowered ? psprintf("lower(%s COLLATE \"C\")", table.code.quoted())
                                       : table.code.quoted();
+  const char* creation =
+      psprintf("CREATE UNIQUE INDEX ON %s %s;", name, write_index_key(table, code));
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("column \"%s\" of table %s has no usable unique index", table.code.name, name),
-          errdetail("It must be on %s %s, in its collation, and neither partial nor deferrable.",
+          errdetail("It must be on %s %s, in its collation, cover every live row, and not be "
+                    "deferrable.",
                     code, table.scope ? "and the scope" : "alone"),
-          likely_scope
-              ? errhint("If codes are unique within each \"%s\", name it with the setting "
-                        "scope_column of shortcode.define_space.%s",
-                        likely_scope.name, update_advice())
-              : errhint("Run: CREATE UNIQUE INDEX ON %s %s;", name, write_index_key(table, code)));
+          errhint("%s", advice_on_index(part, table, creation)));
 }
 
 // The position of the partition that takes the key, or -1.

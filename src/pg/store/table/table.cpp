@@ -1,6 +1,7 @@
 #include "pg/store/table/table.h"
 
 #include "pg/store/table/indexes.h"
+#include "pg/store/table/liveness.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
@@ -62,15 +63,22 @@ UniqueKey find_key(Relation relation, const Table& table,
   return {InvalidOid, local.parts};
 }
 
-void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
+// Unless the setting says whether case counts, the first kind of index that the table has decides.
+void choose_code_key(Table& table, NullableDatum ignore_case, FunctionRef<UniqueKey()> find) {
   const bool is_text = table.has_text_codes();
   table.is_lowered = is_text && !ignore_case.isnull && DatumGetBool(ignore_case.value);
-  table.code_key = find_key(relation, table, find_code_key);
+  table.code_key = find();
   if (is_text && ignore_case.isnull && table.code_key.parts.empty()) {
     table.is_lowered = true;
-    table.code_key = find_key(relation, table, find_code_key);
+    table.code_key = find();
     table.is_lowered = !table.code_key.parts.empty();
   }
+}
+
+void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
+  choose_code_key(table, ignore_case, [&] { return find_key(relation, table, find_code_key); });
+  if (table.code_key.parts.empty())
+    choose_code_key(table, ignore_case, [&] { return find_partial_code_key(relation, table); });
   table.heeds_case &= !table.is_lowered;
   if (table.code_key.parts.empty()) {
     table.code_key = usual_key(table, KeyPart::Role::code);
@@ -124,6 +132,8 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.reusable = find_column(table.id, "reusable");
   inspect_code(table);
   if (const char* scope = settings.column("scope_column")) inspect_scope(relation, table, scope);
+  inspect_liveness(table, settings);
+  list_link_columns(table);
 
   table.has_foreign_parts = std::ranges::any_of(
       table.partitions, [](Oid part) { return get_rel_relkind(part) == RELKIND_FOREIGN_TABLE; });
@@ -133,6 +143,16 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.reusable_defaults_to_false = defaults_to_false(relation, table.reusable);
   inspect_keys(relation, table, settings.nullable("ignore_case"));
   table_close(relation, NoLock);
+}
+
+void list_link_columns(Table& table) {
+  const auto columns = allocate<Column>(4 + table.live_when.size());
+  auto next = columns.begin();
+  for (const Column& column : {table.code, table.url, table.expiry, table.start}) {
+    if (column) *next++ = column;
+  }
+  for (const Requirement& requirement : table.live_when) *next++ = requirement.column;
+  table.link_columns = {columns.begin(), next};
 }
 
 ExpiryColumn expiry_column_of(const Settings& settings, Oid table) {

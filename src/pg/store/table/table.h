@@ -27,8 +27,16 @@ struct KeyPart {
 struct UniqueKey {
   Oid index = InvalidOid;
   std::span<KeyPart> parts;  // in the index's order
+  List* condition = NIL;     // of a partial index on codes, outside which a row holds no code
 
   [[nodiscard]] bool is_indexed() const { return OidIsValid(index); }
+};
+
+// One entry of the setting live_when.
+struct Requirement {
+  Column column;
+  NullableDatum value;  // of the column's type, under any domain
+  Oid equality;         // the operator, unless the value is NULL
 };
 
 struct Table {
@@ -45,11 +53,18 @@ struct Table {
   Column code;  // its type is shortcode or text
   Column url;
   Column expiry;
+  Column start;
   Column reusable;
   Column scope;
+  Column prefix;  // the format's {column}
+  std::span<const Requirement> live_when;
+
+  // The code first, and then those that say where a link leads and whether it is live.
+  std::span<const Column> link_columns;
 
   bool heeds_case;
   bool is_lowered;  // a plain column that ignores case by an index on lower(code)
+  Oid lowering;     // the collation that lower(code) must have there, if not any will do
   bool scope_may_be_null;
   Default scope_default;
   NullableDatum constant_scope;
@@ -80,7 +95,7 @@ struct Table {
 
   [[nodiscard]] bool has_same_roles(const Table& other) const {
     return id == other.id && code.number == other.code.number && url.number == other.url.number &&
-           scope.number == other.scope.number;
+           scope.number == other.scope.number && prefix.number == other.prefix.number;
   }
 
   [[nodiscard]] bool has_part(Oid relation) const {
@@ -88,10 +103,13 @@ struct Table {
   }
 };
 
-// The table is locked. What is missing is noted, not refused; only the code and the scope,
-// without which no answer would be right, must be in order.
+// The table is locked. What is missing is noted, not refused. Only the code, the scope, live_when
+// and starts_column must be in order, since without them no answer would be right.
 // It is filled in place, so that a change to a partition or domain is noticed once that is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
+
+// Sets link_columns from the other columns.
+void list_link_columns(Table& table);
 
 // The column in which the space looks for an expiry, and whether it must be there.
 struct ExpiryColumn {

@@ -44,12 +44,14 @@ std::span<const Trigger> triggers_of(Relation relation) {
   return {triggers->triggers, static_cast<size_t>(triggers->numtriggers)};
 }
 
-const Trigger* find_guard(Relation relation, std::string_view space) {
+const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::string_view space) {
   if (relation->trigdesc == nullptr) return nullptr;
-  const Oid function = find_own_function(kGuardFunction);
+  const Oid function = find_own_function(kind.function);
   for (const Trigger& trigger : triggers_of(relation)) {
-    if (trigger.tgfoid == function && trigger.tgnargs == 1 && trigger.tgargs[0] == space)
+    if (trigger.tgfoid == function && trigger.tgnargs == 1 && trigger.tgargs[0] == space &&
+        (TRIGGER_FOR_ROW(trigger.tgtype) != 0) == kind.is_for_rows) {
       return &trigger;
+    }
   }
   return nullptr;
 }

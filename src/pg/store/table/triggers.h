@@ -1,4 +1,5 @@
-// The triggers on a space's table, among them its guard, which has nothing to do for our own rows.
+// The triggers on a space's table. Among them is its guard, which has nothing to do for our own
+// rows, and those that keep its history.
 #pragma once
 
 #include "pg/store/rows/item.h"
@@ -7,7 +8,23 @@
 
 namespace shortcode {
 
-constexpr const char* kGuardFunction = "_guard";
+// A trigger that a space puts on its table. Its one argument is the space's name.
+struct OwnTrigger {
+  const char* function;
+  const char* name_start;  // triggers fire in order of name
+  const char* name_end;
+  const char* events;
+  bool is_for_rows;
+};
+
+// The guard fires last, to see what the user's triggers have made of the row. The history fires
+// first, so that it is up to date when one of theirs writes again.
+inline constexpr OwnTrigger kGuardTrigger{"_guard", "zz_shortcode", "guard",
+                                          "BEFORE INSERT OR UPDATE", true};
+inline constexpr OwnTrigger kHistoryTrigger{"_keep_history", "aa_shortcode", "history",
+                                            "AFTER INSERT OR UPDATE OR DELETE", true};
+inline constexpr OwnTrigger kTruncateTrigger{"_keep_history", "aa_shortcode", "truncate",
+                                             "AFTER TRUNCATE", false};
 
 // For our trigger functions, which anyone could call or put on a trigger of another kind.
 [[noreturn]] void report_misuse_of_trigger();
@@ -16,7 +33,7 @@ const TriggerData& new_row_event_of(FunctionCallInfo fcinfo);
 
 // The results of these two last only while the relation is open.
 std::span<const Trigger> triggers_of(Relation relation);
-const Trigger* find_guard(Relation relation, std::string_view space);
+const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::string_view space);
 
 // While `insert` runs, the guard lets its statement's rows pass, if they are still as these items
 // have them. The items are in the order of Table::precedes.

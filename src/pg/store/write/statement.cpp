@@ -57,7 +57,7 @@ class Statement {
       item.stored = in_context(results, [&] { return &make<Link>(copy_of(code), copy_of(url)); });
     };
     uint64_t inserted = 0;
-    const auto execute = [&] { inserted = writer_.queries.insert(write(), parameters(), adopt); };
+    const auto execute = [&] { inserted = writer_.queries.run(write(), parameters(), adopt); };
     writer_.traits.has_guard ? with_checked_rows(table_, by_code, execute) : execute();
     if (inserted == items_.size()) {
       for (Item* item : items_) item->state = Item::State::assigned;

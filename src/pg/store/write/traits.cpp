@@ -41,6 +41,8 @@ void note_trigger(const Trigger& trigger, WriteTraits& traits) {
   traits.needs_statement |= !is_after_row || trigger.tgnewtable != nullptr;
   traits.may_change_codes |= is_for_rows && !is_after_row;
   traits.has_deferrable_trigger |= trigger.tgdeferrable;
+  // It counts for any space on the table, since two can share a column.
+  traits.has_history |= trigger.tgfoid == find_own_function(kHistoryTrigger.function);
 }
 
 void note_index(Relation index, const Table& table, WriteTraits& traits) {
@@ -62,7 +64,7 @@ void note_part(Relation part, const Table& table, WriteTraits& traits) {
   traits.skips_freely &=
       part->rd_att->constr == nullptr || !part->rd_att->constr->has_generated_stored;
 
-  const Trigger* guard = find_guard(part, table.space);
+  const Trigger* guard = find_trigger(part, kGuardTrigger, table.space);
   traits.has_guard |= guard != nullptr;
   for (const Trigger& trigger : triggers_of(part)) {
     if (&trigger != guard && TRIGGER_FOR_INSERT(trigger.tgtype)) note_trigger(trigger, traits);
@@ -80,7 +82,7 @@ WriteTraits write_traits_of(const Table& table) {
   traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;
   with_scratch_memory(
       [&] { for_each_part(table, [&](Relation part) { note_part(part, table, traits); }); });
-  traits.skips_freely &= !traits.runs_volatile_code;
+  traits.skips_freely &= !traits.runs_volatile_code && !traits.has_history;
   return traits;
 }
 

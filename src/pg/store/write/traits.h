@@ -22,6 +22,7 @@ struct WriteTraits {
 
   bool takes_on_conflict = false;
   bool has_guard = false;
+  bool has_history = false;  // a trigger refuses a former code, once its row is in the index
   bool has_deferrable_trigger = false;
   bool has_deferrable_index = false;
   bool has_deferrable_code_index = false;

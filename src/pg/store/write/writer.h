@@ -31,7 +31,8 @@ class Writer {
 
   // Whether ON CONFLICT can name the code's index. Citus would drop a COLLATE clause from the name.
   [[nodiscard]] bool can_name_code_index() const {
-    return table.code_key.is_indexed() && !traits.has_deferrable_code_index && !table.is_remote;
+    return table.code_key.is_indexed() && table.code_key.condition == NIL &&
+           !traits.has_deferrable_code_index && !table.is_remote;
   }
 
   // The columns that an item gives values to, and those values, in the same order.

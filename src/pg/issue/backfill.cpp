@@ -1,0 +1,244 @@
+// A pass lists the rows that have no code, in one scan, and then fills them a batch at a time. It
+// misses a row that is locked, or that an UPDATE has moved since the scan. So each pass is followed
+// by a search that locks rows as it finds them, and that can also tell when none is left.
+//
+// Nothing here waits for a row, and any other wait is cut short and tried again later. PostgreSQL
+// therefore has no reason to end one of the application's transactions as a deadlock.
+#include "pg/issue/backfill.h"
+
+#include "pg/issue/order.h"
+#include "pg/space/cache.h"
+#include "pg/space/fitness.h"
+#include "pg/store/read/probe.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/write/uncoded_rows.h"
+#include "pg/strategies/candidates.h"
+#include "pg/support/subtransaction.h"
+
+namespace shortcode {
+namespace {
+
+constexpr int kMillisecondsBetweenNotices = 3000;
+constexpr double kShortestPauseSeconds = 0.1;
+
+// In a transaction block, it gives up after holding up others for this many deadlock_timeouts.
+constexpr int kPatience = 10;
+
+bool may_pass_on_retry(int sqlstate) {
+  return sqlstate == ERRCODE_UNIQUE_VIOLATION || sqlstate == ERRCODE_LOCK_NOT_AVAILABLE ||
+         sqlstate == ERRCODE_T_R_DEADLOCK_DETECTED || sqlstate == ERRCODE_T_R_SERIALIZATION_FAILURE;
+}
+
+// SPI allows a commit only on a connection that was made for it.
+void commit_in_procedure() {
+  SPI_connect_ext(SPI_OPT_NONATOMIC);
+  SPI_commit();
+  SPI_finish();
+}
+
+bool holds_up_others() {
+  LOCKTAG transaction;
+  SET_LOCKTAG_TRANSACTION(transaction, GetTopTransactionIdIfAny());
+  return TransactionIdIsValid(GetTopTransactionIdIfAny()) &&
+         LockHasWaiters(&transaction, ExclusiveLock, false);
+}
+
+void give_codes(Space& space, UncodedRows& rows) {
+  for (Item& item : rows.items()) item.row = &with_prefix(space.generator, *item.row);
+  assign_codes(space.generator, propose_by_strategy, pointers_to(rows.items()),
+               [&](Generator& generator, Items items) {
+                 sort_and_mark_repeats(generator.store.table, items);
+                 mark_taken(generator.store.reader, gather_proposed(items), true);
+                 const Items free = gather_proposed(items);
+                 rows.set_codes(free);
+                 for (Item* item : free) item->state = Item::State::assigned;
+               });
+}
+
+class Backfill {
+ public:
+  Backfill(std::string_view name, size_t batch_size, bool may_commit)
+      : name_(name), largest_batch_(batch_size), may_commit_(may_commit) {}
+
+  void run() {
+    with_scratch_memory([&] { open(); });  // so that a call which is refused commits nothing
+    if (may_commit_) commit_in_procedure();
+    for (bool is_first = true;; is_first = false) {
+      const TimestampTz began = GetCurrentTimestamp();
+      const int64_t before = filled_;
+      const int64_t listed = make_pass();
+      // The application may go on adding rows with no code, so one clean pass is enough. The first
+      // is too long to trust, as a rewrite of the table can give other rows its TIDs.
+      if (listed == 0 || (!is_first && filled_ - before == listed) || fill_the_rest()) return;
+      if (filled_ == before) wait_for_locked_rows(began);
+    }
+  }
+
+ private:
+  Space& open() {
+    Space& space = open_space(name_, Access::update);
+    require_possible(EarlyCodes::backfill, space);
+    return space;
+  }
+
+  // Runs `work` in a transaction of its own, if there may be one.
+  void take_step(FunctionRef<void(Space&)> work) {
+    // At a higher level, every row that the application updates meanwhile would fail its batch.
+    if (may_commit_)
+      SetConfigOption("transaction_isolation", "read committed", PGC_USERSET, PGC_S_SESSION);
+    PushActiveSnapshot(GetTransactionSnapshot());
+    with_scratch_memory([&] {
+      Space& space = open();
+      Relation table = table_open(space.table().id, NoLock);  // so that no trigger can alter it
+      work(space);
+      table_close(table, NoLock);
+    });
+    PopActiveSnapshot();
+    if (may_commit_) commit_in_procedure();
+    report_progress();
+  }
+
+  // Returns false if the work met a clash or a lock, and was undone.
+  bool try_step(FunctionRef<void(Space&)> work) {
+    bool has_passed = false;
+    take_step([&](Space& space) {
+      const int64_t before = filled_;
+      const char* short_wait = psprintf("%d", std::max(DeadlockTimeout / 4, 1));
+      ErrorData* error = catch_error(may_pass_on_retry, [&] {
+        with_parameters({{"lock_timeout", short_wait}}, [&] { work(space); });
+      });
+      has_passed = error == nullptr;
+      if (has_passed) return;
+      filled_ = before;
+      if (!deserves_retry(space, *error)) ReThrowError(error);
+    });
+    return has_passed;
+  }
+
+  bool deserves_retry(const Space& space, const ErrorData& error) {
+    if (error.sqlerrcode == ERRCODE_T_R_SERIALIZATION_FAILURE) return may_commit_;
+    if (error.sqlerrcode != ERRCODE_UNIQUE_VIOLATION) return true;
+    const IndexRole role = violated_index(space.table(), error);
+    if (role != IndexRole::code && role != IndexRole::unnamed) return false;
+    // Single rows that clash again and again are not unlucky: a trigger is changing their codes.
+    return batch_size_ > 1 || ++clashes_of_single_rows_ < space.config.max_attempts;
+  }
+
+  // A smaller batch is less likely to meet a clash or a lock.
+  void adapt_batch_size(bool has_passed) {
+    batch_size_ =
+        std::clamp<size_t>(has_passed ? batch_size_ * 2 : batch_size_ / 2, 1, largest_batch_);
+  }
+
+  // `lock` chooses the rows. Returns their number.
+  size_t fill_batch(Space& space, FunctionRef<void(UncodedRows&)> lock) {
+    size_t count = 0;
+    with_scratch_memory([&] {
+      UncodedRows rows(space.table(), space.store.queries, batch_size_);
+      lock(rows);
+      give_codes(space, rows);
+      count = rows.size();
+    });
+    if (count > 0) clashes_of_single_rows_ = 0;
+    filled_ += static_cast<int64_t>(count);
+    if (!may_commit_) report_progress();
+    return count;
+  }
+
+  // Returns the number of rows that it listed.
+  int64_t make_pass() {
+    std::optional<Cursor> cursor;
+    std::array<Oid, 3> shape{};
+    const auto shape_of = [](const Table& table) {
+      return std::array{table.id, table.scope.type, table.prefix.type};
+    };
+    take_step([&](Space& space) {
+      shape = shape_of(space.table());
+      cursor.emplace(query_for_uncoded_rows(space.table()), Visibility::transaction);
+    });
+
+    int64_t listed = 0;
+    for (bool has_more = true; has_more;) {
+      const bool has_passed = try_step([&](Space& space) {
+        // A list that was made for other columns is of no use, and counts as a miss.
+        has_more = shape_of(space.table()) == shape;
+        if (!has_more) ++listed;
+        for (size_t i = 0; has_more && i < batches_per_step_; ++i) {
+          fill_batch(space, [&](UncodedRows& rows) {
+            UncodedRows next(space.table(), space.store.queries, batch_size_);
+            next.fetch(*cursor);
+            listed += static_cast<int64_t>(next.size());
+            has_more = next.size() == batch_size_;
+            rows.lock_listed(next);
+          });
+        }
+      });
+      adapt_batch_size(has_passed);
+      // With no commits, the steps grow, so that they spend few subtransactions.
+      if (!may_commit_) batches_per_step_ = has_passed ? batches_per_step_ * 2 : 1;
+    }
+    batches_per_step_ = 1;
+    cursor->close();
+    return listed;
+  }
+
+  // Returns true once no row is left that the caller could fill.
+  bool fill_the_rest() {
+    size_t count = 0;
+    const auto search = [&](bool passes_over_locked) {
+      return try_step([&](Space& space) {
+        count = fill_batch(space, [&](UncodedRows& rows) { rows.lock_any(passes_over_locked); });
+      });
+    };
+    if (search(false)) return count < batch_size_;
+    adapt_batch_size(search(true));
+    return false;
+  }
+
+  // The pause is as long as the search was, so that searching takes at most half of the time.
+  void wait_for_locked_rows(TimestampTz search_began) {
+    const TimestampTz now = GetCurrentTimestamp();
+    if (std::exchange(filled_when_waiting_, filled_) != filled_ || !holds_up_others())
+      held_up_since_ = now;
+    if (TimestampDifferenceExceeds(held_up_since_, now,
+                                   std::min(DeadlockTimeout, INT_MAX / kPatience) * kPatience)) {
+      ereport(ERROR, errcode(ERRCODE_LOCK_NOT_AVAILABLE),
+              errmsg("backfill cannot finish: some rows stay locked, while other transactions wait "
+                     "for the rows that it has filled"),
+              errhint("Call it outside a transaction block, where it commits after each batch."));
+    }
+    const double searched = static_cast<double>(now - search_began) / USECS_PER_SEC;
+    DirectFunctionCall1(pg_sleep, Float8GetDatum(std::max(searched, kShortestPauseSeconds)));
+  }
+
+  void report_progress() {
+    const TimestampTz now = GetCurrentTimestamp();
+    if (!TimestampDifferenceExceeds(last_notice_, now, kMillisecondsBetweenNotices)) return;
+    last_notice_ = now;
+    ereport(NOTICE,
+            errmsg("backfill has given codes to %lld rows so far", static_cast<long long>(filled_)),
+            filled_ == filled_when_waiting_
+                ? errdetail("It is waiting for rows that other transactions have locked.")
+                : 0);
+  }
+
+  std::string_view name_;
+  size_t largest_batch_;
+  bool may_commit_;
+
+  size_t batch_size_ = largest_batch_;
+  size_t batches_per_step_ = 1;
+  int clashes_of_single_rows_ = 0;
+  int64_t filled_ = 0;
+  int64_t filled_when_waiting_ = -1;
+  TimestampTz held_up_since_ = 0;
+  TimestampTz last_notice_ = GetCurrentTimestamp();
+};
+
+}  // namespace
+
+void backfill(std::string_view space, size_t batch_size, bool may_commit) {
+  Backfill(space, batch_size, may_commit).run();
+}
+
+}  // namespace shortcode

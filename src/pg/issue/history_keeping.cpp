@@ -1,0 +1,83 @@
+#include "pg/issue/history_keeping.h"
+
+#include "pg/issue/trigger_events.h"
+#include "pg/store/read/probe.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/write/former_codes.h"
+
+namespace shortcode {
+namespace {
+
+// Nothing for no row, or for a row with no code.
+std::optional<Key> key_of_event_row(const TriggerData& event, const Table& table, HeapTuple row) {
+  const NullableDatum code = row == nullptr ? kNull : value_in_event(event, row, table.code);
+  if (code.isnull || view_of(code.value).empty()) return std::nullopt;
+  return Key{.code = view_of(code.value),
+             .row = &row_of_scope(table, value_in_event(event, row, table.scope))};
+}
+
+// By the index, since a column can also take codes that differ beyond ASCII for the same.
+bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
+  KeyPart& part = *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
+  return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation,
+                                        value_of(table, part, a).value,
+                                        value_of(table, part, b).value));
+}
+
+// The table is asked too, because another trigger may have renamed or deleted the row since.
+void require_not_in_both(const TriggerData& event, const Store& store, const Key& key) {
+  if (!is_in_history(store.reader, key) || !is_in_table(store.reader, key)) return;
+  // It names the index, so that callers take it for any other code that is taken.
+  const char* index = get_rel_name(find_code_key(event.tg_relation, store.table).index);
+  ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
+          errhint("Choose another code. To free this one, delete its row from %s.",
+                  store.history.table.name),
+          index != nullptr ? errtableconstraint(event.tg_relation, index) : 0);
+}
+
+void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& former_codes) {
+  const Table& table = store.table;
+  const bool is_insert = TRIGGER_FIRED_BY_INSERT(event.tg_event);
+  const auto before = key_of_event_row(event, table, is_insert ? nullptr : event.tg_trigtuple);
+  const auto after =
+      key_of_event_row(event, table, is_insert ? event.tg_trigtuple : event.tg_newtuple);
+  const bool stays_in_scope = before && after && have_same_scope(table, *before->row, *after->row);
+  if (stays_in_scope ? before->code == after->code : !before && !after) return;
+
+  require_sound(store.history);
+  if (stays_in_scope && is_same_to_index(table, *before, *after))
+    return former_codes.redirect(*before, after->code);
+
+  // Only the row that had a code may take it back.
+  if (stays_in_scope && is_in_history(store.reader, *after))
+    former_codes.remove(*after, before->code);
+  if (after) require_not_in_both(event, store, *after);
+  if (!before) return;
+
+  const auto moved_to = stays_in_scope ? std::optional(after->code) : std::nullopt;
+  former_codes.redirect(*before, moved_to);
+  if (!is_in_history(store.reader, *before)) former_codes.add(*before, moved_to);
+  // A call within this very statement may have given the code away before it was in the history.
+  require_not_in_both(event, store, *before);
+}
+
+}  // namespace
+
+void keep_history(const TriggerData& event) {
+  if (is_being_restored(event)) return;
+  Space& space = open_space_of_trigger(event, Access::read);
+  Store& store = space.store;
+  if (!store.history.is_wanted) return;
+  FormerCodes former_codes(store.table, store.history, store.queries);
+  if (TRIGGER_FIRED_FOR_ROW(event.tg_event)) return note_change_of_row(event, store, former_codes);
+
+  // TRUNCATE frees the rows' codes, so a former code must not follow whoever takes one next.
+  require_sound(store.history);
+  former_codes.forget_successors();
+}
+
+const char* describe_former_code(std::string_view code) {
+  return psprintf("code \"%s\" is taken: it is in the history of former codes", excerpt(code));
+}
+
+}  // namespace shortcode

@@ -1,0 +1,58 @@
+#include "pg/issue/trigger_events.h"
+
+#include "pg/space/fitness.h"
+
+namespace shortcode {
+namespace {
+
+void name_the_trigger(void* trigger) {
+  errcontext("trigger \"%s\", which can be dropped if its space is gone",
+             static_cast<Trigger*>(trigger)->tgname);
+}
+
+}  // namespace
+
+// Anyone may put the function on a table of their own, and name any space.
+Space& open_space_of_trigger(const TriggerData& event, Access access) {
+  ErrorContextCallback context{error_context_stack, name_the_trigger, event.tg_trigger};
+  error_context_stack = &context;
+  Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Space& opened) {
+    const Table& table = opened.table();
+    const Oid guarded = RelationGetRelid(event.tg_relation);
+    if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
+                   event.tg_trigger->tgname, table.space),
+            errhint("Drop the trigger, or define a space on this table."));
+  });
+  error_context_stack = context.previous;
+  // A foreign key to a reference table makes Citus take a table over, triggers and all.
+  if (space.table().citus.is_managed) require_possible(EarlyCodes::guard, space);
+  return space;
+}
+
+// pg_restore --jobs may create a partitioned table's triggers before it loads a partition, whose
+// rows must then load as they were. It always creates the partition's indexes after its rows, and
+// it turns check_function_bodies off. Only an owner, who could disable the guard, is believed.
+bool is_being_restored(const TriggerData& event) {
+  Relation table = event.tg_relation;
+  return !check_function_bodies && table->rd_rel->relispartition &&
+         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL &&
+         object_ownercheck(RelationRelationId, RelationGetRelid(table), GetUserId());
+}
+
+AttrNumber number_in_event(const TriggerData& event, const Column& column) {
+  return event.tg_relation->rd_rel->relispartition
+             ? column.number_in(RelationGetRelid(event.tg_relation))
+             : column.number;
+}
+
+NullableDatum value_in_event(const TriggerData& event, HeapTuple row, const Column& column) {
+  if (!column) return kNull;
+  NullableDatum datum = kNull;
+  datum.value =
+      heap_getattr(row, number_in_event(event, column), event.tg_relation->rd_att, &datum.isnull);
+  return datum;
+}
+
+}  // namespace shortcode

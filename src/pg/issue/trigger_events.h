@@ -1,0 +1,18 @@
+// What the guard and the history's trigger both need to know of an event.
+#pragma once
+
+#include "pg/space/cache.h"
+
+namespace shortcode {
+
+// The space that the trigger names. Refuses one that is on another table.
+Space& open_space_of_trigger(const TriggerData& event, Access access);
+
+// Whether the event's row is being loaded by pg_restore, and so must load as it was.
+bool is_being_restored(const TriggerData& event);
+
+// The event may be on a partition, whose columns can have other numbers.
+AttrNumber number_in_event(const TriggerData& event, const Column& column);
+NullableDatum value_in_event(const TriggerData& event, HeapTuple row, const Column& column);
+
+}  // namespace shortcode

@@ -1,0 +1,19 @@
+// The default blocked lists. Each release may add words, while a space keeps the list that it has.
+#pragma once
+
+#include "pg/settings/settings.h"
+
+namespace shortcode {
+
+// After a change of strategy, swaps the old strategy's default list for the new one's. Any other
+// list is the owner's choice, and stays.
+void carry_default_blocked(const Settings& before, Settings& after);
+
+// Schema dumps are committed and read, so a mirror never spells out a default list. It names the
+// release that the list is from, or it leaves the list out if that release is older than 1.2.0.
+Datum list_that_mirrors_omit();
+bool mirror_omits_list(const Settings& settings);
+const char* release_of_list(const Settings& settings);  // nullptr if it is no release's
+std::optional<Datum> list_of_release(std::string_view release);
+
+}  // namespace shortcode

@@ -1,0 +1,170 @@
+#include "pg/store/table/history.h"
+
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
+#include "pg/support/own_objects.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+bool compares_alike(Oid collation, Oid other) {
+  const auto is_bytewise = [](Oid id) {
+    return !OidIsValid(id) || get_collation_isdeterministic(id);
+  };
+  return collation == other || (is_bytewise(collation) && is_bytewise(other));
+}
+
+// No column, unless it can hold every code of the table.
+Column find_column_for_codes(const Table& table, Oid history, const char* name) {
+  Column column = find_column(history, name);
+  if (column.type == VARCHAROID) column.type = TEXTOID;
+  const bool fits =
+      (column.type == TEXTOID || column.type == table.code.type) &&
+      compares_alike(column.collation, table.code.collation) &&
+      length_limit_of({history, column.number}) >= length_limit_of({table.id, table.code.number});
+  return fits ? column : Column{};
+}
+
+// Returns the first column that is missing or unfit, or nullptr.
+const char* inspect_history_columns(Relation relation, Table& history, const Table& table) {
+  history.code = find_column_for_codes(table, history.id, "code");
+  history.url = find_column_for_codes(table, history.id, "moved_to");
+  history.scope = find_column(history.id, table.scope.name);
+  history.scope_may_be_null = table.scope_may_be_null;
+  if (!history.code) return "code";
+  if (!history.url || is_not_null(relation, history.url)) return "moved_to";
+  if (!is_time_type(find_column(history.id, "retired_at").type)) return "retired_at";
+  const bool scope_fits = history.scope.type == table.scope.type &&
+                          compares_alike(history.scope.collation, table.scope.collation) &&
+                          !(table.scope_may_be_null && is_not_null(relation, history.scope));
+  return scope_fits ? nullptr : table.scope.name;
+}
+
+// The history must take two codes for the same just when the space's table does.
+void inspect_history_keys(Relation relation, History& history, const Table& table) {
+  Table& own = history.table;
+  Table by_moved_to = own;
+  by_moved_to.code = own.url;
+  history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
+
+  const KeyPart& code =
+      *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
+  own.heeds_case = table.heeds_case;
+  own.is_lowered = own.has_text_codes() && (table.is_lowered || !table.has_text_codes());
+  own.lowering = table.is_lowered ? code.lowering : C_COLLATION_OID;
+  own.code_key = find_code_key(relation, own);
+  if (!own.code_key.is_indexed()) own.code_key = usual_key(own, KeyPart::Role::code);
+}
+
+bool is_ordinary_table(Relation relation, const Table& table) {
+  const bool lasts_as_long = RelationIsPermanent(relation) ||
+                             relation->rd_rel->relpersistence == get_rel_persistence(table.id);
+  return relation->rd_rel->relkind == RELKIND_RELATION && lasts_as_long &&
+         !table.has_part(RelationGetRelid(relation)) &&
+         !distribution_of(RelationGetRelid(relation)).is_managed;
+}
+
+void inspect_history_table(Relation relation, History& history, const Table& table) {
+  Table& own = history.table;
+  const auto note = [&](const char* fault, const char* remedy) {
+    history.fault = fault;
+    history.remedy = remedy;
+  };
+  if (!is_ordinary_table(relation, table)) {
+    return note("is not an ordinary table of its own",
+                "Name a table that is not the space's own, a view, partitioned, temporary, "
+                "unlogged or on Citus.");
+  }
+  // The history is used with its owner's rights, which no other table's owner may borrow.
+  history.owner = relation->rd_rel->relowner;
+  if (history.owner != owner_of(table.id)) {
+    return note("has another owner than the space's table",
+                psprintf("Run: ALTER TABLE %s OWNER TO %s;", own.name,
+                         quote_identifier(GetUserNameFromId(owner_of(table.id), false))));
+  }
+  if (const char* column = inspect_history_columns(relation, own, table)) {
+    return note(psprintf("has no fit column \"%s\"", column),
+                psprintf("It needs the columns code and moved_to with the type of \"%s\", a "
+                         "timestamp retired_at, and any scope column as %s has it. moved_to must "
+                         "allow NULL.",
+                         table.code.name, table.name));
+  }
+  own.has_row_security = relation->rd_rel->relrowsecurity;
+  list_link_columns(own);
+  inspect_history_keys(relation, history, table);
+  history.is_readable = true;
+  if (!own.code_key.is_indexed()) {
+    note("has no unique index like that of the space's codes",
+         psprintf("Run: %s", statement_for_history_index(history)));
+  }
+}
+
+// A name with no schema is in that of the space's table, whatever the search path.
+RangeVar* history_name_of(const Settings& settings, Oid table) {
+  List* names = NIL;
+  if (!SplitIdentifierString(TextDatumGetCString(settings["history_table"]), '.', &names) ||
+      names == NIL || list_length(names) > 2) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("history_table must be the name of a table, not \"%s\"",
+                   excerpt(view_of(settings["history_table"]))),
+            errhint("Write it as in SQL, with double quotes around capitals or spaces."));
+  }
+  const auto parts = elements_of<char>(names);
+  return makeRangeVar(
+      parts.size() == 2 ? parts.front() : get_namespace_name(get_rel_namespace(table)),
+      parts.back(), -1);
+}
+
+}  // namespace
+
+Oid find_history_table(const Settings& settings, Oid table) {
+  const RangeVar* name = history_name_of(settings, table);
+  return get_relname_relid(name->relname, get_namespace_oid(name->schemaname, true));
+}
+
+void inspect_history(History& history, const Table& table, const Settings& settings) {
+  history = {};
+  if (!settings.is_set("history_table")) return;
+  const RangeVar* name = history_name_of(settings, table.id);
+  Table& own = history.table;
+  own.space = table.space;
+  own.name = quote_qualified_identifier(name->schemaname, name->relname);
+  own.read_name = psprintf("ONLY %s", own.name);
+  own.id = find_history_table(settings, table.id);
+  history.is_wanted = true;
+
+  Relation relation = OidIsValid(own.id) ? try_relation_open(own.id, AccessShareLock) : nullptr;
+  if (relation == nullptr) {
+    history.fault = "does not exist";
+    history.remedy =
+        "Restore the table, or give shortcode.define_space the setting history_table again: the "
+        "table's new name if it has one, the same name to start an empty history, or null for "
+        "none.";
+    return;
+  }
+  inspect_history_table(relation, history, table);
+  relation_close(relation, AccessShareLock);
+}
+
+void require_sound(const History& history) {
+  if (history.fault == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("history table %s of space \"%s\" %s", history.table.name, history.table.space,
+                 history.fault),
+          errhint("%s", history.remedy));
+}
+
+const char* statement_for_history_index(const History& history) {
+  const Table& own = history.table;
+  return psprintf("CREATE UNIQUE INDEX ON %s %s;", own.name,
+                  write_index_key(own, write_operand(own, own.code_key.parts.back())));
+}
+
+Key key_in_history(const Table& table, const Table& history, const Key& key) {
+  if (!table.scope) return {.code = key.code};
+  return {.code = key.code,
+          .row = &row_of_scope(history, value_in_row(table, *key.row, table.scope))};
+}
+
+}  // namespace shortcode

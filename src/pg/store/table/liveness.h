@@ -1,0 +1,35 @@
+// Whether a row is live: the settings live_when, starts_column and expires_column.
+#pragma once
+
+#include "pg/store/table/table.h"
+
+namespace shortcode {
+
+// What a code stands for. A row has the first of the first four that fits.
+enum class Status : uint8_t {
+  disabled,
+  expired,
+  not_started,
+  live,
+  retired,  // a former code, whose row is gone
+  hidden,   // a former code, whose row is hidden by row security
+};
+
+// Gives a row's value in a column.
+using RowValues = FunctionRef<NullableDatum(const Column&)>;
+
+// Sets the table's start and live_when. Refuses a column that is missing or has the wrong type.
+void inspect_liveness(Table& table, const Settings& settings);
+
+// The setting live_when, with each time written so that every session reads the same value.
+Datum fixed_live_when(const Table& table, Datum given);
+
+bool meets(const Requirement& requirement, NullableDatum value);
+
+// As of the start of this statement.
+Status status_of_row(const Table& table, RowValues value_of);
+
+// Whether every live row that has a code meets the condition of a partial index.
+bool holds_for_live_rows(const Table& table, List* condition);
+
+}  // namespace shortcode

@@ -1,0 +1,58 @@
+#include "pg/store/write/former_codes.h"
+
+#include "pg/support/text.h"
+
+namespace shortcode {
+
+Parameter FormerCodes::parameter_for(Successor code) const {
+  return {history_.table.url.type, code ? present(text_of(*code)) : kNull};
+}
+
+// Other transactions may have written to the history since this one's snapshot was taken.
+void FormerCodes::run(const char* sql, std::span<const Parameter> parameters) {
+  as_role(history_.owner,
+          [&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
+}
+
+void FormerCodes::add(const Key& key, Successor moved_to) {
+  const Table& history = history_.table;
+  const std::array<Parameter, 3> parameters = {
+      Parameter{history.code.type, present(text_of(key.code))}, parameter_for(moved_to),
+      Parameter{table_.scope.type,
+                table_.scope ? value_in_row(table_, *key.row, table_.scope) : kNull}};
+  run(psprintf("INSERT INTO %s (code, moved_to, retired_at%s) VALUES ($1, $2, pg_catalog.now()%s)",
+               history.name, history.scope ? psprintf(", %s", history.scope.quoted()) : "",
+               history.scope ? ", $3" : ""),
+      std::span(parameters).first(history.scope ? 3 : 2));
+}
+
+void FormerCodes::redirect(const Key& key, Successor moved_to) {
+  const Table& history = history_.table;
+  const auto parameters = allocate<Parameter>(history_.by_moved_to.parts.size() + 1);
+  const char* condition = write_condition(history, history_.by_moved_to,
+                                          key_in_history(table_, history, key), parameters);
+  parameters.back() = parameter_for(moved_to);
+  run(psprintf("UPDATE %s SET moved_to = $%zu WHERE %s", history.read_name, parameters.size(),
+               condition),
+      parameters);
+}
+
+void FormerCodes::remove(const Key& key, std::string_view moved_to) {
+  const Table& history = history_.table;
+  const auto parameters = allocate<Parameter>(history.code_key.parts.size() + 1);
+  const char* condition =
+      write_condition(history, history.code_key, key_in_history(table_, history, key), parameters);
+  parameters.back() = parameter_for(moved_to);
+  run(psprintf("DELETE FROM %s WHERE %s AND %s", history.read_name, condition,
+               write_equality(history, history_.by_moved_to.parts.back(),
+                              psprintf("$%zu", parameters.size()))),
+      parameters);
+}
+
+void FormerCodes::forget_successors() {
+  run(psprintf("UPDATE %s SET moved_to = NULL WHERE moved_to IS NOT NULL",
+               history_.table.read_name),
+      {});
+}
+
+}  // namespace shortcode

@@ -1,0 +1,35 @@
+// Writing to a space's history, with the rights of its owner. Each key is one of the space's table.
+#pragma once
+
+#include "pg/store/table/history.h"
+
+namespace shortcode {
+
+class FormerCodes {
+ public:
+  FormerCodes(const Table& table, const History& history, QueryCache& queries)
+      : table_(table), history_(history), queries_(queries) {}
+
+  using Successor = std::optional<std::string_view>;  // nothing if the row is gone
+
+  void add(const Key& key, Successor moved_to);
+
+  // Redirects the former codes that lead to this one.
+  void redirect(const Key& key, Successor moved_to);
+
+  // Removes the former code, but only if it leads to that one.
+  void remove(const Key& key, std::string_view moved_to);
+
+  // For a table that has lost all its rows.
+  void forget_successors();
+
+ private:
+  [[nodiscard]] Parameter parameter_for(Successor code) const;
+  void run(const char* sql, std::span<const Parameter> parameters);
+
+  const Table& table_;
+  const History& history_;
+  QueryCache& queries_;
+};
+
+}  // namespace shortcode

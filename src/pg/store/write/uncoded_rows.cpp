@@ -1,0 +1,111 @@
+#include "pg/store/write/uncoded_rows.h"
+
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+// No index serves this condition, so a statement that names TIDs is sure to go by those.
+const char* write_has_no_code(const Table& table) {
+  return psprintf(
+      "(COALESCE(pg_catalog.octet_length(uncoded.%s::pg_catalog.text), 0) OPERATOR(pg_catalog.=) "
+      "0)",
+      table.code.quoted());
+}
+
+const char* write_value(const Column& column) {
+  return column ? psprintf("%s::%s", column.quoted(), qualified_type_name(column.type)) : "NULL";
+}
+
+}  // namespace
+
+const char* query_for_uncoded_rows(const Table& table) {
+  return psprintf("SELECT ctid, %s, %s FROM %s AS uncoded WHERE %s", write_value(table.scope),
+                  write_value(table.prefix), table.read_name, write_has_no_code(table));
+}
+
+void UncodedRows::add(std::span<const NullableDatum> row) {
+  // A row that was updated meanwhile can be locked at a TID that is also listed.
+  if (size_ == items_.size()) return;
+  std::array<Field, 2> fields{};
+  std::array<NullableDatum, 2> values{};
+  size_t count = 0;
+  for (const auto& [column, value] : {std::pair(&table_.scope, row[1]), {&table_.prefix, row[2]}}) {
+    if (!*column) continue;
+    fields[count] = {column->number, column->type};
+    values[count++] = value;
+  }
+  if (count > 0)
+    items_[size_].row = &rows_.keep(std::span(fields).first(count), std::span(values).first(count));
+  tids_[size_++] = *reinterpret_cast<const ItemPointerData*>(DatumGetPointer(row[0].value));
+}
+
+void UncodedRows::for_each_partition_of(Items items, Visit visit) const {
+  const auto visit_group = [&](Items group) {
+    with_scratch_memory([&] {
+      const auto parts = table_.code_key.parts;
+      const auto scope = std::ranges::find(parts, KeyPart::Role::tenant, &KeyPart::role);
+      const UniqueKey key{InvalidOid, {scope, table_.is_partitioned ? 1U : 0U}};
+      const auto parameters = allocate<Parameter>(key.parts.size() + 2);
+      const char* condition = write_condition(table_, key, Key::of(*group[0]), parameters);
+
+      const auto tids = allocate<Datum>(group.size());
+      for (size_t i = 0; i < group.size(); ++i)
+        tids[i] = PointerGetDatum(&tids_[group[i] - items_.data()]);
+      ArrayType* array = construct_array(tids.data(), static_cast<int>(tids.size()), TIDOID,
+                                         sizeof(ItemPointerData), false, TYPALIGN_SHORT);
+      parameters[key.parts.size()] = {TIDARRAYOID, present(PointerGetDatum(array))};
+      visit(group, key.parts.empty() ? "true" : condition, parameters);
+    });
+  };
+  if (items.empty()) return;
+  table_.is_partitioned ? for_each_scope(table_, items, visit_group) : visit_group(items);
+}
+
+void UncodedRows::fetch(Cursor& cursor) {
+  cursor.fetch(items_.size(), [&](auto row) { add(row); });
+}
+
+// In both statements a subquery hides the array's size. The planner would otherwise choose to scan
+// the whole table for each batch.
+
+void UncodedRows::lock_listed(const UncodedRows& listed) {
+  listed.for_each_partition_of(
+      pointers_to(listed.items()), [&](Items, const char* condition, auto parameters) {
+        const char* sql = psprintf(
+            "%s AND %s AND ctid OPERATOR(pg_catalog.=) ANY ((SELECT $%zu)::pg_catalog.tid[]) "
+            "FOR UPDATE SKIP LOCKED",
+            query_for_uncoded_rows(table_), condition, parameters.size() - 1);
+        queries_.run(sql, parameters.first(parameters.size() - 1), [&](auto row) { add(row); });
+      });
+}
+
+void UncodedRows::lock_any(bool passes_over_locked) {
+  const Parameter most{INT8OID, present(Int64GetDatum(std::ssize(items_)))};
+  queries_.run(psprintf("%s LIMIT $1 FOR UPDATE %s", query_for_uncoded_rows(table_),
+                        passes_over_locked ? "SKIP LOCKED" : "NOWAIT"),
+               {&most, 1}, [&](auto row) { add(row); });
+}
+
+void UncodedRows::set_codes(Items items) {
+  for_each_partition_of(items, [&](Items group, const char* condition, auto parameters) {
+    const auto codes = allocate<std::string_view>(group.size());
+    std::ranges::transform(group, codes.begin(), &Item::code);
+    const Oid type = table_.code.type;
+    parameters.back() = {get_array_type(type), present(text_array_of(codes, type))};
+    const char* sql = psprintf(
+        "UPDATE %s AS uncoded SET %s = given.\"#code\" FROM ROWS FROM (pg_catalog.unnest((SELECT "
+        "$%zu)), pg_catalog.unnest((SELECT $%zu))) AS given (\"#tid\", \"#code\") WHERE "
+        "uncoded.ctid OPERATOR(pg_catalog.=) given.\"#tid\" AND %s RETURNING %s",
+        table_.read_name, table_.code.quoted(), parameters.size() - 1, parameters.size(), condition,
+        write_has_no_code(table_));
+    size_t coded = 0;
+    queries_.run(sql, parameters, [&](auto row) { coded += DatumGetBool(row[0].value) ? 0 : 1; });
+    if (coded == group.size()) return;
+    ereport(ERROR, errcode(ERRCODE_TRIGGERED_ACTION_EXCEPTION),
+            errmsg("a trigger or rule on table %s discarded a new code", table_.name),
+            errhint("Disable it for the backfill, or let it pass a row whose code was missing."));
+  });
+}
+
+}  // namespace shortcode
