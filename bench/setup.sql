@@ -119,3 +119,18 @@ CREATE PROCEDURE make_input(count int) LANGUAGE sql AS $$
               FROM generate_series(1, count * 1.01)) AS codes) AS numbered
   WHERE n <= count
 $$;
+
+-- Twins that differ only in the history.
+CREATE TABLE kept_links (LIKE shortcode.links INCLUDING DEFAULTS, PRIMARY KEY (code));
+CREATE TABLE unkept_links (LIKE kept_links INCLUDING ALL);
+SELECT shortcode.define_space('kept_links', '{"target": "kept_links", "guard": true,
+                                              "history_table": "former_codes"}');
+SELECT shortcode.define_space('unkept_links', '{"target": "unkept_links", "guard": true}');
+
+CREATE TABLE ruled_links (LIKE floor_links INCLUDING ALL, banned boolean NOT NULL DEFAULT false);
+CREATE TABLE floor_ruled (LIKE ruled_links INCLUDING ALL);
+SELECT shortcode.define_space('ruled_links', '{"target": "ruled_links",
+                                               "live_when": {"banned": false}}');
+
+CREATE TABLE customers (id bigint PRIMARY KEY, code text COLLATE "C" UNIQUE, name text);
+SELECT shortcode.define_space('customers', '{"target": "customers", "url_column": null}');

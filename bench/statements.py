@@ -77,6 +77,18 @@ GUARDED_INSERT = Pair(
     "guarded_links, peer_guarded",
 )
 
+LOOKUP = Pair(
+    "SELECT status, code, url FROM shortcode.lookup({code}, 'ruled_links')",
+    """SELECT CASE WHEN banned THEN 'disabled' WHEN expires_at <= now() THEN 'expired'
+                   ELSE 'live' END, code, url FROM floor_ruled WHERE code = {code}""",
+    "ruled_links, floor_ruled",
+)
+INSERT_ROW_WITH_HISTORY = Pair(
+    "SELECT shortcode.insert_row('kept_links', jsonb_build_object('url', {url}::text))",
+    "SELECT shortcode.insert_row('unkept_links', jsonb_build_object('url', {url}::text))",
+    "kept_links, unkept_links",
+)
+
 SITES = 100
 
 

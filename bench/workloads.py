@@ -151,6 +151,35 @@ def scoped_resolve_link(bench: Bench) -> dict[str, float]:
     return time_lookups(bench, statements.SCOPED_RESOLVE_LINK)
 
 
+def lookup(bench: Bench) -> dict[str, float]:
+    return time_lookups(bench, statements.LOOKUP)
+
+
+def history(bench: Bench) -> dict[str, float]:
+    bench.run("INSERT INTO former_codes (code) SELECT code FROM input LIMIT 100000")
+    pair = statements.INSERT_ROW_WITH_HISTORY
+    return time_inserts(bench, pair, floor=pair.other)
+
+
+def backfill(bench: Bench) -> dict[str, float]:
+    def fill(statement: str) -> float:
+        bench.run("TRUNCATE customers RESTART IDENTITY")
+        bench.run(
+            f"""INSERT INTO customers (id, name)
+                SELECT n, 'Customer ' || n FROM generate_series(1, {MILLION}) AS n"""
+        )
+        return bench.time(statement, before="VACUUM ANALYZE customers")
+
+    return bench.medians(
+        {
+            "ours": partial(fill, "CALL shortcode.backfill('customers')"),
+            "floor": partial(
+                fill, "UPDATE customers SET code = input.code FROM input WHERE n = id"
+            ),
+        }
+    )
+
+
 Workload = Callable[[Bench], dict[str, float]]
 WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (generate, "`generate`, a million codes", as_duration),
@@ -168,6 +197,9 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (index_lookups, "index lookups, a million", as_duration),
     (resolve_link, "`resolve_link`, 2 clients", as_rate),
     (scoped_resolve_link, "scoped `resolve_link`, 2 clients", as_rate),
+    (lookup, "`lookup` with `live_when`, 2 clients", as_rate),
+    (history, "`insert_row` with a history, 2 clients", as_rate),
+    (backfill, "`backfill`, a million rows", as_duration),
 ]
 
 

@@ -14,10 +14,10 @@ void check_reading(const Format& format, std::string_view typed) {
 
   CodeBuffer other;
   REQUIRE(format.read(*code, Encoding::other, other) == code);
-  std::string written(format.symbols_in(*code, other).substr(0, format.length_for(code->size())));
-  written.resize(code->size());
+  std::string written(format.symbols_in(*code, other).substr(0, format.length_of(*code)));
+  written.resize(format.size_for(format.length_of(*code)));
   format.arrange(written);
-  REQUIRE(written == *code);
+  REQUIRE(format.has_prefix() ? code->ends_with(written) : written == *code);
 }
 
 void check_format(std::string_view input) {

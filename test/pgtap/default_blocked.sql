@@ -1,7 +1,7 @@
 -- Which default list of blocked fragments a space gets.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(19);
+SELECT plan(21);
 
 SELECT shortcode.create_space('flakes', strategy => 'snowflake');
 CREATE TABLE short AS SELECT blocked FROM shortcode.spaces WHERE name = 'flakes';
@@ -50,14 +50,20 @@ SELECT gives($$SELECT shortcode.create_space('s', alphabet => 'symbols:5hi7', mi
   '0', 'a derived spelling is never issued');
 
 SELECT gives(format($$SELECT shortcode.create_space('s', %s); DELETE FROM shortcode._settings;
-  SELECT list_of('s') || ' ' || (obj_description('s_code_seq'::regclass) LIKE '%%blocked%%')$$, made),
-  expected, 'the comment holds only a list that is not the default: ' || made)
+  SELECT list_of('s') || ' ' || (obj_description('s_code_seq'::regclass) LIKE '%%shit%%')$$, made),
+  expected, 'the comment spells out only a list that is no default: ' || made)
 FROM (VALUES
   ($$strategy => 'hash'$$, 'long false'),
   ($$strategy => 'snowflake'$$, 'short false'),
   ('blocked => (TABLE short)', 'short true'),
-  ($$strategy => 'snowflake', blocked => shortcode.default_blocked()$$, 'long true')
+  ($$strategy => 'snowflake', blocked => shortcode.default_blocked()$$, 'long false')
 ) AS cases (made, expected);
+
+SELECT ok(shortcode.default_blocked() @> '{pthc,bdsm,nsfw,p7hc,8d5m,n5fw}', 'the words of 1.2.0');
+SELECT gives($$SELECT shortcode.create_space('s'); DELETE FROM shortcode._settings;
+    COMMENT ON SEQUENCE s_code_seq IS 'shortcode space {"s": {}}';
+    SELECT blocked @> '{5hi7,kurw}' AND NOT blocked && '{pthc,bdsm,nsfw}'
+    FROM shortcode.spaces WHERE name = 's'$$, 'true', 'a comment with no list has that of 1.1.0');
 
 SELECT * FROM finish();
 ROLLBACK;

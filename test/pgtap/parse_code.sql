@@ -1,7 +1,7 @@
 -- Reading codes as people type them: parse_code, and the lookups of a space with a format.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(78);
+SELECT plan(79);
 
 CREATE TABLE coded (code shortcode PRIMARY KEY, url text);
 CREATE TABLE plain (code varchar(16) PRIMARY KEY, url text);
@@ -59,6 +59,9 @@ SELECT shortcode.define_space('sites', '{"target": "sites", "scope_column": "sit
 INSERT INTO sites VALUES (1, 'go-abc', url(1));
 SELECT is((resolve_link('A B C', 'sites', '1'), resolve_link('A B C', 'sites', '2'))::text,
   '(https://example.com/1,)', 'the reading keeps to its scope');
+
+SELECT is(readings('ｓｕｍｍｅｒ－Ｋ７ＭＱ－٢Ｘ۰Ｔ', 'coded'), readings('SUMMER-K7MQ-2X0T', 'coded'),
+  'full-width characters and Arabic-Indic digits');
 
 SELECT fails($$SELECT shortcode.parse_code('a', 'nowhere')$$, '42704', 'nowhere');
 

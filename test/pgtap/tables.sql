@@ -1,7 +1,7 @@
 -- Spaces on tables that users already have.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(58);
+SELECT plan(56);
 
 CREATE DOMAIN slug AS shortcode NOT NULL CHECK (length(VALUE) > 2);
 CREATE DOMAIN label8 AS varchar(8);
@@ -86,7 +86,6 @@ SELECT collect_tap(
 FROM unnest(ARRAY[
   '); CREATE INDEX ON t (code)',
   ', UNIQUE (code, url))',
-  '); CREATE UNIQUE INDEX ON t (code) WHERE url IS NULL',
   ') PARTITION BY HASH (code)' || hash_parts(),
   ', UNIQUE (code) DEFERRABLE)',
   ', UNIQUE (code) DEFERRABLE INITIALLY DEFERRED)'

@@ -41,6 +41,16 @@ TEST_F(DefaultBlocked, BlocksAllThatTheFirstReleaseDid) {
   }
 }
 
+// The figures are those of the released library's default_blocked().
+TEST(DefaultWords, TheListOf110NeverChanges) {
+  std::string joined;
+  for (const std::string_view word : blocked_in_1_1_0()) joined.append(word).append(" ");
+  uint32_t sum = 0;
+  for (const char c : joined) sum = sum * 31 + to_byte(c);
+  EXPECT_EQ(blocked_in_1_1_0().size(), 1523U);
+  EXPECT_EQ(sum, 1410608834U);
+}
+
 TEST_F(DefaultBlocked, BlocksWholeWordsOfEachLanguage) {
   for (const std::string_view word :
        {"retard", "whore", "5hi7", "Scheisse", "putain", "maricon", "vaffanculo", "caralho",

@@ -88,6 +88,32 @@ TEST(Format, ReadsNothingLongerThanACode) {
   EXPECT_EQ(reading(format_of("*"), "A" + std::string(10'000, '-')), "none");
 }
 
+TEST(Format, ReadsTheDigitsAndLettersOfOtherKeyboards) {
+  const Format any = format_of("*", "base62");
+  EXPECT_EQ(reading(any, "\uff10\uff19\uff21\uff3a\uff41\uff5a"), "09AZaz");
+  EXPECT_EQ(reading(any, "\u0660\u0669\u06f0\u06f9"), "0909");
+  for (const char* neighbour : {"\uff0f", "\uff1a", "\uff20", "\uff3b", "\uff40", "\uff5b",
+                                "\u065f", "\u066a", "\u06ef", "\u06fa", "\xef\xbc"}) {
+    EXPECT_EQ(reading(any, neighbour), "none") << neighbour;
+  }
+}
+
+TEST(Format, TakesAllBeforeTheSymbolsForThePrefix) {
+  const Format coupon = format_of("{Sales campaign}-####-###?");
+  EXPECT_EQ(coupon.column(), "Sales campaign");
+  EXPECT_EQ(reading(coupon, "solo 2 k7mq 2xot"), "SOLO2-K7MQ-2X0T");
+  EXPECT_EQ(reading(coupon, std::string(32, 'A') + "K7MQ2X0T"),
+            std::string(32, 'A') + "-K7MQ-2X0T");
+  EXPECT_EQ(reading(coupon, std::string(33, 'A') + "K7MQ2X0T"), "none");
+  EXPECT_EQ(reading(coupon, "K7MQ2X0T"), "none");
+  EXPECT_EQ(reading(format_of("{c}X##"), "eux7q"), "EUX7Q");
+  EXPECT_EQ(reading(format_of("{c}X##"), "7q"), "none");
+  for (const char* picture : {"{}##", "{c##", "A{c}##", "{a}{b}##"})
+    EXPECT_EQ(fault_of(picture), Kind::bad_column) << picture;
+  EXPECT_EQ(fault_of("{c}*"), Kind::column_with_star);
+  EXPECT_EQ(fault_of("{c}" + std::string(224, '#')), Kind::too_long);
+}
+
 TEST(Format, ReadsBackWhatItWrites) {
   Dice dice;
   const Alphabet alphabet = alphabet_named("crockford");
