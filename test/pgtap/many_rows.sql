@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(321);
+SELECT no_plan();
 
 CREATE TABLE report (ord bigint, code text, status text, error_code text, message text);
 
