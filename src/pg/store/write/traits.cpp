@@ -3,6 +3,7 @@
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
+#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
