@@ -1,0 +1,280 @@
+"""A code is never free between leaving the table and entering the history."""
+
+import psycopg
+import pytest
+from psycopg.types.json import Jsonb
+
+from scenes import (
+    LEVELS,
+    URL,
+    begin,
+    close_gate,
+    insert_link,
+    insert_links,
+    open_gate,
+    start_blocked,
+    start_unhurried,
+    tiny,
+)
+from support import raises_sqlstate, value
+
+PRINTED, OTHER = f"{URL}printed", f"{URL}other"
+
+
+def define_space(connection, **settings):
+    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
+
+
+def create_space(connection, history_table="former", **settings):
+    connection.execute(
+        f"""CREATE TABLE s (code shortcode PRIMARY KEY, url text NOT NULL);
+            INSERT INTO s VALUES ('a', '{PRINTED}'), ('other', '{OTHER}')"""
+    )
+    define_space(connection, target="s", guard=True, history_table=history_table, **settings)
+
+
+def lookup(connection, code="a"):
+    return connection.execute("SELECT * FROM shortcode.lookup(%s, 's')", [code]).fetchone()
+
+
+def history(connection, table="former"):
+    return dict(connection.execute(f"SELECT code::text, moved_to::text FROM {table}"))
+
+
+def execute(query):
+    return lambda connection: connection.execute(query)
+
+
+def copy_in(connection):
+    with connection.cursor().copy("COPY s FROM STDIN") as copy:
+        copy.write_row(["a", URL])
+
+
+# Each takes the code "a" for another row.
+TAKERS = {
+    "insert_link": lambda connection: insert_link(connection, alias="a"),
+    "insert_rows": execute(
+        f"""SELECT shortcode.insert_rows('s', '[{{"code": "a", "url": "{URL}"}},
+                                                {{"code": "new", "url": "{URL}"}}]')"""
+    ),
+    "INSERT": execute(f"INSERT INTO s VALUES ('a', '{URL}')"),
+    "UPDATE": execute("UPDATE s SET code = 'a' WHERE code = 'other'"),
+    "COPY": copy_in,
+}
+
+# Each gives that code up, and has what a lookup of it then says.
+LEAVERS = {
+    "delete": ("DELETE FROM s WHERE code = 'a'", ("retired", "a", None)),
+    "rename": ("UPDATE s SET code = 'moved' WHERE code = 'a'", ("live", "moved", PRINTED)),
+}
+UNCHANGED = ("live", "a", PRINTED)
+
+
+def assert_refused(level, call, *arguments):
+    with pytest.raises(psycopg.Error) as caught:
+        call(*arguments)
+    assert caught.value.sqlstate in (["23505"] if level == LEVELS[0] else ["23505", "40001"])
+
+
+def put_back(connection):
+    """One database serves many races, since making it takes longer than they do."""
+    connection.execute(
+        f"TRUNCATE s, former; INSERT INTO s VALUES ('a', '{PRINTED}'), ('other', '{OTHER}')"
+    )
+
+
+@pytest.mark.parametrize("taker", TAKERS)
+@pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK"])
+def test_an_alias_that_waits_for_the_code_is_refused(connection, first, second, taker, ending):
+    create_space(connection)
+    for level in LEVELS:
+        for statement, afterwards in LEAVERS.values():
+            first.execute(f"BEGIN; {statement}")
+            begin(second, level)
+            taking = start_unhurried(connection, TAKERS[taker], second)
+            first.execute(ending)
+            assert_refused(level, taking.result)
+            second.execute("ROLLBACK")
+            assert lookup(connection) == (afterwards if ending == "COMMIT" else UNCHANGED)
+            put_back(connection)
+
+
+@pytest.mark.parametrize("taker", TAKERS)
+def test_an_alias_is_refused_under_a_snapshot_older_than_the_row(connection, first, taker):
+    create_space(connection)
+    for level in LEVELS:
+        connection.execute("DELETE FROM s WHERE code = 'a'; DELETE FROM former")
+        begin(first, level)
+        insert_link(connection, PRINTED, "a")
+        connection.execute(LEAVERS["delete"][0])
+        assert_refused(level, TAKERS[taker], first)
+        first.execute("ROLLBACK")
+        assert history(connection) == {"a": None}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_an_alias_that_waits_is_skipped_in_a_call_that_reports(connection, first, second, level):
+    create_space(connection)
+    first.execute(f"BEGIN; {LEAVERS['delete'][0]}")
+    begin(second, level)
+    rows = Jsonb([{"code": "a", "url": URL}, {"code": "new", "url": URL}])
+    query = "SELECT error_code FROM shortcode.insert_rows('s', %s, 'skip') ORDER BY ord"
+    taking = start_unhurried(connection, lambda own: own.execute(query, [rows]).fetchall(), second)
+    first.execute("COMMIT")
+    assert taking.result() == [("23505",), (None,)]
+    second.execute("COMMIT")
+    assert lookup(connection) == ("retired", "a", None)
+    assert lookup(connection, "new") == ("live", "new", URL)
+
+
+GENERATORS = {
+    "insert_link": insert_link,
+    "insert_links": lambda connection: insert_links(connection, [URL])[0],
+    "INSERT": lambda connection: value(
+        connection, "INSERT INTO s (url) VALUES (%s) RETURNING code::text", [URL]
+    ),
+}
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("fast_path", ["on", "off"])
+def test_a_code_that_is_leaving_is_not_generated(connection, first, second, generator, fast_path):
+    """The space has just two codes, so about half of the draws meet the one that is leaving."""
+    create_space(connection, **tiny(1))
+    second.execute(f"SET shortcode.fast_path = {fast_path}")
+    for level in LEVELS * 2:
+        for statement, _ in LEAVERS.values():
+            first.execute(f"BEGIN; {statement}")
+            begin(second, level)
+            making = start_unhurried(connection, GENERATORS[generator], second)
+            first.execute("COMMIT")
+            assert making.result() == "b"
+            second.execute("ROLLBACK")
+            put_back(connection)
+
+
+@pytest.mark.parametrize("generator", ["insert_link", "insert_links"])
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_candidate_that_is_used_and_retired_meanwhile_is_drawn_again(
+    connection, first, generator, level
+):
+    create_space(connection, strategy="counter", alphabet="symbols:xy", min_length=1)
+    close_gate(connection, first, "check")
+    begin(first, level)
+    making = start_blocked(connection, GENERATORS[generator], first)
+    connection.execute(f"INSERT INTO s VALUES ('x', '{URL}'); DELETE FROM s WHERE code = 'x'")
+    open_gate(connection)
+    assert making.result() == "y"
+    first.execute("COMMIT")
+    assert lookup(connection, "x") == ("retired", "x", None)
+
+
+@pytest.mark.parametrize("level", LEVELS[1:])
+def test_a_lookup_goes_by_its_snapshot(connection, first, level):
+    create_space(connection)
+    connection.execute(LEAVERS["rename"][0])
+    begin(first, level)
+    connection.execute("UPDATE s SET code = 'again' WHERE code = 'moved'; DELETE FROM s")
+    assert lookup(first) == ("live", "moved", PRINTED)
+    assert lookup(first, "again") == ("unknown", None, None)
+    first.execute("COMMIT")
+    assert lookup(first) == ("retired", "a", None)
+
+
+def test_two_renames_of_one_row_leave_every_code_leading_to_it(connection, first, second):
+    create_space(connection)
+    first.execute(f"BEGIN; {LEAVERS['rename'][0]}")
+    rename = execute(f"UPDATE s SET code = 'again' WHERE url = '{PRINTED}'")
+    renaming = start_blocked(connection, rename, second)
+    first.execute("COMMIT")
+    renaming.result()
+    assert history(connection) == {"a": "again", "moved": "again"}
+
+
+def test_a_code_is_free_only_once_its_freeing_is_committed(connection, first, second):
+    create_space(connection)
+    connection.execute(LEAVERS["delete"][0])
+    first.execute("BEGIN; DELETE FROM former")
+    taking = start_unhurried(connection, TAKERS["INSERT"], second)
+    first.execute("ROLLBACK")
+    assert_refused(LEVELS[0], taking.result)
+    first.execute("DELETE FROM former")
+    assert insert_link(second, alias="a") == "a"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_writer_that_waits_for_the_history_to_be_turned_on_keeps_it(
+    connection, first, second, level
+):
+    create_space(connection, history_table=None)
+    insert_link(second)
+    first.execute("BEGIN")
+    define_space(first, history_table="former")
+    begin(second, level)
+    deleting = start_blocked(connection, execute(LEAVERS["delete"][0]), second)
+    first.execute("COMMIT")
+    deleting.result()
+    second.execute("COMMIT")
+    assert history(connection) == {"a": None}
+    assert_refused(LEVELS[0], TAKERS["insert_link"], second)
+
+
+def test_turning_the_history_off_waits_for_a_writer_and_frees_the_codes(connection, first, second):
+    create_space(connection)
+    first.execute(f"BEGIN; {LEAVERS['delete'][0]}")
+    changing = start_blocked(connection, define_space, second, history_table=None)
+    first.execute("DELETE FROM s; COMMIT")
+    changing.result()
+    assert insert_link(first, alias="a") == "a"
+    first.execute("UPDATE s SET code = 'moved'")
+    assert history(connection) == {"a": None, "other": None}
+
+
+@pytest.mark.parametrize("loss", ["DROP TABLE former", "ALTER TABLE former RENAME TO aside"])
+def test_a_cached_space_notices_that_its_history_is_gone_and_back(connection, first, loss):
+    create_space(connection)
+    first.execute(LEAVERS["delete"][0])
+    assert lookup(first) == ("retired", "a", None)
+    connection.execute(f"CREATE TABLE spare (LIKE former INCLUDING ALL); {loss}")
+    for write in *TAKERS.values(), insert_link, execute("DELETE FROM s"):
+        with raises_sqlstate("55000", match="former"):
+            write(first)
+    assert lookup(first, "other") == ("live", "other", OTHER)
+
+    connection.execute("INSERT INTO spare VALUES ('kept', 'other', now())")
+    connection.execute("ALTER TABLE spare RENAME TO former")
+    assert lookup(first, "kept") == ("live", "other", OTHER)
+    with raises_sqlstate("23505"):
+        insert_link(first, alias="kept")
+    assert insert_link(first, alias="a") == "a"
+
+
+def test_a_cached_space_follows_a_history_that_is_swapped_at_once(connection, first):
+    create_space(connection)
+    first.execute(LEAVERS["delete"][0])
+    connection.execute(
+        "ALTER TABLE former RENAME TO aside; CREATE TABLE former (LIKE aside INCLUDING ALL)"
+    )
+    first.execute("DELETE FROM s")
+    assert history(connection) == {"other": None}
+    assert history(connection, "aside") == {"a": None}
+
+
+@pytest.mark.parametrize("call", ["insert_link", "INSERT"])
+def test_a_writer_that_waits_for_the_history_to_be_dropped_fails(connection, first, second, call):
+    create_space(connection)
+    insert_link(second)
+    first.execute("BEGIN; DROP TABLE former")
+    writing = start_blocked(connection, GENERATORS[call], second)
+    first.execute("COMMIT")
+    with raises_sqlstate("55000", match="former"):
+        writing.result()
+
+
+def test_a_lookup_that_waits_for_the_history_to_be_dropped_goes_on(connection, first, second):
+    create_space(connection)
+    assert lookup(second, "none") == ("unknown", None, None)
+    first.execute("BEGIN; DROP TABLE former")
+    looking = start_blocked(connection, lookup, second, "none")
+    first.execute("COMMIT")
+    assert looking.result() == ("unknown", None, None)
