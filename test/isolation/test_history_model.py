@@ -11,7 +11,7 @@ from scenes import LEVELS, URL, begin, tiny, tiny_codes
 from support import column, run_clients, value
 
 CLIENTS = 4
-TRANSACTIONS = 80
+TRANSACTIONS = 150
 LENGTH = 5
 CODES = tiny_codes(LENGTH)
 
@@ -59,16 +59,25 @@ class Client:
         return self.plain_insert(self.pick())
 
     def rename(self):
-        query = "UPDATE s SET code = %s WHERE code = %s RETURNING code::text, url"
+        query = """UPDATE s SET code = %s
+                   WHERE code = (SELECT code FROM s WHERE code >= %s ORDER BY code LIMIT 1)
+                   RETURNING code::text, url"""
         return self.run("rename", query, self.pick(), self.pick())
+
+    def take_back(self):
+        query = """UPDATE s SET code = old.code
+                   FROM (SELECT * FROM former WHERE code >= %s AND moved_to IS NOT NULL
+                         ORDER BY code LIMIT 1) AS old
+                   WHERE s.code = old.moved_to RETURNING s.code::text, url"""
+        return self.run("rename", query, self.pick())
 
     def delete(self):
         query = "DELETE FROM s WHERE code IN (%s, %s) RETURNING code::text, url"
         return self.run("delete", query, self.pick(), self.pick())
 
     def free(self):
-        query = "DELETE FROM former WHERE code IN (%s, %s, %s) RETURNING code::text, NULL"
-        return self.run("free", query, self.pick(), self.pick(), self.pick())
+        query = "DELETE FROM former WHERE code::text = ANY (%s) RETURNING code::text, NULL"
+        return self.run("free", query, self.random.sample(CODES, 6))
 
     def look_up(self):
         code = self.pick()
@@ -85,8 +94,9 @@ ACTIONS = {
     # The guard cannot retry when an alias takes the code that it has drawn.
     Client.plain_insert: (1, {FULL, TAKEN}),
     Client.plain_alias: (2, {TAKEN}),
-    Client.rename: (8, {TAKEN}),
-    Client.delete: (6, set()),
+    Client.rename: (6, {TAKEN}),
+    Client.take_back: (2, {TAKEN}),
+    Client.delete: (8, set()),
     Client.free: (6, set()),
     Client.look_up: (4, set()),
 }
@@ -139,17 +149,19 @@ def replay(events):
 def test_a_code_leads_to_no_other_row_until_it_is_freed(database, connection, level, fast_path):
     connection.execute("CREATE TABLE s (code shortcode PRIMARY KEY, url text NOT NULL)")
     settings = {"target": "s", "guard": True, "history_table": "former", **tiny(LENGTH)}
+    # So few attempts soon end in a sweep, which finds a last free code faster than more draws.
+    settings["max_attempts"] = 50
     connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
     clock = itertools.count()
 
     def work(own, index):
-        own.execute(f"SET shortcode.fast_path = {fast_path}; SET deadlock_timeout = '20ms'")
+        own.execute(f"SET shortcode.fast_path = {fast_path}; SET deadlock_timeout = '10ms'")
         client = Client(own, f"{LEVELS.index(level)}-{fast_path}-{index}")
         return [transact(client, level, clock) for _ in range(TRANSACTIONS)]
 
     results = itertools.chain(*run_clients(CLIENTS, database.connect, work))
     events = [event for _, events in sorted(filter(None, results)) for event in events]
-    assert {kind for kind, _, _ in events} >= {"insert", "delete", "free", "lookup"}
+    assert {kind for kind, _, _ in events} == {"insert", "rename", "delete", "free", "lookup"}
     row_of, code_of = replay(events)
 
     assert dict(connection.execute("SELECT url, code::text FROM s")) == code_of

@@ -100,6 +100,24 @@ def test_an_alias_that_waits_for_the_code_is_refused(connection, first, second, 
 
 
 @pytest.mark.parametrize("taker", TAKERS)
+def test_a_waiting_alias_does_not_fail_the_statement_that_gives_the_code_up(
+    connection, first, second, taker
+):
+    """The gate stops that statement after it has changed the row, and before its triggers run."""
+    create_space(connection)
+    close_gate(connection, first)
+    for statement, afterwards in LEAVERS.values():
+        leaving = start_blocked(connection, execute(f"{statement} RETURNING pass_gate()"), first)
+        taking = start_unhurried(connection, TAKERS[taker], second)
+        open_gate(connection)
+        leaving.result()
+        assert_refused(LEVELS[0], taking.result)
+        assert lookup(connection) == afterwards
+        put_back(connection)
+        connection.execute("SELECT pg_advisory_lock(1)")
+
+
+@pytest.mark.parametrize("taker", TAKERS)
 def test_an_alias_is_refused_under_a_snapshot_older_than_the_row(connection, first, taker):
     create_space(connection)
     for level in LEVELS:
@@ -278,3 +296,26 @@ def test_a_lookup_that_waits_for_the_history_to_be_dropped_goes_on(connection, f
     looking = start_blocked(connection, lookup, second, "none")
     first.execute("COMMIT")
     assert looking.result() == ("unknown", None, None)
+
+
+@pytest.mark.parametrize(
+    "emptying",
+    [
+        "TRUNCATE s",
+        "TRUNCATE s_1",
+        "DROP TABLE s_1; CREATE TABLE s_1 PARTITION OF s FOR VALUES IN (1)",
+    ],
+    ids=["the table", "a partition", "a dropped partition"],
+)
+def test_a_former_code_does_not_follow_one_that_was_freed_by_emptying(connection, first, emptying):
+    connection.execute(
+        f"""CREATE TABLE s (site int, code shortcode, url text, PRIMARY KEY (site, code))
+              PARTITION BY LIST (site);
+            CREATE TABLE s_1 PARTITION OF s FOR VALUES IN (1);
+            INSERT INTO s VALUES (1, 'a', '{PRINTED}')"""
+    )
+    define_space(connection, target="s", guard=True, history_table="former", scope_column="site")
+    first.execute(LEAVERS["rename"][0])
+    connection.execute(emptying)
+    first.execute(f"INSERT INTO s VALUES (1, 'moved', '{OTHER}')")
+    assert value(first, "SELECT resolve_link('a', 's', '1')") is None
