@@ -15,6 +15,7 @@ READING = {
     "resolve_link of a shortcode": "public.resolve_link('known'::public.shortcode, %(space)s)",
     "resolve_link with a scope": "public.resolve_link('known', %(space)s, NULL)",
     "find_code": "shortcode.find_code('known', %(space)s)",
+    "lookup": "shortcode.lookup('known', %(space)s)",
     "parse_code": "shortcode.parse_code('abc', %(space)s)",
     "url_problem": "shortcode.url_problem('junk', %(space)s)",
     "alias_problem": "shortcode.alias_problem('known', %(space)s)",

@@ -58,7 +58,8 @@ def test_every_function_that_takes_a_space_is_covered(login):
                WHERE probin = '$libdir/shortcode' AND proargnames[1:pronargs] && '{space,name}'
                  AND proname !~ '^_'"""
     covered = {name.split()[0] for name in CALLS} - {"alias", "expiry"}
-    assert set(column(login("stranger"), query)) == covered | {"create_space"}
+    # backfill is a procedure, whose rights test_history_rights.py covers.
+    assert set(column(login("stranger"), query)) == covered | {"create_space", "backfill"}
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
