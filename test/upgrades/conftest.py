@@ -64,9 +64,9 @@ class Server:
             assert installed == current != self.release
         return database
 
-    def restore_dump_of(self, database):
+    def restore_dump_of(self, database, *options):
         """Dumps with the files that are installed, and restores with this checkout's."""
-        dump = database.run("pg_dump").stdout
+        dump = database.run("pg_dump", *options).stdout
         self.installer.install_current()
         copy = self.create_database()
         copy.run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", input=dump)

@@ -6,7 +6,7 @@ import pytest
 
 from support import raises_sqlstate, value
 
-pytestmark = pytest.mark.parametrize("release", ["1.0.0"])
+from_1_0_0 = pytest.mark.parametrize("release", ["1.0.0"])
 
 # The update would declare these. Declaring them by hand is the only way to reach them before it.
 BY_HAND = """
@@ -22,6 +22,7 @@ class Feature(NamedTuple):
     setup: str
     use: str
     proof: str
+    lacking_in: tuple = ("1.0.0",)
 
 
 EVENTS = """CREATE TABLE events (code shortcode PRIMARY KEY, url text, ends timestamptz);
@@ -32,7 +33,9 @@ PAGES = """CREATE TABLE pages (code text PRIMARY KEY, url text, site text NOT NU
            INSERT INTO pages VALUES ('Home', 'https://example.com/');
            SELECT shortcode.create_space('pages', 'pages')"""
 
-# Add a case here for each setting that the 1.0.0 tables have no column for.
+BEFORE_1_2_0 = ("1.0.0", "1.1.0")
+
+# Add a case here for each setting that a release's tables have no column for.
 FEATURES = {
     "expires_column of a new space": Feature(
         EVENTS,
@@ -71,6 +74,25 @@ FEATURES = {
         """SELECT by_hand.define_space('pages', '{"format": "go-####"}')""",
         "SELECT insert_link('https://example.com/', space => 'pages') LIKE 'go-____'",
     ),
+    "live_when": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"live_when": {"site": "b"}}')""",
+        "SELECT status = 'disabled' FROM shortcode.lookup('Home', 'pages')",
+        BEFORE_1_2_0,
+    ),
+    "starts_column": Feature(
+        f"{PAGES}; ALTER TABLE pages ADD starts timestamptz DEFAULT '2999-01-01'",
+        """SELECT by_hand.define_space('pages', '{"starts_column": "starts"}')""",
+        "SELECT status = 'not_started' FROM shortcode.lookup('Home', 'pages')",
+        BEFORE_1_2_0,
+    ),
+    "history_table": Feature(
+        PAGES,
+        """SELECT by_hand.define_space('pages', '{"guard": true, "history_table": "former"}');
+           UPDATE pages SET code = 'Start'""",
+        "SELECT shortcode.find_code('Home', 'pages') = 'Start'",
+        BEFORE_1_2_0,
+    ),
 }
 
 
@@ -83,7 +105,14 @@ def owner(server, bare):
         yield connection
 
 
-@pytest.mark.parametrize("feature", FEATURES.values(), ids=FEATURES)
+@pytest.mark.parametrize(
+    "release, feature",
+    [
+        pytest.param(release, feature, id=f"{name}-{release}")
+        for name, feature in FEATURES.items()
+        for release in feature.lacking_in
+    ],
+)
 def test_a_new_feature_asks_for_the_update_and_then_works(server, bare, owner, feature):
     owner.execute(feature.setup)
     with raises_sqlstate("55000") as caught:
@@ -95,6 +124,7 @@ def test_a_new_feature_asks_for_the_update_and_then_works(server, bare, owner, f
     assert value(owner, feature.proof) is True
 
 
+@from_1_0_0
 def test_a_hint_that_names_a_new_setting_also_asks_for_the_update(owner):
     owner.execute("CREATE TABLE s (site int, code shortcode, url text, PRIMARY KEY (site, code))")
     with raises_sqlstate("55000") as caught:
@@ -103,6 +133,7 @@ def test_a_hint_that_names_a_new_setting_also_asks_for_the_update(owner):
     assert "ALTER EXTENSION shortcode UPDATE" in caught.value.diag.message_hint
 
 
+@from_1_0_0
 @pytest.mark.parametrize(
     "call",
     [

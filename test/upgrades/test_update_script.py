@@ -22,9 +22,13 @@ def test_the_update_drops_nothing_and_changes_no_signature(server, filled, query
         assert before and before - set(connection.execute(query)) == set()
 
 
-# Each function that 1.1.0 added, and the old one whose grants it gets.
+# Each function that a release lacks, and the old one whose grants it gets.
 RESOLVE_LINK = "resolve_link(text, text)"
-HEIRS = {
+ADDED_IN_1_2_0 = {
+    "shortcode.lookup": RESOLVE_LINK,
+    "shortcode.backfill": "shortcode.insert_row",
+}
+ADDED_IN_1_1_0 = {
     "shortcode.define_space": "shortcode.create_space",
     "resolve_link(text, text, text)": RESOLVE_LINK,
     "resolve_link(shortcode, text, text)": RESOLVE_LINK,
@@ -34,6 +38,10 @@ HEIRS = {
     "shortcode.insert_rows": "shortcode.insert_row",
     "shortcode.insert_codes": "shortcode.insert_row",
     "shortcode.import_links": "shortcode.insert_row",
+}
+HEIRS = {
+    "1.0.0": ADDED_IN_1_1_0 | ADDED_IN_1_2_0,
+    "1.1.0": ADDED_IN_1_2_0 | {"shortcode._keep_history": "shortcode._guard"},
 }
 
 CLOSED = "REVOKE ALL ON FUNCTION {old} FROM PUBLIC"
@@ -60,18 +68,22 @@ def grants_on(database, function):
         return set(connection.execute(query, [function]))
 
 
-@pytest.mark.parametrize("release", ["1.0.0"])
 @pytest.mark.parametrize("grants", GRANTS)
-def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(server, bare, grants):
-    for old in set(HEIRS.values()):
+def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(
+    server, bare, release, grants
+):
+    heirs = HEIRS[release]
+    for old in set(heirs.values()):
         with bare.connect() as connection:
             connection.execute(GRANTS[grants].format(old=old))
-    expected = {new: grants_on(bare, old) for new, old in HEIRS.items()}
+    expected = {new: grants_on(bare, old) for new, old in heirs.items()}
 
     server.update(bare)
-    assert {new: grants_on(bare, new) for new in HEIRS} == expected
+    assert {new: grants_on(bare, new) for new in heirs} == expected
+    # 1.0.0 has no guard either, so the two are compared once both are there.
+    assert grants_on(bare, "shortcode._keep_history") == grants_on(bare, "shortcode._guard")
     restored = server.restore_dump_of(bare)
-    assert {new: grants_on(restored, new) for new in HEIRS} == expected
+    assert {new: grants_on(restored, new) for new in heirs} == expected
 
 
 @pytest.mark.parametrize(
