@@ -2,8 +2,8 @@
 // misses a row that is locked, or that an UPDATE has moved since the scan. So each pass is followed
 // by a search that locks rows as it finds them, and that can also tell when none is left.
 //
-// Nothing here waits for a row, and any other wait is cut short and tried again later. PostgreSQL
-// therefore has no reason to end one of the application's transactions as a deadlock.
+// Nothing here waits for a row. A wait for an uncommitted code, or for a lock that a trigger takes,
+// is cut short well before deadlock_timeout and tried again later.
 #include "pg/issue/backfill.h"
 
 #include "pg/issue/order.h"

@@ -52,9 +52,13 @@ void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& for
   if (stays_in_scope && is_in_history(store.reader, *after))
     former_codes.remove(*after, before->code);
   if (after) require_not_in_both(event, store, *after);
+  // A partition that is emptied or dropped fires no trigger, so former codes may still lead to this
+  // one. In a dump that is being loaded, they rightly do.
+  if (after && table.is_partitioned && !is_loading_a_dump(event))
+    former_codes.redirect(*after, kNoSuccessor);
   if (!before) return;
 
-  const auto moved_to = stays_in_scope ? std::optional(after->code) : std::nullopt;
+  const std::string_view moved_to = stays_in_scope ? after->code : kNoSuccessor;
   former_codes.redirect(*before, moved_to);
   if (!is_in_history(store.reader, *before)) former_codes.add(*before, moved_to);
   // A call within this very statement may have given the code away before it was in the history.

@@ -31,14 +31,19 @@ Space& open_space_of_trigger(const TriggerData& event, Access access) {
   return space;
 }
 
-// pg_restore --jobs may create a partitioned table's triggers before it loads a partition, whose
-// rows must then load as they were. It always creates the partition's indexes after its rows, and
-// it turns check_function_bodies off. Only an owner, who could disable the guard, is believed.
+// Every dump turns check_function_bodies off. Only an owner, who could disable our triggers, is
+// believed.
+bool is_loading_a_dump(const TriggerData& event) {
+  return !check_function_bodies &&
+         object_ownercheck(RelationRelationId, RelationGetRelid(event.tg_relation), GetUserId());
+}
+
+// pg_restore --jobs may create a partitioned table's triggers before it loads a partition. It
+// always creates the partition's indexes after its rows.
 bool is_being_restored(const TriggerData& event) {
   Relation table = event.tg_relation;
-  return !check_function_bodies && table->rd_rel->relispartition &&
-         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL &&
-         object_ownercheck(RelationRelationId, RelationGetRelid(table), GetUserId());
+  return is_loading_a_dump(event) && table->rd_rel->relispartition &&
+         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL;
 }
 
 AttrNumber number_in_event(const TriggerData& event, const Column& column) {

@@ -8,7 +8,10 @@ namespace shortcode {
 // The space that the trigger names. Refuses one that is on another table.
 Space& open_space_of_trigger(const TriggerData& event, Access access);
 
-// Whether the event's row is being loaded by pg_restore, and so must load as it was.
+// Whether the event's row comes from a dump.
+bool is_loading_a_dump(const TriggerData& event);
+
+// Whether, besides, the table is not whole yet, so that the row must load unchecked.
 bool is_being_restored(const TriggerData& event);
 
 // The event may be on a partition, whose columns can have other numbers.

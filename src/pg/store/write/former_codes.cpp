@@ -4,8 +4,8 @@
 
 namespace shortcode {
 
-Parameter FormerCodes::parameter_for(Successor code) const {
-  return {history_.table.url.type, code ? present(text_of(*code)) : kNull};
+Parameter FormerCodes::parameter_for(std::string_view code) const {
+  return {history_.table.url.type, code == kNoSuccessor ? kNull : present(text_of(code))};
 }
 
 // Other transactions may have written to the history since this one's snapshot was taken.
@@ -14,7 +14,7 @@ void FormerCodes::run(const char* sql, std::span<const Parameter> parameters) {
           [&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
 }
 
-void FormerCodes::add(const Key& key, Successor moved_to) {
+void FormerCodes::add(const Key& key, std::string_view moved_to) {
   const Table& history = history_.table;
   const std::array<Parameter, 3> parameters = {
       Parameter{history.code.type, present(text_of(key.code))}, parameter_for(moved_to),
@@ -26,7 +26,7 @@ void FormerCodes::add(const Key& key, Successor moved_to) {
       std::span(parameters).first(history.scope ? 3 : 2));
 }
 
-void FormerCodes::redirect(const Key& key, Successor moved_to) {
+void FormerCodes::redirect(const Key& key, std::string_view moved_to) {
   const Table& history = history_.table;
   const auto parameters = allocate<Parameter>(history_.by_moved_to.parts.size() + 1);
   const char* condition = write_condition(history, history_.by_moved_to,

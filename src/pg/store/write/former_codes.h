@@ -5,17 +5,18 @@
 
 namespace shortcode {
 
+// Stands for the code that a row has moved to, where the row is gone.
+constexpr std::string_view kNoSuccessor;
+
 class FormerCodes {
  public:
   FormerCodes(const Table& table, const History& history, QueryCache& queries)
       : table_(table), history_(history), queries_(queries) {}
 
-  using Successor = std::optional<std::string_view>;  // nothing if the row is gone
-
-  void add(const Key& key, Successor moved_to);
+  void add(const Key& key, std::string_view moved_to);
 
   // Redirects the former codes that lead to this one.
-  void redirect(const Key& key, Successor moved_to);
+  void redirect(const Key& key, std::string_view moved_to);
 
   // Removes the former code, but only if it leads to that one.
   void remove(const Key& key, std::string_view moved_to);
@@ -24,7 +25,7 @@ class FormerCodes {
   void forget_successors();
 
  private:
-  [[nodiscard]] Parameter parameter_for(Successor code) const;
+  [[nodiscard]] Parameter parameter_for(std::string_view code) const;
   void run(const char* sql, std::span<const Parameter> parameters);
 
   const Table& table_;
