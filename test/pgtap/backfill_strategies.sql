@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(8);
+SELECT plan(9);
 
 CREATE TABLE t (code shortcode, url text, site int, reusable boolean NOT NULL DEFAULT false);
 CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;
@@ -16,6 +16,13 @@ FROM strategies;
 SELECT gives(:'unique_codes' || define(four_codes() || '{"guard": true, "history_table": "h"}') || $$
     INSERT INTO t VALUES ('ab'); DELETE FROM t WHERE url IS NULL; CALL shortcode.backfill('t');
     SELECT array_agg(code ORDER BY code) FROM t$$, '{aa,ba,bb}', 'former codes are passed over');
+SELECT gives(:'unique_codes' || define(four_codes() || with_strategy('counter')) || $$
+    CREATE SEQUENCE tries;
+    CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN
+      IF nextval(''tries'') = 2 THEN RAISE lock_not_available; END IF; RETURN NEW; END';
+    CREATE TRIGGER stall BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION stall();
+    CALL shortcode.backfill('t'); SELECT array_agg(code ORDER BY code) FROM t$$, '{aa,ab,ba}',
+  'a batch that is tried again keeps its codes');
 SELECT gives('CREATE UNIQUE INDEX ON t (site, code) NULLS NOT DISTINCT WHERE code IS NOT NULL;'
     || define('{"scope_column": "site"}') || :'filled', '3',
   'a scope that may be NULL, under an index that leaves out rows with no code');

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(203);
+SELECT plan(208);
 
 \set kept '{"guard": true, "history_table": "h"}'
 CREATE VIEW tables (shape, make, settings) AS
@@ -103,6 +103,26 @@ SELECT gives(setup || define(:'kept' || settings) || script, expected, claim) FR
        'BEGIN UPDATE t SET code = code || ''x'' WHERE code = NEW.code; RETURN NULL; END';
      CREATE TRIGGER "Derive" AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION derive();$$, '{}',
    $$INSERT INTO t VALUES ('qr'); SELECT history()$$, 'qr>qrx'),
+  ('one that renames a renamed row again', $$
+     CREATE FUNCTION tidy() RETURNS trigger LANGUAGE plpgsql AS
+       'BEGIN UPDATE t SET code = ''a-b'' WHERE code = ''a_b''; RETURN NULL; END';
+     CREATE TRIGGER "Tidy" AFTER UPDATE ON t FOR EACH ROW EXECUTE FUNCTION tidy();$$, '{}',
+   :'two' || rename('qr', 'a_b') || $$SELECT array_agg(moved_to) FROM h$$, '{a-b,a-b}'),
+  ('one that deletes renamed rows', $$
+     CREATE FUNCTION purge() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM t; RETURN NULL; END';
+     CREATE TRIGGER purge AFTER UPDATE ON t FOR EACH ROW EXECUTE FUNCTION purge();$$, '{}',
+   :'two' || $$UPDATE t SET code = code || '2'; SELECT history()$$, 'other> other2> qr> qr2>'),
+  ('a code that was taken while the history was off leads to neither row', '', '{}',
+   :'two' || rename('qr', 'b') || define('{"history_table": null}') || rename('other', 'qr')
+     || define(:'kept') || rename('qr', 'c') || 'SELECT history()', 'qr>'),
+  ('cooling off starts when the row goes', '', '{}', :'two' || rename('qr', 'b') || $$
+     UPDATE h SET retired_at = '2001-01-01'; DELETE FROM t; SELECT min(retired_at) = now() FROM h$$,
+   'true'),
+  ('a trigger on the history does not get the caller''s search path', '', '{}', :'two' || $$
+     CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+       'BEGIN NEW.moved_to := current_setting(''search_path''); RETURN NEW; END';
+     CREATE TRIGGER note BEFORE INSERT ON h FOR EACH ROW EXECUTE FUNCTION note();
+     DELETE FROM t; SELECT moved_to FROM h$$, 'pg_catalog, public, pg_temp'),
   ('a row that leaves its scope', $$ALTER TABLE t DROP CONSTRAINT t_code_key,
      ADD UNIQUE NULLS NOT DISTINCT (site, code);$$, '{"scope_column": "site"}', :'two'
      || rename('qr', 'b') || $$UPDATE t SET site = 2 WHERE code = 'b';

@@ -3,10 +3,11 @@
 // by a search that locks rows as it finds them, and that can also tell when none is left.
 //
 // Nothing here waits for a row. A wait for an uncommitted code, or for a lock that a trigger takes,
-// is cut short well before deadlock_timeout and tried again later.
+// is cut short and tried again later, so that PostgreSQL is unlikely to see a deadlock.
 #include "pg/issue/backfill.h"
 
 #include "pg/issue/order.h"
+#include "pg/issue/spare_codes.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/store/read/probe.h"
@@ -20,6 +21,8 @@ namespace {
 
 constexpr int kMillisecondsBetweenNotices = 3000;
 constexpr double kShortestPauseSeconds = 0.1;
+
+constexpr const char* kLongestLockWait = "25ms";
 
 // In a transaction block, it gives up after holding up others for this many deadlock_timeouts.
 constexpr int kPatience = 10;
@@ -43,16 +46,23 @@ bool holds_up_others() {
          LockHasWaiters(&transaction, ExclusiveLock, false);
 }
 
-void give_codes(Space& space, UncodedRows& rows) {
-  for (Item& item : rows.items()) item.row = &with_prefix(space.generator, *item.row);
-  assign_codes(space.generator, propose_by_strategy, pointers_to(rows.items()),
-               [&](Generator& generator, Items items) {
-                 sort_and_mark_repeats(generator.store.table, items);
-                 mark_taken(generator.store.reader, gather_proposed(items), true);
-                 const Items free = gather_proposed(items);
-                 rows.set_codes(free);
-                 for (Item* item : free) item->state = Item::State::assigned;
-               });
+void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares) {
+  const auto claim = [&](Generator& generator, Items items) {
+    sort_and_mark_repeats(generator.store.table, items);
+    mark_taken(generator.store.reader, gather_proposed(items), true);
+    const Items free = gather_proposed(items);
+    spares.note_use(generator, free);
+    rows.set_codes(free);
+    for (Item* item : free) item->state = Item::State::assigned;
+  };
+  const Items items = pointers_to(rows.items());
+  for (Item* item : items) item->row = &with_prefix(space.generator, *item->row);
+  spares.hand_out(space.generator, items);
+  claim(space.generator, gather_proposed(items));
+
+  const Items others = gather(items, [](const Item& item) { return !item.is_done(); });
+  for (Item* item : others) item->state = Item::State::fresh;
+  assign_codes(space.generator, propose_by_strategy, others, claim);
 }
 
 class Backfill {
@@ -70,7 +80,7 @@ class Backfill {
       // The application may go on adding rows with no code, so one clean pass is enough. The first
       // is too long to trust, as a rewrite of the table can give other rows its TIDs.
       if (listed == 0 || (!is_first && filled_ - before == listed) || fill_the_rest()) return;
-      if (filled_ == before) wait_for_locked_rows(began);
+      if (filled_ == before) wait_for_locks(began);
     }
   }
 
@@ -101,17 +111,24 @@ class Backfill {
   // Returns false if the work met a clash or a lock, and was undone.
   bool try_step(FunctionRef<void(Space&)> work) {
     bool has_passed = false;
+    bool met_lock = false;
     take_step([&](Space& space) {
       const int64_t before = filled_;
-      const char* short_wait = psprintf("%d", std::max(DeadlockTimeout / 4, 1));
       ErrorData* error = catch_error(may_pass_on_retry, [&] {
-        with_parameters({{"lock_timeout", short_wait}}, [&] { work(space); });
+        with_parameters({{"lock_timeout", kLongestLockWait}}, [&] {
+          work(space);
+          // At the commit, the waits of deferred triggers could be neither cut short nor retried.
+          if (may_commit_) run_command("SET CONSTRAINTS ALL IMMEDIATE");
+        });
       });
       has_passed = error == nullptr;
+      spares_.end_step(!has_passed);
+      met_lock = !has_passed && error->sqlerrcode != ERRCODE_UNIQUE_VIOLATION;
       if (has_passed) return;
       filled_ = before;
       if (!deserves_retry(space, *error)) ReThrowError(error);
     });
+    if (met_lock) wait_for_locks(GetCurrentTimestamp());
     return has_passed;
   }
 
@@ -136,7 +153,7 @@ class Backfill {
     with_scratch_memory([&] {
       UncodedRows rows(space.table(), space.store.queries, batch_size_);
       lock(rows);
-      give_codes(space, rows);
+      give_codes(space, rows, spares_);
       count = rows.size();
     });
     if (count > 0) clashes_of_single_rows_ = 0;
@@ -196,7 +213,7 @@ class Backfill {
   }
 
   // The pause is as long as the search was, so that searching takes at most half of the time.
-  void wait_for_locked_rows(TimestampTz search_began) {
+  void wait_for_locks(TimestampTz search_began) {
     const TimestampTz now = GetCurrentTimestamp();
     if (std::exchange(filled_when_waiting_, filled_) != filled_ || !holds_up_others())
       held_up_since_ = now;
@@ -226,6 +243,7 @@ class Backfill {
   size_t largest_batch_;
   bool may_commit_;
 
+  SpareCodes spares_;
   size_t batch_size_ = largest_batch_;
   size_t batches_per_step_ = 1;
   int clashes_of_single_rows_ = 0;

@@ -35,6 +35,38 @@ void require_not_in_both(const TriggerData& event, const Store& store, const Key
           index != nullptr ? errtableconstraint(event.tg_relation, index) : 0);
 }
 
+void admit(const TriggerData& event, const Store& store, FormerCodes& former_codes,
+           const Key& key) {
+  require_not_in_both(event, store, key);
+  // A partition that is emptied or dropped fires no trigger, so former codes may still lead to this
+  // one. In a dump that is being loaded, they rightly do.
+  if (store.table.is_partitioned && !is_loading_a_dump(event) && is_in_table(store.reader, key))
+    former_codes.redirect(key, kNoSuccessor);
+}
+
+void retire(const TriggerData& event, const Store& store, FormerCodes& former_codes, const Key& key,
+            std::string_view moved_to) {
+  former_codes.redirect(key, moved_to);
+  // A code that is there already was taken while the history was off. It has then been printed for
+  // two rows, so it leads to neither.
+  is_in_history(store.reader, key) ? former_codes.forget_successor(key)
+                                   : former_codes.add(key, moved_to);
+  // A call within this very statement may have given the code away before it was in the history.
+  require_not_in_both(event, store, key);
+}
+
+// The code that a renamed row has by now. Another trigger may have renamed or deleted it again, and
+// the history has then heard of that first.
+std::string_view present_code(Store& store, const Key& renamed_to) {
+  if (is_in_table(store.reader, renamed_to)) return renamed_to.code;
+  const Search search{Search::By::code,
+                      key_in_history(store.table, store.history.table, renamed_to),
+                      Visibility::latest, true};
+  std::optional<FoundRow> entry;
+  as_role(store.history.owner, [&] { entry = store.history_reader.find(search); });
+  return entry ? entry->link.url : kNoSuccessor;
+}
+
 void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& former_codes) {
   const Table& table = store.table;
   const bool is_insert = TRIGGER_FIRED_BY_INSERT(event.tg_event);
@@ -45,24 +77,15 @@ void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& for
   if (stays_in_scope ? before->code == after->code : !before && !after) return;
 
   require_sound(store.history);
+  const std::string_view moved_to = stays_in_scope ? present_code(store, *after) : kNoSuccessor;
   if (stays_in_scope && is_same_to_index(table, *before, *after))
-    return former_codes.redirect(*before, after->code);
+    return former_codes.redirect(*before, moved_to);
 
   // Only the row that had a code may take it back.
   if (stays_in_scope && is_in_history(store.reader, *after))
     former_codes.remove(*after, before->code);
-  if (after) require_not_in_both(event, store, *after);
-  // A partition that is emptied or dropped fires no trigger, so former codes may still lead to this
-  // one. In a dump that is being loaded, they rightly do.
-  if (after && table.is_partitioned && !is_loading_a_dump(event))
-    former_codes.redirect(*after, kNoSuccessor);
-  if (!before) return;
-
-  const std::string_view moved_to = stays_in_scope ? after->code : kNoSuccessor;
-  former_codes.redirect(*before, moved_to);
-  if (!is_in_history(store.reader, *before)) former_codes.add(*before, moved_to);
-  // A call within this very statement may have given the code away before it was in the history.
-  require_not_in_both(event, store, *before);
+  if (after) admit(event, store, former_codes, *after);
+  if (before) retire(event, store, former_codes, *before, moved_to);
 }
 
 }  // namespace

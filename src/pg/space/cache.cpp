@@ -167,7 +167,10 @@ void require_rights(const Space& space, Access access) {
   }
   const AclMode change = access == Access::write ? ACL_INSERT : ACL_UPDATE;
   const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | change;
-  if (caller_may(table.id, table.code.number, rights)) return;
+  // An update finds its rows by their TIDs, which no right on a column lets the caller read.
+  const bool may_find_rows = access != Access::update ||
+                             pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
+  if (may_find_rows && caller_may(table.id, table.code.number, rights)) return;
   ereport(
       ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
       errmsg("permission denied for table %s", get_rel_name(table.id)),

@@ -44,7 +44,8 @@ const char* join(std::span<const std::string_view> words) {
           errmsg("%s has the scheme \"%s\", which is not allowed", subject, excerpt(fault.culprit)),
           std::ranges::count(schemes, kAnyScheme) > 0
               ? errdetail("It can run code or read a visitor's data, so \"*\" does not cover it.")
-              : errdetail("The allowed schemes are: %s.", join(schemes)));
+              : errdetail("The allowed schemes are: %s.", join(schemes)),
+          errhint("To allow it, add it to the space's setting schemes."));
     case Kind::no_host:
       ereport(ERROR, errcode(invalid), errmsg("%s has no host: \"%s\"", subject, excerpt(url)),
               errhint("A web address starts like \"https://example.com\"."));

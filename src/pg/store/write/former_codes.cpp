@@ -3,15 +3,25 @@
 #include "pg/support/text.h"
 
 namespace shortcode {
+namespace {
+
+// A cooling-off period starts when a code stops leading anywhere.
+constexpr const char* kLeadNowhere = "moved_to = NULL, retired_at = pg_catalog.now()";
+
+}  // namespace
 
 Parameter FormerCodes::parameter_for(std::string_view code) const {
   return {history_.table.url.type, code == kNoSuccessor ? kNull : present(text_of(code))};
 }
 
-// Other transactions may have written to the history since this one's snapshot was taken.
+// Other transactions may have written to the history since this one's snapshot was taken. Any
+// triggers on it run as its owner too, so the caller must not choose their search path.
 void FormerCodes::run(const char* sql, std::span<const Parameter> parameters) {
-  as_role(history_.owner,
-          [&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
+  const char* schema = quote_identifier(get_namespace_name(get_rel_namespace(history_.table.id)));
+  with_parameters({{"search_path", psprintf("pg_catalog, %s, pg_temp", schema)}}, [&] {
+    as_role(history_.owner,
+            [&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
+  });
 }
 
 void FormerCodes::add(const Key& key, std::string_view moved_to) {
@@ -32,9 +42,9 @@ void FormerCodes::redirect(const Key& key, std::string_view moved_to) {
   const char* condition = write_condition(history, history_.by_moved_to,
                                           key_in_history(table_, history, key), parameters);
   parameters.back() = parameter_for(moved_to);
-  run(psprintf("UPDATE %s SET moved_to = $%zu WHERE %s", history.read_name, parameters.size(),
-               condition),
-      parameters);
+  const char* change =
+      moved_to == kNoSuccessor ? kLeadNowhere : psprintf("moved_to = $%zu", parameters.size());
+  run(psprintf("UPDATE %s SET %s WHERE %s", history.read_name, change, condition), parameters);
 }
 
 void FormerCodes::remove(const Key& key, std::string_view moved_to) {
@@ -49,9 +59,18 @@ void FormerCodes::remove(const Key& key, std::string_view moved_to) {
       parameters);
 }
 
+void FormerCodes::forget_successor(const Key& key) {
+  const Table& history = history_.table;
+  const auto parameters = allocate<Parameter>(history.code_key.parts.size());
+  const char* condition =
+      write_condition(history, history.code_key, key_in_history(table_, history, key), parameters);
+  run(psprintf("UPDATE %s SET %s WHERE %s", history.read_name, kLeadNowhere, condition),
+      parameters);
+}
+
 void FormerCodes::forget_successors() {
-  run(psprintf("UPDATE %s SET moved_to = NULL WHERE moved_to IS NOT NULL",
-               history_.table.read_name),
+  run(psprintf("UPDATE %s SET %s WHERE moved_to IS NOT NULL", history_.table.read_name,
+               kLeadNowhere),
       {});
 }
 

@@ -21,7 +21,8 @@ class FormerCodes {
   // Removes the former code, but only if it leads to that one.
   void remove(const Key& key, std::string_view moved_to);
 
-  // For a table that has lost all its rows.
+  // Lets one former code lead nowhere, or all of them.
+  void forget_successor(const Key& key);
   void forget_successors();
 
  private:
