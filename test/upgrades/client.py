@@ -38,10 +38,10 @@ def fill(database, release):
             connection.execute(script.read_text())
 
 
-def steps_for(release):
+def steps_for(release, phases):
     names = [f"programs.{file.stem}" for file in _files_for(release, ".py")]
     modules = [importlib.import_module(name) for name in names]
-    return [step for phase in PHASES for module in modules for step in getattr(module, phase)]
+    return [step for phase in phases for module in modules for step in getattr(module, phase)]
 
 
 def take_step(connection, step):
@@ -67,7 +67,7 @@ def connect_client(database):
         yield connections
 
 
-def run_client(connections, release):
+def run_client(connections, release, phases=PHASES):
     """The statement and the result of each step, in order."""
-    steps = steps_for(release)
+    steps = steps_for(release, phases)
     return [(step.statement, take_step(connections[step.role], step)) for step in steps]

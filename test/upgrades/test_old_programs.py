@@ -1,7 +1,7 @@
 """What was written for a release keeps working, and what the release stored still opens."""
 
 import pytest
-from client import connect_client, run_client
+from client import PHASES, connect_client, run_client
 from release import RELEASES
 
 from support import column, raises_sqlstate, run_clients, value
@@ -50,8 +50,8 @@ def assert_same_results(results_by_release, server, release):
         with connect_client(server.copy_filled()) as connections:
             results_by_release[release] = run_client(connections, release)
 
-    def check(connections):
-        results = run_client(connections, release)
+    def check(connections, phases=PHASES):
+        results = run_client(connections, release, phases)
         for (statement, result), (_, expected) in zip(results, results_by_release[release]):
             assert result == expected, statement
 
@@ -75,10 +75,13 @@ def test_the_client_gets_the_same_results(assert_same_results, server, filled, m
 
 # The manual says that the library of 1.0.0 cannot serve the views of an updated database.
 @pytest.mark.parametrize("release", [release for release in RELEASES if release != "1.0.0"])
-def test_the_client_gets_the_same_results_until_it_reconnects(assert_same_results, server, filled):
+def test_the_client_reads_the_same_until_it_reconnects(assert_same_results, server, filled):
     with connect_client(filled) as connections:
         server.update(filled)
-        assert_same_results(connections)
+        assert_same_results(connections, ["READING"])
+        # The old library would lose the settings that it does not know.
+        with raises_sqlstate("55000"):
+            connections["keeper"].execute("SELECT shortcode.resync('links')")
 
 
 def has_a_replaced_library(connection):

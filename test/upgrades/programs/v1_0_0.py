@@ -96,7 +96,11 @@ MANAGING = [
     Step("keeper", "CALL close_campaign('spring')"),
     Step("keeper", "SELECT * FROM every_space WHERE name <> 'dropped' ORDER BY name"),
     # A space that is made anew gets the installed release's default list.
-    Step("keeper", "SELECT to_jsonb(s) - 'blocked' FROM every_space AS s WHERE name = 'dropped'"),
+    Step(
+        "keeper",
+        "SELECT to_jsonb(s) - 'blocked' #- '{settings,blocked}' FROM every_space AS s "
+        "WHERE name = 'dropped'",
+    ),
 ]
 
 REFUSED = [

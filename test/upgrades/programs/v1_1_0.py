@@ -111,7 +111,13 @@ MANAGING = [
     Step("app", "SELECT resolve_link('Expired', 'lasting')"),
     Step("keeper", """CALL migrate('autumn', '{"strategy": "counter", "format": "A-###?"}')"""),
     Step("keeper", "SELECT shortcode.lease('autumn', 5)"),
-    Step("keeper", "SELECT * FROM every_setting WHERE name <> 'dropped' ORDER BY name"),
+    # A space that is made now gets today's blocked list.
+    Step(
+        "keeper",
+        """SELECT name,
+             settings - CASE WHEN name IN ('dropped', 'autumn') THEN 'blocked' ELSE '' END
+           FROM every_setting ORDER BY name""",
+    ),
 ]
 
 NEW_PAGE = "INSERT INTO pages (slug, address) VALUES"
