@@ -8,9 +8,10 @@
 
 CREATE EXTENSION shortcode;
 
+-- A dry run says which column it took for what.
 CREATE TEMPORARY TABLE report AS
 SELECT * FROM shortcode.import_links(:'csv', 'links', nullif(:'columns', '')::jsonb,
-                                     nullif(:'date_format', ''));
+                                     nullif(:'date_format', ''), dry_run => true);
 
 SELECT count(*) FILTER (WHERE status = 'refused') AS refused,
        count(*) FILTER (WHERE status = 'refused') > 0 AS has_refusals,
@@ -25,6 +26,10 @@ FROM unnest(ARRAY['inserted', 'exists', 'refused']) WITH ORDINALITY AS statuses 
 LEFT JOIN report USING (status)
 GROUP BY status, place
 ORDER BY place;
+
+\echo 'Check that these are your old codes, and where they should lead:'
+\echo
+SELECT left(code, 40) AS code, left(url, 80) AS url FROM report WHERE code <> '' ORDER BY line LIMIT 5;
 
 \if :has_remarks
     \echo 'Kept, with a remark:'

@@ -1,7 +1,7 @@
-// What other shorteners' exports call their columns, and how they write a code.
+// What other shorteners' exports, and people's own lists, call their columns. A header only says
+// what its column may be. The cells decide, in core/cells.h.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -10,21 +10,38 @@ namespace shortcode::exports {
 enum class Role {
   url,
   code,
-  escaped_code,  // percent-encoded
-  path,          // between slashes
-  short_url,
+  code_or_url,  // it is the URL only in a file with no other
+  second_link,  // a further short link to the same URL
   host,
   created,
+  start,
   expiry,
+
+  // These can mark a link as switched off.
+  off_if_true,
+  off_if_false,
+  off_if_filled,
+  status,
+};
+
+// How an export writes its codes, beyond what the cells show.
+enum class Quirk {
+  none,
+  escaped,        // even a bare slug is percent-encoded
+  closing_slash,  // a path from the root ends in a slash that is no part of its code
 };
 
 struct KnownHeader {
   std::string_view name;
   Role role;
+  Quirk quirk = Quirk::none;
 };
 
 // Where a file has two that would do, the earlier one here is meant.
 std::span<const KnownHeader> known_headers();
+
+// nullptr for a header that is not known.
+const KnownHeader* find_known_header(std::string_view name);
 
 // These ignore ASCII case, white space and punctuation.
 int compare_headers(std::string_view a, std::string_view b);
@@ -32,32 +49,9 @@ inline bool is_same_header(std::string_view a, std::string_view b) {
   return compare_headers(a, b) == 0;
 }
 
-struct ShortLink {
-  std::string_view host;  // empty if the cell has none
-  std::string_view code;
-  bool is_escaped;
-};
+// Empty, or one of the ways in which databases write NULL.
+bool is_null_cell(std::string_view cell);
 
-ShortLink cut_code(std::string_view cell, Role role);
-
-// `buffer` is as long as the text. A % that starts no escape stays.
-std::string_view percent_decode(std::string_view text, std::span<char> buffer);
-
-// Such as 2.22E+08, which is all that a spreadsheet leaves of the code 2223e5.
-bool is_spreadsheet_number(std::string_view code);
-
-// A date such as 1/2/2024 or 13.02.24, whose day and month may be in either order.
-struct NumericDate {
-  int first;
-  int second;
-  int year;
-  std::string_view time;  // all that follows
-
-  [[nodiscard]] bool is_ambiguous() const { return first != second && first <= 12 && second <= 12; }
-  [[nodiscard]] int month() const { return first > 12 ? second : first; }
-  [[nodiscard]] int day() const { return first > 12 ? first : second; }
-};
-
-std::optional<NumericDate> read_numeric_date(std::string_view text);
+bool marks_as_switched_off(Role role, std::string_view cell);
 
 }  // namespace shortcode::exports

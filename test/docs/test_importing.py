@@ -90,7 +90,7 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(run, connection, conten
 
 def test_every_listed_header_is_known(connection):
     connection.execute(SPACE)
-    assert len(SOURCES) == 11
+    assert len(SOURCES) == 14
     for source in SOURCES:
         _, codes, url, created, expires = [cell.strip() for cell in f"{source} ".split("|")]
         form = "https://sho.rt/{}" if codes.startswith("from") else "{}"
@@ -114,3 +114,17 @@ def test_every_listed_header_is_known(connection):
                 [bool(created), bool(expires)],
             )
             assert matching == len(code_headers), source
+
+
+@pytest.mark.parametrize(
+    "program, name, content",
+    [
+        ("awk", "_redirects", "# Old\n\n/a  https://a.com/?q=1,2  301!\n/b/c\thttps://b.com/\n"),
+        ("jq", "links.json", '{"/a": "https://a.com/?q=1,2", "b/c": "https://b.com/"}'),
+    ],
+)
+def test_a_conversion(run, connection, tmp_path, program, name, content):
+    [command] = re.findall(rf"(?m)^{program} .*", PAGE)
+    (tmp_path / name).write_text(content)
+    assert counts(run(f"{command} && {IMPORT}", None)) == {"inserted": 2}
+    assert stored(connection) == {"a": "https://a.com/?q=1,2", "b/c": "https://b.com/"}

@@ -187,7 +187,6 @@ def test_a_quote_within_a_cell_is_text(connection):
     [
         (f'code,url,title\na,{A},x\nb,{B},"open\nc,{C},x\n', r"(?s)line 3.*quot|quot.*line 3"),
         (f'code,title,url\na,"open,{A}\nb,"shut",{B}\n', r"(?s)line 2.*quot|quot.*line 2"),
-        (f"a,{A}\nb,{B}\n", "header"),
         ("Kürzel,Wohin\na,b\n", r"(?s)Kürzel.*Wohin"),
         ("code,title\na,b\n", "(?i)URL"),
         ("", "header|empty"),
@@ -236,13 +235,12 @@ def test_a_code_that_a_spreadsheet_made_a_number(connection, kind):
         ("shortCode", "%E4%B8%AD", "中"),
         ("shortCode", "a+b", "a+b"),
         ("code", "caf%C3%A9", "caf%C3%A9"),
-        ("code", "go.example/a", "go.example/a"),
         ("Short link", "HTTP://Go.Example:8080/aB3", "aB3"),
         ("Short link", "https://go.example/caf%C3%A9", "café"),
         ("Short link", "https://go.example/aB3?utm_source=x#top", "aB3"),
     ],
 )
-def test_the_header_decides_how_a_code_is_read(connection, header, cell, code):
+def test_the_quirks_of_known_exports(connection, header, cell, code):
     make_space(connection)
     import_links(connection, file_of([(cell, A)], f"{header},Long URL"))
     assert_stored(connection, [(code, A)])

@@ -63,8 +63,9 @@ def test_demo_reports_on_a_private_file_with_an_odd_relative_path(tmp_path):
         result = make("demo", f"FILE={relative}", env={**os.environ, "TMPDIR": scratch})
         assert os.listdir(scratch) == []
     assert result.returncode == 0, result.stderr
-    assert "clicks" in result.stderr
+    assert 'codes from "keyword", URLs from "url"' in result.stderr and "clicks" in result.stderr
     rows = table_rows(result.stdout)
+    assert ["sale", "https://example.com/sale"] in rows
     assert ["inserted", "2"] in rows and ["refused", "3"] in rows
     assert [row[:3] for row in rows if len(row) == 4][1:] == [
         ["4", "bad", "22023"],

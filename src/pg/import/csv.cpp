@@ -8,9 +8,6 @@
 namespace shortcode {
 namespace {
 
-// No table has as many columns. A row with more keeps only these, and so has too many.
-constexpr size_t kMaxCells = 2000;
-
 // In `"a", "b"` the second quote opens nothing, as it follows a space, but it is no text either.
 std::string_view trim_cell(std::string_view bytes) {
   const std::string_view cell = trim_space(bytes, database_encoding());
@@ -48,7 +45,7 @@ class Parser {
 
   [[nodiscard]] bool has_row() const { return has_row_; }
 
-  std::span<const std::string_view> take_row() {
+  Cells take_cells() {
     has_row_ = false;
     return cells_.first(std::exchange(count_, 0));
   }
@@ -107,7 +104,14 @@ std::string_view Lines::take() {
   return line;
 }
 
-void read_csv(Lines lines, char separator, FunctionRef<void(const CsvRow&)> visit) {
+void skip_blank_lines(Lines& lines) {
+  for (Lines next = lines; !lines.rest.empty(); lines = next) {
+    CHECK_FOR_INTERRUPTS();
+    if (next.take().find_first_not_of(" \t,;\r\n") != std::string_view::npos) return;
+  }
+}
+
+void read_csv(Lines lines, char separator, FunctionRef<bool(const CsvRow&)> visit) {
   Parser parser(separator, CSV_REPALL_NL);
   while (!lines.rest.empty()) {
     const Lines start = lines;
@@ -120,20 +124,30 @@ void read_csv(Lines lines, char separator, FunctionRef<void(const CsvRow&)> visi
     if (lines.number > line)
       require_closed_quotes(start.rest.substr(0, start.rest.size() - lines.rest.size()), separator,
                             line);
-    const auto cells = parser.take_row();
-    if (!std::ranges::all_of(cells, &std::string_view::empty)) visit({line, cells});
+    const Cells cells = parser.take_cells();
+    if (!std::ranges::all_of(cells, &std::string_view::empty) && !visit({line, cells})) break;
   }
   parser.free();
 }
 
-std::span<const std::string_view> split_line(std::string_view line, char separator) {
+Cells take_row(Lines& lines, char separator) {
+  constexpr size_t kMaxBytes = 1U << 16U;
   MemoryContext caller = CurrentMemoryContext;
   std::span<std::string_view> cells;
   with_scratch_memory([&] {
-    Parser parser(separator);
-    parser.feed(line);
-    parser.finish();
-    const auto row = parser.take_row();
+    Lines ahead{lines.rest.substr(0, kMaxBytes), lines.number};
+    const std::string_view first_line = lines.take().substr(0, kMaxBytes);
+    const size_t bytes_ahead = ahead.rest.size();
+    Parser parser(separator, CSV_REPALL_NL);
+    while (!parser.has_row() && !ahead.rest.empty()) parser.feed(ahead.take());
+    if (!parser.has_row() && !parser.finish()) {
+      parser = Parser(separator);
+      parser.feed(first_line);
+      parser.finish();
+    } else if (const size_t taken = bytes_ahead - ahead.rest.size(); taken > first_line.size()) {
+      lines = {lines.rest.substr(taken - first_line.size()), ahead.number};
+    }
+    const Cells row = parser.take_cells();
     MemoryContextSwitchTo(caller);
     cells = copy_of(row);
     for (std::string_view& cell : cells) cell = copy_of(cell);

@@ -6,6 +6,9 @@
 
 namespace shortcode {
 
+// No table has as many columns. A row with more keeps only these, and so has too many.
+constexpr size_t kMaxCells = 2000;
+
 // Steps through lines that end in LF, CRLF or CR.
 struct Lines {
   std::string_view rest;
@@ -15,17 +18,39 @@ struct Lines {
   std::string_view take();
 };
 
+// Steps over lines that hold nothing but separators and spaces.
+void skip_blank_lines(Lines& lines);
+
+using Cells = std::span<const std::string_view>;
+
+// The position of a cell in a row.
+using Position = std::optional<size_t>;
+
 struct CsvRow {
   int64_t line;  // where it starts
 
   // Trimmed. They last as long as the file's text, or else the memory context of the reading.
-  std::span<const std::string_view> cells;
+  Cells cells;
+
+  // Empty where the row has no such cell.
+  [[nodiscard]] std::string_view at(Position position) const {
+    return position && *position < cells.size() ? cells[*position] : "";
+  }
+
+  // Its cells up to the last that is not empty.
+  [[nodiscard]] size_t width() const {
+    size_t count = cells.size();
+    while (count > 0 && cells[count - 1].empty()) --count;
+    return count;
+  }
 };
 
-// Leaves out rows whose cells are all empty. Refuses a quote that is not closed.
-void read_csv(Lines lines, char separator, FunctionRef<void(const CsvRow&)> visit);
+// Goes on for as long as `visit` returns true. Leaves out rows whose cells are all empty. Refuses a
+// quote that is not closed.
+void read_csv(Lines lines, char separator, FunctionRef<bool(const CsvRow&)> visit);
 
-// One line alone, whatever its quotes.
-std::span<const std::string_view> split_line(std::string_view line, char separator);
+// Takes one row, of up to 64 kB, and refuses nothing. A quote that is never closed ends with its
+// line.
+Cells take_row(Lines& lines, char separator);
 
 }  // namespace shortcode

@@ -1,14 +1,29 @@
 #include "pg/import/dates.h"
 
-#include "core/exports.h"
 #include "pg/support/memory.h"
+#include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
 namespace {
 
+// PostgreSQL would take "GMT+9" for nine hours west, as POSIX has it, and "+0000 UTC" for two
+// zones.
+const char* with_plain_offset(std::string_view text) {
+  if (text.ends_with(" +0000 UTC")) text.remove_suffix(std::string_view(" UTC").size());
+  const size_t sign = text.find_last_of("+-");
+  if (sign != std::string_view::npos && sign >= 3) {
+    const std::string_view name = text.substr(sign - 3, 3);
+    const bool is_zone_name = sign > 3 && text[sign - 4] == '/';  // such as Etc/GMT+9
+    if (!is_zone_name && (equal_ignoring_case(name, "GMT") || equal_ignoring_case(name, "UTC")))
+      return psprintf("%s %s", copy_of(text.substr(0, sign - 3)).data(),
+                      copy_of(text.substr(sign)).data());
+  }
+  return copy_of(text).data();
+}
+
 Datum read_timestamp(std::string_view text) {
-  return DirectFunctionCall3(timestamptz_in, CStringGetDatum(copy_of(text).data()),
+  return DirectFunctionCall3(timestamptz_in, CStringGetDatum(with_plain_offset(text)),
                              ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
 }
 
@@ -35,49 +50,83 @@ std::optional<Timestamp> read_serial_date(std::string_view cell) {
   return std::llround(days * SECS_PER_DAY) * USECS_PER_SEC;
 }
 
-bool starts_with_year(std::string_view cell) {
-  return cell.size() > 4 && std::ranges::all_of(cell.substr(0, 4), is_digit) && cell[4] == '-';
+std::optional<Datum> read_number(std::string_view cell) {
+  if (const auto seconds = read_unix_time(cell))
+    return DirectFunctionCall1(float8_timestamptz, Float8GetDatum(*seconds));
+  if (const auto local = read_serial_date(cell))
+    return DirectFunctionCall1(timestamp_timestamptz, TimestampGetDatum(*local));
+  return std::nullopt;
+}
+
+// As in 4 Mar 2024. Whatever else such a cell holds, no order is needed to read it.
+bool names_its_month(std::string_view cell) {
+  const auto three_letters = [](char a, char b) { return is_letter(a) && is_letter(b); };
+  return !std::ranges::search_n(cell, 3, 'a', three_letters).empty();
+}
+
+bool starts_with_iso_date(std::string_view cell) {
+  return cell.size() >= 10 && cell[4] == '-' && cell[7] == '-';
 }
 
 }  // namespace
 
-bool is_no_date(std::string_view cell) {
-  return cell.empty() || equal_ignoring_case(cell, "null") || cell == "\\N" ||
-         cell.starts_with("0000-00-00");
-}
-
-void require_unambiguous_date(std::string_view cell, int64_t line) {
+bool DateReader::is_ambiguous(std::string_view cell) const {
+  if (!format_.empty()) return false;
   const auto date = exports::read_numeric_date(cell);
-  if (!date || !date->is_ambiguous()) return;
-  ereport(
-      ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
-      errmsg(
-          "line %lld has the date \"%s\", whose day and month could be swapped; give date_format",
-          static_cast<long long>(line), excerpt(cell)),
-      errhint("It is a pattern for to_timestamp, such as 'DD/MM/YYYY HH24:MI'."));
+  return date && !date->evident_order();
 }
 
-Datum read_date(std::string_view cell, NullableDatum format) {
-  // A spreadsheet may have rewritten one column, and left another in ISO form.
-  const auto is_year_first = [&] { return to_lower(view_of(format.value).front()) == 'y'; };
-  if (!format.isnull && (!starts_with_year(cell) || is_year_first())) {
-    return DirectFunctionCall2Coll(to_timestamp, DEFAULT_COLLATION_OID, text_of(cell),
-                                   format.value);
-  }
-  if (const auto seconds = read_unix_time(cell))
-    return DirectFunctionCall1(float8_timestamptz, Float8GetDatum(*seconds));
+bool DateReader::shows_its_fields(std::string_view cell) const {
+  if (const auto date = exports::read_numeric_date(cell)) return order_ || date->starts_with_year();
+  // PostgreSQL would take the last number of 24 Mar 04 for the year.
+  const bool has_year_first = order_ && order_->front() == 'y';
+  return names_its_month(cell) && !has_year_first;
+}
 
-  if (const auto local = read_serial_date(cell))
-    return DirectFunctionCall1(timestamp_timestamptz, TimestampGetDatum(*local));
+Datum DateReader::read_without_pattern(std::string_view cell) const {
+  if (const auto number = read_number(cell)) return *number;
+  const auto date = exports::read_numeric_date(cell);
+  if (!date || (format_.empty() && starts_with_iso_date(cell))) return read_timestamp(cell);
 
-  // Whatever the session's DateStyle.
-  if (const auto date = exports::read_numeric_date(cell)) {
-    return read_timestamp(psprintf("%04d-%02d-%02d%s", date->year, date->month(), date->day(),
-                                   copy_of(date->time).data()));
+  // In ISO form it reads the same whatever the session's DateStyle.
+  const auto [year, month, day] =
+      date->read(order_.value_or(date->evident_order().value_or(exports::kDayFirst)));
+  return read_timestamp(psprintf("%04d-%02d-%02d%s", year, month, day, copy_of(date->rest).data()));
+}
+
+// to_timestamp ignores whatever follows its pattern. An era at the end of both makes that an error.
+Datum DateReader::read_by_pattern(std::string_view cell) const {
+  constexpr TimestampTz kYear1000 = -1000 * 365 * USECS_PER_DAY;
+  const auto with_era = [](std::string_view text) {
+    return text_of(psprintf("%s AD", copy_of(text).data()));
+  };
+  const Datum time = DirectFunctionCall2Coll(to_timestamp, DEFAULT_COLLATION_OID, with_era(cell),
+                                             with_era(format_));
+  if (DatumGetTimestampTz(time) >= kYear1000) return time;
+  ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT), errmsg("the year is too early"));
+}
+
+Datum DateReader::read(std::string_view cell) const {
+  if (format_.empty()) return read_without_pattern(cell);
+
+  Datum time = 0;
+  const ErrorData* first_error = nullptr;
+  if (shows_its_fields(cell)) {
+    first_error = catch_error(is_fault_of_input, [&] { time = read_without_pattern(cell); });
+    if (first_error == nullptr) return time;
   }
-  // Some write a zone's name after its offset, which PostgreSQL takes for two zones.
-  if (cell.ends_with(" +0000 UTC")) cell.remove_suffix(std::string_view(" UTC").size());
-  return read_timestamp(cell);
+  if (catch_error(is_fault_of_input, [&] { time = read_by_pattern(cell); }) == nullptr) return time;
+  // A spreadsheet may have rewritten one column, and left another as it was.
+  if (const auto number = read_number(cell)) return *number;
+
+  const bool is_out_of_range =
+      first_error != nullptr && first_error->sqlerrcode == ERRCODE_DATETIME_FIELD_OVERFLOW;
+  ereport(
+      ERROR,
+      errcode(is_out_of_range ? ERRCODE_DATETIME_FIELD_OVERFLOW : ERRCODE_INVALID_DATETIME_FORMAT),
+      errmsg(is_out_of_range ? "the date \"%s\" is out of range under date_format \"%s\""
+                             : "cannot read the whole of the date \"%s\" under date_format \"%s\"",
+             excerpt(cell), excerpt(format_)));
 }
 
 }  // namespace shortcode

@@ -1,17 +1,30 @@
 // Reading dates as exports and spreadsheets write them.
 #pragma once
 
+#include "core/numeric_date.h"
 #include "pg/postgres.h"
 
 namespace shortcode {
 
-// Empty, or one of the ways in which databases write NULL.
-bool is_no_date(std::string_view cell);
+class DateReader {
+ public:
+  // `format` is a pattern for to_timestamp, or empty.
+  explicit DateReader(std::string_view format)
+      : format_(format), order_(exports::order_in_pattern(format)) {}
 
-// Raises 22007 if the day and the month could be swapped. That is the whole file's fault.
-void require_unambiguous_date(std::string_view cell, int64_t line);
+  // Whether its day and month could be swapped. That is the whole file's fault.
+  [[nodiscard]] bool is_ambiguous(std::string_view cell) const;
 
-// `format` is a pattern for to_timestamp, or NULL. A date with no zone is in the session's.
-Datum read_date(std::string_view cell, NullableDatum format);
+  // Reads the whole cell as a timestamptz, or refuses it. A date with no zone is in the session's.
+  [[nodiscard]] Datum read(std::string_view cell) const;
+
+ private:
+  [[nodiscard]] bool shows_its_fields(std::string_view cell) const;
+  [[nodiscard]] Datum read_without_pattern(std::string_view cell) const;
+  [[nodiscard]] Datum read_by_pattern(std::string_view cell) const;
+
+  std::string_view format_;
+  std::optional<exports::DateOrder> order_;
+};
 
 }  // namespace shortcode

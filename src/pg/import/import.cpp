@@ -3,11 +3,16 @@
 #include "pg/import/shadows.h"
 #include "pg/issue/bulk.h"
 #include "pg/space/definition.h"
+#include "pg/strategies/tickets.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {
 
 namespace {
+
+bool expects_no_error(int /*sqlstate*/) {
+  return false;
+}
 
 // Returns false if a link that it stored would shadow another, so that the rows must be undone.
 bool store_links(Space& space, const FileLinks& links) {
@@ -24,16 +29,15 @@ bool store_links(Space& space, const FileLinks& links) {
 
 void import_links(Space& space, const FileLinks& links, bool is_dry_run) {
   // Once subtransactions are scarce, even a good pass is undone, and made again without one.
-  const bool may_keep = !is_dry_run && !subtransactions_are_scarce();
+  const bool may_keep = is_dry_run || !subtransactions_are_scarce();
   // Each pass refuses at least one more link, so there is a last.
   for (bool is_good = false; !is_good;) {
-    const auto expects_no_error = [](int) { return false; };
     catch_error_or_undo(expects_no_error, [&] {
       is_good = store_links(space, links);
       return is_good && may_keep;
     });
   }
-  if (!is_dry_run && !may_keep && !store_links(space, links)) {
+  if (!may_keep && !store_links(space, links)) {
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("space \"%s\" changed during the import", space.config.name),
             errhint("Retry the transaction."));
@@ -48,6 +52,13 @@ void import_links(Space& space, const FileLinks& links, bool is_dry_run) {
       CHECK_FOR_INTERRUPTS();
       if (is_new_alias(item)) visit(item.result().code);
     }
+  });
+}
+
+void rehearse(FunctionRef<void()> work) {
+  catch_error_or_undo(expects_no_error, [&] {
+    with_copies_of_counters(work);
+    return false;
   });
 }
 

@@ -6,7 +6,10 @@
 
 namespace shortcode {
 
-// Leaves every item done. A dry run leaves the table and the space as they were.
+// Leaves every item done. A dry run must be within `rehearse`.
 void import_links(Space& space, const FileLinks& links, bool is_dry_run);
+
+// Runs `work` and then undoes it, leaving no trace in any space's table, settings or counter.
+void rehearse(FunctionRef<void()> work);
 
 }  // namespace shortcode

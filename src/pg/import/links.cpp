@@ -1,6 +1,5 @@
 #include "pg/import/links.h"
 
-#include "pg/import/dates.h"
 #include "pg/issue/refusals.h"
 #include "pg/support/input.h"
 #include "pg/support/text.h"
@@ -8,7 +7,6 @@
 namespace shortcode {
 namespace {
 
-using exports::Role;
 using exports::ShortLink;
 
 size_t count_lines(Lines lines) {
@@ -34,37 +32,32 @@ std::string_view lowered(std::string_view host) {
   return {lower.data(), lower.size()};
 }
 
-size_t count_to_last_filled(std::span<const std::string_view> cells) {
-  while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
-  return cells.size();
-}
-
 class LinkReader {
  public:
-  LinkReader(const Header& header, const Table& table, NullableDatum date_format)
-      : header_(header), table_(table), date_format_(date_format) {
-    const size_t links_per_row = header.code ? 1 : std::max<size_t>(header.short_urls.size(), 1);
-    const size_t most = count_lines(header.body) * links_per_row;
+  LinkReader(const Plan& plan, const Table& table, const DateReader& dates)
+      : plan_(plan), table_(table), dates_(dates) {
+    const size_t most = count_lines(plan.sheet.body()) * (1 + plan.second_links.size());
     links_ = {allocate<Item>(most), allocate<Source>(most)};
+
+    // A bad default is the call's fault, and not that of each row.
+    for (const FieldSource& field : plan.fields) {
+      if (field.fallback) std::ignore = read_field(field, *field.fallback);
+    }
   }
 
   void read(const CsvRow& row) {
     row_ = row;
     check_dates();
-    if (header_.code && !cell(header_.code->position).empty()) {
-      ShortLink link = exports::cut_code(cell(header_.code->position), header_.code->role);
-      for (const size_t position : header_.short_urls)
-        link.host = exports::cut_code(cell(position), Role::short_url).host;
-      return add(link);
+    const size_t first = count_;
+    std::string_view main_cell;
+    if (const CodeSourceColumn* column = first_filled_code_column()) {
+      main_cell = cell(column->position);
+      require_agreement(add(*column), *column);
     }
-    std::string_view previous;
-    for (const size_t position : header_.short_urls) {
-      const std::string_view short_url = cell(position);
-      if (short_url.empty() || short_url == previous || (header_.code && !previous.empty()))
-        continue;
-      add(exports::cut_code(previous = short_url, Role::short_url));
+    for (const CodeSourceColumn& column : plan_.second_links) {
+      if (!cell(column.position).empty() && cell(column.position) != main_cell) add(column);
     }
-    if (previous.empty()) add({{}, "", false});
+    if (count_ == first) add_link({}, Source::Doubt::none);
   }
 
   [[nodiscard]] FileLinks links() const {
@@ -72,57 +65,139 @@ class LinkReader {
   }
 
  private:
-  [[nodiscard]] std::string_view cell(Cell position) const {
-    std::string_view text = position && *position < row_.cells.size() ? row_.cells[*position] : "";
-    if (header_.guards_formulas && text.starts_with('\'') && text.find_first_of("=+-@") == 1)
+  [[nodiscard]] std::string_view cell(Position position) const {
+    std::string_view text = row_.at(position);
+    if (plan_.guards_formulas && text.starts_with('\'') && text.find_first_of("=+-@") == 1)
       text.remove_prefix(1);
     return text;
   }
 
+  [[nodiscard]] const CodeSourceColumn* first_filled_code_column() const {
+    const auto found = std::ranges::find_if(plan_.codes, [&](const CodeSourceColumn& column) {
+      return !cell(column.position).empty();
+    });
+    return found == plan_.codes.end() ? nullptr : &*found;
+  }
+
   // These are faults of the whole call.
   void check_dates() const {
-    if (!table_.expiry && !is_no_date(cell(header_.expiry))) {
-      ereport(
-          ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-          errmsg("line %lld has an expiry, but table %s has no expiry column",
-                 static_cast<long long>(row_.line), table_.name),
-          errhint("Add a column expires_at, or name one with the setting expires_column. To drop "
-                  "the expiries, map their header to null in columns."));
+    if (!table_.expiry && !exports::is_null_cell(cell(plan_.expiry))) {
+      const Mapping ignoring{plan_.sheet.key_of(*plan_.expiry), {}};
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("line %lld has an expiry, but table %s has no expiry column",
+                     static_cast<long long>(row_.line), table_.name),
+              errhint("Add a column expires_at, or name one with the setting expires_column. To "
+                      "drop the expiries, pass %s.",
+                      write_columns_argument(plan_.mappings, {&ignoring, 1})));
     }
-    for (const FieldCell& field : header_.fields) {
-      if (date_format_.isnull && is_time_type(field.base_type))
-        require_unambiguous_date(cell(field.position), row_.line);
+    for (const FieldSource& field : plan_.fields) {
+      if (is_time_type(field.column.type) && dates_.is_ambiguous(cell(field.position)))
+        report_ambiguous_date(cell(field.position));
     }
   }
 
-  void add(const ShortLink& link) {
+  [[noreturn]] void report_ambiguous_date(std::string_view date) const {
+    std::optional<exports::DateOrder> order;
+    plan_.sheet.for_each_row([&](const CsvRow& row) {
+      for (const FieldSource& field : plan_.fields) {
+        const auto other = exports::read_numeric_date(row.at(field.position));
+        if (is_time_type(field.column.type) && other && other->shows_day_and_month())
+          order = other->evident_order();
+      }
+      return !order;
+    });
+    ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+            errmsg("line %lld has the date \"%s\", whose day and month could be swapped; give "
+                   "date_format",
+                   static_cast<long long>(row_.line), excerpt(date)),
+            order ? errhint("Another date in the file suggests date_format => '%s'.",
+                            order == exports::kDayFirst ? "DD/MM/YYYY" : "MM/DD/YYYY")
+                  : errhint("Pass date_format => 'DD/MM/YYYY' if the day comes first, or else "
+                            "date_format => 'MM/DD/YYYY'. Any time after the date is kept."));
+  }
+
+  [[nodiscard]] std::string_view host_of_row() const {
+    for (const CodeSourceColumn& column : plan_.codes) {
+      if (const auto host = column.cut(cell(column.position)).host; !host.empty()) return host;
+    }
+    const auto host =
+        plan_.short_url ? plan_.short_url->cut(cell(plan_.short_url->position)).host : "";
+    return host.empty() ? cell(plan_.host) : host;
+  }
+
+  Item& add(const CodeSourceColumn& column) {
+    using Doubt = Source::Doubt;
+    const ShortLink link = column.cut(cell(column.position));
+    const bool kept_host = link.host.empty() &&
+                           exports::form_of(cell(column.position)) == exports::Form::host_and_path;
+    return add_link(link, link.had_query ? Doubt::lost_query
+                          : kept_host    ? Doubt::kept_host
+                                         : Doubt::none);
+  }
+
+  Item& add_link(const ShortLink& link, Source::Doubt doubt) {
     Item& item = links_.items[count_];
-    const std::string_view host = link.host.empty() ? cell(header_.host) : link.host;
-    links_.sources[count_++] = {row_.line, host};
-    item.url = cell(header_.url);
+    const std::string_view host = link.host.empty() ? host_of_row() : link.host;
+    links_.sources[count_++] = {static_cast<int32_t>(row_.line), doubt, host};
+    if (table_.url) item.url = text_for(plan_.url, host);
     item.is_imported = item.wants_stored_url = true;
-    if (header_.has_codes()) item.set_alias(link.code);
+    if (plan_.has_codes()) item.set_alias(link.code);
 
     // What can fail comes last, and the scope first of that, so that a refused link can be
     // compared.
-    const bool needs_reading =
-        !header_.fields.empty() || link.code.find('%') != std::string_view::npos;
-    if (needs_reading) {
+    if (!plan_.fields.empty() || link.code.find('%') != std::string_view::npos) {
       check_each({&item, 1}, OnError::skip, [&](Item&) {
         if (link.is_escaped) item.code = decode(link.code);
         read_fields(item, host);
       });
     }
+    check_switches(item);
     check_shape(item);
+    return item;
+  }
+
+  void require_agreement(Item& item, const CodeSourceColumn& chosen) const {
+    for (const CodeSourceColumn& other : plan_.codes) {
+      const std::string_view text = cell(other.position);
+      if (&other == &chosen || text.empty() || item.state == Item::State::refused ||
+          is_same_link(chosen.cut(cell(chosen.position)), other.cut(text))) {
+        continue;
+      }
+      refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
+        return psprintf(
+            "the row names two codes, \"%s\" and \"%s\"; columns can say which column counts",
+            excerpt(cell(chosen.position)), excerpt(text));
+      });
+    }
+  }
+
+  void check_switches(Item& item) const {
+    for (const auto& [position, role] : plan_.switches) {
+      if (!exports::marks_as_switched_off(role, cell(position))) continue;
+      const std::string_view header = plan_.sheet.key_of(position);
+      return refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
+        return psprintf(
+            "\"%s\" marks this as no plain, public link; to import it anyway, map that "
+            "header to a column, or to null, in columns",
+            excerpt(header));
+      });
+    }
   }
 
   void check_shape(Item& item) const {
-    if (row_.cells.size() < width_ || count_to_last_filled(row_.cells) > header_.names.size()) {
+    if (row_.cells.size() < plan_.least_width || row_.width() > plan_.most_width) {
       refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
+        if (!plan_.sheet.has_header()) {
+          return psprintf(
+              "the row has too many cells: %zu, where most rows have %zu; if it is right, "
+              "map \"%zu\" to null in columns",
+              row_.width(), plan_.most_width, row_.width());
+        }
         return psprintf("the row has too %s cells: %zu, where the header has %zu",
-                        row_.cells.size() < width_ ? "few" : "many", row_.cells.size(), width_);
+                        row_.cells.size() < plan_.least_width ? "few" : "many", row_.cells.size(),
+                        plan_.least_width);
       });
-    } else if (header_.has_codes() && item.code.empty()) {
+    } else if (plan_.has_codes() && item.code.empty()) {
       item.refuse({ERRCODE_INVALID_TEXT_REPRESENTATION, "the row has an empty code"});
     } else if (exports::is_spreadsheet_number(item.code)) {
       refuse(item, ERRCODE_INVALID_TEXT_REPRESENTATION, [&] {
@@ -132,44 +207,47 @@ class LinkReader {
     }
   }
 
+  [[nodiscard]] std::string_view text_for(const FieldSource& source, std::string_view host) const {
+    const std::string_view given = source.is_host ? host : cell(source.position);
+    const bool is_absent =
+        is_time_type(source.column.type) ? exports::is_null_cell(given) : given.empty();
+    const std::string_view text = is_absent ? source.fallback.value_or("") : given;
+    return source.is_host ? lowered(text) : text;
+  }
+
   // Nothing leaves the column to its default, which for an expiry would end a live link.
   [[nodiscard]] std::optional<std::pair<Field, NullableDatum>> read_field(
-      const FieldCell& column, std::string_view text) const {
-    const AttrNumber number = column.field.number;
-    if (!is_time_type(column.base_type)) {
-      if (text.empty()) return std::nullopt;
-      return {{column.field, present(read_as(column.field.type, column.field.modifier, text))}};
-    }
-    if (is_no_date(text) && number != table_.expiry.number) return std::nullopt;
-    if (number == table_.scope.number)
-      return {{column.field, present(read_as(column.field.type, column.field.modifier, text))}};
-    return {{{number, TIMESTAMPTZOID},
-             is_no_date(text) ? kNull : present(read_date(text, date_format_))}};
+      const FieldSource& source, std::string_view text) const {
+    const Column& column = source.column;
+    if (text.empty() && column.number != table_.expiry.number) return std::nullopt;
+    if (!is_time_type(column.type) || column.number == table_.scope.number)
+      return {{column.field,
+               text.empty() ? kNull
+                            : present(read_as(column.field.type, column.field.modifier, text))}};
+    return {{{column.number, TIMESTAMPTZOID}, text.empty() ? kNull : present(dates_.read(text))}};
   }
 
   void read_fields(Item& item, std::string_view host) {
     with_scratch_memory([&] {
-      const auto fields = allocate<Field>(header_.fields.size());
+      const auto fields = allocate<Field>(plan_.fields.size());
       const auto values = allocate<NullableDatum>(fields.size());
       size_t count = 0;
-      for (const FieldCell& column : header_.fields) {
-        const auto field =
-            read_field(column, column.position ? cell(column.position) : lowered(host));
+      for (const FieldSource& source : plan_.fields) {
+        const auto field = read_field(source, text_for(source, host));
         if (field) std::tie(fields[count], values[count]) = *field;
         count += static_cast<size_t>(field.has_value());
-        const bool is_last = &column == &header_.fields.back();
-        if (count > 0 && (is_last || column.field.number == table_.scope.number)) {
+        const bool is_last = &source == &plan_.fields.back();
+        if (count > 0 && (is_last || source.column.number == table_.scope.number)) {
           item.row = &rows_.keep(fields.first(count), values.first(count));
         }
       }
     });
   }
 
-  const Header& header_;
+  const Plan& plan_;
   const Table& table_;
-  NullableDatum date_format_;
+  const DateReader& dates_;
   RowKeeper rows_;
-  size_t width_ = count_to_last_filled(header_.names);
   FileLinks links_;
   size_t count_ = 0;
   CsvRow row_{};
@@ -177,9 +255,12 @@ class LinkReader {
 
 }  // namespace
 
-FileLinks read_links(const Header& header, const Table& table, NullableDatum date_format) {
-  LinkReader reader(header, table, date_format);
-  read_csv(header.body, header.separator, [&](const CsvRow& row) { reader.read(row); });
+FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates) {
+  LinkReader reader(plan, table, dates);
+  plan.sheet.for_each_row([&](const CsvRow& row) {
+    reader.read(row);
+    return true;
+  });
   return reader.links();
 }
 

@@ -1,14 +1,19 @@
 // Making items from the rows of a file.
 #pragma once
 
-#include "pg/import/header.h"
+#include "pg/import/dates.h"
+#include "pg/import/plan.h"
 #include "pg/store/rows/item.h"
 
 namespace shortcode {
 
 // Where an item came from.
 struct Source {
-  int64_t line;
+  // Why its code may not be what the file meant.
+  enum class Doubt : uint8_t { none, lost_query, kept_host };
+
+  int32_t line;
+  Doubt doubt;
   std::string_view host;  // empty if the file does not say
 };
 
@@ -22,6 +27,6 @@ struct FileLinks {
 };
 
 // A row that cannot be read gives a refused item, which still has its code.
-FileLinks read_links(const Header& header, const Table& table, NullableDatum date_format);
+FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates);
 
 }  // namespace shortcode

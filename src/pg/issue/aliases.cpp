@@ -36,8 +36,10 @@ void judge_taken(Store& store, Item& item) {
       return refuse(item, ERRCODE_UNIQUE_VIOLATION,
                     [&] { return describe_former_code(item.code); });
     }
-    if (!found || !found->has_url || found->link.url != item.url)
-      return refuse_as_taken(item, found ? &*found : nullptr);
+    // In a list of codes with no URLs, the code is all there is to compare.
+    const bool is_same = found && (item.has_url() ? found->has_url && found->link.url == item.url
+                                                  : item.is_imported);
+    if (!is_same) return refuse_as_taken(item, found ? &*found : nullptr);
     item.state = State::exists;
     if (found->link.code != item.code)
       item.stored = &make<Link>(copy_of(found->link.code), item.url);

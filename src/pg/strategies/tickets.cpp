@@ -6,9 +6,40 @@
 namespace shortcode {
 namespace {
 
+struct CounterCopy {
+  Oid sequence;
+  int64_t next;
+};
+
+// Set while with_copies_of_counters runs.
+struct CounterCopies {
+  MemoryContext context;
+  List* moved;
+  CounterCopies* outer;
+};
+CounterCopies* copies = nullptr;
+
+// nullptr unless a copy of that counter has been moved.
+CounterCopy* find_copy(Oid sequence) {
+  for (CounterCopy* copy : elements_of<CounterCopy>(copies != nullptr ? copies->moved : NIL)) {
+    if (copy->sequence == sequence) return copy;
+  }
+  return nullptr;
+}
+
+void set_copy(Oid sequence, int64_t next) {
+  if (CounterCopy* copy = find_copy(sequence)) {
+    copy->next = next;
+    return;
+  }
+  copies->moved = in_context(
+      copies->context, [&] { return lappend(copies->moved, &make<CounterCopy>(sequence, next)); });
+}
+
 // The caller has locked the sequence as nextval does, which also keeps ALTER SEQUENCE from
 // replacing its file. pg_sequence_last_value would not do, as it gives NULL after any RESTART.
 int64_t read_next_ticket(Oid id) {
+  if (const CounterCopy* copy = find_copy(id)) return copy->next;
   Relation sequence = relation_open(id, NoLock);
   HeapTupleData row{};
   ItemPointerSet(&row.t_self, 0, FirstOffsetNumber);
@@ -25,6 +56,7 @@ int64_t read_next_ticket(Oid id) {
 
 // Callers need no right on the counter, and setval runs no code of any user.
 void set_next_ticket(const Config& config, int64_t ticket) {
+  if (copies != nullptr) return set_copy(config.sequence, ticket);
   as_role(BOOTSTRAP_SUPERUSERID, [&] {
     DirectFunctionCall2(setval_oid, ObjectIdGetDatum(config.sequence), Int64GetDatum(ticket));
   });
@@ -58,7 +90,7 @@ int64_t take_by_setval(const Config& config, int64_t count, int64_t floor) {
 
 int64_t take_tickets(const Config& config, Items items, int64_t floor) {
   // nextval lets takers run side by side and writes less WAL, but it changes lastval().
-  if (items.size() != 1 || floor > 0 || items[0]->is_inserted_by_caller)
+  if (items.size() != 1 || floor > 0 || items[0]->is_inserted_by_caller || copies != nullptr)
     return take_by_setval(config, std::ssize(items), floor);
   return with_counter_lock(config, ShareLock,
                            [&] { return nextval_internal(config.sequence, false) - 1; });
@@ -96,6 +128,18 @@ void require_logged(const Config& config, Oid relation) {
           errdetail("After a crash it would issue them again."),
           errhint("Run: ALTER %s %s SET LOGGED;",
                   relation == config.sequence ? "SEQUENCE" : "TABLE", name));
+}
+
+void with_copies_of_counters(FunctionRef<void()> work) {
+  // An abort deletes the scratch memory, and so also ends this.
+  with_scratch_memory([&] {
+    auto& own = make<CounterCopies>(CurrentMemoryContext, NIL, copies);
+    on_reset_of(
+        CurrentMemoryContext,
+        [](void* ended) { copies = static_cast<CounterCopies*>(ended)->outer; }, &own);
+    copies = &own;
+    work();
+  });
 }
 
 // Setting the sequence gives this transaction a WAL record of its own, which its commit flushes.

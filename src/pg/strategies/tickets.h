@@ -3,6 +3,7 @@
 
 #include "pg/settings/config.h"
 #include "pg/store/rows/item.h"
+#include "pg/support/function_ref.h"
 
 namespace shortcode {
 
@@ -23,6 +24,10 @@ bool others_hold_tickets(const Config& config);
 
 // Refuses a relation that a crash would empty, and so make the space forget its leases.
 void require_logged(const Config& config, Oid relation);
+
+// While `work` runs, tickets come from copies of the counters, which then go. The caller must undo
+// all that was done with those tickets.
+void with_copies_of_counters(FunctionRef<void()> work);
 
 // Once this transaction commits, no crash brings back a ticket taken so far.
 void make_tickets_durable(const Config& config);

@@ -1,6 +1,7 @@
 """Samples of what other shorteners export, and the calls that the import's tests share."""
 
 import json
+import re
 from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
@@ -82,3 +83,28 @@ def dated_links(connection):
     query = """SELECT code::text, url, (created_at AT TIME ZONE 'UTC')::text,
                       (expires_at AT TIME ZONE 'UTC')::text FROM s"""
     return {code: tuple(rest) for code, *rest in connection.execute(query)}
+
+
+@contextmanager
+def notices_of(connection):
+    """Collects each notice as its severity, message and hint."""
+    notices = []
+
+    def listen(notice):
+        notices.append((notice.severity_nonlocalized, notice.message_primary, notice.message_hint))
+
+    connection.add_notice_handler(listen)
+    yield notices
+    connection.remove_notice_handler(listen)
+
+
+def follow_hint(connection, text, hint):
+    """Imports the file with the first argument that the hint gives, pasted as a user would."""
+    argument = re.search(r"(columns|date_format) => +E?'([^']|'')*'", hint)[0]
+    query = f"SELECT * FROM shortcode.import_links(%s, 's', {argument.replace('%', '%%')})"
+    return [Row(*row) for row in connection.execute(query, [text])]
+
+
+def lines(text):
+    """A file from its lines with " / " between them, in which A, B and C stand for URLs."""
+    return re.sub(r"\b[ABC]\b", lambda name: URL + name[0].lower(), text).replace(" / ", "\n")

@@ -1,0 +1,103 @@
+#include "core/cells.h"
+
+#include "core/scanning.h"
+#include "core/url_parts.h"
+
+namespace shortcode::exports {
+namespace {
+
+// It ends in a top-level domain, or is an address, so that v1.2 is none.
+bool is_host_name(std::string_view text) {
+  const AuthorityParts parts = split_authority(text);
+  const std::string_view host = parts.host;
+  const auto is_wide = [](char c) { return to_byte(c) >= 0x80; };
+  const auto fits_label = [&](char c) {
+    return is_letter(c) || is_digit(c) || c == '-' || is_wide(c);
+  };
+  if (!parts.user.empty() || !std::ranges::all_of(parts.port, is_digit) || host.starts_with('.') ||
+      !std::ranges::all_of(host, [&](char c) { return fits_label(c) || c == '.'; })) {
+    return false;
+  }
+  const size_t dots = std::ranges::count(host, '.');
+  if (dots == 0) return equal_ignoring_case(host, "localhost");
+  const std::string_view last = host.substr(host.rfind('.') + 1);
+  if (last.empty()) return false;
+  if (std::ranges::all_of(last, is_digit))
+    return dots == 3 && std::ranges::none_of(host, is_letter);
+  return last.size() >= 2 && (last.starts_with("xn--") || std::ranges::all_of(last, [&](char c) {
+                                return is_letter(c) || is_wide(c);
+                              }));
+}
+
+ShortLink link_of(std::string_view host, std::string_view rest) {
+  std::string_view path = rest.substr(0, rest.find_first_of("?#"));
+  const bool had_query = path.size() + 1 < rest.size() && rest[path.size()] == '?';
+  take_any(path, "/");
+  return {host, path, true, had_query};
+}
+
+}  // namespace
+
+Form form_of(std::string_view cell) {
+  const size_t slash = cell.find('/');
+  if (slash == std::string_view::npos) return cell.empty() ? Form::empty : Form::bare;
+  if (slash == 0) return Form::root_path;
+  if (!split_url(cell).authority.empty()) return Form::whole_url;
+  return is_host_name(cell.substr(0, slash)) ? Form::host_and_path : Form::bare;
+}
+
+ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts) {
+  const Form form = form_of(cell);
+  if (form == Form::whole_url) {
+    const UrlParts parts = split_url(cell);
+    return link_of(parts.authority, parts.rest);
+  }
+  if (form == Form::root_path) {
+    cell.remove_prefix(1);
+    if (quirk == Quirk::closing_slash && cell.ends_with('/')) cell.remove_suffix(1);
+    return {{}, cell, true};
+  }
+  if (!has_hosts) return {{}, cell, quirk == Quirk::escaped};
+  const size_t slash = std::min(cell.find('/'), cell.size());
+  return link_of(cell.substr(0, slash), cell.substr(slash));
+}
+
+std::string_view percent_decode(std::string_view text, std::span<char> buffer) {
+  size_t size = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    unsigned byte = to_byte(text[i]);
+    if (text[i] == '%' && i + 2 < text.size()) {
+      unsigned escaped = 0;
+      const char* end = text.data() + i + 3;
+      if (std::from_chars(end - 2, end, escaped, 16).ptr == end) {
+        byte = escaped;
+        i += 2;
+      }
+    }
+    buffer[size++] = static_cast<char>(byte);
+  }
+  return {buffer.data(), size};
+}
+
+bool is_spreadsheet_number(std::string_view code) {
+  if (take_digits(code).size() != 1) return false;
+  const bool has_fraction = take_any(code, ".,");
+  if (has_fraction && take_digits(code).empty()) return false;
+  // 1e-05 may well be someone's own code, so it takes more than that.
+  const bool is_plain_code = !has_fraction && code.starts_with("e-");
+  return !is_plain_code && take_any(code, "Ee") && take_any(code, "+-") &&
+         take_digits(code).size() >= 2 && code.empty();
+}
+
+bool is_http_status(std::string_view cell) {
+  if (cell.size() != 3 || !std::ranges::all_of(cell, is_digit)) return false;
+  const int number = number_in(cell);
+  return (number >= 301 && number <= 308) || number == 200 || number == 404 || number == 410;
+}
+
+bool has_wildcard(std::string_view code) {
+  return code.find('*') != std::string_view::npos || code.starts_with(':') ||
+         code.find("/:") != std::string_view::npos;
+}
+
+}  // namespace shortcode::exports

@@ -1,0 +1,44 @@
+// What a cell of an export holds, and the code in it.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/exports.h"
+
+namespace shortcode::exports {
+
+enum class Form {
+  empty,
+  whole_url,      // https://go.example/blog/faq
+  host_and_path,  // go.example/blog/faq, though a slug such as node.js/intro looks the same
+  root_path,      // /blog/faq
+  bare,           // blog/faq, v1.2/notes, and anything else
+};
+
+Form form_of(std::string_view cell);
+
+struct ShortLink {
+  std::string_view host;  // empty if the cell has none
+  std::string_view code;
+  bool is_escaped = false;
+  bool had_query = false;  // which is no part of the code
+};
+
+// `has_hosts` says that the cell's column holds no bare slug, so that a cell which seems to start
+// with a host does.
+ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts);
+
+// `buffer` is as long as the text. A % that starts no escape stays.
+std::string_view percent_decode(std::string_view text, std::span<char> buffer);
+
+// Such as 2.22E+08, which is all that a spreadsheet leaves of the code 2223e5.
+bool is_spreadsheet_number(std::string_view code);
+
+// Such as 301, which lists of redirects have in a column that they too call "code".
+bool is_http_status(std::string_view cell);
+
+// Such as blog/* or blog/:year, which a list of redirects means as a pattern.
+bool has_wildcard(std::string_view code);
+
+}  // namespace shortcode::exports

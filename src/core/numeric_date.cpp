@@ -1,0 +1,70 @@
+#include "core/numeric_date.h"
+
+#include "core/scanning.h"
+
+namespace shortcode::exports {
+namespace {
+
+constexpr DateOrder kYearFirst = {'y', 'm', 'd'};
+constexpr int kMonths = 12;
+
+}  // namespace
+
+std::optional<DateOrder> order_in_pattern(std::string_view pattern) {
+  // The pairs are those of DD, MM, Mon or Month, and YY or YYYY. MI, Dy and quoted text have none.
+  DateOrder order{};
+  size_t count = 0;
+  bool is_quoted = false;
+  for (size_t i = 0; i + 1 < pattern.size() && count < order.size(); ++i) {
+    is_quoted ^= pattern[i] == '"';
+    const char letter = to_lower(pattern[i]);
+    const char next = to_lower(pattern[i + 1]);
+    const bool starts_field =
+        (letter == next && (letter == 'd' || letter == 'm' || letter == 'y')) ||
+        (letter == 'm' && next == 'o');
+    if (!is_quoted && starts_field && std::ranges::count(order, letter) == 0)
+      order[count++] = letter;
+  }
+  return count == order.size() ? std::optional(order) : std::nullopt;
+}
+
+bool NumericDate::shows_day_and_month() const {
+  return !starts_with_year() &&
+         (number_in(numbers[0]) > kMonths) != (number_in(numbers[1]) > kMonths);
+}
+
+std::optional<DateOrder> NumericDate::evident_order() const {
+  if (starts_with_year()) return kYearFirst;
+  const int first = number_in(numbers[0]);
+  const int second = number_in(numbers[1]);
+  if (first > kMonths || first == second) return kDayFirst;
+  return second > kMonths ? std::optional(kMonthFirst) : std::nullopt;
+}
+
+CalendarDay NumericDate::read(DateOrder order) const {
+  if (starts_with_year() && order[0] != 'y') order = kYearFirst;
+  const auto field = [&](char letter) {
+    return numbers[std::ranges::find(order, letter) - order.begin()];
+  };
+  int year = number_in(field('y'));
+  if (field('y').size() <= 2) year += year < 70 ? 2000 : 1900;  // as PostgreSQL reads it
+  return {year, number_in(field('m')), number_in(field('d'))};
+}
+
+std::optional<NumericDate> read_numeric_date(std::string_view text) {
+  NumericDate date;
+  for (size_t i = 0; i < date.numbers.size(); ++i) {
+    if (i > 0 && !take_any(text, "/.- ")) return std::nullopt;
+    if (i > 0) take_any(text, " ");
+    date.numbers[i] = take_digits(text);
+    const size_t size = date.numbers[i].size();
+    const bool may_be_year = i == 0 || (i == 2 && !date.starts_with_year());
+    if (size != 1 && size != 2 && (size != 4 || !may_be_year)) return std::nullopt;
+  }
+  // Hungarian and Korean dates end in a full stop.
+  if (text == "." || text.starts_with(". ")) text.remove_prefix(1);
+  date.rest = text;
+  return date;
+}
+
+}  // namespace shortcode::exports

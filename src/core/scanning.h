@@ -1,0 +1,32 @@
+// Taking pieces from the front of a text.
+#pragma once
+
+#include <charconv>
+#include <string_view>
+
+#include "core/ascii.h"
+
+namespace shortcode {
+
+// Takes the digits that the text starts with.
+inline std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits =
+      text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+// Takes one character, if it is among these.
+inline bool take_any(std::string_view& text, std::string_view characters) {
+  const bool is_there = !text.empty() && characters.find(text[0]) != std::string_view::npos;
+  if (is_there) text.remove_prefix(1);
+  return is_there;
+}
+
+inline int number_in(std::string_view digits) {
+  int number = 0;
+  std::from_chars(digits.begin(), digits.end(), number);
+  return number;
+}
+
+}  // namespace shortcode

@@ -1,0 +1,12 @@
+// Finding how a file is laid out: whether it is CSV at all, its separator, and its header.
+#pragma once
+
+#include "pg/import/mappings.h"
+#include "pg/import/sheet.h"
+
+namespace shortcode {
+
+// Refuses a file whose columns nothing tells apart, with a hint that does.
+Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings);
+
+}  // namespace shortcode

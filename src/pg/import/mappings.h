@@ -1,0 +1,32 @@
+// The argument `columns`, which says where a file's columns go, and hints that propose one.
+#pragma once
+
+#include "pg/import/csv.h"
+#include "pg/store/table/table.h"
+
+namespace shortcode {
+
+// As a key, it stands for the host of the short URL, unless the file has such a header.
+constexpr std::string_view kHostKey = "host";
+
+struct Mapping {
+  std::string_view key;                        // a header, or a position from 1
+  Column column;                               // none to ignore the cells
+  std::optional<std::string_view> fallback{};  // for a cell that is empty or absent
+};
+
+struct Mappings {
+  std::span<const Mapping> entries;
+  bool are_positions = false;  // so the file has no header
+
+  // nullptr if nothing is mapped to that column.
+  [[nodiscard]] const Mapping* to(const Column& column) const;
+};
+
+Mappings read_mappings(const Table& table, NullableDatum columns);
+
+// The named argument, as SQL, with these changes. A change replaces the entry with its key or
+// column.
+const char* write_columns_argument(const Mappings& given, std::span<const Mapping> changes);
+
+}  // namespace shortcode

@@ -1,0 +1,83 @@
+#include "pg/import/notices.h"
+
+#include "pg/import/guesses.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+const char* describe_column(const Sheet& sheet, size_t position) {
+  const std::string_view key = sheet.key_of(position);
+  return sheet.has_header() && !key.empty() ? psprintf("\"%s\"", excerpt(key))
+                                            : psprintf("column %zu", position + 1);
+}
+
+void append_item(StringInfo list, const char* item) {
+  appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
+}
+
+void describe_plan(const Plan& plan) {
+  StringInfoData list;
+  initStringInfo(&list);
+  for (const auto& columns : {plan.codes, plan.second_links}) {
+    for (const CodeSourceColumn& column : columns)
+      append_item(&list, psprintf("codes from %s", describe_column(plan.sheet, column.position)));
+  }
+  if (plan.url.position)
+    append_item(&list, psprintf("URLs from %s", describe_column(plan.sheet, *plan.url.position)));
+  for (const FieldSource& field : plan.fields) {
+    const char* source = field.position  ? describe_column(plan.sheet, *field.position)
+                         : field.is_host ? "the host"
+                                         : "its default in columns";
+    append_item(&list, psprintf("%s from %s", field.column.name, source));
+  }
+  ereport(NOTICE, errmsg("reading %s", list.data));
+}
+
+void mention_ignored(const Plan& plan, const Table& table) {
+  const Sheet& sheet = plan.sheet;
+  StringInfoData list;
+  initStringInfo(&list);
+  for (const size_t position : plan.ignored) {
+    CHECK_FOR_INTERRUPTS();
+    if (!sheet.key_of(position).empty() || sheet.contents_of(position).filled > 0)
+      append_item(&list, describe_column(sheet, position));
+  }
+  if (list.len == 0) return;
+  if (plan.has_codes()) {
+    ereport(NOTICE, errmsg("ignoring %s%s", sheet.has_header() ? "the headers " : "", list.data),
+            errhint("To store one, map it to a column with the argument columns."));
+    return;
+  }
+  const Guess guess = guess_columns(sheet, table, {.url = plan.url.position});
+  ereport(WARNING, errcode(ERRCODE_WARNING),
+          errmsg("every URL gets a new code, although the file also has %s", list.data),
+          errdetail("If those hold its old codes, the old short links will not work."),
+          guess.code && guess.url ? errhint("To keep the codes, pass %s.",
+                                            write_guess(sheet, table, plan.mappings, guess))
+                                  : 0);
+}
+
+// A trigger may yet fill the scope in, so this is no error.
+void mention_missing_scope(const Plan& plan, const Table& table) {
+  const bool has_scope = !plan.fields.empty() && plan.fields[0].column.number == table.scope.number;
+  if (!table.scope || has_scope || table.scope_may_be_null || table.scope_default != Default::none)
+    return;
+  const Mapping mapping{kHostKey, table.scope, "go.example"};
+  ereport(
+      WARNING, errcode(ERRCODE_WARNING),
+      errmsg("nothing gives the rows a value for the scope column \"%s\"", table.scope.name),
+      errhint(
+          "Pass %s, with your own value for go.example. It is used where the file names no host.",
+          write_columns_argument(plan.mappings, {&mapping, 1})));
+}
+
+}  // namespace
+
+void announce(const Plan& plan, const Table& table, bool is_dry_run) {
+  if (is_dry_run) describe_plan(plan);
+  mention_ignored(plan, table);
+  mention_missing_scope(plan, table);
+}
+
+}  // namespace shortcode

@@ -1,0 +1,311 @@
+#include "pg/import/plan.h"
+
+#include "core/scanning.h"
+#include "pg/import/guesses.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+using exports::Role;
+
+class Planner {
+ public:
+  Planner(const Sheet& sheet, const Table& table, const Mappings& mappings)
+      : sheet_(sheet), table_(table), mappings_(mappings), plan_{sheet, mappings} {}
+
+  Plan make() {
+    plan_.most_width = sheet_.width();
+    for (const Mapping& mapping : mappings_.entries) use(position_of(mapping));
+    table_.url ? choose_url() : refuse_urls();
+    choose_codes();
+    const auto hosts = sheet_.find("domain");
+    if (!hosts.empty()) plan_.host = hosts.front();
+    choose_fields();
+    choose_switches();
+    plan_.guards_formulas =
+        !sheet_.find("short link").empty() && !sheet_.find("destination url").empty();
+    if (sheet_.has_header()) plan_.least_width = CsvRow{0, sheet_.names()}.width();
+
+    const auto ignored = allocate<size_t>(sheet_.width());
+    auto next = ignored.begin();
+    for (size_t position = 0; position < sheet_.width(); ++position) {
+      if (!is_used_[position]) *next++ = position;
+    }
+    plan_.ignored = {ignored.begin(), next};
+    return plan_;
+  }
+
+ private:
+  Position use(Position position) {
+    if (!position) return position;
+    if (sheet_.has_header() && !sheet_.key_of(*position).empty() &&
+        sheet_.find(sheet_.key_of(*position)).size() > 1) {
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("the header has \"%s\" twice", excerpt(sheet_.key_of(*position))),
+              errhint("Rename or remove one of them."));
+    }
+    is_used_[*position] = true;
+    plan_.most_width = std::max(plan_.most_width, *position + 1);
+    return position;
+  }
+
+  // Nothing if the file lacks it, which only a default or the host can make up for.
+  [[nodiscard]] Position position_of(const Mapping& mapping) const {
+    if (mappings_.are_positions && is_digit(mapping.key.empty() ? ' ' : mapping.key[0])) {
+      const size_t number = number_in(mapping.key);
+      if (number >= 1 && number <= kMaxCells) return number - 1;
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("columns names the position %s, but positions go from 1 to %zu",
+                     excerpt(mapping.key), kMaxCells));
+    }
+    if (const auto found = sheet_.find(mapping.key); !found.empty()) return found.front();
+    if (mapping.fallback || exports::is_same_header(mapping.key, kHostKey)) return std::nullopt;
+    report_absent(mapping);
+  }
+
+  [[noreturn]] void report_absent(const Mapping& mapping) const {
+    const Mapping with_default{mapping.key, mapping.column, "go.example"};
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("columns names the header \"%s\", which the file lacks", excerpt(mapping.key)),
+            sheet_.has_header() ? errdetail("Its headers are %s.", list_of(sheet_.names()))
+                                : errdetail("It has no header, so name its columns by position."),
+            exports::is_same_header(mapping.key, kHostKey) && mapping.column
+                ? errhint("To give every link one host, pass %s, with your own for go.example.",
+                          write_columns_argument(mappings_, {&with_default, 1}))
+                : 0);
+  }
+
+  // The columns under known headers of these roles, the likeliest first. A header that `columns`
+  // names has lost its usual meaning.
+  [[nodiscard]] std::span<size_t> find_known(std::initializer_list<Role> roles) const {
+    const auto found = allocate<size_t>(exports::known_headers().size());
+    auto next = found.begin();
+    for (const exports::KnownHeader& known : exports::known_headers()) {
+      if (std::ranges::count(roles, known.role) == 0) continue;
+      if (const Position position = find_unused(known.name)) *next++ = *position;
+    }
+    return {found.begin(), next};
+  }
+
+  [[nodiscard]] Position find_unused(std::string_view header) const {
+    const auto found = sheet_.find(header);
+    return found.empty() || is_used_[found.front()] ? Position{} : found.front();
+  }
+
+  // The first under a known header, or else the one that is named as the table's column is.
+  [[nodiscard]] Position find_for(const Column& column, Role role) const {
+    if (const Mapping* mapping = mappings_.to(column)) return position_of(*mapping);
+    const auto known = find_known({role});
+    return !known.empty() ? known.front() : column ? find_unused(column.name) : Position{};
+  }
+
+  [[nodiscard]] Position first_with_urls(std::span<const size_t> positions) const {
+    const auto found = std::ranges::find_if(
+        positions, [&](size_t position) { return sheet_.contents_of(position).holds_urls(); });
+    return found == positions.end() ? Position{} : *found;
+  }
+
+  [[nodiscard]] Position find_url() const {
+    if (!sheet_.has_header()) {
+      const Position guessed = guess_columns(sheet_, table_, {.code = mapped_code()}).url;
+      return sheet_.width() == 2 ? guessed : Position{};
+    }
+    if (const Position position = first_with_urls(find_known({Role::url}))) return position;
+    if (const Position position = find_for(table_.url, Role::url)) return position;
+    // As in Firebase's "short_link,link", but "link" alone could as well be a list of short links.
+    const bool has_code = mapped_code() || find_known({Role::code, Role::code_or_url}).size() > 1;
+    return has_code ? first_with_urls(find_known({Role::code_or_url})) : Position{};
+  }
+
+  [[nodiscard]] Position mapped_code() const {
+    const Mapping* mapping = mappings_.to(table_.code);
+    return mapping != nullptr ? position_of(*mapping) : Position{};
+  }
+
+  void choose_url() {
+    if (const Mapping* mapping = mappings_.to(table_.url)) {
+      plan_.url = {table_.url, position_of(*mapping), false, mapping->fallback};
+      return;
+    }
+    plan_.url = {table_.url, use(find_url())};
+    if (plan_.url.position) return;
+    const auto codes = find_known({Role::code});
+    report_unclear_columns(
+        sheet_, table_, mappings_,
+        sheet_.has_header()
+            ? psprintf("the file has no header that names a URL; line %lld has %s",
+                       static_cast<long long>(sheet_.body().number), list_of(sheet_.names()))
+            : "columns does not say which column holds the URL",
+        {.code = mapped_code() || codes.size() != 1 ? mapped_code() : codes.front()});
+  }
+
+  // A file of links must not lose its URLs unasked.
+  void refuse_urls() {
+    const Position position = first_with_urls(find_known({Role::url}));
+    if (!position || find_table_column(*position)) return;
+    const Mapping ignoring{sheet_.key_of(*position), {}};
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("the file has URLs, but space \"%s\" has no URL column", table_.space),
+            errhint("To store only the codes, pass %s.",
+                    write_columns_argument(mappings_, {&ignoring, 1})));
+  }
+
+  std::span<CodeSourceColumn> as_code_columns(std::span<const size_t> positions) const {
+    const auto columns = allocate<CodeSourceColumn>(positions.size());
+    std::ranges::transform(positions, columns.begin(),
+                           [&](size_t position) { return CodeSourceColumn::at(sheet_, position); });
+    return columns;
+  }
+
+  [[nodiscard]] std::span<CodeSourceColumn> find_code_candidates() const {
+    const auto known = find_known({Role::code, Role::code_or_url});
+    if (!known.empty()) return narrow_by_cells(sheet_, as_code_columns(known));
+    Position position = find_unused(table_.code.name);
+    if (!sheet_.has_header() && !mappings_.are_positions)
+      position = 1 - plan_.url.position.value_or(0);
+    return position ? as_code_columns({&*position, 1}) : std::span<CodeSourceColumn>();
+  }
+
+  void choose_codes() {
+    if (const Mapping* mapping = mappings_.to(table_.code)) {
+      const Position position = position_of(*mapping);
+      if (!position) report_absent(*mapping);
+      plan_.codes = as_code_columns({&*position, 1});
+      if (const Position whole = first_with_urls(find_known({Role::code, Role::code_or_url})))
+        plan_.short_url = CodeSourceColumn::at(sheet_, *whole);
+      return;
+    }
+    plan_.codes = find_code_candidates();
+    for (const CodeSourceColumn& column : plan_.codes) {
+      if (!agree(sheet_, plan_.codes.front(), column))
+        report_two_codes(plan_.codes.front(), column);
+      use(column.position);
+    }
+    plan_.second_links = as_code_columns(find_known({Role::second_link}));
+    for (const CodeSourceColumn& column : plan_.second_links) use(column.position);
+
+    if (!plan_.codes.empty()) return require_no_statuses(plan_.codes.front().position);
+    if (table_.url || plan_.has_codes()) return;
+    report_unclear_columns(
+        sheet_, table_, mappings_,
+        psprintf("the file has no header that names a code; it has %s", list_of(sheet_.names())));
+  }
+
+  [[noreturn]] void report_two_codes(const CodeSourceColumn& a, const CodeSourceColumn& b) const {
+    const auto argument_for = [&](const CodeSourceColumn& column) {
+      const Mapping choice{sheet_.key_of(column.position), table_.code};
+      return write_columns_argument(mappings_, {&choice, 1});
+    };
+    // Short URLs and paths are codes for sure, while words may be anything.
+    const Contents second = sheet_.contents_of(b.position);
+    const Contents first = sheet_.contents_of(a.position);
+    const bool prefers_second =
+        second.is_mostly(second.urls + second.paths) && !first.is_mostly(first.urls + first.paths);
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("both \"%s\" and \"%s\" could be the code, and their cells differ",
+                   excerpt(sheet_.key_of(a.position)), excerpt(sheet_.key_of(b.position))),
+            errhint("Pass %s, or else %s.", argument_for(prefers_second ? b : a),
+                    argument_for(prefers_second ? a : b)));
+  }
+
+  // As in "old,url,code", where the code is under a header that we do not know.
+  void require_no_statuses(size_t position) const {
+    if (!sheet_.contents_of(position).holds_statuses()) return;
+    const Guess guess = guess_columns(sheet_, table_, {.url = plan_.url.position});
+    if (!table_.url || !guess.code || is_used_[*guess.code]) return;
+    report_unclear_columns(sheet_, table_, mappings_,
+                           psprintf("column \"%s\" seems to hold HTTP statuses, and not codes",
+                                    excerpt(sheet_.key_of(position))),
+                           guess);
+  }
+
+  // The table's column that has the header's name, and that can be given a value.
+  [[nodiscard]] Column find_table_column(size_t position) const {
+    Column found;
+    Relation relation = table_open(table_.id, NoLock);
+    for (int i = 0; i < relation->rd_att->natts && !found; ++i) {
+      const FormData_pg_attribute* column = TupleDescAttr(relation->rd_att, i);
+      if (!column->attisdropped && !bms_is_member(column->attnum, table_.generated_columns) &&
+          exports::is_same_header(NameStr(column->attname), sheet_.key_of(position))) {
+        found = column_at(table_.id, column->attnum);
+      }
+    }
+    table_close(relation, NoLock);
+    return found;
+  }
+
+  [[nodiscard]] bool could_have_hosts() const {
+    const auto has_some = [&](const CodeSourceColumn& column) {
+      return column.has_hosts || sheet_.contents_of(column.position).urls > 0;
+    };
+    return plan_.host || plan_.short_url || std::ranges::any_of(plan_.codes, has_some) ||
+           std::ranges::any_of(plan_.second_links, has_some);
+  }
+
+  void add_field(const FieldSource& source) {
+    const AttrNumber number = source.column.number;
+    if (!source.column || number == table_.code.number || number == table_.url.number ||
+        std::exchange(has_field_[number], true)) {
+      return;
+    }
+    use(source.position);
+    fields_[field_count_++] = source;
+    if (number == table_.scope.number) std::swap(fields_[0], fields_[field_count_ - 1]);
+  }
+
+  void choose_fields() {
+    for (const Mapping& mapping : mappings_.entries) {
+      const Position position = position_of(mapping);
+      const bool is_host = !position && exports::is_same_header(mapping.key, kHostKey);
+      if (is_host && !mapping.fallback && !could_have_hosts()) report_absent(mapping);
+      if (is_host) use(plan_.host);
+      add_field({mapping.column, position, is_host, mapping.fallback});
+    }
+    plan_.expiry = use(find_for(table_.expiry, Role::expiry));
+    if (plan_.expiry) add_field({table_.expiry, plan_.expiry});
+    for (const auto& [column, role] : {std::pair(table_.start, Role::start),
+                                       {find_column(table_.id, "created_at"), Role::created}}) {
+      if (const Position position = find_for(column, role)) add_field({column, position});
+    }
+    // A code with no URL means nothing without the rest of its row, as a coupon's discount shows.
+    for (size_t position = 0; !table_.url && position < sheet_.names().size(); ++position) {
+      CHECK_FOR_INTERRUPTS();
+      if (!is_used_[position]) add_field({find_table_column(position), position});
+    }
+    plan_.fields = fields_.first(field_count_);
+  }
+
+  // Only `columns` takes this meaning from a header.
+  void choose_switches() {
+    const auto switches = allocate<Switch>(sheet_.names().size());
+    auto next = switches.begin();
+    for (const exports::KnownHeader& known : exports::known_headers()) {
+      const auto names_it = [&](const Mapping& each) {
+        return exports::is_same_header(each.key, known.name);
+      };
+      if (known.role < Role::off_if_true || std::ranges::any_of(mappings_.entries, names_it))
+        continue;
+      for (const size_t position : sheet_.find(known.name)) *next++ = {position, known.role};
+    }
+    plan_.switches = {switches.begin(), next};
+  }
+
+  const Sheet& sheet_;
+  const Table& table_;
+  const Mappings& mappings_;
+  Plan plan_;
+  std::span<bool> is_used_ = allocate<bool>(kMaxCells);
+  std::span<bool> has_field_ = allocate<bool>(MaxHeapAttributeNumber + 1);
+  std::span<FieldSource> fields_ =
+      allocate<FieldSource>(mappings_.entries.size() + sheet_.width() + 3);
+  size_t field_count_ = 0;
+};
+
+}  // namespace
+
+Plan make_plan(const Sheet& sheet, const Table& table, const Mappings& mappings) {
+  return Planner(sheet, table, mappings).make();
+}
+
+}  // namespace shortcode

@@ -1,0 +1,47 @@
+// Deciding what each of a file's columns is, and where it goes. `columns` decides first, then the
+// headers that we know, and between those the cells.
+#pragma once
+
+#include "pg/import/code_columns.h"
+#include "pg/import/mappings.h"
+
+namespace shortcode {
+
+// Where one column of the table gets its text.
+struct FieldSource {
+  Column column;
+  Position position{};
+  bool is_host = false;  // the text is the short URL's host instead
+  std::optional<std::string_view> fallback{};
+};
+
+// A column that can mark a link as switched off.
+struct Switch {
+  size_t position;
+  exports::Role role;
+};
+
+struct Plan {
+  const Sheet& sheet;
+  const Mappings& mappings;
+
+  // The columns in `codes` all name the same link. Each of `second_links` names a further one.
+  std::span<const CodeSourceColumn> codes{};
+  std::span<const CodeSourceColumn> second_links{};
+  std::optional<CodeSourceColumn> short_url{};  // read only for its host
+  FieldSource url{};
+  Position host{};
+  Position expiry{};                      // even if the table has no column for it
+  std::span<const FieldSource> fields{};  // the scope first
+  std::span<const Switch> switches{};
+  std::span<const size_t> ignored{};  // those that `columns` does not mention
+  size_t least_width = 0;
+  size_t most_width = 0;
+  bool guards_formulas = false;  // a cell that a spreadsheet would run starts with an apostrophe
+
+  [[nodiscard]] bool has_codes() const { return !codes.empty() || !second_links.empty(); }
+};
+
+Plan make_plan(const Sheet& sheet, const Table& table, const Mappings& mappings);
+
+}  // namespace shortcode

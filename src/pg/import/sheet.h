@@ -1,0 +1,70 @@
+// A file as rows and columns: its separator, its header if it has one, and what its columns hold.
+#pragma once
+
+#include "core/cells.h"
+#include "pg/import/csv.h"
+
+namespace shortcode {
+
+// What the first rows hold in one column.
+struct Contents {
+  size_t filled = 0;
+  size_t urls = 0;
+  size_t paths = 0;  // from the root or from a host
+  size_t numbers = 0;
+  size_t http_statuses = 0;
+  size_t with_spaces = 0;
+  size_t changes_of_host = 0;  // from one whole URL to the next
+  size_t bytes = 0;
+
+  // A few bad rows do not change what a column is.
+  [[nodiscard]] bool is_mostly(size_t count) const { return 2 * count > filled; }
+  [[nodiscard]] bool holds_urls() const { return is_mostly(urls); }
+  [[nodiscard]] bool holds_statuses() const { return filled > 0 && http_statuses == filled; }
+  [[nodiscard]] bool could_hold_codes() const {
+    return filled > 0 && !holds_statuses() && !is_mostly(with_spaces);
+  }
+};
+
+class Sheet {
+ public:
+  // `names` is empty for a file with no header.
+  Sheet(char separator, Cells names, Lines body);
+
+  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] Cells names() const { return names_; }
+  [[nodiscard]] bool has_header() const { return !names_.empty(); }
+
+  // With no header, the width that most rows have.
+  [[nodiscard]] size_t width() const { return width_; }
+
+  // The header, or else the position from 1: the key by which `columns` would name the column.
+  [[nodiscard]] std::string_view key_of(size_t position) const;
+
+  // From left to right.
+  [[nodiscard]] std::span<const size_t> find(std::string_view header) const;
+
+  [[nodiscard]] std::span<const CsvRow> first_rows() const { return first_rows_; }
+  [[nodiscard]] Contents contents_of(size_t position) const;
+
+  // Whether a cell that seems to start with a host does: the whole column holds no bare slug.
+  [[nodiscard]] bool has_hosts(size_t position) const;
+
+  void for_each_row(FunctionRef<bool(const CsvRow&)> visit) const {
+    read_csv(body_, separator_, visit);
+  }
+  [[nodiscard]] Lines body() const { return body_; }
+
+ private:
+  char separator_;
+  Cells names_;
+  Lines body_;
+  std::span<const CsvRow> first_rows_;
+  std::span<size_t> by_name_;
+  size_t width_;
+};
+
+// Such as `"a", "b"`, for a message.
+const char* list_of(Cells names);
+
+}  // namespace shortcode

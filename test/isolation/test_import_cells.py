@@ -1,0 +1,285 @@
+"""An import goes by what the cells hold, and never stores a value that it may have misread."""
+
+import csv
+import io
+import random
+import re
+from urllib.parse import quote
+
+import pytest
+
+from exports import (
+    A,
+    B,
+    C,
+    follow_hint,
+    import_links,
+    lines,
+    make_space,
+    notices_of,
+    outcomes,
+    shared_connection,
+)
+from scenes import URL, assert_stored, resolve_link
+from support import ROOT, raises_sqlstate
+
+
+@pytest.fixture(scope="module")
+def shared(cluster):
+    with shared_connection(cluster) as connection:
+        yield connection
+
+
+@pytest.fixture
+def connection(shared):
+    with shared.transaction(force_rollback=True):
+        yield shared
+
+
+@pytest.mark.parametrize(
+    "text, columns, links",
+    [
+        ("short_url,long_url / faq,A / blog/faq,B", None, {"faq": A, "blog/faq": B}),
+        ("link,url / abc,A", {"link": "code"}, {"abc": A}),
+        ("link,url / abc,A", None, {"abc": A}),
+        ("code,url / http://j.example/128Bm,A", None, {"128Bm": A}),
+        ("code,url / /docs,A / /docs/,B", None, {"docs": A, "docs/": B}),
+        ("code,url / go.example/blog/faq,A", None, {"blog/faq": A}),
+        ("code,url / v1.2/notes,A", None, {"v1.2/notes": A}),
+        ("code,url / node.js/intro,A / faq,B", None, {"node.js/intro": A, "faq": B}),
+        ("source,target / /caf%C3%A9,A", None, {"café": A}),
+        ("source,target,regex,code / /sale,A,0,302", None, {"sale": A}),
+        ("code,url / 301,A / 302,B", None, {"301": A, "302": B}),
+        ("slashtag,url / notes,A", None, {"notes": A}),
+        ("source,dest / /menu,A", None, {"menu": A}),
+        ("name,short_link,link / My link,https://x.page.link/abc,A", None, {"abc": A}),
+        ("slug,target,url / abc,_blank,A", None, {"abc": A}),
+        ("slug,address / abc,A", None, {"abc": A}),
+        ("slug,url,address / abc,A,1 High Street", None, {"abc": A}),
+        ("code,short_url,url / abc,https://j.example/s/abc,A", None, {"abc": A}),
+        ("menu,A", None, {"menu": A}),
+        ("A;url / B;link", None, {"url": A, "link": B}),
+        ("menu\tA?q=1,2,3", None, {"menu": f"{A}?q=1,2,3"}),
+        ("1,menu,A", {"2": "code", "3": "url"}, {"menu": A}),
+        ("A,menu", {"2": "code"}, {"menu": A}),
+        ('code,"Long\nURL","Clicks\r\n(all)" / abc,A,3', None, {"abc": A}),
+        ("code,url,2024 / abc,A,3", {"code": "code", "2024": None}, {"abc": A}),
+        ("Exported from,https://j.example/ / code,url / abc,A", None, {"abc": A}),
+    ],
+)
+def test_a_file_as_people_have_it(connection, text, columns, links):
+    make_space(connection)
+    for status in ["inserted", "exists"]:
+        assert outcomes(import_links(connection, lines(text), columns)) == [status] * len(links)
+    assert_stored(connection, links.items())
+
+
+def test_a_bare_slug_counts_however_far_down_it_is(connection):
+    make_space(connection)
+    rows = [f"node.js/{n},{A}" for n in range(500)]
+
+    report = import_links(connection, "\n".join(["code,url", *rows, f"faq,{B}"]))
+
+    assert report[0].code == "node.js/0" and "host" in report[0].message
+
+
+def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
+    make_space(connection)
+    report = import_links(connection, lines("shortUrl,destination / go.example,A / go.example/b,B"))
+    assert outcomes(report) == ["22P02", "inserted"]
+    assert_stored(connection, [("b", B)])
+
+
+@pytest.mark.parametrize(
+    "text, links",
+    [
+        ("https://j.example/abc,A", {"abc": A}),
+        ("https://j.example/a,A / https://j.example/b,https://b.example/", None),
+        ("A,https://j.example/a / https://b.example/,https://j.example/b", None),
+        ("j.example/a,A,301,TRUE / j.example/b,B,302,FALSE", {"a": A, "b": B}),
+        ("17,My page,abc,A", {"abc": A}),
+        ("Kürzel;Wohin's / a;A", {"a": A}),
+        ("Kurz,Titel,Ziel / a,My page,A", {"a": A}),
+        ("code,href / a,A", {"a": A}),
+        ("Kurz,href,image / /a,A,https://b.example/a.png", {"a": A}),
+        ("old,url,code / /sale,A,302", {"sale": A}),
+        ("slug,url,source / abc,A,newsletter", {"abc": A}),
+        ("keyword,url,path / bread,A,/abc", {"abc": A}),
+        ("code,url,expires_at / a,A,2999-01-01", {"a": A}),
+    ],
+)
+def test_the_hint_for_a_file_that_is_refused_leads_to_its_links(connection, text, links):
+    make_space(connection, more="title text")
+    with raises_sqlstate("22023") as caught:
+        import_links(connection, lines(text))
+
+    follow_hint(connection, lines(text), caught.value.diag.message_hint)
+
+    assert_stored(connection, (links or {"a": A, "b": "https://b.example/"}).items())
+
+
+@pytest.mark.parametrize("text", ["A / B", "link / A / B"])
+def test_the_hint_for_a_bare_list_of_urls_gives_new_codes(connection, text):
+    make_space(connection)
+    with raises_sqlstate("22023") as caught:
+        import_links(connection, lines(text))
+    report = follow_hint(connection, lines(text), caught.value.diag.message_hint)
+    assert [resolve_link(connection, row.code) for row in report] == [A, B]
+
+
+def test_a_hint_keeps_the_columns_that_were_given(connection):
+    make_space(connection, more="title text")
+    text = lines("slug,url,source,Name / abc,A,mail,Bread")
+    with raises_sqlstate("22023") as caught:
+        import_links(connection, text, {"name": "title"})
+    follow_hint(connection, text, caught.value.diag.message_hint)
+    assert connection.execute("SELECT * FROM s").fetchall() == [("abc", A, "Bread")]
+
+
+@pytest.mark.parametrize(
+    "text, kind",
+    [
+        ("# Old pages / /a A 301 / /b B", "_redirects"),
+        (
+            "-- MySQL dump 10.13 / INSERT INTO `t` (`keyword`, `url`, `n`) VALUES ('a','A',1);",
+            "SQL dump",
+        ),
+        ('{"/a": "A"}', "JSON"),
+    ],
+)
+def test_a_file_of_another_kind_is_named(connection, text, kind):
+    make_space(connection)
+    with raises_sqlstate("22023", match=kind):
+        import_links(connection, lines(text))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"0": "code"},
+        {"99999999999": "code"},
+        {"1": {"default": "x"}},
+        {"2": ["url"]},
+        {"1": {"column": "code", "default": "x"}},
+        {"1": {"column": "url", "as": "x"}},
+    ],
+)
+def test_bad_columns(connection, columns):
+    make_space(connection)
+    with raises_sqlstate("22023"):
+        import_links(connection, lines("a,A"), columns)
+
+
+def test_with_no_header_a_comma_within_a_url_is_not_cut_off(connection):
+    make_space(connection)
+    text = lines("a,A / b,B?q=1,2 / c,C")
+    assert outcomes(import_links(connection, text)) == ["inserted", "22023", "inserted"]
+
+
+def test_a_row_that_names_two_codes_is_refused_alone(connection):
+    make_space(connection)
+    text = lines("code,short_url,url / a,j.example/a,A / b,j.example/x,B / c,j.example/c,C")
+    assert outcomes(import_links(connection, text)) == ["inserted", "22023", "inserted"]
+
+
+KUTT = "address,target,domain_id,banned,password,description,created_at,expire_in,visit_count"
+
+
+@pytest.mark.parametrize(
+    "header, live, off, mark",
+    [
+        (KUTT, "a,A,,f,,,,,0", "b,B,,t,,,,,0", "banned"),
+        (KUTT, "a,A,,0,NULL,,,,0", "b,B,,0,$2a$12$secret,,,,0", "password"),
+        ("short_url,long_url,is_disabled", "a,A,0", "b,B,1", "is_disabled"),
+        ("source,target,regex,code", "/a,A,0,301", "/b,B,1,301", "regex"),
+        ("source,target,code,status", "/a,A,301,active", "/b,B,301,disabled", "status"),
+    ],
+)
+@pytest.mark.parametrize("mapped_to", [None, "note"])
+def test_a_link_that_was_switched_off(connection, header, live, off, mark, mapped_to):
+    make_space(connection, more="note text")
+    text = lines(f"{header} / {live} / {off}")
+
+    report = import_links(connection, text)
+
+    assert outcomes(report) == ["inserted", "22023"]
+    assert mark in report[1].message and "secret" not in report[1].message
+    assert outcomes(import_links(connection, text, {mark: mapped_to})) == ["exists", "inserted"]
+
+
+@pytest.mark.parametrize(
+    "cell, remark",
+    [("/blog/*", "wildcard"), ("/blog/:year", "wildcard"), ("https://j.example/p?id=5", "query")],
+)
+def test_a_code_that_may_not_do_what_the_file_meant_gets_a_message(connection, cell, remark):
+    make_space(connection)
+    [row] = import_links(connection, f"source,target\n{cell},{A}")
+    assert row.status == "inserted" and remark in row.message
+
+
+@pytest.mark.parametrize("text", ["name,url / abc,A", ",url / abc,A"])
+def test_new_codes_beside_an_ignored_column_are_a_warning(connection, text):
+    make_space(connection)
+    with notices_of(connection) as notices:
+        import_links(connection, lines(text))
+    [(severity, _, hint)] = notices
+    assert severity == "WARNING"
+
+    follow_hint(connection, lines(text), hint)
+    assert resolve_link(connection, "abc") == A
+
+
+def test_a_column_that_is_ignored_on_purpose_is_no_warning(connection):
+    make_space(connection)
+    with notices_of(connection) as notices:
+        import_links(connection, lines("name,url / abc,A"), {"name": None})
+    assert notices == []
+
+
+def known_code_headers():
+    source = (ROOT / "src/core/exports.cpp").read_text()
+    return re.findall(r'\{"([a-z ]+)", (?:code|code_or_url|second_link)\b', source)
+
+
+FORMS = {
+    "whole URL": lambda code: f"https://go.example/{quote(code)}",
+    "host and path": lambda code: f"go.example/{quote(code)}",
+    "root path": lambda code: f"/{quote(code)}",
+    "bare": lambda code: code,
+}
+
+
+@pytest.mark.parametrize("form", [*FORMS, "mixed"])
+def test_each_code_leads_to_its_own_url_or_is_refused(connection, form):
+    make_space(connection)
+    chance = random.Random(form)
+    words = ["faq", "Faq", "blog", "v1.2", "café", "中文", "a-b", "x_1", "302", "a,b", "it's"]
+    headers = known_code_headers()
+    assert {"keyword", "short url", "source", "custom link"} <= set(headers)
+
+    # In a column with bare slugs, the text of a host and a path is itself a slug.
+    forms = (
+        [FORMS[form]] if form in FORMS else [FORMS[name] for name in FORMS if "host" not in name]
+    )
+    inserted = 0
+    for header in [*headers, None] * 3:
+        connection.execute("DELETE FROM s")
+        codes = ["/".join(chance.choices(words, k=chance.randint(1, 2))) for _ in range(8)]
+        links = [(code, f"{URL}{n}") for n, code in enumerate(codes)]
+        rows = [[chance.choice(forms)(code), url] for code, url in links]
+        if header:
+            rows.insert(0, [header, chance.choice(["url", "Long URL", "target", "dest"])])
+        is_reversed = chance.random() < 0.5
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=chance.choice(",;\t"))
+        writer.writerows(row[::-1] if is_reversed else row for row in rows)
+        positions = dict(zip("21" if is_reversed else "12", ["code", "url"]))
+
+        report = import_links(connection, text.getvalue(), None if header else positions)
+
+        for (code, url), row in zip(links, report, strict=True):
+            expected = None if row.status == "refused" else url
+            assert resolve_link(connection, code) == expected, text.getvalue()
+            assert expected or codes.count(code) > 1, text.getvalue()
+            inserted += row.status == "inserted"
+    assert inserted > 200

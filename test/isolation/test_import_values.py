@@ -1,0 +1,219 @@
+"""An import's dates, defaults and other columns, lists of codes, and dry runs."""
+
+import pytest
+
+from exports import (
+    A,
+    dated_links,
+    define_space,
+    follow_hint,
+    import_links,
+    lines,
+    make_space,
+    notices_of,
+    outcomes,
+    sample,
+    shared_connection,
+)
+from scenes import URL, create_space, resolve_link
+from support import column, raises_sqlstate, value
+
+
+@pytest.fixture(scope="module")
+def shared(cluster):
+    with shared_connection(cluster) as connection:
+        yield connection
+
+
+@pytest.fixture
+def connection(shared):
+    with shared.transaction(force_rollback=True):
+        yield shared
+
+
+@pytest.mark.parametrize(
+    "cell, pattern, expiry",
+    [
+        ("27/12/2026 23:30", "DD/MM/YYYY", "2026-12-27 23:30:00"),
+        ("27/12/2026 11:30 PM", "DD/MM/YYYY HH24:MI", "2026-12-27 23:30:00"),
+        ("27/12/2026, 12:30:05 am", "DD/MM/YYYY HH24:MI", "2026-12-27 00:30:05"),
+        ("27/12/2026 18:30 +0900", "DD/MM/YYYY HH24:MI", "2026-12-27 09:30:00"),
+        ("27/12/2026 18:30 GMT+9", "DD/MM/YYYY", "2026-12-27 09:30:00"),
+        ("2026-12-27 18:30 UTC+09:00", None, "2026-12-27 09:30:00"),
+        ("27/12/2026", "DD/MM/YYYY HH24:MI", "2026-12-27 00:00:00"),
+        ("12/06/27", "DD/MM/YYYY", "2027-06-12 00:00:00"),
+        ("12.06.27", "MM/DD/YYYY", "2027-12-06 00:00:00"),
+        ("27/06/12", "YY/MM/DD", "2027-06-12 00:00:00"),
+        ("2027-06-12T01:02:03Z", "DD/MM/YYYY", "2027-06-12 01:02:03"),
+        ("1709528767", "DD/MM/YYYY", "2024-03-04 05:06:07"),
+        ("4 Mar 27 9:15 PM", "DD Mon YYYY", "2027-03-04 21:15:00"),
+        ("27122026", "DDMMYYYY", "2026-12-27 00:00:00"),
+        ("27.12.2026 um 23.30 Uhr", 'DD.MM.YYYY "um" HH24.MI "Uhr"', "2026-12-27 23:30:00"),
+        ("27122026 23:30", "DDMMYYYY", "22007"),
+        ("271226", "DDMMYYYY", "22007"),
+        ("27/12/2026 late", "DD/MM/YYYY", "22007"),
+        ("27/12/2026 23:30 Mars/Olympus", "DD/MM/YYYY HH24:MI", "22007"),
+        ("31/02/2026", "DD/MM/YYYY", "22008"),
+    ],
+)
+def test_the_whole_of_a_date_is_kept_or_its_row_is_refused(connection, cell, pattern, expiry):
+    make_space(connection)
+    [row] = import_links(connection, f'code,url,expires_at\na,{A},"{cell}"', date_format=pattern)
+    assert (row.error_code or dated_links(connection)["a"][2]) == expiry
+
+
+@pytest.mark.parametrize(
+    "other, expiry",
+    [("", "2027-04-03"), ("13/04/2027", "2027-04-03"), ("04/13/2027", "2027-03-04")],
+)
+def test_the_hint_for_an_ambiguous_date_follows_the_rest_of_the_file(connection, other, expiry):
+    make_space(connection)
+    text = lines(f"code,url,expires_at / a,A,03/04/2027 11:30 PM / b,B,{other}")
+    with raises_sqlstate("22007") as caught:
+        import_links(connection, text)
+    follow_hint(connection, text, caught.value.diag.message_hint)
+    assert dated_links(connection)["a"][2] == f"{expiry} 23:30:00"
+
+
+def test_a_start_goes_to_the_spaces_column(connection):
+    make_space(connection, more="opens timestamptz", starts_column="opens")
+    import_links(connection, lines("shortCode,longUrl,validSince / a,A,2999-01-01"))
+    assert value(connection, "SELECT status FROM shortcode.lookup('a', 's')") == "not_started"
+
+
+def make_branded_space(connection):
+    connection.execute(
+        """CREATE TABLE s (domain text, code text, url text, owner int, PRIMARY KEY (domain, code))"""
+    )
+    define_space(connection, target="s", scope_column="domain")
+
+
+@pytest.mark.parametrize("columns", [None, {"host": "domain"}])
+def test_the_hint_for_a_file_that_names_no_domain(connection, columns):
+    make_branded_space(connection)
+    if columns:
+        with raises_sqlstate("22023") as caught:
+            import_links(connection, sample("yourls"), columns)
+        hint = caught.value.diag.message_hint
+    else:
+        with notices_of(connection) as notices:
+            assert outcomes(import_links(connection, sample("yourls"))) == ["23502"] * 3
+        [hint] = [hint for severity, _, hint in notices if severity == "WARNING"]
+
+    assert outcomes(follow_hint(connection, sample("yourls"), hint)) == ["inserted"] * 3
+    assert value(connection, "SELECT resolve_link('sale', 's', 'go.example')") == f"{URL}three"
+
+
+def test_a_default_fills_only_the_cells_that_are_empty_or_absent(connection):
+    make_branded_space(connection)
+    text = lines("code,url,by / https://Own.example/a,A, / b,B,2")
+    columns = {
+        "host": {"column": "domain", "default": "Go.Example"},
+        "by": {"column": "owner", "default": 1},
+    }
+
+    import_links(connection, text, columns)
+    import_links(connection, lines("c,C"), columns)
+
+    rows = connection.execute("SELECT domain, code, owner FROM s ORDER BY code").fetchall()
+    assert rows == [("own.example", "a", 1), ("go.example", "b", 2), ("go.example", "c", 1)]
+    with raises_sqlstate("22P02"):
+        import_links(connection, text, {"by": {"column": "owner", "default": "nobody"}})
+
+
+@pytest.fixture
+def coupons(connection):
+    connection.execute(
+        "CREATE TABLE s (id serial, code shortcode UNIQUE, percent int, expires_at date)"
+    )
+    define_space(connection, target="s", url_column=None)
+    return connection
+
+
+def test_a_list_of_codes(coupons):
+    text = lines("code,percent,expires_at / SAVE10, 10,2999-01-01 / bad,x,")
+    for status in ["inserted", "exists"]:
+        report = import_links(coupons, text)
+        assert outcomes(report) == [status, "22P02"]
+        assert (report[0].code, report[0].url, report[0].message) == ("SAVE10", None, None)
+    assert value(coupons, "SELECT concat(percent, ' ', expires_at) FROM s") == "10 2999-01-01"
+
+
+@pytest.mark.parametrize(
+    "text", ["SAVE10 / ALUM", "Gutschein / SAVE10 / ALUM", "code,url / SAVE10,A / ALUM,B"]
+)
+def test_the_hint_for_a_list_of_codes(coupons, text):
+    with raises_sqlstate("22023") as caught:
+        import_links(coupons, lines(text))
+    follow_hint(coupons, lines(text), caught.value.diag.message_hint)
+    assert column(coupons, "SELECT code::text FROM s ORDER BY code") == ["ALUM", "SAVE10"]
+
+
+@pytest.mark.parametrize("fast_path", ["on", "off"])
+@pytest.mark.parametrize(
+    "row, differing",
+    [
+        ("a,A,2024-01-02T03:04:05.2Z,2999-01-01 12:00,1.0", None),
+        ("a,A,,2999-01-01,", None),
+        ("a,A,2024-01-02T03:04:05Z,,1", "expires_at"),
+        ("a,A,2020-01-01,2999-01-01,2", "price, created_at"),
+    ],
+)
+def test_a_row_that_exists_with_other_values_says_so(connection, fast_path, row, differing):
+    make_space(connection, more="created_at timestamp(0), expires_at date, price numeric")
+    connection.execute(f"SET LOCAL shortcode.fast_path = {fast_path}")
+    connection.execute(
+        "INSERT INTO s VALUES ('a', %s, '2024-01-02 03:04:05', '2999-01-01', 1)", [A]
+    )
+    before = value(connection, "SELECT s::text FROM s")
+
+    [told] = import_links(
+        connection, lines(f"code,url,created_at,expires_at,cost / {row}"), {"cost": "price"}
+    )
+
+    assert told.status == "exists"
+    assert f"values in {differing}," in told.message if differing else told.message is None
+    assert value(connection, "SELECT s::text FROM s") == before
+
+
+TRACES = """SELECT (SELECT (last_value, is_called)::text FROM s_code_seq),
+                   (SELECT array_agg(t::text) FROM shortcode._settings AS t),
+                   (SELECT count(*) FROM shortcode._pool), (SELECT count(*) FROM s)"""
+
+
+@pytest.mark.parametrize("is_adopted", [False, True])
+@pytest.mark.parametrize("count", [1, 300])
+@pytest.mark.parametrize(
+    "strategy", ["random", "hash", "counter", "scrambled", "pool", "snowflake"]
+)
+def test_a_dry_run_leaves_no_trace(connection, strategy, count, is_adopted):
+    create_space(connection, strategy=strategy)
+    if is_adopted:
+        connection.execute("DELETE FROM shortcode._settings")
+    before = connection.execute(TRACES).fetchall()
+    text = "\n".join(["url", *(f"{URL}{n}" for n in range(count))])
+
+    report = import_links(connection, text, dry_run=True)
+
+    assert len({row.code for row in report}) == count
+    assert connection.execute(TRACES).fetchall() == before
+    define_space(connection, alphabet="base36")
+
+
+def test_the_counter_moves_again_after_a_dry_run_that_fails(connection):
+    create_space(connection, strategy="counter")
+    with raises_sqlstate("22023"):
+        import_links(connection, "", dry_run=True)
+    [row] = import_links(connection, lines("url / A"))
+    assert resolve_link(connection, row.code) == A
+    assert value(connection, "SELECT is_called FROM s_code_seq")
+
+
+def test_a_dry_run_says_which_column_it_took_for_what(connection):
+    make_space(connection)
+    with notices_of(connection) as notices:
+        import_links(connection, sample("yourls"), dry_run=True)
+    assert (
+        notices[0][1]
+        == 'reading codes from "keyword", URLs from "url", created_at from "timestamp"'
+    )
