@@ -31,7 +31,7 @@ bool is_host_name(std::string_view text) {
 
 ShortLink link_of(std::string_view host, std::string_view rest) {
   std::string_view path = rest.substr(0, rest.find_first_of("?#"));
-  const bool had_query = path.size() + 1 < rest.size() && rest[path.size()] == '?';
+  const bool had_query = path.size() + 1 < rest.size();
   take_any(path, "/");
   return {host, path, true, had_query};
 }
@@ -53,9 +53,9 @@ ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts) {
     return link_of(parts.authority, parts.rest);
   }
   if (form == Form::root_path) {
-    cell.remove_prefix(1);
-    if (quirk == Quirk::closing_slash && cell.ends_with('/')) cell.remove_suffix(1);
-    return {{}, cell, true};
+    ShortLink link = link_of({}, cell);
+    if (quirk == Quirk::closing_slash && link.code.ends_with('/')) link.code.remove_suffix(1);
+    return link;
   }
   if (!has_hosts) return {{}, cell, quirk == Quirk::escaped};
   const size_t slash = std::min(cell.find('/'), cell.size());

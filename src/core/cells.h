@@ -22,7 +22,7 @@ struct ShortLink {
   std::string_view host;  // empty if the cell has none
   std::string_view code;
   bool is_escaped = false;
-  bool had_query = false;  // which is no part of the code
+  bool had_query = false;  // or a fragment, which is no part of the code
 };
 
 // `has_hosts` says that the cell's column holds no bare slug, so that a cell which seems to start

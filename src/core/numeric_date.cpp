@@ -37,6 +37,7 @@ std::optional<DateOrder> NumericDate::evident_order() const {
   if (starts_with_year()) return kYearFirst;
   const int first = number_in(numbers[0]);
   const int second = number_in(numbers[1]);
+  if (may_start_with_short_year && second <= kMonths) return std::nullopt;
   if (first > kMonths || first == second) return kDayFirst;
   return second > kMonths ? std::optional(kMonthFirst) : std::nullopt;
 }
@@ -53,6 +54,7 @@ CalendarDay NumericDate::read(DateOrder order) const {
 
 std::optional<NumericDate> read_numeric_date(std::string_view text) {
   NumericDate date;
+  const bool has_iso_dashes = text.size() > 5 && text[2] == '-' && text[5] == '-';
   for (size_t i = 0; i < date.numbers.size(); ++i) {
     if (i > 0 && !take_any(text, "/.- ")) return std::nullopt;
     if (i > 0) take_any(text, " ");
@@ -64,6 +66,7 @@ std::optional<NumericDate> read_numeric_date(std::string_view text) {
   // Hungarian and Korean dates end in a full stop.
   if (text == "." || text.starts_with(". ")) text.remove_prefix(1);
   date.rest = text;
+  date.may_start_with_short_year = has_iso_dashes && date.numbers[2].size() == 2;
   return date;
 }
 

@@ -23,7 +23,8 @@ struct CalendarDay {
 
 struct NumericDate {
   std::array<std::string_view, 3> numbers;
-  std::string_view rest;  // all that follows, such as a time
+  std::string_view rest;                   // all that follows, such as a time
+  bool may_start_with_short_year = false;  // as 26-12-31 may
 
   [[nodiscard]] bool starts_with_year() const { return numbers[0].size() == 4; }
 

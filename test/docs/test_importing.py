@@ -119,7 +119,11 @@ def test_every_listed_header_is_known(connection):
 @pytest.mark.parametrize(
     "program, name, content",
     [
-        ("awk", "_redirects", "# Old\n\n/a  https://a.com/?q=1,2  301!\n/b/c\thttps://b.com/\n"),
+        (
+            "awk",
+            "_redirects",
+            "# Old\n\n/a  https://a.com/?q=1,2  301!\n/b/c\thttps://b.com/\n/gone https://c.com/ 404\n",
+        ),
         ("jq", "links.json", '{"/a": "https://a.com/?q=1,2", "b/c": "https://b.com/"}'),
     ],
 )

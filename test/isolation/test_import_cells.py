@@ -11,7 +11,6 @@ import pytest
 from exports import (
     A,
     B,
-    C,
     follow_hint,
     import_links,
     lines,
@@ -64,6 +63,14 @@ def connection(shared):
         ("A,menu", {"2": "code"}, {"menu": A}),
         ('code,"Long\nURL","Clicks\r\n(all)" / abc,A,3', None, {"abc": A}),
         ("code,url,2024 / abc,A,3", {"code": "code", "2024": None}, {"abc": A}),
+        ("code,url / /p?id=5,A / /q#top,B", None, {"p": A, "q": B}),
+        ("A?ids=1,2;abc", None, {"abc": f"{A}?ids=1,2"}),
+        ("slug,target,url / a,A,https://j.example/x", None, {"a": A}),
+        (
+            "Link,Custom Link,Long URL / j.example/a,j.example/b,A",
+            {"Link": "code"},
+            {"a": A, "b": A},
+        ),
         ("Exported from,https://j.example/ / code,url / abc,A", None, {"abc": A}),
     ],
 )
@@ -72,6 +79,48 @@ def test_a_file_as_people_have_it(connection, text, columns, links):
     for status in ["inserted", "exists"]:
         assert outcomes(import_links(connection, lines(text), columns)) == [status] * len(links)
     assert_stored(connection, links.items())
+
+
+@pytest.mark.parametrize(
+    "text, refused",
+    [
+        ("Bitlink,Long URL / j.example/a,A / j.example/b,B / Total,2", 4),
+        ("My links / a,A / b,B", 1),
+        ("/old,/new / /a,A / /b,B", 1),
+        ("code,url, / a,A, / c,C?q=1,2 / b,B", 3),
+    ],
+)
+def test_a_stray_line_is_refused_alone(connection, text, refused):
+    make_space(connection)
+    report = import_links(connection, lines(text))
+    assert [row.line for row in report if row.status == "refused"] == [refused]
+    assert_stored(connection, [("a", A), ("b", B)])
+
+
+def test_a_hint_offers_the_other_readings(connection):
+    make_space(connection)
+    text = lines("A,https://j.example/abc")
+    with raises_sqlstate("22023") as caught:
+        import_links(connection, text)
+    follow_hint(connection, text, caught.value.diag.message_hint.split("other way round")[1])
+    assert_stored(connection, [("abc", A)])
+
+
+def test_a_notice_shows_what_was_taken_for_a_host(connection):
+    make_space(connection)
+    with notices_of(connection) as notices:
+        import_links(connection, lines("code,url / node.js/intro,A"))
+    assert '"node.js/intro" as a host' in notices[0][1]
+    assert import_links(connection, lines("code,url / /node.js/intro,A"))[0].code == "node.js/intro"
+
+
+def test_a_date_that_may_start_with_its_year_needs_date_format(connection):
+    make_space(connection)
+    text = lines("code,url,expires_at / a,A,30-01-15")
+    with raises_sqlstate("22007"):
+        import_links(connection, text)
+    import_links(connection, text, date_format="YY/MM/DD")
+    assert connection.execute("SELECT expires_at::date::text FROM s").fetchone() == ("2030-01-15",)
 
 
 def test_a_bare_slug_counts_however_far_down_it_is(connection):
@@ -106,6 +155,18 @@ def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
         ("slug,url,source / abc,A,newsletter", {"abc": A}),
         ("keyword,url,path / bread,A,/abc", {"abc": A}),
         ("code,url,expires_at / a,A,2999-01-01", {"a": A}),
+        ("code,url,Expires / a,A,2999-01-01", {"a": A}),
+        ("slug,url,dest / abc,https://j.example/abc,A", {"abc": A}),
+        ("url,dest / https://j.example/abc,A", {"abc": A}),
+        ("slug,short,long / abc,https://j.example/abc,A", {"abc": A}),
+        ("Link,Custom Link,Ziel / https://j.example/x,https://j.example/y,A", {"x": A, "y": A}),
+        ("old,new / https://old.example/a-long-title-of-a-post,A", {"a-long-title-of-a-post": A}),
+        ("https://a.io/x,A / https://b.io/y,B", {"x": A, "y": B}),
+        ("2024-01-02,abc,A", {"abc": A}),
+        ("ann,abc,A / ann,def,B", {"abc": A, "def": B}),
+        (",,Ziel / 1,abc,A", {"abc": A}),
+        ("code,url,source / a,A, / ,B,twitter", {"a": A}),
+        ("A,12 / B,7", {"12": A, "7": B}),
     ],
 )
 def test_the_hint_for_a_file_that_is_refused_leads_to_its_links(connection, text, links):
@@ -209,7 +270,13 @@ def test_a_link_that_was_switched_off(connection, header, live, off, mark, mappe
 
 @pytest.mark.parametrize(
     "cell, remark",
-    [("/blog/*", "wildcard"), ("/blog/:year", "wildcard"), ("https://j.example/p?id=5", "query")],
+    [
+        ("/blog/*", "wildcard"),
+        ("/blog/:year", "wildcard"),
+        ("https://j.example/p?id=5", "query"),
+        ("/p?id=5", "query"),
+        ("/p#top", "fragment"),
+    ],
 )
 def test_a_code_that_may_not_do_what_the_file_meant_gets_a_message(connection, cell, remark):
     make_space(connection)

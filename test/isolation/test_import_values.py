@@ -83,7 +83,7 @@ def test_a_start_goes_to_the_spaces_column(connection):
 
 def make_branded_space(connection):
     connection.execute(
-        """CREATE TABLE s (domain text, code text, url text, owner int, PRIMARY KEY (domain, code))"""
+        "CREATE TABLE s (domain text, code text, url text, owner int, PRIMARY KEY (domain, code))"
     )
     define_space(connection, target="s", scope_column="domain")
 
@@ -140,13 +140,30 @@ def test_a_list_of_codes(coupons):
 
 
 @pytest.mark.parametrize(
-    "text", ["SAVE10 / ALUM", "Gutschein / SAVE10 / ALUM", "code,url / SAVE10,A / ALUM,B"]
+    "text",
+    [
+        "SAVE10 / ALUM",
+        "Gutschein / SAVE10 / ALUM",
+        "code,url / SAVE10,A / ALUM,B",
+        "keyword,url / SAVE10,A / ALUM,B",
+        "Voucher,Source / SAVE10,link / ALUM,code",
+        "COUPON,PERCENT / SAVE10,10 / ALUM,5",
+    ],
 )
 def test_the_hint_for_a_list_of_codes(coupons, text):
     with raises_sqlstate("22023") as caught:
         import_links(coupons, lines(text))
     follow_hint(coupons, lines(text), caught.value.diag.message_hint)
     assert column(coupons, "SELECT code::text FROM s ORDER BY code") == ["ALUM", "SAVE10"]
+
+
+@pytest.mark.parametrize("codes", [["welcome", "spring"], ["SAVE10", "CODE", "LINK", "SAVE20"]])
+def test_a_list_of_codes_loses_no_row_to_a_header(coupons, codes):
+    text = "\n".join(codes)
+    with raises_sqlstate("22023") as caught:
+        import_links(coupons, text)
+    report = follow_hint(coupons, text, caught.value.diag.message_hint.split("no header")[-1])
+    assert [row.code for row in report] == codes
 
 
 @pytest.mark.parametrize("fast_path", ["on", "off"])

@@ -48,7 +48,11 @@ bool agree(const Sheet& sheet, const CodeSourceColumn& a, const CodeSourceColumn
     if (is_same_link(a.cut(row.at(a.position)), b.cut(row.at(b.position)))) ++alike;
   }
   // A row in which they differ is refused alone.
-  return compared == 0 || 2 * alike > compared;
+  if (compared > 0) return 2 * alike > compared;
+  // Where no row has both, only a short URL or a path can stand in for a missing code.
+  const Contents other = sheet.contents_of(b.position);
+  return other.filled == 0 || sheet.contents_of(a.position).filled == 0 ||
+         other.is_mostly(other.urls + other.paths);
 }
 
 }  // namespace shortcode

@@ -60,8 +60,8 @@ std::optional<Datum> read_number(std::string_view cell) {
 
 // As in 4 Mar 2024. Whatever else such a cell holds, no order is needed to read it.
 bool names_its_month(std::string_view cell) {
-  const auto three_letters = [](char a, char b) { return is_letter(a) && is_letter(b); };
-  return !std::ranges::search_n(cell, 3, 'a', three_letters).empty();
+  const auto fits = [](char c, bool wanted) { return is_letter(c) == wanted; };
+  return std::search_n(cell.begin(), cell.end(), 3, true, fits) != cell.end();
 }
 
 bool starts_with_iso_date(std::string_view cell) {

@@ -61,17 +61,16 @@ void refuse_list_of_redirects(const Sheet& sheet) {
   }
 }
 
-bool has_whole_url(Cells cells) {
-  return std::ranges::count(cells, exports::Form::whole_url, exports::form_of) > 0;
-}
-
 // Whether one of the names is mapped to that column, or else could be taken for it.
-bool names_column(Cells names, const Column& column, Role role, const Mappings& mappings) {
+bool names_column(Cells names, const Table& table, Role role, const Mappings& mappings) {
+  const Column& column = role == Role::code ? table.code : table.url;
+  const bool has_links = is_list_of_links(names, table);
   const Mapping* mapping = mappings.to(column);
   if (mapping != nullptr && mapping->fallback) return true;
   return std::ranges::any_of(names, [&](std::string_view name) {
     if (mapping != nullptr) return exports::is_same_header(name, mapping->key);
     const exports::KnownHeader* known = exports::find_known_header(name);
+    if (!has_links && !exports::is_same_header(name, "code")) known = nullptr;
     return exports::is_same_header(name, column.name) ||
            (known != nullptr && (known->role == role || known->role == Role::code_or_url ||
                                  (known->role == Role::second_link && role == Role::code)));
@@ -81,9 +80,9 @@ bool names_column(Cells names, const Column& column, Role role, const Mappings& 
 // 2 for a row that names all that the table needs, 1 for one that names a part, and otherwise 0.
 int merit_as_header(Cells names, const Table& table, const Mappings& mappings) {
   if (has_whole_url(names)) return 0;
-  const bool names_code = names_column(names, table.code, Role::code, mappings);
+  const bool names_code = names_column(names, table, Role::code, mappings);
   if (!table.url) return names_code ? 2 : 0;
-  return (names_code ? 1 : 0) + (names_column(names, table.url, Role::url, mappings) ? 1 : 0);
+  return (names_code ? 1 : 0) + (names_column(names, table, Role::url, mappings) ? 1 : 0);
 }
 
 struct Split {
@@ -107,15 +106,21 @@ std::optional<Split> find_header(Lines lines, const Table& table, const Mappings
   std::optional<Split> header;
   int best = 0;
   int rows_with_urls = 0;
+  size_t widest_title = 0;
   for (int seen = 0; seen < kMaxRowsAboveHeader && best < 2 && rows_with_urls < 2; ++seen) {
     skip_blank_lines(lines);
     if (lines.rest.empty()) break;
     const Split split = split_into_most_cells(lines);
-    if (const int merit = merit_as_header(split.cells, table, mappings); merit > best) {
+    // In a list with no URLs, only its width tells a title from a row.
+    const size_t width = CsvRow{0, split.cells}.width();
+    const bool may_be_header = table.url || width > widest_title;
+    widest_title = std::max(widest_title, width);
+    if (const int merit = may_be_header ? merit_as_header(split.cells, table, mappings) : 0;
+        merit > best) {
       best = merit;
       header = split;
     }
-    // A title may hold one URL. A list with no URLs has no such sign of where its rows begin.
+    // A title may hold one URL.
     if (has_whole_url(split.cells)) ++rows_with_urls;
     if (best == 1 && rows_with_urls > 0) break;
     lines.take();
@@ -123,17 +128,20 @@ std::optional<Split> find_header(Lines lines, const Table& table, const Mappings
   return header;
 }
 
-// The separator that leaves most URLs whole in cells of their own, and else gives most columns.
+// The separator that leaves most URLs in cells of their own, and cuts least off them. In a file
+// with no URLs, the one that gives most columns.
 Sheet read_without_header(Lines lines) {
   std::optional<Sheet> best;
   std::pair<size_t, size_t> best_score{};
   for (const char separator : kSeparators) {
     const Sheet sheet(separator, {}, lines);
-    const auto is_split = [&](const CsvRow& row) {
-      return sheet.width() > 1 && row.width() > 1 && has_whole_url(row.cells);
-    };
-    const size_t rows = std::ranges::count_if(sheet.first_rows(), is_split);
-    const std::pair score(rows, rows > 0 ? 0 : sheet.width());
+    std::pair<size_t, size_t> score{};
+    for (const CsvRow& row : sheet.first_rows()) {
+      const auto url = std::ranges::find(row.cells, exports::Form::whole_url, exports::form_of);
+      if (sheet.width() < 2 || row.width() < 2 || url == row.cells.end()) continue;
+      score = {score.first + 1, score.second + url->size()};
+    }
+    if (score.first == 0) score.second = sheet.width();
     if (best && score <= best_score) continue;
     best = sheet;
     best_score = score;
@@ -141,20 +149,33 @@ Sheet read_without_header(Lines lines) {
   return *best;
 }
 
-// A first row that is unlike those below it. Where the rows hold URLs, it has none. In a list of
-// codes, it has no digit, and is not in capitals.
+// A first row that is as wide as those below it, but unlike them. Where the rows hold URLs, it has
+// no URL or path. In a list of codes it has no digit, and is in lower case or stands above numbers.
 bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
-  const Cells first = sheet.first_rows().front().cells;
-  if (table.url) return !has_whole_url(first);
-  const auto reads_as_word = [](std::string_view cell) {
-    return std::ranges::none_of(cell, is_digit) && std::ranges::any_of(cell, is_lower);
+  const auto rows = sheet.first_rows();
+  const auto is_name = [&](std::string_view cell) {
+    const exports::Form form = exports::form_of(cell);
+    if (form != exports::Form::bare && form != exports::Form::empty) return false;
+    return table.url || std::ranges::none_of(cell, is_digit);
   };
-  return std::ranges::all_of(first, reads_as_word);
+  if (rows[0].cells.size() < sheet.width() || !std::ranges::all_of(rows[0].cells, is_name))
+    return false;
+  const auto has_lower = [](std::string_view cell) { return std::ranges::any_of(cell, is_lower); };
+  const auto is_number = [](std::string_view cell) {
+    return !cell.empty() && std::ranges::all_of(cell, is_digit);
+  };
+  return table.url || std::ranges::all_of(rows[0].cells, has_lower) ||
+         (rows.size() > 1 && std::ranges::any_of(rows[1].cells, is_number));
 }
 
+// After a URL, a number may be a count or the URL's own end, and a path may be where it leads.
 bool has_just_codes_and_urls(const Sheet& sheet) {
-  return sheet.width() == 2 &&
-         sheet.contents_of(0).holds_urls() != sheet.contents_of(1).holds_urls();
+  if (sheet.width() != 2) return false;
+  const Contents left = sheet.contents_of(0);
+  const Contents right = sheet.contents_of(1);
+  if (left.holds_urls() == right.holds_urls()) return false;
+  return right.holds_urls() ||
+         (right.could_hold_codes() && !right.is_mostly(right.numbers + right.dates + right.paths));
 }
 
 }  // namespace

@@ -106,14 +106,16 @@ class LinkReader {
       }
       return !order;
     });
-    ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
-            errmsg("line %lld has the date \"%s\", whose day and month could be swapped; give "
-                   "date_format",
-                   static_cast<long long>(row_.line), excerpt(date)),
-            order ? errhint("Another date in the file suggests date_format => '%s'.",
-                            order == exports::kDayFirst ? "DD/MM/YYYY" : "MM/DD/YYYY")
-                  : errhint("Pass date_format => 'DD/MM/YYYY' if the day comes first, or else "
-                            "date_format => 'MM/DD/YYYY'. Any time after the date is kept."));
+    ereport(
+        ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+        errmsg("line %lld has the date \"%s\", whose day and month could be swapped; give "
+               "date_format",
+               static_cast<long long>(row_.line), excerpt(date)),
+        order ? errhint("Another date in the file suggests date_format => '%s'.",
+                        order == exports::kDayFirst ? "DD/MM/YYYY" : "MM/DD/YYYY")
+              : errhint(
+                    "Pass date_format => 'DD/MM/YYYY' if the day comes first, or else "
+                    "date_format => 'MM/DD/YYYY' or 'YY/MM/DD'. Any time after the date is kept."));
   }
 
   [[nodiscard]] std::string_view host_of_row() const {
@@ -192,6 +194,11 @@ class LinkReader {
               "the row has too many cells: %zu, where most rows have %zu; if it is right, "
               "map \"%zu\" to null in columns",
               row_.width(), plan_.most_width, row_.width());
+        }
+        if (row_.cells.size() <= plan_.sheet.width() && row_.width() > plan_.most_width) {
+          return psprintf(
+              "the cell after the URL has no header, so it may be the URL's end; put "
+              "the URL in quotes, or give that column a header");
         }
         return psprintf("the row has too %s cells: %zu, where the header has %zu",
                         row_.cells.size() < plan_.least_width ? "few" : "many", row_.cells.size(),

@@ -45,17 +45,34 @@ void mention_ignored(const Plan& plan, const Table& table) {
   }
   if (list.len == 0) return;
   if (plan.has_codes()) {
-    ereport(NOTICE, errmsg("ignoring %s%s", sheet.has_header() ? "the headers " : "", list.data),
+    ereport(NOTICE, errmsg("ignoring %s%s", list.data[0] == '"' ? "the headers " : "", list.data),
             errhint("To store one, map it to a column with the argument columns."));
     return;
   }
   const Guess guess = guess_columns(sheet, table, {.url = plan.url.position});
+  const bool has_guess = guess.code && guess.url;
   ereport(WARNING, errcode(ERRCODE_WARNING),
           errmsg("every URL gets a new code, although the file also has %s", list.data),
-          errdetail("If those hold its old codes, the old short links will not work."),
-          guess.code && guess.url ? errhint("To keep the codes, pass %s.",
-                                            write_guess(sheet, table, plan.mappings, guess))
-                                  : 0);
+          errdetail("If those hold its old codes, the old short links will not work.%s",
+                    has_guess ? psprintf(" %s", describe_first_link(sheet, guess)) : ""),
+          has_guess ? errhint("If that is right, pass %s.",
+                              write_guess(sheet, table, plan.mappings, guess))
+                    : 0);
+}
+
+// A slug such as node.js/intro looks just like a host and a path.
+void mention_hosts(const Plan& plan) {
+  if (plan.codes.empty() || !plan.codes.front().has_hosts) return;
+  const CodeSourceColumn& column = plan.codes.front();
+  for (const CsvRow& row : plan.sheet.first_rows()) {
+    const std::string_view cell = row.at(column.position);
+    if (exports::form_of(cell) != exports::Form::host_and_path) continue;
+    ereport(NOTICE,
+            errmsg("reading \"%s\" as a host and the code \"%s\", and other rows likewise",
+                   excerpt(cell), excerpt(column.cut(cell).code)),
+            errhint("If the whole cell is the code, put a slash in front of each."));
+    return;
+  }
 }
 
 // A trigger may yet fill the scope in, so this is no error.
@@ -75,7 +92,9 @@ void mention_missing_scope(const Plan& plan, const Table& table) {
 }  // namespace
 
 void announce(const Plan& plan, const Table& table, bool is_dry_run) {
-  if (is_dry_run) describe_plan(plan);
+  const bool has_guessed = !plan.sheet.has_header() && !plan.mappings.are_positions;
+  if (is_dry_run || has_guessed) describe_plan(plan);
+  mention_hosts(plan);
   mention_ignored(plan, table);
   mention_missing_scope(plan, table);
 }

@@ -19,13 +19,14 @@ class Planner {
     for (const Mapping& mapping : mappings_.entries) use(position_of(mapping));
     table_.url ? choose_url() : refuse_urls();
     choose_codes();
+    require_one_url();
     const auto hosts = sheet_.find("domain");
     if (!hosts.empty()) plan_.host = hosts.front();
     choose_fields();
     choose_switches();
     plan_.guards_formulas =
         !sheet_.find("short link").empty() && !sheet_.find("destination url").empty();
-    if (sheet_.has_header()) plan_.least_width = CsvRow{0, sheet_.names()}.width();
+    if (sheet_.has_header()) limit_width();
 
     const auto ignored = allocate<size_t>(sheet_.width());
     auto next = ignored.begin();
@@ -48,6 +49,15 @@ class Planner {
     is_used_[*position] = true;
     plan_.most_width = std::max(plan_.most_width, *position + 1);
     return position;
+  }
+
+  // A cell that follows the URL, under no header, may be the part of the URL after a comma.
+  void limit_width() {
+    const size_t named = plan_.least_width = CsvRow{0, sheet_.names()}.width();
+    if (sheet_.separator() == ',' && plan_.url.position == named - 1 && named < kMaxCells &&
+        !is_used_[named]) {
+      plan_.most_width = named;
+    }
   }
 
   // Nothing if the file lacks it, which only a default or the host can make up for.
@@ -140,6 +150,21 @@ class Planner {
         {.code = mapped_code() || codes.size() != 1 ? mapped_code() : codes.front()});
   }
 
+  // As in "slug,url,dest", where "url" is the short link, which would then lead to itself.
+  void require_one_url() const {
+    const Position other = first_with_urls(find_known({Role::url}));
+    if (!plan_.url.position || !other || mappings_.to(table_.url) != nullptr) return;
+    // The other headers, such as "long url", leave no doubt.
+    if (!exports::is_same_header(sheet_.key_of(*plan_.url.position), "url")) return;
+    const Position code = plan_.codes.empty() ? Position{} : plan_.codes.front().position;
+    if (guess_columns(sheet_, table_, {.code = code}).url == plan_.url.position) return;
+    report_unclear_columns(
+        sheet_, table_, mappings_,
+        psprintf("both \"%s\" and \"%s\" could be the URL",
+                 excerpt(sheet_.key_of(*plan_.url.position)), excerpt(sheet_.key_of(*other))),
+        {.code = code});
+  }
+
   // A file of links must not lose its URLs unasked.
   void refuse_urls() {
     const Position position = first_with_urls(find_known({Role::url}));
@@ -160,14 +185,20 @@ class Planner {
 
   [[nodiscard]] std::span<CodeSourceColumn> find_code_candidates() const {
     const auto known = find_known({Role::code, Role::code_or_url});
-    if (!known.empty()) return narrow_by_cells(sheet_, as_code_columns(known));
+    if (!known.empty() && is_list_of_links(sheet_.names(), table_))
+      return narrow_by_cells(sheet_, as_code_columns(known));
     Position position = find_unused(table_.code.name);
+    if (!position) position = find_unused("code");
     if (!sheet_.has_header() && !mappings_.are_positions)
       position = 1 - plan_.url.position.value_or(0);
     return position ? as_code_columns({&*position, 1}) : std::span<CodeSourceColumn>();
   }
 
   void choose_codes() {
+    if (is_list_of_links(sheet_.names(), table_))
+      plan_.second_links = as_code_columns(find_known({Role::second_link}));
+    for (const CodeSourceColumn& column : plan_.second_links) use(column.position);
+
     if (const Mapping* mapping = mappings_.to(table_.code)) {
       const Position position = position_of(*mapping);
       if (!position) report_absent(*mapping);
@@ -182,9 +213,6 @@ class Planner {
         report_two_codes(plan_.codes.front(), column);
       use(column.position);
     }
-    plan_.second_links = as_code_columns(find_known({Role::second_link}));
-    for (const CodeSourceColumn& column : plan_.second_links) use(column.position);
-
     if (!plan_.codes.empty()) return require_no_statuses(plan_.codes.front().position);
     if (table_.url || plan_.has_codes()) return;
     report_unclear_columns(

@@ -61,7 +61,7 @@ const char* remark_on(Space& space, const Item& item, const Source& source) {
     say(psprintf("\"%s\" looks like a wildcard, but a code matches only its own text",
                  excerpt(item.code)));
   if (source.doubt == Source::Doubt::lost_query)
-    say("the short URL has a query after its \"?\", which is no part of the code");
+    say("the short URL has a query or a fragment, which is no part of the code");
   if (source.doubt == Source::Doubt::kept_host)
     say("the code seems to start with a host, which was kept because its column also holds bare "
         "slugs");

@@ -1,5 +1,6 @@
 #include "pg/import/sheet.h"
 
+#include "core/numeric_date.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
@@ -65,20 +66,25 @@ std::span<const size_t> Sheet::find(std::string_view header) const {
 Contents Sheet::contents_of(size_t position) const {
   Contents contents;
   std::string_view last_host;
+  std::array<std::string_view, kFirstRows> cells;
   for (const CsvRow& row : first_rows_) {
     const std::string_view cell = row.at(position);
     const Form form = exports::form_of(cell);
     if (form == Form::empty) continue;
-    ++contents.filled;
+    cells[contents.filled++] = cell;
     contents.bytes += cell.size();
     if (form == Form::root_path || form == Form::host_and_path) ++contents.paths;
-    if (std::ranges::all_of(cell, is_digit)) ++contents.numbers;
+    if (cell.find_first_not_of("0123456789.") == std::string_view::npos) ++contents.numbers;
+    if (exports::read_numeric_date(cell)) ++contents.dates;
     if (exports::is_http_status(cell)) ++contents.http_statuses;
     if (cell.find(' ') != std::string_view::npos) ++contents.with_spaces;
     if (form != Form::whole_url) continue;
     ++contents.urls;
     if (std::exchange(last_host, host_in(cell)) != last_host) ++contents.changes_of_host;
   }
+  const auto filled = std::span(cells).first(contents.filled);
+  std::ranges::sort(filled);
+  contents.distinct = std::unique(filled.begin(), filled.end()) - filled.begin();
   return contents;
 }
 
@@ -91,15 +97,26 @@ bool Sheet::has_hosts(size_t position) const {
              equal_ignoring_case(host_in(row.at(position)), cell);
     });
   };
+  const bool has_urls = std::ranges::any_of(first_rows_, &has_whole_url, &CsvRow::cells);
+  // A footer such as "Total,12" has no URL, so it will be refused.
+  const auto is_footer = [&](const CsvRow& row) {
+    const auto is_text = [](std::string_view cell) { return !std::ranges::all_of(cell, is_digit); };
+    return has_urls && std::ranges::count_if(row.cells, is_text) <= 1 && !has_whole_url(row.cells);
+  };
   bool has_bare_slug = false;
   with_scratch_memory([&] {
     for_each_row([&](const CsvRow& row) {
       const std::string_view cell = row.at(position);
-      has_bare_slug = exports::form_of(cell) == Form::bare && !is_known_host(cell);
+      has_bare_slug =
+          exports::form_of(cell) == Form::bare && !is_footer(row) && !is_known_host(cell);
       return !has_bare_slug;
     });
   });
   return !has_bare_slug;
+}
+
+bool has_whole_url(Cells cells) {
+  return std::ranges::count(cells, Form::whole_url, exports::form_of) > 0;
 }
 
 const char* list_of(Cells names) {

@@ -12,6 +12,8 @@ struct Contents {
   size_t urls = 0;
   size_t paths = 0;  // from the root or from a host
   size_t numbers = 0;
+  size_t dates = 0;
+  size_t distinct = 0;
   size_t http_statuses = 0;
   size_t with_spaces = 0;
   size_t changes_of_host = 0;  // from one whole URL to the next
@@ -63,6 +65,8 @@ class Sheet {
   std::span<size_t> by_name_;
   size_t width_;
 };
+
+bool has_whole_url(Cells cells);
 
 // Such as `"a", "b"`, for a message.
 const char* list_of(Cells names);
