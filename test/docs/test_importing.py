@@ -122,7 +122,7 @@ def test_every_listed_header_is_known(connection):
         (
             "awk",
             "_redirects",
-            "# Old\n\n/a  https://a.com/?q=1,2  301!\n/b/c\thttps://b.com/\n/gone https://c.com/ 404\n",
+            "# Old\n\n/a  https://a.com/?q=1,2  301!\n/b/c\thttps://b.com/\n/x /y 404\n",
         ),
         ("jq", "links.json", '{"/a": "https://a.com/?q=1,2", "b/c": "https://b.com/"}'),
     ],
