@@ -1,4 +1,4 @@
-"""The portable file beside the extension, each in a database of its own."""
+"""The portable file beside plain PL/pgSQL, in a database of its own."""
 
 import subprocess
 from collections.abc import Callable
@@ -9,45 +9,74 @@ from pathlib import Path
 import psycopg
 
 from measure import Bench, as_duration, as_rate, print_header, print_row
-from statements import INSERT_LINK, RESOLVE_LINK
+from statements import Pair, empty
 from workloads import URL, as_script
 
-LINKS = 10_000
-EMPTY = "TRUNCATE shortcode.links RESTART IDENTITY"
+HERE = Path(__file__).parent
+LINKS = 20_000
 NUMBERS = f"generate_series(1, {LINKS}) AS numbers (n)"
 NTH_URL = URL.replace(":n", "n")
+URLS = f"ARRAY(SELECT {NTH_URL} FROM {NUMBERS})"
+
+GUARD = Pair(
+    "INSERT INTO guarded (url) VALUES ({url}) RETURNING code",
+    "INSERT INTO guarded_twin (url) VALUES ({url}) RETURNING code",
+    "guarded, guarded_twin",
+)
 
 
-def insert_link(bench: Bench) -> float:
-    return bench.pgbench(as_script(INSERT_LINK.ours), EMPTY)
+def compare(
+    bench: Bench, label: str, pair: Pair, run: Callable[[str], float], show: Callable[[float], str]
+) -> None:
+    times = bench.medians({"ours": partial(run, pair.ours), "other": partial(run, pair.other)})
+    ratio = times["other"] / times["ours"]
+    print_row(label, show(times["ours"]), show(times["other"]), f"{ratio:.2f}")
 
 
-def insert_links(bench: Bench) -> float:
-    urls = f"ARRAY(SELECT {NTH_URL} FROM {NUMBERS})"
-    return bench.time(f"SELECT count(*) FROM insert_links({urls})", EMPTY)
+def compare_inserts(bench: Bench, label: str, pair: Pair) -> None:
+    compare(bench, label, pair, lambda sql: bench.pgbench(as_script(sql), empty(pair)), as_rate)
 
 
-def resolve_link(bench: Bench) -> float:
-    fill = f"{EMPTY}; INSERT INTO shortcode.links SELECT n::text, {NTH_URL} FROM {NUMBERS}"
-    return bench.pgbench(as_script(RESOLVE_LINK.ours, f"random(1, {LINKS})"), fill)
+def compare_calls(bench: Bench, space: str, table: str, kind: str) -> None:
+    tables = f"{table}, {space}_twin"
+    single = Pair(
+        f"SELECT insert_link({{url}}, space => '{space}')",
+        f"SELECT {space}_insert({{url}})",
+        tables,
+    )
+    compare_inserts(bench, f"`insert_link`, {kind}", single)
+
+    bulk = Pair(
+        f"SELECT count(*) FROM insert_links({URLS}, space => '{space}')",
+        f"""WITH stored AS (INSERT INTO {space}_twin (code, url) SELECT draw(), unnest({URLS})
+                            ON CONFLICT DO NOTHING RETURNING url, code)
+            SELECT count(*) FROM stored""",
+        tables,
+    )
+    label = f"`insert_links`, {LINKS:,} URLs, {kind}"
+    compare(bench, label, bulk, partial(bench.time, before=empty(bulk)), as_duration)
+
+    # pgbench can only make numbers, so the codes are digits.
+    bench.run(empty(bulk))
+    for name in tables.split(", "):
+        bench.run(f"INSERT INTO {name} SELECT n::text, {NTH_URL} FROM {NUMBERS}; ANALYZE {name}")
+    reads = Pair(
+        f"SELECT resolve_link({{code}}, '{space}')", f"SELECT {space}_resolve({{code}})", tables
+    )
+
+    def read(sql: str) -> float:
+        return bench.pgbench(as_script(sql, f"random(1, {LINKS})"))
+
+    compare(bench, f"`resolve_link`, {kind}", reads, read, as_rate)
 
 
-WORK: list[tuple[Callable[[Bench], float], str, Callable[[float], str]]] = [
-    (insert_link, "`insert_link`, 2 clients", as_rate),
-    (insert_links, f"`insert_links`, {LINKS:,} URLs", as_duration),
-    (resolve_link, "`resolve_link`, 2 clients", as_rate),
-]
-
-
-def compare_with_portable(bench: Bench) -> None:
+def compare_portable_file(bench: Bench) -> None:
     bench.run("CREATE DATABASE portable TEMPLATE template0 ENCODING UTF8 LOCALE 'C.UTF-8'")
     with psycopg.connect(dbname="portable", autocommit=True) as connection:
-        connection.execute(
-            subprocess.check_output([Path(__file__).parents[1] / "scripts/portable"])
-        )
+        connection.execute(subprocess.check_output([HERE.parent / "scripts/portable"]))
+        connection.execute((HERE / "portable.sql").read_bytes())
         portable = replace(bench, connection=connection)
-        print_header("work", "the extension", "the portable file", "ratio")
-        for work, label, show in WORK:
-            times = bench.medians({"ours": partial(work, bench), "other": partial(work, portable)})
-            ratio = times["other"] / times["ours"]
-            print_row(label, show(times["ours"]), show(times["other"]), f"{ratio:.1f}")
+        print_header("work", "the portable file", "plain PL/pgSQL", "ratio")
+        compare_calls(portable, "own", "own", "your table")
+        compare_inserts(portable, "INSERT through the guard", GUARD)
+        compare_calls(portable, "links", "shortcode.links", "the built-in table")

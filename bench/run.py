@@ -9,7 +9,7 @@ from growth_costs import measure_growth_costs
 from imports import measure_imports
 from instructions import count_instructions
 from measure import Bench
-from portable import compare_with_portable
+from portable import compare_portable_file
 from scale import measure_scale
 from strategies import compare_strategies
 from workloads import WORKLOADS, compare_with_peers
@@ -51,7 +51,7 @@ def main() -> None:
         if "import_links" in arguments.only:
             measure_imports(bench)
         if "portable" in arguments.only:
-            compare_with_portable(bench)
+            compare_portable_file(bench)
         if arguments.scale:
             measure_scale(bench)
         if arguments.scale or "growth_costs" in arguments.only:

@@ -95,6 +95,8 @@ lint:
 # It needs no compiler or server.
 portable:
 	scripts/portable >shortcode-portable.sql
+	scripts/portable update >shortcode-portable-update.sql
+	scripts/portable uninstall >shortcode-portable-uninstall.sql
 
 dist:
 	$(NEED) archive

@@ -1,86 +1,105 @@
--- Moves a database from the portable shortcode to the extension. See docs/portable.md.
+-- Moves a database from the portable shortcode, of any release, to the extension. See
+-- docs/portable.md.
 --
 -- Run it as the database's owner, with the rights of every space's owner. It is one statement, so
 -- it does all or nothing. Every space's table is locked until the transaction ends.
+--
+-- scripts/portable copies the sections "Locking", "Finding" and "Dropping" into the uninstall file.
 DO $move$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
   home pg_catalog.regnamespace;
   installer pg_catalog.regrole;
-  functions pg_catalog.regprocedure[];
+  counters pg_catalog.regclass[];
+  routines pg_catalog.regprocedure[];
+  defaults pg_catalog.oid[];
+  obstacles pg_catalog.text[] := '{}';
   item pg_catalog.record;
-  list pg_catalog.text;
+  statement pg_catalog.text;
+  detail pg_catalog.text;
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+
+---- Locking the tables
+
 IF to_regproc('shortcode._take_tickets') IS NULL THEN
-  RAISE object_not_in_prerequisite_state
-    USING MESSAGE = 'the portable shortcode is not installed here';
+  RAISE 'the portable shortcode is not installed here'
+    USING ERRCODE = 'object_not_in_prerequisite_state';
 ELSIF current_setting('transaction_isolation') NOT LIKE 'read %' THEN
-  RAISE object_not_in_prerequisite_state
-    USING MESSAGE = 'the move needs READ COMMITTED', DETAIL = 'An older snapshot could miss links.';
+  RAISE 'this file needs READ COMMITTED'
+    USING ERRCODE = 'object_not_in_prerequisite_state',
+          DETAIL = 'An older snapshot could miss links.';
 END IF;
 
----- Lock. Every call reads the registry first, so that lets calls under way finish.
-
+-- Every call reads shortcode._settings first, so that lock lets the calls under way finish.
 LOCK shortcode._settings, shortcode.links;
 FOR item IN
-  SELECT target FROM shortcode._places
-  WHERE sequence IN (SELECT sequence FROM shortcode._settings)
-     OR obj_description(sequence, 'pg_class') LIKE 'shortcode space %'
+  SELECT sequence, target FROM shortcode._places
+  WHERE target <> 'shortcode.links'::regclass
+    AND (sequence IN (SELECT sequence FROM shortcode._settings)
+         OR obj_description(sequence, 'pg_class') LIKE 'shortcode space %')
 LOOP
   PERFORM shortcode._require_owner(item.target);
   EXECUTE format('LOCK %s', item.target);
+  counters := counters || item.sequence;
 END LOOP;
 
----- Refuse changes to the built-in table, which the extension's would lack.
-
-SELECT string_agg(pg_describe_object(classid, objid, objsubid), E'\n') INTO list FROM (
-  SELECT classid, objid, objsubid FROM pg_depend, pg_identify_object(classid, objid, 0)
-  WHERE refclassid = 'pg_class'::regclass AND refobjid = 'shortcode.links'::regclass
-    AND deptype = 'a' AND identity !~ '^for shortcode\.links\.(created_at|reusable)$'
-    AND identity !~ '^(shortcode\.)?links_(pkey|lower_idx|code_seq|\w+_not_null)( on |$)'
-  UNION
-  SELECT 'pg_class'::regclass, attrelid, attnum FROM pg_attribute
-  WHERE attrelid = 'shortcode.links'::regclass AND attnum > 5 AND NOT attisdropped
-) AS additions;
-IF (SELECT relrowsecurity FROM pg_class WHERE oid = 'shortcode.links'::regclass) THEN
-  list := concat_ws(E'\n', list, 'row security on table shortcode.links');
-END IF;
-IF list IS NOT NULL THEN
-  RAISE dependent_objects_still_exist USING MESSAGE = 'shortcode.links has been added to',
-    DETAIL = list, HINT = 'Remove these, or move the rows to a table of your own.';
-END IF;
-
----- Note what there is.
+---- Finding the portable objects, and what is attached to them
 
 SELECT pronamespace, proowner INTO STRICT home, installer
 FROM pg_proc JOIN pg_depend ON classid = 'pg_proc'::regclass AND objid = pg_proc.oid
 WHERE proname = 'insert_link' AND refobjid = 'shortcode._insert_link'::regproc;
 
-functions := ARRAY(
-  SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace
-    AND (proname LIKE '\_%' OR proname IN ('default_blocked', 'default_reserved', 'define_space',
-           'drop_space', 'find_code', 'generate', 'insert_row', 'next_code'))
+routines := ARRAY(
+  SELECT oid FROM pg_proc
+  WHERE pronamespace = 'shortcode'::regnamespace AND (starts_with(proname, '_') OR proname IN (
+    'alias_problem', 'backfill', 'default_blocked', 'default_reserved', 'define_space',
+    'drop_space', 'find_code', 'generate', 'insert_codes', 'insert_row', 'lookup', 'next_code',
+    'parse_code', 'url_problem'))
   UNION ALL
   SELECT format('%s.%s', home, signature)::regprocedure FROM unnest(ARRAY[
     'insert_link(text,text,timestamptz,text)', 'insert_links(text[],timestamptz,text)',
     'resolve_link(text,text)', 'resolve_link(text,text,text)']) AS signature);
 
+-- The column defaults that call one of those.
+defaults := ARRAY(
+  SELECT DISTINCT pg_attrdef.oid
+  FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
+  JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = pg_attrdef.oid
+  WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (routines::oid[]) AND attgenerated = '');
+
+-- What has been added to the built-in table would go with it, without a word.
+obstacles := ARRAY(
+  SELECT pg_describe_object(classid, objid, objsubid)
+  FROM pg_depend, pg_identify_object(classid, objid, 0)
+  WHERE refclassid = 'pg_class'::regclass AND refobjid = 'shortcode.links'::regclass
+    AND deptype = 'a' AND identity !~ '^for shortcode\.links\.(created_at|reusable)$'
+    AND identity !~ '^(shortcode\.)?links_(pkey|lower_idx|code_seq|\w+_not_null)( on |$)'
+  UNION
+  SELECT pg_describe_object('pg_class'::regclass, attrelid, attnum) FROM pg_attribute
+  WHERE attrelid = 'shortcode.links'::regclass AND attnum > 5 AND NOT attisdropped
+  UNION
+  SELECT 'row security on table shortcode.links' FROM pg_class
+  WHERE oid = 'shortcode.links'::regclass AND relrowsecurity);
+
+---- Noting what the extension takes over
+
 -- The built-in space has a row, and settings to move, only once it is altered.
 CREATE TEMP TABLE old_spaces AS
-SELECT s.*, target, owner, target = 'shortcode.links'::regclass AS is_built_in
+SELECT space.name, sequence, space.settings, space.counted_at, space.occupied, place.owner,
+       place.target = 'shortcode.links'::regclass AS is_built_in
 FROM (SELECT name FROM shortcode._settings UNION
       SELECT name FROM shortcode.spaces WHERE target <> 'shortcode.links'::regclass) AS names,
-     shortcode._locate(names.name COLLATE "default") AS s JOIN shortcode._places USING (sequence);
+     shortcode._locate(names.name COLLATE "default") AS space
+JOIN shortcode._places AS place USING (sequence);
 CREATE TEMP TABLE old_links AS TABLE shortcode.links;
 CREATE TEMP TABLE old_counter AS SELECT last_value, is_called FROM shortcode.links_code_seq;
 
 CREATE TEMP TABLE old_defaults AS
-SELECT DISTINCT format('ALTER TABLE ONLY %s ALTER %I', adrelid::regclass, attname) AS alter_column,
-                pg_get_expr(adbin, adrelid) AS expression
+SELECT format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s',
+              adrelid::regclass, attname, pg_get_expr(adbin, adrelid)) AS command
 FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
-JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = pg_attrdef.oid
-WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (functions::oid[]) AND attgenerated = '';
+WHERE pg_attrdef.oid = ANY (defaults);
 
 CREATE TEMP TABLE old_guards AS
 SELECT tgrelid, tgargs, CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
@@ -89,13 +108,13 @@ FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgenabled <> 'O';
 
 -- Rights, as parts of a GRANT. The view finds objects by name, so it serves before and after.
 CREATE TEMP TABLE old_functions AS
-SELECT signature FROM unnest(functions::text[]) AS signature WHERE signature !~ '^shortcode\._';
+SELECT signature FROM unnest(routines::text[]) AS signature WHERE signature !~ '^shortcode\._';
 CREATE TEMP VIEW current_rights AS
 SELECT format('%s%s ON %s', privilege_type, columns, object) AS what,
        coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC') AS who,
        CASE WHEN is_grantable THEN 'WITH GRANT OPTION' ELSE '' END AS how
 FROM (
-  SELECT 'FUNCTION ' || signature, '', proowner, coalesce(proacl, acldefault('f', proowner))
+  SELECT 'ROUTINE ' || signature, '', proowner, coalesce(proacl, acldefault('f', proowner))
   FROM pg_temp.old_functions JOIN pg_proc ON oid = to_regprocedure(signature)
   UNION ALL
   SELECT name, '', relowner, relacl
@@ -112,32 +131,78 @@ CREATE TEMP TABLE old_rights AS TABLE pg_temp.current_rights;
 
 -- The extension's functions belong to a superuser, so their old owner needs what PUBLIC lacks.
 INSERT INTO pg_temp.old_rights
-SELECT 'EXECUTE ON FUNCTION ' || signature, installer::text, '' FROM pg_temp.old_functions
+SELECT 'EXECUTE ON ROUTINE ' || signature, installer::text, '' FROM pg_temp.old_functions
 WHERE NOT has_function_privilege('public', signature, 'EXECUTE');
 
----- Drop the portable objects. Nothing cascades, so PostgreSQL lists whatever else needs them.
+---- Dropping the portable objects
 
-FOR item IN TABLE pg_temp.old_defaults LOOP
-  EXECUTE format('%s DROP DEFAULT', item.alter_column);
+-- If they are an extension's, as under pg_tle, they leave it first.
+SELECT refobjid AS id, extname AS name INTO item
+FROM pg_depend JOIN pg_extension ON pg_extension.oid = refobjid
+WHERE classid = 'pg_namespace'::regclass AND objid = 'shortcode'::regnamespace AND deptype = 'e';
+IF FOUND THEN
+  FOR statement IN
+    SELECT format('ALTER EXTENSION %I DROP %s %s', item.name, object.type, object.identity)
+    FROM pg_depend AS member, pg_identify_object(member.classid, member.objid, 0) AS object
+    WHERE member.refclassid = 'pg_extension'::regclass AND member.refobjid = item.id
+      AND member.deptype = 'e'
+      AND NOT EXISTS (SELECT FROM pg_depend AS part  -- such as an array type
+                      WHERE (part.classid, part.objid) = (member.classid, member.objid)
+                        AND part.deptype = 'i')
+  LOOP
+    EXECUTE statement;
+  END LOOP;
+  EXECUTE format('DROP EXTENSION %I', item.name);
+END IF;
+
+FOR statement IN
+  SELECT format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', adrelid::regclass, attname)
+  FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
+  WHERE pg_attrdef.oid = ANY (defaults)
+  UNION ALL
+  SELECT format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
+  FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgparentid = 0
+  UNION ALL
+  SELECT format('DROP POLICY %I ON shortcode._settings', polname)
+  FROM pg_policy WHERE polrelid = 'shortcode._settings'::regclass
+  UNION ALL
+  SELECT format('ALTER DOMAIN %s DROP CONSTRAINT %I', contypid::regtype, conname)
+  FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
+  WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
+LOOP
+  EXECUTE statement;
 END LOOP;
-PERFORM shortcode._set_guard(name, target, false) FROM pg_temp.old_spaces;
-BEGIN
-  DROP VIEW shortcode.spaces;
-  ALTER DOMAIN shortcode._counter DROP CONSTRAINT may_insert;
-  DROP POLICY owners_write ON shortcode._settings;
-  EXECUTE 'DROP FUNCTION ' || array_to_string(functions, ', ');
-  DROP TABLE shortcode._settings, shortcode.links;
-  DROP VIEW shortcode._places;
-  DROP TYPE shortcode._space, shortcode._counter;
-  DROP SCHEMA shortcode;
-EXCEPTION WHEN dependent_objects_still_exist THEN
-  GET STACKED DIAGNOSTICS list = PG_EXCEPTION_DETAIL;
-  RAISE dependent_objects_still_exist
-    USING MESSAGE = 'other objects depend on the portable shortcode', DETAIL = list,
-          HINT = 'Drop them, and make them again after the move.';
-END;
 
----- Install the extension. It adopts each space's sequence, and so goes on at the same length.
+-- PostgreSQL lists what depends on each of these. CASCADE only serves to go on to the next one, so
+-- that the list is complete. The error at the end undoes it.
+FOREACH statement IN ARRAY ARRAY[
+  'DROP VIEW shortcode.spaces',
+  'DROP ROUTINE ' || array_to_string(routines, ', '),
+  'DROP TABLE shortcode._settings, shortcode.links',
+  'DROP VIEW shortcode._places',
+  'DROP TYPE ' || (
+    SELECT string_agg(pg_type.oid::regtype::text, ', ')
+    FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid
+    WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
+      AND (typtype = 'd' OR relkind = 'c')),
+  'DROP SCHEMA shortcode'
+] LOOP
+  BEGIN
+    EXECUTE statement;
+  EXCEPTION WHEN dependent_objects_still_exist THEN
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
+    obstacles := obstacles || detail;
+    SET LOCAL client_min_messages = warning;
+    EXECUTE statement || ' CASCADE';
+  END;
+END LOOP;
+IF obstacles <> '{}' THEN
+  RAISE 'the portable shortcode cannot be removed while these are there'
+    USING ERRCODE = 'dependent_objects_still_exist', DETAIL = array_to_string(obstacles, E'\n'),
+          HINT = 'Remove them first. Nothing has been changed.';
+END IF;
+
+---- Installing the extension. It adopts each space's counter, and so goes on at the same length.
 
 EXECUTE format('CREATE EXTENSION shortcode SCHEMA %s', home);
 FOR item IN TABLE pg_temp.old_spaces LOOP
@@ -149,10 +214,9 @@ FOR item IN TABLE pg_temp.old_spaces LOOP
       jsonb_build_object(item.name,
         jsonb_build_object('blocked', shortcode.default_blocked()) || item.settings)::text);
     PERFORM shortcode.define_space(item.name);
-    -- Only the portable file needed this right.
-    IF item.owner <> installer THEN
-      EXECUTE format('REVOKE USAGE ON %s FROM %s', item.sequence, installer);
-    END IF;
+    -- Only the portable file needed these rights.
+    EXECUTE format('REVOKE ALL ON %s FROM %s', item.sequence, string_agg(grantee::text, ', '))
+    FROM unnest(ARRAY[installer, 'pg_database_owner']) AS grantee WHERE grantee <> item.owner;
   END IF;
   UPDATE shortcode._settings SET counted_at = item.counted_at, occupied = item.occupied
   WHERE name = item.name;
@@ -161,8 +225,8 @@ END LOOP;
 PERFORM setval('shortcode.links_code_seq', last_value, is_called) FROM pg_temp.old_counter;
 EXECUTE format('INSERT INTO shortcode.links
   SELECT code::%s.shortcode, url, created_at, expires_at, reusable FROM pg_temp.old_links', home);
-FOR item IN TABLE pg_temp.old_defaults LOOP
-  EXECUTE format('%s SET DEFAULT %s', item.alter_column, item.expression);
+FOR statement IN TABLE pg_temp.old_defaults LOOP
+  EXECUTE statement;
 END LOOP;
 FOR item IN
   SELECT tgrelid::regclass AS target, mode, tgname
@@ -180,13 +244,13 @@ FOR item IN TABLE pg_temp.old_rights EXCEPT TABLE pg_temp.current_rights LOOP
 END LOOP;
 -- On a superuser's object, a GRANT or REVOKE by anyone else only warns. That is no loss if PUBLIC
 -- has the right.
-SELECT string_agg(DISTINCT what, E'\n') INTO list
+SELECT string_agg(DISTINCT what, E'\n') INTO detail
 FROM pg_temp.current_rights AS kept FULL JOIN pg_temp.old_rights AS wanted USING (what, who)
 WHERE wanted.how IS NULL OR kept.how IS NULL
   AND what NOT IN (SELECT what FROM pg_temp.current_rights WHERE who = 'PUBLIC');
-IF list IS NOT NULL THEN
-  RAISE insufficient_privilege
-    USING MESSAGE = 'only a superuser can carry over these rights', DETAIL = list;
+IF detail IS NOT NULL THEN
+  RAISE 'only a superuser can carry over these rights'
+    USING ERRCODE = 'insufficient_privilege', DETAIL = detail;
 END IF;
 
 DROP VIEW pg_temp.current_rights;

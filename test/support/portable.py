@@ -1,11 +1,15 @@
-"""The portable file, as the checkout's sources make it."""
+"""The portable files, as the checkout's sources make them and as they were released."""
 
 import functools
 import subprocess
 
 from support.installation import ROOT
 
+RELEASED_PORTABLE = {
+    path.stem.split("--")[1]: path for path in ROOT.glob("sql/released/shortcode-portable--*.sql")
+}
+
 
 @functools.cache
-def portable_file():
-    return subprocess.check_output([ROOT / "scripts/portable"], encoding="utf-8")
+def portable_file(purpose="install"):
+    return subprocess.check_output([ROOT / "scripts/portable", purpose], encoding="utf-8")

@@ -1,0 +1,80 @@
+-- shortcode @VERSION@, for PostgreSQL servers that cannot load the extension. See docs/portable.md.
+--
+-- Run it as the database's owner, with any client. It is one statement, so it does all or nothing.
+-- It makes the schema shortcode, and the functions insert_link, insert_links and resolve_link in the
+-- current schema.
+--
+-- For whoever must approve it:
+-- * Names that start with an underscore are internal.
+-- * Only _take_tickets runs with other rights than its caller's, and it only moves a counter.
+-- * Statements on your tables are built from quoted names, and take all values as parameters. They
+--   run in _run, _read, _list_batches and _count_codes, with the caller's rights.
+-- * Every role may read shortcode._settings. Row security lets it write only its own spaces' rows.
+DO $portable$
+DECLARE
+  original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  home pg_catalog.regnamespace := pg_catalog.quote_ident(pg_catalog.current_schema());
+  statement pg_catalog.text;
+BEGIN
+PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+
+IF EXISTS (SELECT FROM pg_extension WHERE extname = 'shortcode')
+   AND to_regnamespace('shortcode') IS NOT NULL THEN
+  RAISE 'shortcode is already installed, as the extension' USING ERRCODE = 'duplicate_schema';
+ELSIF to_regnamespace('shortcode') IS NOT NULL THEN
+  RAISE 'shortcode is already installed, or another schema has its name'
+    USING ERRCODE = 'duplicate_schema',
+          HINT = 'To update an older release, run shortcode-portable-update.sql.';
+ELSIF home IS NULL THEN
+  RAISE 'search_path names no schema for insert_link' USING ERRCODE = 'invalid_schema_name';
+ELSIF getdatabaseencoding() <> 'UTF8' THEN
+  RAISE 'the portable shortcode needs a UTF8 database' USING ERRCODE = 'feature_not_supported';
+END IF;
+
+SELECT oid::regprocedure INTO statement FROM pg_proc
+WHERE pronamespace = home AND proname IN ('insert_links', 'resolve_link')
+  AND prosrc ~ 'shortcode\._open';
+IF FOUND THEN
+  RAISE 'function % is left from an earlier installation', statement
+    USING ERRCODE = 'duplicate_function', HINT = 'Run shortcode-portable-uninstall.sql first.';
+END IF;
+
+---- Tables
+
+CREATE SCHEMA shortcode;
+
+-- The table of the built-in space, "links".
+CREATE TABLE shortcode.links (
+  code text COLLATE "C" PRIMARY KEY,
+  url text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  expires_at timestamptz,
+  reusable boolean NOT NULL DEFAULT false
+);
+CREATE UNIQUE INDEX links_lower_idx ON shortcode.links (lower(code COLLATE "C"));
+CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
+
+-- A row for each space. The built-in space has one only once its settings are changed.
+CREATE TABLE shortcode._settings (
+  name text COLLATE "C" PRIMARY KEY,
+  sequence regclass NOT NULL,              -- the space's counter
+  settings jsonb NOT NULL,
+  fragments jsonb,                         -- the index of a blocked list that is not the default
+  counted_at bigint NOT NULL DEFAULT 0,    -- the counter's value when the table's codes were counted
+  occupied bigint[] NOT NULL DEFAULT '{}'  -- that count, for each length
+);
+@PARTS 10 80@
+
+---- Rights on the tables and on what applications call
+
+-- Default privileges must not open the tables, the counter or the schema to other roles.
+PERFORM shortcode._revoke_all(oid::regclass::text, relacl, relowner)
+FROM pg_class WHERE relnamespace = 'shortcode'::regnamespace AND relkind IN ('r', 'v', 'S');
+PERFORM shortcode._revoke_all('SCHEMA shortcode', nspacl, nspowner)
+FROM pg_namespace WHERE nspname = 'shortcode';
+
+GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
+GRANT SELECT ON shortcode.spaces TO PUBLIC;
+GRANT EXECUTE ON ALL ROUTINES IN SCHEMA shortcode TO PUBLIC;
+@PARTS 90 95@
+END $portable$;

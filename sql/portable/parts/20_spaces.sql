@@ -1,0 +1,293 @@
+
+---- Finding a space
+--
+-- A space has a counter: a sequence that its code column owns. That ownership is the only record
+-- of the space's table and code column, so a space follows renames, and goes when its table goes.
+-- No SQL text is stored. Each call reads the catalogs, and builds its statements from quoted names.
+
+CREATE VIEW shortcode._places AS
+SELECT counter.seqrelid::regclass AS sequence,
+       target.oid::regclass AS target,
+       code.attname AS code_column,
+       target.relowner AS owner,
+       target.relkind = 'p' AS is_partitioned
+FROM pg_sequence AS counter
+JOIN pg_depend AS ownership
+  ON ownership.classid = 'pg_class'::regclass AND ownership.objid = counter.seqrelid
+ AND ownership.refclassid = 'pg_class'::regclass AND ownership.deptype = 'a'
+JOIN pg_class AS target ON target.oid = ownership.refobjid
+JOIN pg_attribute AS code ON code.attrelid = ownership.refobjid AND code.attnum = ownership.refobjsubid
+WHERE target.relkind IN ('r', 'p') AND target.relpersistence <> 't';
+
+-- All that one call knows about a space.
+CREATE TYPE shortcode._space AS (
+  -- _locate fills in these. The first five are as in shortcode._settings.
+  name text,
+  sequence regclass,
+  settings jsonb,
+  counted_at bigint,
+  occupied bigint[],
+  target regclass,
+  code_column name,
+  is_partitioned boolean,
+  -- _inspect adds these.
+  url_column name,
+  expiry_column name,
+  scope_column name,
+  max_length integer,   -- the setting, or less if the column is narrow
+  ignores_case boolean,
+  key_pattern text,     -- for format(): turns a code's expression into that of the unique index
+  -- _open adds these.
+  has_own_blocked boolean,
+  is_plain_built_in boolean,
+  may_probe boolean,    -- whether to look for a code in the table before using it
+  caller_path text
+);
+
+CREATE FUNCTION shortcode._built_in_settings() RETURNS jsonb
+IMMUTABLE SET search_path = pg_catalog, pg_temp
+RETURN shortcode._default_settings() || '{"ignore_case": true, "expires_column": "expires_at"}';
+
+-- A schema-only dump has no rows, so a space is also described in the comment on its counter.
+-- Anyone can write such a comment, so it counts only where there is no row. It can replace the
+-- built-in space only if it comes with the rights of the built-in table's owner.
+CREATE FUNCTION shortcode._locate_by_comment(space_name text, OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  first_user_oid CONSTANT oid := 16384;
+  claims regclass[];
+BEGIN
+  SELECT array_agg(place.sequence) INTO claims
+  FROM pg_description AS note JOIN shortcode._places AS place ON place.sequence = note.objoid
+  WHERE note.objoid >= first_user_oid AND note.classoid = 'pg_class'::regclass
+    AND starts_with(note.description, format('shortcode space {%s:', to_json(space_name)))
+    AND (space_name <> 'links' OR pg_has_role(
+      place.owner, (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
+  IF cardinality(claims) > 1 THEN
+    RAISE 'the sequences % all claim space "%"', claims, space_name
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            HINT = 'Remove the comment on the wrong one.';
+  END IF;
+  SELECT space_name, sequence,
+         substr(obj_description(sequence, 'pg_class'), length('shortcode space ') + 1)::jsonb
+           -> space_name,
+         0, '{}', target, code_column, is_partitioned
+  INTO space FROM shortcode._places WHERE sequence = claims[1];
+END $$;
+
+-- The result has no name if there is no such space.
+CREATE FUNCTION shortcode._locate(space_name text, OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  SELECT name, sequence, settings, counted_at, occupied, target, code_column, is_partitioned
+  INTO space FROM shortcode._settings JOIN shortcode._places USING (sequence)
+  WHERE name = space_name;
+  IF FOUND THEN
+    RETURN;
+  END IF;
+  -- A built-in table that has rows cannot have been replaced.
+  IF space_name <> 'links' OR pg_relation_size('shortcode.links') = 0 THEN
+    space := shortcode._locate_by_comment(space_name);
+  END IF;
+  IF space_name = 'links' AND space.name IS NULL THEN
+    space.name := space_name;
+    space.sequence := 'shortcode.links_code_seq'::regclass;
+    space.settings := shortcode._built_in_settings();
+    space.counted_at := 0;
+    space.occupied := '{}';
+    space.target := 'shortcode.links'::regclass;
+    space.code_column := 'code';
+  END IF;
+END $$;
+
+-- The space's table in a FROM clause. An inheritance child is no part of a space.
+CREATE FUNCTION shortcode._source(target regclass, is_partitioned boolean) RETURNS text STABLE
+RETURN CASE WHEN is_partitioned THEN '' ELSE 'ONLY ' END || target::text;
+
+-- A COLLATE clause with a qualified name, for use in a key_pattern.
+CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text STABLE
+RETURN ' COLLATE '
+    || replace((pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity, '%', '%%');
+
+-- The key_pattern for an index on lower(code), or NULL if its expression is anything else. A
+-- lookup can use the index only if it has the same collations, inside the call and outside.
+CREATE FUNCTION shortcode._lower_key_pattern(expression text, code_column name,
+                                             column_collation oid, index_collation oid)
+RETURNS text LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  -- PostgreSQL prints, for example, lower(((code)::text COLLATE "C")).
+  given text := translate(replace(expression, '::text', ''), '()', '');
+  wanted text := 'lower' || translate(quote_ident(code_column), '()', '');
+  rest text := substr(given, length(wanted) + 1);
+BEGIN
+  IF NOT starts_with(given, wanted) THEN
+    RETURN NULL;
+  ELSIF rest = ' COLLATE "C"' OR rest ~ '^ COLLATE (\w+|"[^"]+")(\.(\w+|"[^"]+"))?$' THEN
+    column_collation := to_regcollation(substr(rest, length(' COLLATE ') + 1));
+  ELSIF rest <> '' THEN
+    RETURN NULL;
+  END IF;
+  RETURN 'pg_catalog.lower(%s' || shortcode._collate(column_collation) || ')'
+         || shortcode._collate(index_collation);
+END $$;
+
+-- Checks the space against its table as that is now, and adds what the catalogs say. A space with
+-- no URLs takes up a column named expires_at only for a caller that wants the expiry.
+CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, wants_expiry boolean = false)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  may_find_expiry boolean;
+  attribute record;
+  missing name[];
+  code record;
+  scope_number smallint;
+  scope_may_be_null boolean;
+  candidate record;
+BEGIN
+  space.url_column := space.settings ->> 'url_column';
+  space.expiry_column := space.settings ->> 'expires_column';
+  space.scope_column := space.settings ->> 'scope_column';
+  space.ignores_case := space.settings ->> 'ignore_case';
+  may_find_expiry := NOT space.settings ? 'expires_column'
+                     AND (wants_expiry OR space.url_column IS NOT NULL);
+  missing := ARRAY[space.code_column, space.url_column, space.expiry_column, space.scope_column];
+
+  FOR attribute IN
+    SELECT attname, attnum, attnotnull, attcollation,
+           coalesce(nullif(typbasetype, 0), atttypid) AS base_type,
+           nullif(greatest(atttypmod, typtypmod), -1) - 4 AS width  -- of a varchar(n)
+    FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+    WHERE attrelid = space.target AND attnum > 0 AND attname = ANY (missing || 'expires_at'::name)
+  LOOP
+    missing := array_remove(missing, attribute.attname);
+    IF attribute.attname = space.code_column THEN
+      code := attribute;
+    ELSIF attribute.attname = space.scope_column THEN
+      scope_number := attribute.attnum;
+      scope_may_be_null := NOT attribute.attnotnull;
+    ELSIF may_find_expiry AND attribute.attname = 'expires_at' THEN
+      space.expiry_column := attribute.attname;
+    END IF;
+    IF attribute.attname IN (space.code_column, space.url_column)
+         AND attribute.base_type NOT IN ('text'::regtype, 'varchar'::regtype)
+       OR attribute.attname = space.expiry_column
+         AND attribute.base_type NOT IN ('timestamptz'::regtype, 'timestamp'::regtype,
+                                         'date'::regtype) THEN
+      RAISE 'column "%" of % has the wrong type', attribute.attname, space.target
+        USING ERRCODE = 'datatype_mismatch',
+              HINT = 'A code or a URL needs text or varchar. An expiry needs a timestamp or date.';
+    END IF;
+  END LOOP;
+  missing := array_remove(missing, NULL);
+  IF missing <> '{}' THEN
+    RAISE 'column "%" of table % does not exist', missing[1], space.target
+      USING ERRCODE = 'undefined_column',
+            HINT = 'Name it with url_column, expires_column or scope_column.';
+  END IF;
+  space.max_length := least(
+    (space.settings -> 'max_length')::integer,
+    least(code.width, 255) - coalesce(shortcode._extra_size(space.settings ->> 'format'), 0));
+
+  -- A unique index on the code or on lower(code), and also on the scope if there is one. An
+  -- expression has the column number 0. An index on the code itself is preferred.
+  FOR candidate IN
+    SELECT indkey, indcollation, pg_get_expr(indexprs, indrelid) AS expression,
+           CASE WHEN indkey[0] = scope_number THEN 1 ELSE 0 END AS code_place
+    FROM pg_index
+    WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
+      AND indpred IS NULL AND indnkeyatts = 1 + num_nonnulls(scope_number)
+      AND (scope_number IS NULL OR scope_number IN (indkey[0], indkey[1])
+                                   AND (indnullsnotdistinct OR NOT scope_may_be_null))
+  LOOP
+    IF candidate.indkey[candidate.code_place] = code.attnum AND space.ignores_case IS NOT TRUE THEN
+      space.key_pattern := '%s' || shortcode._collate(candidate.indcollation[candidate.code_place]);
+      space.ignores_case := false;
+      RETURN;
+    ELSIF candidate.expression IS NOT NULL AND space.ignores_case IS NOT FALSE
+          AND space.key_pattern IS NULL THEN
+      space.key_pattern := shortcode._lower_key_pattern(candidate.expression, space.code_column,
+        code.attcollation, candidate.indcollation[candidate.code_place]);
+    END IF;
+  END LOOP;
+  IF space.key_pattern IS NULL THEN
+    RAISE 'table % has no unique index on its codes', space.target
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            DETAIL = 'If they are unique only within another column, name it with scope_column.',
+            HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
+              quote_ident(space.scope_column) || ', ',
+              format(CASE WHEN space.ignores_case THEN 'lower(%I COLLATE "C")' ELSE '%I' END,
+                     space.code_column),
+              CASE WHEN scope_may_be_null THEN ' NULLS NOT DISTINCT' END);
+  END IF;
+  space.ignores_case := true;
+END $$;
+
+-- Every call starts here. The planner's settings make the catalog queries keep one plan, by index.
+CREATE FUNCTION shortcode._open(space_name text, rights text[], caller_path text,
+                                wants_expiry boolean = false, OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  needed text;
+BEGIN
+  IF space_name IS NULL THEN
+    PERFORM shortcode._refuse_null('space');
+  END IF;
+  space := shortcode._locate(space_name);
+  IF space.name IS NULL THEN
+    RAISE 'space "%" does not exist', left(space_name, 63) USING ERRCODE = 'undefined_object';
+  END IF;
+  FOREACH needed IN ARRAY rights LOOP
+    IF NOT has_column_privilege(space.target, space.code_column, needed) THEN
+      RAISE 'permission denied for table %', space.target USING ERRCODE = 'insufficient_privilege';
+    END IF;
+  END LOOP;
+
+  -- A long word list would slow down every later look at the settings.
+  space.has_own_blocked := space.settings ? 'blocked';
+  IF space.has_own_blocked THEN
+    space.settings := space.settings - 'blocked';
+  END IF;
+
+  -- The built-in table as it was installed runs no code of the user's, and needs no inspection.
+  -- Its statements are static, so PostgreSQL keeps their plans.
+  space.is_plain_built_in := false;
+  IF space.target = 'shortcode.links'::regclass AND space.settings ->> 'scope_column' IS NULL
+     AND space.settings @> '{"url_column": "url", "expires_column": "expires_at",
+                             "ignore_case": true}' THEN
+    space.is_plain_built_in := EXISTS (
+      SELECT FROM pg_class
+      WHERE oid = space.target AND relnatts = 5 AND relchecks = 0
+        AND NOT (relhastriggers OR relhasrules OR relrowsecurity)
+        AND to_regclass('shortcode.links_lower_idx') IS NOT NULL);
+  END IF;
+  IF space.is_plain_built_in THEN
+    space.url_column := 'url';
+    space.expiry_column := 'expires_at';
+    space.max_length := least((space.settings -> 'max_length')::integer,
+                              255 - shortcode._extra_size(space.settings ->> 'format'));
+    space.ignores_case := true;
+    space.key_pattern := 'pg_catalog.lower(%s COLLATE pg_catalog."C")';
+  ELSE
+    space := shortcode._inspect(space, wants_expiry);
+  END IF;
+  space.may_probe := true;
+  space.caller_path := caller_path;
+END $$;
+
+-- Runs a statement on a user's table, and gives the first column of its rows. The table's triggers
+-- and policies expect the caller's search_path, so the statement must qualify every name. It reads
+-- the last four arguments as $1 to $4. The SET clause undoes the change of search_path.
+CREATE FUNCTION shortcode._run(caller_path text, statement text, value text, codes text[] = NULL,
+                               texts text[] = NULL, expiry timestamptz = NULL)
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  results text[] := '{}';
+  result text;
+BEGIN
+  caller_path := pg_catalog.set_config('search_path', caller_path, true);
+  FOR result IN EXECUTE statement USING value, codes, texts, expiry LOOP
+    results := pg_catalog.array_append(results, result);
+  END LOOP;
+  RETURN results;
+END $$;

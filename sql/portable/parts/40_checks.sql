@@ -1,0 +1,179 @@
+
+---- Checking the URLs and aliases that people type
+
+-- Recognises most URLs with one test. _check_url accepts all of these, just as they are.
+CREATE FUNCTION shortcode._is_ordinary_url(url text, schemes jsonb) RETURNS boolean IMMUTABLE
+RETURN octet_length(url) <= 65536 AND schemes ? split_part(url, ':', 1)
+   AND url COLLATE "C" ~ '^https?://(?:[A-Za-z0-9-]+\.)+[A-Za-z]+(?:/?|(?:/[!-.0-~]|[?#])[!-~]*)$';
+
+-- Why a URL's scheme is refused, or NULL.
+CREATE FUNCTION shortcode._scheme_fault(url text, schemes jsonb) RETURNS text
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  no_scheme CONSTANT text := 'has no scheme. Start it with a scheme, such as "https://"';
+  scheme text := split_part(url, ':', 1);
+  folded text := shortcode._fold_case(scheme);
+  -- "localhost:3000/page" has the form of a scheme, but its writer left the scheme out.
+  has_port boolean := url ~ '^[^:]*:[0-9]{1,5}([/?#]|$)';
+BEGIN
+  IF url !~ '^[A-Za-z][A-Za-z0-9+.-]*:' THEN
+    RETURN no_scheme;
+  ELSIF schemes ? folded THEN
+    RETURN NULL;
+  ELSIF NOT schemes ? '*' THEN
+    RETURN CASE WHEN has_port THEN no_scheme
+                ELSE format('has the scheme "%s", which is not among %s', left(scheme, 60),
+                            array_to_string(shortcode._text_array(schemes), ', ')) END;
+  END IF;
+
+  -- Any scheme will do, but "example.com:8080" and "C:\page.html" have none. "tel:112" has one.
+  IF length(scheme) = 1
+     OR has_port AND (scheme LIKE '%.%' OR folded = 'localhost' OR url !~ ':[0-9]+$') THEN
+    RETURN no_scheme;
+  ELSIF folded IN ('javascript', 'vbscript', 'data', 'blob', 'file') THEN
+    RETURN format('has the scheme "%s", which "*" does not allow', scheme);
+  END IF;
+  RETURN NULL;
+END $$;
+
+-- Why the host or the port of an http or https URL is refused, or NULL.
+CREATE FUNCTION shortcode._host_fault(url text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  authority text := split_part(translate(split_part(url, '//', 2), '?#', '//'), '/', 1);
+  host text := regexp_replace(authority, '^[^@ \\]*@|:[0-9]*$', '', 'g');
+  port text := CASE WHEN authority ~ ':[0-9]+$' THEN ltrim(split_part(authority, ':', -1), '0') END;
+BEGIN
+  RETURN CASE
+    WHEN url !~ '^[^:]*://' OR host = '' THEN
+      'has no host'
+    WHEN url ~* '^[^:]*://([^/?#]*https?|[a-z]+:):?//' THEN
+      'is malformed: it has a second scheme'
+    WHEN host !~ '^(\[[0-9A-Fa-f:.]+\]|([A-Za-z0-9_~%\xa1-\x10ffff-]+(\.|$))+)$' THEN
+      'is malformed: its host is no name or address'
+    WHEN port = '' OR length(port) > 5 OR lpad(port, 5, '0') COLLATE "C" > '65535' THEN
+      'is malformed: the port is not a number from 1 to 65535'
+  END;
+END $$;
+
+-- Gives the URL as it is stored. An error calls it by the name in "subject".
+CREATE FUNCTION shortcode._check_url(typed text, schemes jsonb, subject text = 'URL') RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  url text;
+  fault text;
+BEGIN
+  IF shortcode._is_ordinary_url(typed, schemes) THEN
+    RETURN typed;
+  ELSIF typed IS NULL THEN
+    PERFORM shortcode._refuse_null(CASE subject WHEN 'URL' THEN 'url' ELSE subject END);
+  END IF;
+  url := shortcode._trim(typed);
+  IF octet_length(url) > 65536 THEN
+    RAISE '% is too long: the limit is 65536 bytes', subject
+      USING ERRCODE = 'program_limit_exceeded';
+  END IF;
+  fault := CASE WHEN url = '' THEN 'is empty'
+                WHEN url ~ '[\x01-\x1f\x7f-\x9f]' THEN 'contains a control character'
+                ELSE shortcode._scheme_fault(url, schemes) END;
+  IF fault IS NULL AND url ~* '^https?:' THEN
+    fault := shortcode._host_fault(url);
+  END IF;
+  IF fault IS NOT NULL THEN
+    RAISE '% %', subject, fault USING ERRCODE = 'invalid_parameter_value';
+  END IF;
+  RETURN url;
+END $$;
+
+-- A pattern for the whole text. Options such as (?i) must stay first, and (?x) may end in a remark.
+CREATE FUNCTION shortcode._anchor(pattern text) RETURNS text
+IMMUTABLE SET search_path = pg_catalog, pg_temp
+RETURN regexp_replace(pattern, '^(\(\?[a-z]+\))?', '\1^(?:')
+       || CASE WHEN pattern ~ '^\(\?[a-z]*x' THEN E'\n)$' ELSE ')$' END;
+
+-- The guard cannot tell an alias from a code of ours, so such a code need not match alias_pattern.
+CREATE FUNCTION shortcode._could_be_drawn(space shortcode._space, code text) RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  picture text := coalesce(space.settings ->> 'format', '*');
+  size integer := length(code) - shortcode._extra_size(picture);
+BEGIN
+  RETURN size BETWEEN (space.settings -> 'min_length')::integer AND space.max_length
+     AND code ~ shortcode._shape(picture, shortcode._symbols(space.settings ->> 'alphabet'));
+END $$;
+
+CREATE FUNCTION shortcode._check_alias(space shortcode._space, alias text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  pattern text := space.settings ->> 'alias_pattern';
+  forbidden text := CASE WHEN pattern IS NULL THEN '[^A-Za-z0-9_-]'
+                         ELSE '[\x01-\x1f\x7f-\x9f' || shortcode._white_space() || ']' END;
+  invalid text := substring(left(alias, 255) FROM forbidden);
+BEGIN
+  IF alias = '' THEN
+    RAISE 'a code cannot be empty'
+      USING ERRCODE = 'invalid_text_representation', HINT = 'Pass NULL to give no code.';
+  ELSIF invalid IS NOT NULL THEN
+    RAISE 'invalid character "%" in code "%"', invalid, left(alias, 60)
+      USING ERRCODE = 'invalid_text_representation';
+  ELSIF octet_length(alias) > 255 THEN
+    RAISE 'a code cannot be longer than 255 bytes' USING ERRCODE = 'string_data_right_truncation';
+  ELSIF pattern IS NOT NULL AND alias !~ shortcode._anchor(pattern)
+        AND NOT shortcode._could_be_drawn(space, alias) THEN
+    RAISE 'alias "%" does not match the space''s pattern', alias
+      USING ERRCODE = 'invalid_text_representation';
+  ELSIF space.settings -> 'reserved' ? shortcode._fold_case(alias) THEN
+    RAISE 'alias "%" is a reserved word', alias USING ERRCODE = 'reserved_name';
+  END IF;
+END $$;
+
+-- Raises the error that the column's type would: for a narrow varchar, or for a domain's check.
+CREATE FUNCTION shortcode._check_fit(target regclass, column_name name, value text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  column_type text;
+BEGIN
+  SELECT format_type(atttypid, atttypmod) INTO column_type
+  FROM pg_attribute WHERE attrelid = target AND attname = column_name;
+  EXECUTE format('SELECT value FROM jsonb_to_record($1) AS given (value %s)', column_type)
+  USING jsonb_build_object('value', value);
+END $$;
+
+CREATE FUNCTION shortcode._url_problem(space shortcode._space, url text,
+                                       OUT error_code text, OUT message text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  IF space.url_column IS NULL THEN
+    PERFORM shortcode._refuse_urls(space.name);
+  END IF;
+  BEGIN
+    url := shortcode._check_url(url, space.settings -> 'schemes');
+    PERFORM shortcode._check_fit(space.target, space.url_column, url);
+  EXCEPTION WHEN data_exception OR integrity_constraint_violation OR program_limit_exceeded THEN
+    error_code := SQLSTATE;
+    message := SQLERRM;
+  END;
+END $$;
+
+CREATE FUNCTION shortcode._alias_problem(space shortcode._space, alias text, scope_value text,
+                                         OUT error_code text, OUT message text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  scope shortcode._scope;
+BEGIN
+  IF space.scope_column IS NOT NULL OR scope_value IS NOT NULL THEN
+    scope := shortcode._scope_to_read(space, scope_value);
+  END IF;
+  BEGIN
+    PERFORM shortcode._check_alias(space, alias);
+    PERFORM shortcode._check_fit(space.target, space.code_column, alias);
+  EXCEPTION WHEN data_exception OR integrity_constraint_violation OR reserved_name THEN
+    error_code := SQLSTATE;
+    message := SQLERRM;
+    RETURN;
+  END;
+  IF (shortcode._read(space, alias, scope, wants_link => false)).code IS NOT NULL THEN
+    error_code := '23505';  -- unique_violation
+    message := format('alias "%s" is already taken', alias);
+  END IF;
+END $$;

@@ -1,0 +1,111 @@
+
+---- Storing many rows
+
+-- Waits for an advisory lock, but not for ever, since any role can take such a lock and keep it.
+-- The callers are correct without it. It only spares them a deadlock or a unique_violation.
+CREATE FUNCTION shortcode._take_turn(activity text, subject integer) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET lock_timeout = '5s' AS $$
+BEGIN
+  PERFORM pg_advisory_xact_lock(hashtext(activity), subject);
+EXCEPTION WHEN lock_not_available THEN
+  RETURN;
+END $$;
+
+-- Inserts a row for each code with one statement, and gives the stored codes in the same order. If
+-- a code clashes after all, it tries each half on its own. A few rows go one by one, which retries
+-- their clashes.
+CREATE FUNCTION shortcode._insert_batch(space shortcode._space, template shortcode._template,
+                                        urls text[], codes text[])
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  half integer := cardinality(codes) / 2;
+  stored text[] := '{}';
+  schema_name text;
+  index_name text;
+BEGIN
+  IF cardinality(codes) < 16 THEN
+    FOR place IN 1 .. cardinality(codes) LOOP
+      stored := stored || shortcode._insert_generated(space, template, urls[place], codes[place]);
+    END LOOP;
+    RETURN stored;
+  END IF;
+
+  BEGIN
+    stored := shortcode._run(space.caller_path, shortcode._insert_statement(space, template, true),
+                             template.fields::text, codes, urls, template.expiry);
+  EXCEPTION WHEN unique_violation THEN
+    GET STACKED DIAGNOSTICS schema_name = SCHEMA_NAME, index_name = CONSTRAINT_NAME;
+    IF NOT shortcode._is_clash(space, schema_name, index_name) THEN
+      RAISE;
+    END IF;
+    stored := NULL;
+  END;
+  IF stored IS NULL THEN
+    stored := shortcode._insert_batch(space, template, urls[:half], codes[:half]);
+    RETURN stored || shortcode._insert_batch(space, template, urls[half + 1:], codes[half + 1:]);
+  ELSIF cardinality(array_remove(stored, NULL)) <> cardinality(codes) THEN
+    PERFORM shortcode._report_discarded(space.target);
+  END IF;
+  RETURN CASE stored[1] WHEN '' THEN codes ELSE stored END;
+END $$;
+
+CREATE FUNCTION shortcode._insert_many(space shortcode._space, template shortcode._template,
+                                       urls text[], count integer)
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  scope shortcode._scope := shortcode._scope_to_write(space, template.fields);
+  codes text[];
+BEGIN
+  -- Otherwise each of two calls could wait for a code that the other has inserted.
+  PERFORM shortcode._take_turn('shortcode', space.target::integer);
+
+  -- Under SERIALIZABLE, reading the table would make concurrent calls fail with 40001.
+  space.may_probe := current_setting('transaction_isolation') <> 'serializable'
+    AND (space.scope_column IS NULL OR scope.condition IS NOT NULL
+                                       AND has_column_privilege(space.target, space.scope_column,
+                                                                'SELECT'));
+  codes := shortcode._free_codes(space, scope, count);
+  space.may_probe := true;
+  RETURN shortcode._insert_batch(space, template, urls, codes);
+END $$;
+
+CREATE FUNCTION shortcode._insert_links(space shortcode._space, urls text[], expiry timestamptz)
+RETURNS TABLE (ord bigint, url text, code text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  template shortcode._template := shortcode._link_template(space, expiry);
+  schemes jsonb := space.settings -> 'schemes';
+  checked text[] := '{}';
+  codes text[];
+BEGIN
+  IF urls IS NULL THEN
+    PERFORM shortcode._refuse_null('urls');
+  END IF;
+  PERFORM shortcode._check_row_count(cardinality(urls));
+  FOREACH url IN ARRAY urls LOOP
+    IF shortcode._is_ordinary_url(url, schemes) IS NOT TRUE THEN
+      url := shortcode._check_url(url, schemes, 'URL in element ' || cardinality(checked) + 1);
+    END IF;
+    checked := checked || url;
+  END LOOP;
+  codes := shortcode._insert_many(space, template, checked, cardinality(checked));
+  RETURN QUERY SELECT link.place, link.url, link.code
+  FROM unnest(checked, codes) WITH ORDINALITY AS link (url, code, place);
+END $$;
+
+CREATE FUNCTION shortcode._insert_codes(space shortcode._space, count integer, fields jsonb)
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  template shortcode._template := shortcode._row_template(space, fields);
+BEGIN
+  IF count IS NULL THEN
+    PERFORM shortcode._refuse_null('count');
+  ELSIF count < 0 THEN
+    RAISE 'count must not be negative' USING ERRCODE = 'invalid_parameter_value';
+  ELSIF fields ->> space.code_column IS NOT NULL THEN
+    RAISE 'fields cannot hold a code, since each row gets its own'
+      USING ERRCODE = 'invalid_parameter_value';
+  END IF;
+  PERFORM shortcode._check_row_count(count);
+  RETURN shortcode._insert_many(space, template, NULL, count);
+END $$;

@@ -1,0 +1,43 @@
+
+---- Rights
+
+-- Changing a row needs the rights of the owner of its table, and also those of the owner of the
+-- space that has its name now.
+CREATE FUNCTION shortcode._may_change(space_name text, counter regclass) RETURNS boolean
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN NOT EXISTS (
+  SELECT FROM shortcode._places
+  WHERE NOT pg_has_role(owner, 'USAGE')
+    AND (sequence IN (counter, (SELECT sequence FROM shortcode._locate(space_name)))
+         OR space_name = 'links' AND target = 'shortcode.links'::regclass));
+
+-- A row cannot name a counter that does not exist yet, which could become another role's.
+CREATE FUNCTION shortcode._may_store(space_name text, counter regclass) RETURNS boolean
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN shortcode._may_change(space_name, counter)
+   AND (counter = 0::regclass OR counter IN (SELECT sequence FROM shortcode._places));
+
+ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
+CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
+CREATE POLICY owners_insert ON shortcode._settings FOR INSERT
+  WITH CHECK (shortcode._may_store(name, sequence));
+CREATE POLICY owners_update ON shortcode._settings FOR UPDATE
+  USING (shortcode._may_change(name, sequence)) WITH CHECK (shortcode._may_store(name, sequence));
+
+-- A right to write the whole table would also allow LOCK TABLE, which would stop every call. Rights
+-- on its columns do not.
+GRANT SELECT, INSERT (name, sequence, settings, fragments, counted_at, occupied),
+              UPDATE (name, sequence, settings, fragments, counted_at, occupied)
+  ON shortcode._settings TO PUBLIC;
+
+PERFORM shortcode._revoke_all('shortcode._places', relacl, relowner)
+FROM pg_class WHERE oid = 'shortcode._places'::regclass;
+GRANT SELECT ON shortcode._places TO PUBLIC;
+
+-- The internal functions run with their caller's rights, so every caller needs them.
+FOR statement IN
+  SELECT format('GRANT EXECUTE ON FUNCTION %s TO PUBLIC', oid::regprocedure) FROM pg_proc
+  WHERE pronamespace = 'shortcode'::regnamespace AND starts_with(proname, '_')
+LOOP
+  EXECUTE statement;
+END LOOP;

@@ -1,0 +1,153 @@
+-- Updates the portable shortcode to @VERSION@, from any older release. See docs/portable.md.
+--
+-- Run it as the role that installed shortcode. It is one statement, so it does all or nothing.
+-- The tables stay as they are. What applications call is replaced in place, so that your views,
+-- defaults, guards and grants stay too. The internal objects are set aside, made anew and dropped.
+DO $portable$
+DECLARE
+  original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  release pg_catalog.text;
+  installer pg_catalog.regrole;
+  home pg_catalog.regnamespace;
+  old_routines pg_catalog.oid[];
+  statement pg_catalog.text;
+  item pg_catalog.record;
+BEGIN
+PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+
+SELECT substring(obj_description(oid, 'pg_namespace') FROM '^the portable shortcode ([0-9.]+)$'),
+       nspowner
+INTO release, installer FROM pg_namespace WHERE nspname = 'shortcode';
+IF to_regproc('shortcode._take_tickets') IS NULL THEN
+  RAISE 'the portable shortcode is not installed here'
+    USING ERRCODE = 'object_not_in_prerequisite_state';
+ELSIF string_to_array(release, '.')::integer[] >= string_to_array('@VERSION@', '.')::integer[] THEN
+  RAISE NOTICE 'the portable shortcode is at release % already', release;
+  PERFORM set_config('search_path', original_path, true);
+  RETURN;
+ELSIF installer <> quote_ident(current_user)::regrole THEN
+  -- _take_tickets would get the rights of whoever makes it.
+  RAISE 'only %, which installed shortcode, can update it', installer
+    USING ERRCODE = 'insufficient_privilege', HINT = format('Run SET ROLE %s first.', installer);
+END IF;
+
+---- Setting the old objects aside
+
+-- Every call reads this table first, so the lock lets the calls under way finish.
+LOCK shortcode._settings;
+CREATE SCHEMA shortcode_replaced;
+
+-- The new schema joins an extension only if this file runs as that extension's script.
+SELECT string_agg(DISTINCT extname, '') INTO statement
+FROM pg_depend JOIN pg_extension ON pg_extension.oid = refobjid
+WHERE classid = 'pg_namespace'::regclass AND deptype = 'e'
+  AND objid IN ('shortcode'::regnamespace, 'shortcode_replaced'::regnamespace)
+HAVING count(*) = 1;
+IF FOUND THEN
+  RAISE 'the portable shortcode is installed as the extension "%"', statement
+    USING ERRCODE = 'object_not_in_prerequisite_state',
+          HINT = 'Register this file as its update path, and run ALTER EXTENSION ... UPDATE.';
+END IF;
+
+SELECT pronamespace INTO STRICT home
+FROM pg_proc JOIN pg_depend ON classid = 'pg_proc'::regclass AND objid = pg_proc.oid
+WHERE proname = 'insert_link' AND refobjid = 'shortcode._insert_link'::regproc;
+
+FOR statement IN
+  SELECT format('ALTER FUNCTION %s.%s SET SCHEMA shortcode', home, signature)
+  FROM unnest(ARRAY['insert_link(text, text, timestamptz, text)',
+                    'insert_links(text[], timestamptz, text)',
+                    'resolve_link(text, text)', 'resolve_link(text, text, text)']) AS signature
+  UNION ALL
+  SELECT format('DROP POLICY %I ON shortcode._settings', polname)
+  FROM pg_policy WHERE polrelid = 'shortcode._settings'::regclass
+  UNION ALL
+  -- Users' triggers call _guard, so that is replaced in place.
+  SELECT format('ALTER FUNCTION %s SET SCHEMA shortcode_replaced', oid::regprocedure) FROM pg_proc
+  WHERE pronamespace = 'shortcode'::regnamespace AND starts_with(proname, '_')
+    AND proname <> '_guard'
+LOOP
+  EXECUTE statement;
+END LOOP;
+ALTER VIEW shortcode._places SET SCHEMA shortcode_replaced;
+FOR statement IN
+  SELECT format('ALTER TYPE %s SET SCHEMA shortcode_replaced', pg_type.oid::regtype)
+  FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid
+  WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
+    AND (typtype = 'd' OR relkind = 'c')
+LOOP
+  EXECUTE statement;
+END LOOP;
+
+old_routines := ARRAY(SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace);
+@PARTS 10 80@
+
+---- Rights on what this release adds
+
+-- Each new routine gets the grants of its nearest older relative.
+FOR item IN
+  SELECT added.oid::regprocedure AS routine, added.proacl AS rights, added.proowner AS owner,
+         coalesce(relative.proacl, acldefault('f', relative.proowner)) AS wanted_rights
+  FROM (VALUES
+    ('insert_codes', 'insert_row(text, jsonb)'),
+    ('backfill', 'insert_row(text, jsonb)'),
+    ('lookup', 'resolve_link(text, text)'),
+    ('parse_code', 'find_code(text, text, text)'),
+    ('url_problem', 'find_code(text, text, text)'),
+    ('alias_problem', 'find_code(text, text, text)')
+  ) AS relatives (added_name, relative_signature)
+  JOIN pg_proc AS added ON added.oid = to_regproc('shortcode.' || added_name)
+  JOIN pg_proc AS relative ON relative.oid = to_regprocedure('shortcode.' || relative_signature)
+  WHERE added.oid <> ALL (old_routines)
+LOOP
+  PERFORM shortcode._revoke_all('ROUTINE ' || item.routine, item.rights, item.owner);
+  FOR statement IN
+    SELECT format('GRANT EXECUTE ON ROUTINE %s TO %s %s', item.routine,
+                  coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'),
+                  CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END)
+    FROM aclexplode(item.wanted_rights) WHERE grantee <> item.owner
+  LOOP
+    EXECUTE statement;
+  END LOOP;
+END LOOP;
+
+-- Only the owner of a counter can give the rights that this release needs on it.
+FOR item IN
+  SELECT place.sequence, place.owner, space.name
+  FROM shortcode._places AS place LEFT JOIN shortcode._settings AS space USING (sequence)
+  WHERE place.target <> 'shortcode.links'::regclass AND (space.name IS NOT NULL
+    OR starts_with(obj_description(place.sequence, 'pg_class'), 'shortcode space '))
+LOOP
+  IF pg_has_role(item.owner, 'USAGE') THEN
+    PERFORM shortcode._grant_counter(item.sequence);
+  ELSE
+    RAISE WARNING 'the space with the counter % belongs to %', item.sequence, item.owner::regrole
+      USING DETAIL = 'It works, but its guard and next_code still change lastval().',
+            HINT = format('As that role, run: SELECT shortcode.define_space(%L);',
+                          coalesce(item.name, 'its name'));
+  END IF;
+END LOOP;
+
+REVOKE INSERT, UPDATE, DELETE ON shortcode._settings FROM PUBLIC;
+@PARTS 90 90@
+
+---- Dropping the old objects. Nothing cascades, so an object of yours that needs one stops this.
+
+FOR statement IN
+  SELECT format('ALTER DOMAIN %s DROP CONSTRAINT %I', contypid::regtype, conname)
+  FROM pg_constraint WHERE connamespace = 'shortcode_replaced'::regnamespace AND contypid <> 0
+  UNION ALL
+  SELECT 'DROP FUNCTION ' || string_agg(oid::regprocedure::text, ', ')
+  FROM pg_proc WHERE pronamespace = 'shortcode_replaced'::regnamespace
+  UNION ALL
+  SELECT 'DROP VIEW shortcode_replaced._places'
+  UNION ALL
+  SELECT 'DROP TYPE ' || string_agg(pg_type.oid::regtype::text, ', ')
+  FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid
+  WHERE typnamespace = 'shortcode_replaced'::regnamespace AND (typtype = 'd' OR relkind = 'c')
+LOOP
+  EXECUTE statement;
+END LOOP;
+DROP SCHEMA shortcode_replaced;
+@PARTS 95 95@
+END $portable$;
