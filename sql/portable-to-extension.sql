@@ -8,6 +8,7 @@
 DO $move$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  original_messages pg_catalog.text;
   home pg_catalog.regnamespace;
   installer pg_catalog.regrole;
   counters pg_catalog.regclass[];
@@ -175,8 +176,11 @@ END LOOP;
 
 -- PostgreSQL lists what depends on each of these. CASCADE only serves to go on to the next one, so
 -- that the list is complete. The error at the end undoes it.
+original_messages := current_setting('client_min_messages');
+SET LOCAL client_min_messages = warning;
 FOREACH statement IN ARRAY ARRAY[
   'DROP VIEW shortcode.spaces',
+  'DROP VIEW IF EXISTS shortcode._remembered',
   'DROP ROUTINE ' || array_to_string(routines, ', '),
   'DROP TABLE shortcode._settings, shortcode.links',
   'DROP VIEW shortcode._places',
@@ -192,10 +196,10 @@ FOREACH statement IN ARRAY ARRAY[
   EXCEPTION WHEN dependent_objects_still_exist THEN
     GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
     obstacles := obstacles || detail;
-    SET LOCAL client_min_messages = warning;
     EXECUTE statement || ' CASCADE';
   END;
 END LOOP;
+PERFORM set_config('client_min_messages', original_messages, true);
 IF obstacles <> '{}' THEN
   RAISE 'the portable shortcode cannot be removed while these are there'
     USING ERRCODE = 'dependent_objects_still_exist', DETAIL = array_to_string(obstacles, E'\n'),

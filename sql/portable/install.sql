@@ -6,15 +6,17 @@
 --
 -- For whoever must approve it:
 -- * Names that start with an underscore are internal.
--- * Only _take_tickets runs with other rights than its caller's, and it only moves a counter.
+-- * Only _take_tickets, _first_code and _remember run with other rights than their caller's. They
+--   move a counter or note a table's layout, and never read or write a table of yours.
 -- * Statements on your tables are built from quoted names, and take all values as parameters. They
---   run in _run, _read, _list_batches and _count_codes, with the caller's rights.
+--   run with the caller's rights.
 -- * Every role may read shortcode._settings. Row security lets it write only its own spaces' rows.
 DO $portable$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
   home pg_catalog.regnamespace := pg_catalog.quote_ident(pg_catalog.current_schema());
   statement pg_catalog.text;
+  item pg_catalog.record;
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 
@@ -63,7 +65,7 @@ CREATE TABLE shortcode._settings (
   counted_at bigint NOT NULL DEFAULT 0,    -- the counter's value when the table's codes were counted
   occupied bigint[] NOT NULL DEFAULT '{}'  -- that count, for each length
 );
-@PARTS 10 80@
+@PARTS 0 80@
 
 ---- Rights on the tables and on what applications call
 

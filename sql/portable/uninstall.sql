@@ -6,6 +6,7 @@
 DO $portable$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  original_messages pg_catalog.text;
   home pg_catalog.regnamespace;
   installer pg_catalog.regrole;
   counters pg_catalog.regclass[];

@@ -1,7 +1,7 @@
 -- Updates the portable shortcode to @VERSION@, from any older release. See docs/portable.md.
 --
 -- Run it as the role that installed shortcode. It is one statement, so it does all or nothing.
--- The tables stay as they are. What applications call is replaced in place, so that your views,
+-- All rows stay as they are. What applications call is replaced in place, so that your views,
 -- defaults, guards and grants stay too. The internal objects are set aside, made anew and dropped.
 DO $portable$
 DECLARE
@@ -69,8 +69,10 @@ FOR statement IN
 LOOP
   EXECUTE statement;
 END LOOP;
-ALTER VIEW shortcode._places SET SCHEMA shortcode_replaced;
 FOR statement IN
+  SELECT format('ALTER VIEW %s SET SCHEMA shortcode_replaced', oid::regclass) FROM pg_class
+  WHERE relnamespace = 'shortcode'::regnamespace AND relkind = 'v' AND starts_with(relname, '_')
+  UNION ALL
   SELECT format('ALTER TYPE %s SET SCHEMA shortcode_replaced', pg_type.oid::regtype)
   FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid
   WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
@@ -80,7 +82,7 @@ LOOP
 END LOOP;
 
 old_routines := ARRAY(SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace);
-@PARTS 10 80@
+@PARTS 0 80@
 
 ---- Rights on what this release adds
 
@@ -128,6 +130,17 @@ LOOP
   END IF;
 END LOOP;
 
+-- A space whose table no longer fits it gets its layout once that is mended.
+FOR item IN SELECT name FROM shortcode._settings JOIN shortcode._places USING (sequence) LOOP
+  BEGIN
+    UPDATE shortcode._settings
+    SET layout = shortcode._layout_of(shortcode._inspect(shortcode._locate(item.name)))
+    WHERE name = item.name;
+  EXCEPTION WHEN OTHERS THEN
+    RAISE WARNING 'space "%" does not work: %', item.name, SQLERRM;
+  END;
+END LOOP;
+
 REVOKE INSERT, UPDATE, DELETE ON shortcode._settings FROM PUBLIC;
 @PARTS 90 90@
 
@@ -140,7 +153,8 @@ FOR statement IN
   SELECT 'DROP FUNCTION ' || string_agg(oid::regprocedure::text, ', ')
   FROM pg_proc WHERE pronamespace = 'shortcode_replaced'::regnamespace
   UNION ALL
-  SELECT 'DROP VIEW shortcode_replaced._places'
+  SELECT 'DROP VIEW ' || string_agg(oid::regclass::text, ', ')
+  FROM pg_class WHERE relnamespace = 'shortcode_replaced'::regnamespace AND relkind = 'v'
   UNION ALL
   SELECT 'DROP TYPE ' || string_agg(pg_type.oid::regtype::text, ', ')
   FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid

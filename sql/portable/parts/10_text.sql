@@ -19,6 +19,10 @@ CREATE FUNCTION shortcode._text_array(list jsonb) RETURNS text[]
 IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 RETURN ARRAY(SELECT jsonb_array_elements_text(list));
 
+-- PostgreSQL treats READ UNCOMMITTED as READ COMMITTED.
+CREATE FUNCTION shortcode._is_read_committed() RETURNS boolean STABLE
+RETURN starts_with(current_setting('transaction_isolation'), 'read');
+
 CREATE FUNCTION shortcode._refuse_null(argument text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -122,13 +126,13 @@ BEGIN
   END IF;
 END $$;
 
--- From 0 to 16 uniformly random symbols. A UUID's bytes come from pg_strong_random, except for its
+-- Up to 16 uniformly random symbols. A UUID's bytes come from pg_strong_random, except for its
 -- version and variant, which are cut out. Base 64 splits the other twelve bytes into sixteen
 -- digits. The digits beyond a whole number of alphabets would favour the first symbols, and
 -- translate drops them.
-CREATE FUNCTION shortcode._random_symbols(symbols text) RETURNS text VOLATILE
+CREATE FUNCTION shortcode._random_symbols(symbols text, most integer = 16) RETURNS text VOLATILE
 RETURN translate(
-  encode(overlay(uuid_send(gen_random_uuid()) PLACING ''::bytea FROM 7 FOR 4), 'base64'),
+  left(encode(overlay(uuid_send(gen_random_uuid()) PLACING ''::bytea FROM 7 FOR 4), 'base64'), most),
   'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/',
   repeat(symbols, 64 / octet_length(symbols)));
 

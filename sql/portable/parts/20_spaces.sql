@@ -3,7 +3,6 @@
 --
 -- A space has a counter: a sequence that its code column owns. That ownership is the only record
 -- of the space's table and code column, so a space follows renames, and goes when its table goes.
--- No SQL text is stored. Each call reads the catalogs, and builds its statements from quoted names.
 
 CREATE VIEW shortcode._places AS
 SELECT counter.seqrelid::regclass AS sequence,
@@ -34,14 +33,14 @@ CREATE TYPE shortcode._space AS (
   url_column name,
   expiry_column name,
   scope_column name,
-  max_length integer,   -- the setting, or less if the column is narrow
-  ignores_case boolean,
-  key_pattern text,     -- for format(): turns a code's expression into that of the unique index
+  max_length integer,     -- the setting, or less if the column is narrow
+  length_ends bigint[],   -- see _length_ends
+  index_id oid,           -- the unique index
+  index_collation oid,
+  lower_collation oid,    -- NULL unless that index is on lower(code), so that case is ignored
   -- _open adds these.
-  has_own_blocked boolean,
-  is_plain_built_in boolean,
-  may_probe boolean,    -- whether to look for a code in the table before using it
-  caller_path text
+  caller_path text,
+  skips_probes boolean    -- whether to use a code without looking for it in the table first
 );
 
 CREATE FUNCTION shortcode._built_in_settings() RETURNS jsonb
@@ -104,31 +103,63 @@ END $$;
 CREATE FUNCTION shortcode._source(target regclass, is_partitioned boolean) RETURNS text STABLE
 RETURN CASE WHEN is_partitioned THEN '' ELSE 'ONLY ' END || target::text;
 
--- A COLLATE clause with a qualified name, for use in a key_pattern.
-CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text STABLE
-RETURN ' COLLATE '
-    || replace((pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity, '%', '%%');
+CREATE FUNCTION shortcode._collation_name(collation_id oid) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN (pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity;
+END $$;
 
--- The key_pattern for an index on lower(code), or NULL if its expression is anything else. A
--- lookup can use the index only if it has the same collations, inside the call and outside.
-CREATE FUNCTION shortcode._lower_key_pattern(expression text, code_column name,
-                                             column_collation oid, index_collation oid)
-RETURNS text LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+-- The first two cases only save time.
+CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text STABLE
+RETURN CASE collation_id
+  WHEN '"default"'::regcollation THEN ' COLLATE pg_catalog."default"'
+  WHEN '"C"'::regcollation THEN ' COLLATE pg_catalog."C"'
+  ELSE ' COLLATE ' || shortcode._collation_name(collation_id) END;
+
+-- Turns the expression of a code into that of the unique index. A lookup can use the index only if
+-- it has the same collations.
+CREATE FUNCTION shortcode._key(code_expression text, index_collation oid, lower_collation oid)
+RETURNS text STABLE
+RETURN CASE WHEN lower_collation IS NULL THEN code_expression
+            ELSE 'pg_catalog.lower(' || code_expression || shortcode._collate(lower_collation) || ')'
+       END || shortcode._collate(index_collation);
+
+-- The collation in which an index's expression takes lower(code), or NULL if it is anything else.
+CREATE FUNCTION shortcode._lower_collation(expression text, code_column name, column_collation oid)
+RETURNS oid LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   -- PostgreSQL prints, for example, lower(((code)::text COLLATE "C")).
   given text := translate(replace(expression, '::text', ''), '()', '');
   wanted text := 'lower' || translate(quote_ident(code_column), '()', '');
   rest text := substr(given, length(wanted) + 1);
 BEGIN
-  IF NOT starts_with(given, wanted) THEN
-    RETURN NULL;
-  ELSIF rest = ' COLLATE "C"' OR rest ~ '^ COLLATE (\w+|"[^"]+")(\.(\w+|"[^"]+"))?$' THEN
-    column_collation := to_regcollation(substr(rest, length(' COLLATE ') + 1));
-  ELSIF rest <> '' THEN
-    RETURN NULL;
+  IF given = wanted THEN
+    RETURN column_collation;
+  ELSIF starts_with(given, wanted) AND rest ~ '^ COLLATE (\w+|"[^"]+")(\.(\w+|"[^"]+"))?$' THEN
+    RETURN to_regcollation(substr(rest, length(' COLLATE ') + 1));
   END IF;
-  RETURN 'pg_catalog.lower(%s' || shortcode._collate(column_collation) || ')'
-         || shortcode._collate(index_collation);
+  RETURN NULL;
+END $$;
+
+-- For each length from min_length up, the ticket at which the next length starts. A length serves
+-- tickets for max_fill of its codes, less the codes that the table had when it was last counted.
+CREATE FUNCTION shortcode._length_ends(settings jsonb, max_length integer, counted_at bigint = 0,
+                                       occupied bigint[] = '{}')
+RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  out_of_reach CONSTANT numeric := 1e18;
+  symbol_count numeric := length(shortcode._symbols(settings ->> 'alphabet'));
+  max_fill numeric := settings -> 'max_fill';
+  ticket numeric := counted_at;
+  ends bigint[] := '{}';
+BEGIN
+  FOR size IN (settings -> 'min_length')::integer .. max_length - 1 LOOP
+    ticket := ticket
+      + greatest(floor(symbol_count ^ size * max_fill) - coalesce(occupied[size], 0), 0);
+    EXIT WHEN ticket > out_of_reach;
+    ends := ends || ticket::bigint;
+  END LOOP;
+  RETURN ends;
 END $$;
 
 -- Checks the space against its table as that is now, and adds what the catalogs say. A space with
@@ -136,6 +167,7 @@ END $$;
 CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, wants_expiry boolean = false)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+  ignores_case boolean := space.settings ->> 'ignore_case';  -- NULL if either index will do
   may_find_expiry boolean;
   attribute record;
   missing name[];
@@ -147,7 +179,7 @@ BEGIN
   space.url_column := space.settings ->> 'url_column';
   space.expiry_column := space.settings ->> 'expires_column';
   space.scope_column := space.settings ->> 'scope_column';
-  space.ignores_case := space.settings ->> 'ignore_case';
+  space.index_id := NULL;
   may_find_expiry := NOT space.settings ? 'expires_column'
                      AND (wants_expiry OR space.url_column IS NOT NULL);
   missing := ARRAY[space.code_column, space.url_column, space.expiry_column, space.scope_column];
@@ -187,11 +219,13 @@ BEGIN
   space.max_length := least(
     (space.settings -> 'max_length')::integer,
     least(code.width, 255) - coalesce(shortcode._extra_size(space.settings ->> 'format'), 0));
+  space.length_ends := shortcode._length_ends(space.settings, space.max_length, space.counted_at,
+                                              space.occupied);
 
   -- A unique index on the code or on lower(code), and also on the scope if there is one. An
   -- expression has the column number 0. An index on the code itself is preferred.
   FOR candidate IN
-    SELECT indkey, indcollation, pg_get_expr(indexprs, indrelid) AS expression,
+    SELECT indexrelid, indkey, indcollation, pg_get_expr(indexprs, indrelid) AS expression,
            CASE WHEN indkey[0] = scope_number THEN 1 ELSE 0 END AS code_place
     FROM pg_index
     WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
@@ -199,95 +233,26 @@ BEGIN
       AND (scope_number IS NULL OR scope_number IN (indkey[0], indkey[1])
                                    AND (indnullsnotdistinct OR NOT scope_may_be_null))
   LOOP
-    IF candidate.indkey[candidate.code_place] = code.attnum AND space.ignores_case IS NOT TRUE THEN
-      space.key_pattern := '%s' || shortcode._collate(candidate.indcollation[candidate.code_place]);
-      space.ignores_case := false;
-      RETURN;
-    ELSIF candidate.expression IS NOT NULL AND space.ignores_case IS NOT FALSE
-          AND space.key_pattern IS NULL THEN
-      space.key_pattern := shortcode._lower_key_pattern(candidate.expression, space.code_column,
-        code.attcollation, candidate.indcollation[candidate.code_place]);
+    IF candidate.indkey[candidate.code_place] = code.attnum AND ignores_case IS NOT TRUE THEN
+      space.lower_collation := NULL;
+    ELSIF ignores_case IS NOT FALSE AND space.index_id IS NULL THEN
+      space.lower_collation := shortcode._lower_collation(candidate.expression, space.code_column,
+                                                          code.attcollation);
+      CONTINUE WHEN space.lower_collation IS NULL;
+    ELSE
+      CONTINUE;
     END IF;
+    space.index_id := candidate.indexrelid;
+    space.index_collation := candidate.indcollation[candidate.code_place];
   END LOOP;
-  IF space.key_pattern IS NULL THEN
+  IF space.index_id IS NULL THEN
     RAISE 'table % has no unique index on its codes', space.target
       USING ERRCODE = 'object_not_in_prerequisite_state',
             DETAIL = 'If they are unique only within another column, name it with scope_column.',
             HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
               quote_ident(space.scope_column) || ', ',
-              format(CASE WHEN space.ignores_case THEN 'lower(%I COLLATE "C")' ELSE '%I' END,
+              format(CASE WHEN ignores_case THEN 'lower(%I COLLATE "C")' ELSE '%I' END,
                      space.code_column),
               CASE WHEN scope_may_be_null THEN ' NULLS NOT DISTINCT' END);
   END IF;
-  space.ignores_case := true;
-END $$;
-
--- Every call starts here. The planner's settings make the catalog queries keep one plan, by index.
-CREATE FUNCTION shortcode._open(space_name text, rights text[], caller_path text,
-                                wants_expiry boolean = false, OUT space shortcode._space)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-  needed text;
-BEGIN
-  IF space_name IS NULL THEN
-    PERFORM shortcode._refuse_null('space');
-  END IF;
-  space := shortcode._locate(space_name);
-  IF space.name IS NULL THEN
-    RAISE 'space "%" does not exist', left(space_name, 63) USING ERRCODE = 'undefined_object';
-  END IF;
-  FOREACH needed IN ARRAY rights LOOP
-    IF NOT has_column_privilege(space.target, space.code_column, needed) THEN
-      RAISE 'permission denied for table %', space.target USING ERRCODE = 'insufficient_privilege';
-    END IF;
-  END LOOP;
-
-  -- A long word list would slow down every later look at the settings.
-  space.has_own_blocked := space.settings ? 'blocked';
-  IF space.has_own_blocked THEN
-    space.settings := space.settings - 'blocked';
-  END IF;
-
-  -- The built-in table as it was installed runs no code of the user's, and needs no inspection.
-  -- Its statements are static, so PostgreSQL keeps their plans.
-  space.is_plain_built_in := false;
-  IF space.target = 'shortcode.links'::regclass AND space.settings ->> 'scope_column' IS NULL
-     AND space.settings @> '{"url_column": "url", "expires_column": "expires_at",
-                             "ignore_case": true}' THEN
-    space.is_plain_built_in := EXISTS (
-      SELECT FROM pg_class
-      WHERE oid = space.target AND relnatts = 5 AND relchecks = 0
-        AND NOT (relhastriggers OR relhasrules OR relrowsecurity)
-        AND to_regclass('shortcode.links_lower_idx') IS NOT NULL);
-  END IF;
-  IF space.is_plain_built_in THEN
-    space.url_column := 'url';
-    space.expiry_column := 'expires_at';
-    space.max_length := least((space.settings -> 'max_length')::integer,
-                              255 - shortcode._extra_size(space.settings ->> 'format'));
-    space.ignores_case := true;
-    space.key_pattern := 'pg_catalog.lower(%s COLLATE pg_catalog."C")';
-  ELSE
-    space := shortcode._inspect(space, wants_expiry);
-  END IF;
-  space.may_probe := true;
-  space.caller_path := caller_path;
-END $$;
-
--- Runs a statement on a user's table, and gives the first column of its rows. The table's triggers
--- and policies expect the caller's search_path, so the statement must qualify every name. It reads
--- the last four arguments as $1 to $4. The SET clause undoes the change of search_path.
-CREATE FUNCTION shortcode._run(caller_path text, statement text, value text, codes text[] = NULL,
-                               texts text[] = NULL, expiry timestamptz = NULL)
-RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  results text[] := '{}';
-  result text;
-BEGIN
-  caller_path := pg_catalog.set_config('search_path', caller_path, true);
-  FOR result IN EXECUTE statement USING value, codes, texts, expiry LOOP
-    results := pg_catalog.array_append(results, result);
-  END LOOP;
-  RETURN results;
 END $$;

@@ -66,11 +66,15 @@ CREATE FUNCTION shortcode._rows_with_code(space shortcode._space, code_expressio
                                           scope_condition text) RETURNS text STABLE
 RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s %s',
               shortcode._source(space.target, space.is_partitioned),
-              format(space.key_pattern, 'stored.' || quote_ident(space.code_column)),
-              format(space.key_pattern, code_expression),
+              shortcode._key('stored.' || quote_ident(space.code_column), space.index_collation,
+                             space.lower_collation),
+              shortcode._key(code_expression, space.index_collation, space.lower_collation),
               'AND ' || scope_condition);
 
 CREATE TYPE shortcode._link AS (code text, url text, expires_at timestamptz);
+
+CREATE FUNCTION shortcode._has_expired(expires_at timestamptz) RETURNS boolean STABLE
+RETURN expires_at <= statement_timestamp();
 
 -- The row that has this very code. Like _run, it reads the table under the caller's search_path.
 CREATE FUNCTION shortcode._read(space shortcode._space, code text, scope shortcode._scope,
@@ -79,11 +83,6 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   query text;
 BEGIN
-  IF space.is_plain_built_in AND wants_link THEN
-    SELECT stored.code, stored.url, stored.expires_at INTO link FROM ONLY shortcode.links AS stored
-    WHERE lower(stored.code COLLATE "C") = lower(_read.code COLLATE "C");
-    RETURN;
-  END IF;
   query := format('SELECT stored.%I, %s, %s %s', space.code_column,
     coalesce(CASE WHEN wants_link THEN 'stored.' || quote_ident(space.url_column) END, 'NULL'),
     coalesce(CASE WHEN wants_link THEN 'stored.' || quote_ident(space.expiry_column) END, 'NULL'),
@@ -137,7 +136,7 @@ BEGIN
   code := link.code;
   IF code IS NULL THEN
     status := 'unknown';
-  ELSIF link.expires_at <= statement_timestamp() THEN
+  ELSIF shortcode._has_expired(link.expires_at) THEN
     status := 'expired';
   ELSE
     status := 'live';

@@ -1,10 +1,13 @@
 
 ---- Checking the URLs and aliases that people type
 
--- Recognises most URLs with one test. _check_url accepts all of these, just as they are.
-CREATE FUNCTION shortcode._is_ordinary_url(url text, schemes jsonb) RETURNS boolean IMMUTABLE
-RETURN octet_length(url) <= 65536 AND schemes ? split_part(url, ':', 1)
+-- Recognises most http and https URLs with one test. They need no other, except of their scheme.
+CREATE FUNCTION shortcode._is_ordinary_url(url text) RETURNS boolean IMMUTABLE
+RETURN octet_length(url) <= 65536
    AND url COLLATE "C" ~ '^https?://(?:[A-Za-z0-9-]+\.)+[A-Za-z]+(?:/?|(?:/[!-.0-~]|[?#])[!-~]*)$';
+
+CREATE FUNCTION shortcode._needs_no_check(url text, schemes jsonb) RETURNS boolean IMMUTABLE
+RETURN shortcode._is_ordinary_url(url) AND schemes ? split_part(url, ':', 1);
 
 -- Why a URL's scheme is refused, or NULL.
 CREATE FUNCTION shortcode._scheme_fault(url text, schemes jsonb) RETURNS text
@@ -63,7 +66,7 @@ DECLARE
   url text;
   fault text;
 BEGIN
-  IF shortcode._is_ordinary_url(typed, schemes) THEN
+  IF shortcode._needs_no_check(typed, schemes) THEN
     RETURN typed;
   ELSIF typed IS NULL THEN
     PERFORM shortcode._refuse_null(CASE subject WHEN 'URL' THEN 'url' ELSE subject END);

@@ -3,103 +3,55 @@
 --
 -- Each new code takes a ticket from its space's counter, and the ticket decides the code's length.
 -- Uniqueness never depends on the counter: the unique index sees to that.
---
--- Whoever may fill the table must be able to move the counter, and nobody else. So _take_tickets
--- runs with the installer's rights. It cannot tell who called it, but its argument is a domain,
--- and PostgreSQL checks a domain with the rights of whoever makes the value. A permit holds the
--- time of its statement, so one that is kept for later is of no use.
 
-CREATE TYPE shortcode._request AS (counter regclass, made_at timestamptz);
-
-CREATE FUNCTION shortcode._check_request(request shortcode._request) RETURNS boolean
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-  may_fill boolean;
-  is_counter boolean;
-BEGIN
-  -- A serial column owns a sequence too, but that is no counter.
-  SELECT has_any_column_privilege(refobjid, 'INSERT')
-           OR has_column_privilege(refobjid, refobjsubid::smallint, 'UPDATE'),
-         refobjid = 'shortcode.links'::regclass OR EXISTS (
-           SELECT FROM pg_description
-           WHERE objoid = request.counter AND classoid = 'pg_class'::regclass
-             AND starts_with(description, 'shortcode space '))
-  INTO may_fill, is_counter
-  FROM pg_depend
-  WHERE classid = 'pg_class'::regclass AND objid = request.counter
-    AND refclassid = 'pg_class'::regclass AND deptype = 'a';
-  -- A dump can be made without comments.
-  IF NOT is_counter THEN
-    is_counter := EXISTS (SELECT FROM shortcode._settings WHERE sequence = request.counter);
-  END IF;
-  IF may_fill AND is_counter AND request.made_at = statement_timestamp() THEN
-    RETURN true;
-  END IF;
-  RAISE 'permission denied for the table of %', request.counter
-    USING ERRCODE = 'insufficient_privilege';
-END $$;
-
-CREATE DOMAIN shortcode._permit AS shortcode._request
-  CONSTRAINT may_fill_table CHECK (shortcode._check_request(VALUE));
-
--- Gives the first of the tickets, which count from 0. A rollback gives none back.
+-- Takes a ticket, which counts from 0. A rollback does not give it back.
 --
 -- nextval would change what lastval() gives after the caller's INSERT, and setval does not. Two
 -- sessions that call setval at the same moment may count as one, which only delays growth a little.
 -- A counter from before release 1.2.0 may lack the right that setval needs.
-CREATE FUNCTION shortcode._take_tickets(permit shortcode._permit, count integer,
+CREATE FUNCTION shortcode._next_ticket(counter regclass, keeps_lastval boolean)
+RETURNS bigint VOLATILE
+RETURN CASE WHEN keeps_lastval AND has_sequence_privilege(counter, 'UPDATE')
+            THEN setval(counter, coalesce(pg_sequence_last_value(counter), 0) + 1)
+            ELSE nextval(counter) END - 1;
+
+-- Gives the first of the tickets.
+CREATE FUNCTION shortcode._take_tickets(caller shortcode._caller, space_name text, count integer,
                                         keeps_lastval boolean = false)
 RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  counter regclass := permit.counter;
+  counter regclass;
   first_ticket bigint;
   later_ticket bigint;
 BEGIN
-  IF permit.made_at IS DISTINCT FROM statement_timestamp() THEN
-    RAISE 'the permit for % has expired', counter USING ERRCODE = 'insufficient_privilege';
+  -- A layout shows more quickly what _locate_to_fill would find.
+  SELECT sequence INTO counter FROM shortcode._settings
+  WHERE name = space_name AND (caller).made_at = statement_timestamp()
+    AND has_any_column_privilege((caller).role, (layout).target, 'INSERT');
+  IF NOT FOUND THEN
+    counter := (shortcode._locate_to_fill(caller, space_name)).sequence;
   END IF;
-  IF keeps_lastval AND count > 0 AND has_sequence_privilege(counter, 'UPDATE') THEN
-    RETURN setval(counter, coalesce(pg_sequence_last_value(counter), 0) + count) - count;
-  END IF;
-  first_ticket := nextval(counter) - 1;
+  first_ticket := shortcode._next_ticket(counter, keeps_lastval);
   FOR taken IN 2 .. count LOOP
-    later_ticket := nextval(counter);
+    later_ticket := shortcode._next_ticket(counter, keeps_lastval);
   END LOOP;
   RETURN first_ticket;
 END $$;
 
-CREATE FUNCTION shortcode._permit_for(counter regclass) RETURNS shortcode._permit VOLATILE
-RETURN ROW(counter, statement_timestamp())::shortcode._permit;
+-- The counter is behind the count after TRUNCATE ... RESTART IDENTITY, and the count is then void.
+CREATE FUNCTION shortcode._ends_for(ticket bigint, settings jsonb, max_length integer,
+                                    counted_at bigint, length_ends bigint[])
+RETURNS bigint[] IMMUTABLE
+RETURN CASE WHEN ticket < counted_at THEN shortcode._length_ends(settings, max_length)
+            ELSE length_ends END;
 
--- Each length serves tickets for max_fill of its codes, less the codes that the table had when it
--- was last counted. This gives a ticket's length, and how many tickets that length still serves,
--- which for the last length is NULL.
-CREATE FUNCTION shortcode._length_at(space shortcode._space, ticket bigint,
-                                     OUT size integer, OUT tickets_left numeric)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  symbol_count numeric := length(shortcode._symbols(space.settings ->> 'alphabet'));
-  max_fill numeric := space.settings -> 'max_fill';
-BEGIN
-  -- The counter is behind the count after TRUNCATE ... RESTART IDENTITY.
-  IF ticket < space.counted_at THEN
-    space.counted_at := 0;
-    space.occupied := '{}';
-  END IF;
-  tickets_left := space.counted_at - ticket;
-  size := space.settings -> 'min_length';
-  WHILE size < space.max_length LOOP
-    tickets_left := tickets_left
-      + greatest(floor(symbol_count ^ size * max_fill) - coalesce(space.occupied[size], 0), 0);
-    IF tickets_left > 0 THEN
-      RETURN;
-    END IF;
-    size := size + 1;
-  END LOOP;
-  size := space.max_length;
-  tickets_left := NULL;
-END $$;
+CREATE FUNCTION shortcode._length_at(ticket bigint, min_length integer, length_ends bigint[])
+RETURNS integer IMMUTABLE
+RETURN min_length + width_bucket(ticket, length_ends);
+
+-- How many tickets, from this one on, have its length. NULL if there is no end to them.
+CREATE FUNCTION shortcode._tickets_left(ticket bigint, length_ends bigint[]) RETURNS bigint IMMUTABLE
+RETURN length_ends[width_bucket(ticket, length_ends) + 1] - ticket;
 
 -- Takes a ticket, and gives its length. If clashes have shown a length to be crowded, its tickets
 -- are used up, so that later calls do not try that length again.
@@ -107,17 +59,20 @@ CREATE FUNCTION shortcode._next_length(space shortcode._space, crowded_size inte
                                        keeps_lastval boolean)
 RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  permit shortcode._permit := shortcode._permit_for(space.sequence);
-  ticket bigint := shortcode._take_tickets(permit, 1, keeps_lastval);
-  next record := shortcode._length_at(space, ticket);
+  ticket bigint := shortcode._take_tickets(shortcode._me(), space.name, 1, keeps_lastval);
+  ends bigint[] := shortcode._ends_for(ticket, space.settings, space.max_length, space.counted_at,
+                                       space.length_ends);
+  min_length integer := space.settings -> 'min_length';
+  tickets_left bigint;
 BEGIN
-  WHILE next.size <= crowded_size AND next.tickets_left IS NOT NULL LOOP
-    PERFORM shortcode._take_tickets(permit, least(next.tickets_left, 100000)::integer,
-                                    keeps_lastval);
-    -- No counter gets near this limit, which only keeps the sum within a bigint.
-    EXIT WHEN next.tickets_left > 1e15;
-    ticket := ticket + next.tickets_left;
-    next := shortcode._length_at(space, ticket);
+  WHILE shortcode._length_at(ticket, min_length, ends) <= crowded_size LOOP
+    tickets_left := shortcode._tickets_left(ticket, ends);
+    IF tickets_left IS NULL THEN
+      RETURN crowded_size + 1;
+    END IF;
+    PERFORM shortcode._take_tickets(shortcode._me(), space.name,
+                                    least(tickets_left, 100000)::integer, keeps_lastval);
+    ticket := ticket + tickets_left;
   END LOOP;
-  RETURN least(greatest(next.size, crowded_size + 1), space.max_length);
+  RETURN shortcode._length_at(ticket, min_length, ends);
 END $$;

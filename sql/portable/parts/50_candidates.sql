@@ -1,23 +1,30 @@
 
 ---- Choosing codes
 
-CREATE FUNCTION shortcode._own_fragments(space_name text) RETURNS jsonb
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+-- A space that is known only from its comment has no stored index.
+CREATE FUNCTION shortcode._own_fragments(space_name text, settings jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN coalesce(
-    (SELECT fragments FROM shortcode._settings WHERE name = space_name),
-    shortcode._index_fragments(
-      shortcode._text_array((shortcode._locate(space_name)).settings -> 'blocked')));
+  RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name),
+                  shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')));
 END $$;
 
+-- The index of the fragments that a space blocks.
+CREATE FUNCTION shortcode._fragments(space_name text, settings jsonb) RETURNS jsonb STABLE
+RETURN CASE WHEN settings ? 'blocked' THEN shortcode._own_fragments(space_name, settings)
+            ELSE shortcode._default_fragments() END;
+
 -- Whether a spreadsheet would take a code in lower case for a number, a date or a truth value.
--- The first test only spares most codes the slower ones.
 CREATE FUNCTION shortcode._looks_like_value(code text) RETURNS boolean IMMUTABLE
-RETURN (strpos('tru fal jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun',
-               left(code, 3)) > 0 OR ascii(code) BETWEEN ascii('0') AND ascii('9'))
-   AND (code IN ('true', 'false') OR code COLLATE "C" ~ '[0-9]' AND code COLLATE "C" ~ (
-        '^(?:[0-9](?:e|t|am?|pm?|st|nd|rd|th)?|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|'
-        'mon|tue|wed|thu|fri|sat|sun)[a-z]*)+$'));
+RETURN code IN ('true', 'false') OR code COLLATE "C" ~ (
+  '^(?:[0-9](?:e|t|am?|pm?|st|nd|rd|th)?|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|'
+  'mon|tue|wed|thu|fri|sat|sun)[a-z]*)+$') AND code COLLATE "C" ~ '[0-9]';
+
+-- A quick test that spares most codes that one: it holds for every code that looks like a value.
+CREATE FUNCTION shortcode._may_look_like_value(code text) RETURNS boolean IMMUTABLE
+RETURN left(code, 1) COLLATE "C" <= '9'
+    OR strpos('tru fal jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun',
+              left(code, 3)) > 0;
 
 -- Makes codes from strings of symbols that have one length. It leaves out those that hold a blocked
 -- fragment, are reserved, or would not survive a spreadsheet. "fragments" is an argument, and no
@@ -52,24 +59,19 @@ BEGIN
       code := shortcode._fill_in(picture, code);
       folded := shortcode._fold_case(code);
     END IF;
-    CONTINUE WHEN reserved ? folded
-               OR avoids_values AND octet_length(code) >= 4 AND shortcode._looks_like_value(folded);
+    CONTINUE WHEN reserved ? folded OR avoids_values AND octet_length(code) >= 4
+                  AND shortcode._may_look_like_value(folded) AND shortcode._looks_like_value(folded);
     codes := codes || code;
   END LOOP;
   RETURN codes;
 END $$;
 
--- The index of the fragments that a space blocks.
-CREATE FUNCTION shortcode._fragments(space shortcode._space) RETURNS jsonb VOLATILE
-RETURN CASE WHEN space.has_own_blocked THEN shortcode._own_fragments(space.name)
-            ELSE shortcode._default_fragments() END;
-
 -- That many random codes, which need not differ. There are fewer only if the word lists rule out
 -- nearly all the codes of the length.
-CREATE FUNCTION shortcode._draw(space shortcode._space, size integer, count integer)
+CREATE FUNCTION shortcode._draw(settings jsonb, fragments jsonb, size integer, count integer)
 RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  symbols text := shortcode._symbols(space.settings ->> 'alphabet');
+  symbols text := shortcode._symbols(settings ->> 'alphabet');
   unused text := '';
   draws text[];
   allowed text[];
@@ -86,7 +88,7 @@ BEGIN
       draws := draws || left(unused, size);
       unused := substr(unused, size + 1);
     END LOOP;
-    allowed := shortcode._make_codes(space.settings, shortcode._fragments(space), draws);
+    allowed := shortcode._make_codes(settings, fragments, draws);
     misses := CASE WHEN allowed = '{}' THEN cardinality(draws) + misses ELSE 0 END;
     codes := codes || allowed;
   END LOOP;
@@ -97,7 +99,7 @@ END $$;
 CREATE FUNCTION shortcode._untaken(space shortcode._space, scope shortcode._scope, codes text[])
 RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF NOT space.may_probe THEN
+  IF space.skips_probes THEN
     RETURN codes;
   END IF;
   -- OFFSET 0 keeps the planner to one look into the index for each code.
@@ -121,7 +123,8 @@ BEGIN
       draws := ARRAY(SELECT start || symbol
                      FROM unnest(draws) AS start, string_to_table(symbols, NULL) AS symbol);
       CONTINUE WHEN size < (space.settings -> 'min_length')::integer;
-      codes := codes || shortcode._make_codes(space.settings, shortcode._fragments(space), draws);
+      codes := codes || shortcode._make_codes(space.settings,
+        shortcode._fragments(space.name, space.settings), draws);
     END LOOP;
     codes := ARRAY(SELECT unnest(codes) EXCEPT SELECT unnest(excluded));
     codes := shortcode._untaken(space, scope, codes);
@@ -160,7 +163,8 @@ BEGIN
   END IF;
   -- The word lists can rule out a whole length.
   WHILE code IS NULL AND size <= space.max_length LOOP
-    code := (shortcode._draw(space, size, 1))[1];
+    code := (shortcode._draw(space.settings, shortcode._fragments(space.name, space.settings),
+                             size, 1))[1];
     size := size + 1;
   END LOOP;
   RETURN code;
@@ -168,10 +172,9 @@ END $$;
 
 -- For a row that someone else's statement writes: a code that the caller cannot see in the table.
 CREATE FUNCTION shortcode._free_code(space shortcode._space, scope shortcode._scope,
-                                     excluded text[] = '{}')
+                                     excluded text[] = '{}', clashed text[] = '{}')
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  clashed text[] := '{}';
   code text;
 BEGIN
   LOOP
@@ -180,7 +183,7 @@ BEGIN
       RETURN shortcode._sweep(space, scope, excluded || clashed);
     END IF;
     IF code <> ALL (excluded) AND (
-      NOT space.may_probe OR (shortcode._read(space, code, scope, wants_link => false)).code IS NULL
+      space.skips_probes OR (shortcode._read(space, code, scope, wants_link => false)).code IS NULL
     ) THEN
       RETURN code;
     END IF;
@@ -199,7 +202,8 @@ DECLARE
   empty_rounds integer := 0;
 BEGIN
   WHILE cardinality(chosen) < goal AND empty_rounds < 5 LOOP
-    fresh := shortcode._draw(space, size, goal - cardinality(chosen));
+    fresh := shortcode._draw(space.settings, shortcode._fragments(space.name, space.settings),
+                             size, goal - cardinality(chosen));
     -- The order of the draws is kept, so that neighbours get unrelated codes.
     fresh := ARRAY(
       SELECT code FROM unnest(chosen || fresh) WITH ORDINALITY AS codes (code, place)
@@ -217,16 +221,19 @@ DECLARE
   chosen text[] := '{}';
   tickets integer;
   ticket bigint;
-  next record;
+  min_length integer := space.settings -> 'min_length';
+  ends bigint[];
   share integer;
 BEGIN
   WHILE cardinality(chosen) < count LOOP
     tickets := count - cardinality(chosen);
-    ticket := shortcode._take_tickets(shortcode._permit_for(space.sequence), tickets);
+    ticket := shortcode._take_tickets(shortcode._me(), space.name, tickets);
+    ends := shortcode._ends_for(ticket, space.settings, space.max_length, space.counted_at,
+                                space.length_ends);
     WHILE tickets > 0 LOOP
-      next := shortcode._length_at(space, ticket);
-      share := least(tickets, next.tickets_left);
-      chosen := shortcode._add_free_codes(space, scope, chosen, next.size, share);
+      share := least(tickets, shortcode._tickets_left(ticket, ends));
+      chosen := shortcode._add_free_codes(space, scope, chosen,
+                                          shortcode._length_at(ticket, min_length, ends), share);
       tickets := tickets - share;
       ticket := ticket + share;
     END LOOP;

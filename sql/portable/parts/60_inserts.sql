@@ -126,7 +126,8 @@ BEGIN
     RETURN 'ON CONFLICT DO NOTHING';
   END IF;
   RETURN format('ON CONFLICT (%s%s) DO NOTHING', quote_ident(space.scope_column) || ', ',
-                format(space.key_pattern, quote_ident(space.code_column)));
+                shortcode._key(quote_ident(space.code_column), space.index_collation,
+                               space.lower_collation));
 END $$;
 
 CREATE FUNCTION shortcode._report_discarded(target regclass) RETURNS void
@@ -161,24 +162,20 @@ RETURN CASE WHEN space.scope_column IS NOT NULL THEN
                           coalesce(fields ? space.scope_column, false)) END;
 
 -- Inserts a row with a generated code, and tries again for as long as codes clash. A caller that
--- has drawn a code for the row passes that as the first to try.
+-- has drawn a code for the row passes that as the first to try, or as one that has clashed.
 CREATE FUNCTION shortcode._insert_generated(space shortcode._space, template shortcode._template,
-                                            url text, code text = NULL)
+                                            url text, code text = NULL, clashed text[] = '{}')
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-#variable_conflict use_variable
 DECLARE
-  -- Above READ COMMITTED, ON CONFLICT fails with 40001 on a row that the snapshot lacks.
-  may_skip boolean := starts_with(current_setting('transaction_isolation'), 'read');
   on_conflict text;
-  clashed text[] := '{}';
   schema_name text;
   index_name text;
   stored text;
 BEGIN
   -- Catching an error takes a subtransaction, and a transaction with over 64 of those slows down
-  -- the whole server. So after its first write, a transaction first tries without one.
-  IF may_skip AND NOT (space.is_plain_built_in AND template.is_link)
-     AND pg_current_xact_id_if_assigned() IS NOT NULL THEN
+  -- the whole server. So after its first write, a transaction first tries without one. Above
+  -- READ COMMITTED it cannot, since ON CONFLICT fails with 40001 on a row that the snapshot lacks.
+  IF pg_current_xact_id_if_assigned() IS NOT NULL AND shortcode._is_read_committed() THEN
     on_conflict := shortcode._on_conflict(space);
   END IF;
   LOOP
@@ -187,15 +184,11 @@ BEGIN
       code := shortcode._sweep(space, shortcode._scope_to_write(space, template.fields), clashed);
     END IF;
 
-    IF may_skip AND space.is_plain_built_in AND template.is_link THEN
-      INSERT INTO shortcode.links (code, url, expires_at) VALUES (code, url, template.expiry)
-      ON CONFLICT DO NOTHING;
-      stored := CASE WHEN FOUND THEN code END;
-    ELSIF on_conflict IS NOT NULL THEN
+    IF on_conflict IS NOT NULL THEN
       stored := shortcode._insert_as(space, template, url, code, on_conflict);
-    END IF;
-    IF stored IS NOT NULL THEN
-      RETURN stored;
+      IF stored IS NOT NULL THEN
+        RETURN stored;
+      END IF;
     END IF;
 
     -- Only an error tells a clash from whatever else may have skipped the row. A subtransaction
@@ -213,8 +206,8 @@ BEGIN
   END LOOP;
 END $$;
 
-CREATE FUNCTION shortcode._insert_link(space shortcode._space, url text, alias text,
-                                       expiry timestamptz)
+CREATE FUNCTION shortcode._insert_any_link(space shortcode._space, url text, alias text,
+                                           expiry timestamptz)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   template shortcode._template := shortcode._link_template(space, expiry);

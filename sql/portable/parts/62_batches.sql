@@ -60,12 +60,13 @@ BEGIN
   PERFORM shortcode._take_turn('shortcode', space.target::integer);
 
   -- Under SERIALIZABLE, reading the table would make concurrent calls fail with 40001.
-  space.may_probe := current_setting('transaction_isolation') <> 'serializable'
-    AND (space.scope_column IS NULL OR scope.condition IS NOT NULL
-                                       AND has_column_privilege(space.target, space.scope_column,
-                                                                'SELECT'));
+  space.skips_probes := current_setting('transaction_isolation') = 'serializable';
+  IF space.scope_column IS NOT NULL AND (scope.condition IS NULL
+     OR NOT has_column_privilege(space.target, space.scope_column, 'SELECT')) THEN
+    space.skips_probes := true;
+  END IF;
   codes := shortcode._free_codes(space, scope, count);
-  space.may_probe := true;
+  space.skips_probes := false;
   RETURN shortcode._insert_batch(space, template, urls, codes);
 END $$;
 
@@ -83,7 +84,7 @@ BEGIN
   END IF;
   PERFORM shortcode._check_row_count(cardinality(urls));
   FOREACH url IN ARRAY urls LOOP
-    IF shortcode._is_ordinary_url(url, schemes) IS NOT TRUE THEN
+    IF shortcode._needs_no_check(url, schemes) IS NOT TRUE THEN
       url := shortcode._check_url(url, schemes, 'URL in element ' || cardinality(checked) + 1);
     END IF;
     checked := checked || url;

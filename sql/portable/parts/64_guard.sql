@@ -1,7 +1,8 @@
 
 ---- The guard: a trigger that fills in and checks the rows that applications write themselves
 
-CREATE FUNCTION shortcode._guard_row(space shortcode._space, new_row anyelement, old_row anyelement)
+CREATE FUNCTION shortcode._guard_row(space shortcode._space, new_row anyelement, old_row anyelement,
+                                     clashed text[])
 RETURNS anyelement LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   new_fields jsonb := to_jsonb(new_row);
@@ -17,20 +18,14 @@ BEGIN
   END IF;
   IF old_fields IS NULL AND coalesce(code, '') = '' THEN
     -- The guard also serves a caller who may only insert.
-    space.may_probe := has_column_privilege(space.target, space.code_column, 'SELECT');
-    code := shortcode._free_code(space, shortcode._scope_to_write(space, new_fields));
+    space.skips_probes := NOT has_column_privilege(space.target, space.code_column, 'SELECT');
+    code := shortcode._free_code(space, shortcode._scope_to_write(space, new_fields),
+                                 clashed => clashed);
     changes := changes || jsonb_build_object(space.code_column, code);
   ELSIF code IS NOT NULL AND code IS DISTINCT FROM old_fields ->> space.code_column THEN
     PERFORM shortcode._check_alias(space, code);
   END IF;
   RETURN jsonb_populate_record(new_row, changes);
-END $$;
-
--- It has no SET clause, because it must pass on the caller's search_path.
-CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-  RETURN shortcode._guard_row(
-    shortcode._open(TG_ARGV[0], '{}', pg_catalog.current_setting('search_path')), NEW, OLD);
 END $$;
 
 CREATE FUNCTION shortcode._set_guard(space_name text, target regclass, is_wanted boolean)

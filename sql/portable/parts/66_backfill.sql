@@ -121,7 +121,6 @@ END $$;
 CREATE OR REPLACE PROCEDURE shortcode.backfill(space text, batch_size integer = 10000)
 LANGUAGE plpgsql AS $$
 DECLARE
-  rights CONSTANT pg_catalog.text[] := '{SELECT,UPDATE}';
   caller_path CONSTANT pg_catalog.text := pg_catalog.current_setting('search_path');
   may_commit boolean;
   partition pg_catalog.oid;
@@ -129,7 +128,7 @@ DECLARE
   filled bigint := 0;
   reported_at pg_catalog.timestamptz := pg_catalog.clock_timestamp();
 BEGIN
-  PERFORM shortcode._check_backfill(shortcode._open(space, rights, caller_path), batch_size);
+  PERFORM shortcode._check_backfill(shortcode._open(space, 'update', caller_path), batch_size);
   BEGIN
     COMMIT;
   EXCEPTION WHEN invalid_transaction_termination THEN
@@ -138,12 +137,12 @@ BEGIN
 
   -- Each pass comes back for the rows that were locked, or that moved, during the one before. The
   -- space is opened anew in each transaction, since its settings may change between them.
-  WHILE shortcode._has_row_to_fill(shortcode._open(space, rights, caller_path)) LOOP
+  WHILE shortcode._has_row_to_fill(shortcode._open(space, 'update', caller_path)) LOOP
     FOR partition, addresses IN
-      SELECT * FROM shortcode._list_batches(shortcode._open(space, rights, caller_path), batch_size)
+      SELECT * FROM shortcode._list_batches(shortcode._open(space, 'update', caller_path), batch_size)
     LOOP
       filled := filled OPERATOR(pg_catalog.+)
-        shortcode._fill_batch(shortcode._open(space, rights, caller_path), partition, addresses);
+        shortcode._fill_batch(shortcode._open(space, 'update', caller_path), partition, addresses);
       IF may_commit THEN
         COMMIT;
       END IF;

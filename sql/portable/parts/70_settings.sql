@@ -170,7 +170,7 @@ BEGIN
     space.code_column, shortcode._source(space.target, space.is_partitioned))
   INTO occupied
   USING space.max_length, shortcode._extra_size(picture),
-        CASE WHEN space.ignores_case THEN '(?i)' || shape ELSE shape END;
+        CASE WHEN space.lower_collation IS NULL THEN shape ELSE '(?i)' || shape END;
   RETURN occupied;
 END $$;
 
@@ -207,7 +207,7 @@ DECLARE
   min_length integer := space.settings -> 'min_length';
   picture text := space.settings ->> 'format';
 BEGIN
-  IF space.ignores_case
+  IF space.lower_collation IS NOT NULL
      AND shortcode._has_both_cases(shortcode._symbols(space.settings ->> 'alphabet')) THEN
     RAISE 'alphabet has both cases, but table % ignores case', space.target
       USING ERRCODE = 'invalid_parameter_value';

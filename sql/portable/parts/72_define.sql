@@ -105,11 +105,12 @@ CREATE FUNCTION shortcode._create(INOUT space shortcode._space, changes jsonb, s
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   symbols text := shortcode._symbols(space.settings ->> 'alphabet');
+  ignores_case boolean;
 BEGIN
   IF space.target IS NULL THEN
-    space.ignores_case := coalesce((changes ->> 'ignore_case')::boolean,
+    ignores_case := coalesce((changes ->> 'ignore_case')::boolean,
       NOT shortcode._has_both_cases(symbols) AND changes ->> 'alias_pattern' IS NULL);
-    space.settings := space.settings || jsonb_build_object('ignore_case', space.ignores_case);
+    space.settings := space.settings || jsonb_build_object('ignore_case', ignores_case);
     space.target := shortcode._make_table(format('%I.%I', schema_name, space.name),
                                           space.code_column, space.settings);
   END IF;
@@ -128,7 +129,10 @@ BEGIN
           space.counted_at, space.occupied)
   ON CONFLICT (name) DO UPDATE
   SET sequence = excluded.sequence, settings = excluded.settings, fragments = excluded.fragments,
-      counted_at = excluded.counted_at, occupied = excluded.occupied;
+      counted_at = excluded.counted_at, occupied = excluded.occupied, layout = NULL;
+  IF shortcode._may_fill(shortcode._me(), space.target, space.code_column) THEN
+    PERFORM shortcode._remember(shortcode._me(), space.name);
+  END IF;
   IF space.target <> 'shortcode.links'::regclass THEN
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', space.sequence,
                    'shortcode space ' || jsonb_build_object(space.name, space.settings)::text);
@@ -182,7 +186,8 @@ BEGIN
 
   -- From now on a new index changes nothing, and a renamed column brings no expired link back.
   space.settings := space.settings || jsonb_strip_nulls(
-    jsonb_build_object('ignore_case', space.ignores_case, 'expires_column', space.expiry_column));
+    jsonb_build_object('ignore_case', space.lower_collation IS NOT NULL,
+                       'expires_column', space.expiry_column));
 
   -- These settings decide which of the table's codes count, and how many a length may have.
   IF EXISTS (
@@ -206,7 +211,8 @@ BEGIN
     RAISE 'the built-in space "links" cannot be dropped'
       USING ERRCODE = 'object_not_in_prerequisite_state';
   END IF;
-  UPDATE shortcode._settings AS stored SET sequence = 0, settings = '{}', fragments = NULL
+  UPDATE shortcode._settings AS stored
+  SET sequence = 0, settings = '{}', fragments = NULL, layout = NULL
   WHERE stored.name = drop_space.name AND stored.sequence <> 0;
   IF space.name IS NOT NULL THEN
     PERFORM shortcode._set_guard(name, space.target, false);

@@ -7,31 +7,30 @@
 
 CREATE OR REPLACE FUNCTION shortcode.insert_link(
   url text, alias text = NULL, expires_at timestamptz = NULL, space text = 'links') RETURNS text
-RETURN shortcode._insert_link(
-  shortcode._open(space, '{SELECT,INSERT}', current_setting('search_path')), url, alias, expires_at);
+RETURN shortcode._insert_link(url, alias, expires_at, space);
 
 CREATE OR REPLACE FUNCTION shortcode.insert_links(
   urls text[], expires_at timestamptz = NULL, space text = 'links')
 RETURNS TABLE (ord bigint, url text, code text)
 BEGIN ATOMIC
   SELECT * FROM shortcode._insert_links(
-    shortcode._open(space, '{SELECT,INSERT}', current_setting('search_path')), urls, expires_at);
+    shortcode._open(space, 'insert', current_setting('search_path')), urls, expires_at);
 END;
 
 CREATE OR REPLACE FUNCTION shortcode.insert_row(space text, fields jsonb = '{}') RETURNS text
 RETURN shortcode._insert_row(
-  shortcode._open(space, '{SELECT,INSERT}', current_setting('search_path')), fields);
+  shortcode._open(space, 'insert', current_setting('search_path')), fields);
 
 CREATE OR REPLACE FUNCTION shortcode.insert_codes(space text, count integer, fields jsonb = '{}')
 RETURNS SETOF text
 BEGIN ATOMIC
   SELECT unnest(shortcode._insert_codes(
-    shortcode._open(space, '{SELECT,INSERT}', current_setting('search_path')), count, fields));
+    shortcode._open(space, 'insert', current_setting('search_path')), count, fields));
 END;
 
 CREATE OR REPLACE FUNCTION shortcode.next_code(space text) RETURNS text
 RETURN shortcode._next_code(
-  shortcode._open(space, '{SELECT,INSERT}', current_setting('search_path')));
+  shortcode._open(space, 'insert', current_setting('search_path')));
 
 -- PostgreSQL cannot inline a STABLE function that calls a VOLATILE one, and would plan its body
 -- for each statement. PL/pgSQL keeps the plan, so resolve_link uses that, and qualifies every name.
@@ -39,27 +38,26 @@ CREATE OR REPLACE FUNCTION shortcode.resolve_link(code text, space text, scope t
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN CASE WHEN code IS NOT NULL AND space IS NOT NULL THEN shortcode._resolve(
-    shortcode._open(space, '{SELECT}', pg_catalog.current_setting('search_path')), code, scope) END;
+    shortcode._open(space, 'read', pg_catalog.current_setting('search_path')), code, scope) END;
 END $$;
 
 CREATE OR REPLACE FUNCTION shortcode.resolve_link(code text, space text = 'links') RETURNS text
 LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-  RETURN shortcode._resolve(
-    shortcode._open(space, '{SELECT}', pg_catalog.current_setting('search_path')), code, NULL);
+  RETURN shortcode._resolve_link(code, space);
 END $$;
 
 CREATE OR REPLACE FUNCTION shortcode.find_code(typed text, space text = 'links', scope text = NULL)
 RETURNS text STABLE
 RETURN CASE WHEN typed IS NOT NULL AND space IS NOT NULL THEN (shortcode._find(
-  shortcode._open(space, '{SELECT}', current_setting('search_path')), typed, scope, false)).code END;
+  shortcode._open(space, 'read', current_setting('search_path')), typed, scope, false)).code END;
 
 CREATE OR REPLACE FUNCTION shortcode.lookup(
   typed text, space text = 'links', scope text = NULL, OUT status text, OUT code text, OUT url text)
 STABLE
 BEGIN ATOMIC
   SELECT * FROM shortcode._find(
-    shortcode._open(space, '{SELECT}', current_setting('search_path'), wants_expiry => true),
+    shortcode._open(space, 'lookup', current_setting('search_path')),
     typed, scope, true)
   WHERE typed IS NOT NULL AND space IS NOT NULL;
 END;
@@ -69,7 +67,7 @@ CREATE OR REPLACE FUNCTION shortcode.alias_problem(
 STABLE
 BEGIN ATOMIC
   SELECT * FROM shortcode._alias_problem(
-    shortcode._open(space, '{SELECT}', current_setting('search_path')), alias, scope) AS problem
+    shortcode._open(space, 'read', current_setting('search_path')), alias, scope) AS problem
   WHERE alias IS NOT NULL AND space IS NOT NULL AND problem.error_code IS NOT NULL;
 END;
 
@@ -79,14 +77,14 @@ CREATE OR REPLACE FUNCTION shortcode.url_problem(
   url text, space text = 'links', OUT error_code text, OUT message text)
 STABLE SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
-  SELECT * FROM shortcode._url_problem(shortcode._open(space, '{SELECT}', NULL), url) AS problem
+  SELECT * FROM shortcode._url_problem(shortcode._open(space, 'read', NULL), url) AS problem
   WHERE space IS NOT NULL AND problem.error_code IS NOT NULL;
 END;
 
 CREATE OR REPLACE FUNCTION shortcode.parse_code(typed text, space text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  settings jsonb := (shortcode._open(space, '{SELECT}', NULL)).settings;
+  settings jsonb := (shortcode._open(space, 'read', NULL)).settings;
 BEGIN
   RETURN shortcode._parse(typed, coalesce(settings ->> 'format', '*'),
                           shortcode._symbols(settings ->> 'alphabet'));

@@ -17,22 +17,28 @@ STABLE SET search_path = pg_catalog, pg_temp
 RETURN shortcode._may_change(space_name, counter)
    AND (counter = 0::regclass OR counter IN (SELECT sequence FROM shortcode._places));
 
+-- Whoever changes a row must clear its layout, which only _remember can set.
 ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
 CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
 CREATE POLICY owners_insert ON shortcode._settings FOR INSERT
-  WITH CHECK (shortcode._may_store(name, sequence));
+  WITH CHECK (shortcode._may_store(name, sequence) AND layout IS NULL);
 CREATE POLICY owners_update ON shortcode._settings FOR UPDATE
-  USING (shortcode._may_change(name, sequence)) WITH CHECK (shortcode._may_store(name, sequence));
+  USING (shortcode._may_change(name, sequence))
+  WITH CHECK (shortcode._may_store(name, sequence) AND layout IS NULL);
 
 -- A right to write the whole table would also allow LOCK TABLE, which would stop every call. Rights
 -- on its columns do not.
 GRANT SELECT, INSERT (name, sequence, settings, fragments, counted_at, occupied),
-              UPDATE (name, sequence, settings, fragments, counted_at, occupied)
+              UPDATE (name, sequence, settings, fragments, counted_at, occupied, layout)
   ON shortcode._settings TO PUBLIC;
 
-PERFORM shortcode._revoke_all('shortcode._places', relacl, relowner)
-FROM pg_class WHERE oid = 'shortcode._places'::regclass;
-GRANT SELECT ON shortcode._places TO PUBLIC;
+FOR item IN
+  SELECT oid::regclass::text AS name, relacl, relowner FROM pg_class
+  WHERE relnamespace = 'shortcode'::regnamespace AND relkind = 'v' AND starts_with(relname, '_')
+LOOP
+  PERFORM shortcode._revoke_all(item.name, item.relacl, item.relowner);
+  EXECUTE format('GRANT SELECT ON %s TO PUBLIC', item.name);
+END LOOP;
 
 -- The internal functions run with their caller's rights, so every caller needs them.
 FOR statement IN

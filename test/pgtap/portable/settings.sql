@@ -1,7 +1,7 @@
 -- The portable file refuses the settings that need the extension.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(38);
+SELECT plan(47);
 
 SELECT shortcode.define_space('s');
 
@@ -9,9 +9,10 @@ SELECT fails(format('SELECT shortcode.define_space(%L, %L)', space, jsonb_build_
   '0A000', key)
 FROM unnest(ARRAY['s', 'new', 'links']) AS space, (VALUES
   ('strategy', '"hash"'::jsonb), ('strategy', '"counter"'), ('strategy', '"scrambled"'),
-  ('strategy', '"pool"'), ('strategy', '"snowflake"'), ('reuse', 'true'), ('format', '"###-###"'),
+  ('strategy', '"pool"'), ('strategy', '"snowflake"'), ('reuse', 'true'), ('format', '"{campaign}-###"'),
   ('node', '1'), ('nodes', '2'), ('block_size', '7'), ('epoch', '"2001-01-01"'),
-  ('key', to_jsonb(nist_key()))
+  ('key', to_jsonb(nist_key())), ('live_when', '{"reusable": false}'),
+  ('starts_column', '"created_at"'), ('history_table', '"former"')
 ) AS settings (key, value);
 
 SELECT gives($$SELECT shortcode.define_space('s',

@@ -1,0 +1,127 @@
+
+---- Opening a space
+--
+-- Inspecting a table takes longer than reading or writing a row. So shortcode._settings remembers
+-- the result, as the space's layout. A layout holds names and numbers, and never SQL. It counts
+-- only while the index and the columns that it was made from are as they were. Otherwise the call
+-- inspects the table, and a call that writes renews the layout.
+
+-- What a layout must know of a column.
+CREATE FUNCTION shortcode._column_facts(number smallint, type_id oid, is_required boolean)
+RETURNS integer[] IMMUTABLE
+RETURN ARRAY[number, type_id::integer, is_required::integer];
+
+-- The spaces whose layouts hold. An index gets a new id when it is rebuilt, and when the type of
+-- one of its columns changes. The two functions give NULL for an index or a counter that is gone.
+CREATE VIEW shortcode._remembered AS
+SELECT name, sequence, settings, counted_at, occupied, layout FROM shortcode._settings
+WHERE pg_index_has_property((layout).index_id, 'index_scan')
+  AND pg_relation_filenode(sequence) IS NOT NULL
+  AND (layout).column_facts = ARRAY(
+    SELECT shortcode._column_facts(attnum, atttypid, attnotnull) FROM pg_attribute
+    WHERE attrelid = (layout).target AND attname = ANY ((layout).column_names) ORDER BY attname);
+
+CREATE FUNCTION shortcode._layout_of(space shortcode._space, OUT layout shortcode._layout)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  SELECT space.target, space.code_column, space.is_partitioned, space.url_column,
+         space.expiry_column, space.scope_column, space.max_length, space.length_ends,
+         space.index_id, space.index_collation, space.lower_collation
+  INTO layout;
+  layout.index_key := pg_get_indexdef(space.index_id, 1, false);
+  layout.column_names := ARRAY[space.code_column, space.url_column, space.expiry_column,
+                               space.scope_column, 'expires_at'];
+  layout.column_facts := ARRAY(
+    SELECT shortcode._column_facts(attnum, atttypid, attnotnull) FROM pg_attribute
+    WHERE attrelid = space.target AND attname = ANY (layout.column_names) ORDER BY attname);
+  SELECT collname INTO layout.plain_collation FROM pg_collation
+  WHERE oid = space.index_collation AND oid = coalesce(space.lower_collation, oid)
+    AND collnamespace = 'pg_catalog'::regnamespace AND space.scope_column IS NULL;
+  IF layout.plain_collation IS NOT NULL AND space.settings ->> 'format' IS NULL
+     AND NOT space.settings ? 'blocked' AND space.settings -> 'schemes' ?& '{http,https}' THEN
+    layout.plain_symbols := shortcode._symbols(space.settings ->> 'alphabet');
+  END IF;
+  layout.min_length := space.settings -> 'min_length';
+END $$;
+
+-- It waits for nobody: if the row is locked, a later call renews the layout.
+CREATE FUNCTION shortcode._remember(caller shortcode._caller, space_name text) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  space shortcode._space := shortcode._locate_to_fill(caller, space_name);
+BEGIN
+  PERFORM FROM shortcode._settings WHERE name = space_name AND sequence = space.sequence
+  FOR UPDATE SKIP LOCKED;
+  IF FOUND THEN
+    -- The settings may have changed just before the lock, hence the second look.
+    space := shortcode._inspect(shortcode._locate_to_fill(caller, space_name));
+    UPDATE shortcode._settings SET layout = shortcode._layout_of(space) WHERE name = space_name;
+  END IF;
+END $$;
+
+-- Above READ COMMITTED, renewing a layout could fail with 40001.
+CREATE FUNCTION shortcode._may_remember() RETURNS boolean STABLE
+RETURN shortcode._is_read_committed() AND current_setting('transaction_read_only') = 'off';
+
+-- The planner's settings make the catalog queries keep one plan, by index.
+CREATE FUNCTION shortcode._open_afresh(space_name text, purpose text, OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+  IF space_name IS NULL THEN
+    PERFORM shortcode._refuse_null('space');
+  END IF;
+  space := shortcode._locate(space_name);
+  IF space.name IS NULL THEN
+    RAISE 'space "%" does not exist', left(space_name, 63) USING ERRCODE = 'undefined_object';
+  END IF;
+  space := shortcode._inspect(space, wants_expiry => purpose = 'lookup');
+
+  IF purpose IN ('insert', 'guard') AND shortcode._may_remember()
+     AND shortcode._may_fill(shortcode._me(), space.target, space.code_column)
+     AND EXISTS (SELECT FROM shortcode._settings WHERE name = space_name) THEN
+    PERFORM shortcode._remember(shortcode._me(), space_name);
+  END IF;
+END $$;
+
+-- Every call starts here. Its purpose is 'read', 'lookup', 'insert', 'update' or 'guard', and says
+-- which rights it needs. The guard needs none beyond those of the statement that it serves.
+CREATE FUNCTION shortcode._open(space_name text, purpose text, caller_path text,
+                                OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  SELECT name, sequence, settings, counted_at, occupied, (layout).target, (layout).code_column,
+         (layout).is_partitioned, (layout).url_column, (layout).expiry_column,
+         (layout).scope_column, (layout).max_length, (layout).length_ends, (layout).index_id,
+         (layout).index_collation, (layout).lower_collation
+  INTO space FROM shortcode._remembered WHERE name = space_name;
+  -- In a space with no URLs, only lookup looks for an expiry column that the settings do not name.
+  IF NOT FOUND OR purpose = 'lookup' AND space.url_column IS NULL
+                  AND NOT space.settings ? 'expires_column' THEN
+    space := shortcode._open_afresh(space_name, purpose);
+  END IF;
+  space.caller_path := caller_path;
+  space.skips_probes := false;
+  IF purpose <> 'guard' AND NOT has_column_privilege(space.target, space.code_column, 'SELECT')
+     OR purpose IN ('insert', 'update')
+        AND NOT has_column_privilege(space.target, space.code_column, purpose) THEN
+    PERFORM shortcode._deny(space.target);
+  END IF;
+END $$;
+
+-- Runs a statement on a user's table, and gives the first column of its rows. The table's triggers
+-- and policies expect the caller's search_path, so the statement must qualify every name. It reads
+-- the last four arguments as $1 to $4. The SET clause undoes the change of search_path.
+CREATE FUNCTION shortcode._run(caller_path text, statement text, value text, codes text[] = NULL,
+                               texts text[] = NULL, expiry timestamptz = NULL)
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  results text[] := '{}';
+  result text;
+BEGIN
+  caller_path := pg_catalog.set_config('search_path', caller_path, true);
+  FOR result IN EXECUTE statement USING value, codes, texts, expiry LOOP
+    results := pg_catalog.array_append(results, result);
+  END LOOP;
+  RETURN results;
+END $$;
