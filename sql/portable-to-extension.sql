@@ -67,7 +67,8 @@ defaults := ARRAY(
   SELECT DISTINCT pg_attrdef.oid
   FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
   JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = pg_attrdef.oid
-  WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (routines::oid[]) AND attgenerated = '');
+  WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (routines::oid[])
+    AND attgenerated = '');
 
 -- What has been added to the built-in table would go with it, without a word.
 obstacles := ARRAY(
@@ -156,7 +157,12 @@ IF FOUND THEN
   EXECUTE format('DROP EXTENSION %I', item.name);
 END IF;
 
+-- The domain comes first, because PostgreSQL cannot start the subtransaction below right after it.
 FOR statement IN
+  SELECT format('ALTER DOMAIN %s DROP CONSTRAINT %I', contypid::regtype, conname)
+  FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
+  WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
+  UNION ALL
   SELECT format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', adrelid::regclass, attname)
   FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
   WHERE pg_attrdef.oid = ANY (defaults)
@@ -166,10 +172,6 @@ FOR statement IN
   UNION ALL
   SELECT format('DROP POLICY %I ON shortcode._settings', polname)
   FROM pg_policy WHERE polrelid = 'shortcode._settings'::regclass
-  UNION ALL
-  SELECT format('ALTER DOMAIN %s DROP CONSTRAINT %I', contypid::regtype, conname)
-  FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
-  WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
 LOOP
   EXECUTE statement;
 END LOOP;

@@ -1,8 +1,8 @@
 -- shortcode @VERSION@, for PostgreSQL servers that cannot load the extension. See docs/portable.md.
 --
 -- Run it as the database's owner, with any client. It is one statement, so it does all or nothing.
--- It makes the schema shortcode, and the functions insert_link, insert_links and resolve_link in the
--- current schema.
+-- It makes the schema shortcode, and the functions insert_link, insert_links and resolve_link in
+-- the current schema.
 --
 -- For whoever must approve it:
 -- * Names that start with an underscore are internal.
@@ -35,7 +35,7 @@ END IF;
 
 SELECT oid::regprocedure INTO statement FROM pg_proc
 WHERE pronamespace = home AND proname IN ('insert_links', 'resolve_link')
-  AND prosrc ~ 'shortcode\._open';
+  AND prosrc ~ 'shortcode\._(open|resolve_link)\(';
 IF FOUND THEN
   RAISE 'function % is left from an earlier installation', statement
     USING ERRCODE = 'duplicate_function', HINT = 'Run shortcode-portable-uninstall.sql first.';
@@ -62,7 +62,7 @@ CREATE TABLE shortcode._settings (
   sequence regclass NOT NULL,              -- the space's counter
   settings jsonb NOT NULL,
   fragments jsonb,                         -- the index of a blocked list that is not the default
-  counted_at bigint NOT NULL DEFAULT 0,    -- the counter's value when the table's codes were counted
+  counted_at bigint NOT NULL DEFAULT 0,    -- the counter when the table's codes were counted
   occupied bigint[] NOT NULL DEFAULT '{}'  -- that count, for each length
 );
 @PARTS 0 80@

@@ -24,7 +24,8 @@ PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 IF to_regnamespace('shortcode') IS NULL THEN
   FOR statement IN
     SELECT format('DROP FUNCTION %s', oid::regprocedure) FROM pg_proc
-    WHERE proname IN ('insert_links', 'resolve_link') AND prosrc ~ 'shortcode\._open'
+    WHERE proname IN ('insert_links', 'resolve_link')
+      AND prosrc ~ 'shortcode\._(open|resolve_link)\('
     UNION ALL
     SELECT format('DROP SEQUENCE %s', seqrelid::regclass) FROM pg_sequence
     WHERE obj_description(seqrelid, 'pg_class') LIKE 'shortcode space %'

@@ -12,7 +12,11 @@ REFERENCE = (ROOT / "docs/reference.md").read_text()
 SHARD = re.compile(r"host '(shard\d)\.example\.com', dbname 'app'")
 
 
-@pytest.mark.parametrize("page", filter(sql_blocks, PAGES), ids=lambda page: page.name)
+# test/portable runs the recipe for Supabase, which needs that service's roles.
+RUNNABLE = [page for page in PAGES if sql_blocks(page) and page.name != "hosts.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_examples(page, make_cluster):
     cluster = make_cluster()
     shards = {

@@ -74,21 +74,22 @@ def test_the_archive_has_what_pgxn_requires(unpacked, version):
     assert (unpacked / extension["docfile"]).is_file()
 
 
-def test_the_archive_has_the_portable_file_that_make_writes_with_no_compiler(
+def test_the_archive_has_the_portable_files_that_make_writes_with_no_compiler(
     unpacked, tmp_path, version
 ):
-    path = unpacked / "shortcode-portable.sql"
-    carried = path.read_text()
-    assert carried.startswith(f"-- shortcode {version}, ")
-    assert not re.search("@[A-Z]+@", carried)
-    path.unlink()
+    paths = [unpacked / f"shortcode-portable{end}.sql" for end in ("", "-update", "-uninstall")]
+    carried = [path.read_text() for path in paths]
+    assert carried[0].startswith(f"-- shortcode {version}, ")
+    assert not re.search("@[A-Z]+[ @]", "".join(carried))
+    for path in paths:
+        path.unlink()
 
     tools = tmp_path / "tools"
     tools.mkdir()
     for name in "make cat dirname fold grep paste realpath sed tr".split():
         (tools / name).symlink_to(shutil.which(name))
     assert run("make", "--silent", "portable", cwd=unpacked, env={"PATH": str(tools)}) == ""
-    assert path.read_text() == carried
+    assert [path.read_text() for path in paths] == carried
 
 
 def test_make_installs_from_the_archive_and_leaves_nothing(unpacked, stage, make_cluster):

@@ -1,16 +1,13 @@
--- Making codes in a format.
+-- Formats under every strategy.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(66);
+\ir support/format.sql
+SELECT plan(40);
 
 CREATE TABLE t (code shortcode PRIMARY KEY, url text, reusable boolean NOT NULL DEFAULT false);
 CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;
 
-CREATE FUNCTION coupons() RETURNS jsonb
-  RETURN '{"alphabet": "crockford", "format": "SUMMER-####-###?"}'::jsonb;
-CREATE FUNCTION is_coupon(code text) RETURNS boolean
-  RETURN code ~ '^SUMMER-[0-9A-Z]{4}-[0-9A-Z]{4}$' AND shortcode.parse_code(code, 't') = code;
 CREATE VIEW formattable AS SELECT * FROM strategies WHERE strategy <> 'snowflake';
 
 SELECT gives(take_path || define(coupons() || with_strategy(strategy)) || $$
@@ -52,23 +49,11 @@ SELECT gives(define('{"format": "inv_*?", "min_length": 1, "max_fill": 0.5}') ||
   SELECT FROM make_links('t', 40);
   SELECT concat_ws(' ', min(length(code)), max(length(code)),
     (SELECT length FROM shortcode.status WHERE name = 't')) FROM t$$, '6 7 2', 'a * grows');
-SELECT gives(define(coupons()) || $$SELECT setting('min_length') || setting('max_length')$$, '77');
-SELECT gives(define(coupons()) || define('{"format": null}') ||
-  $$SELECT setting('min_length') || ' ' || setting('max_length')$$, '6 32', 'leaving a format');
-SELECT gives(define(coupons()) || $$
-  SELECT shortcode.define_space('t', settings) FROM shortcode.spaces WHERE name = 't';
-  SELECT setting('format')$$, 'SUMMER-####-###?', 'its own settings are accepted');
-SELECT gives(define('{"format": "####-####*"}') || $$SELECT length(shortcode.next_code('t'))$$,
-  '9', 'min_length is at least the number of marks');
-
 SELECT gives(define(four_codes() || with_strategy(strategy) || '{"format": "X-#-#?"}') || $$
   SELECT FROM make_links('t', 4);
   SELECT left(outcome('SELECT insert_link(url(5), space => ''t'')'), 12) || count(*) FROM t$$,
   'ERROR 2200H:4', strategy || ' fills a format to its last code')
 FROM formattable WHERE strategy <> 'scrambled';
-
-SELECT fails(define('{"format": "#"}') || $$SELECT make_links('t', 33)$$, '2200H',
-  'a longer format', 'a full format does not advise max_length');
 
 -- resync counts the codes that fit the format, in any case, and no others.
 SELECT gives(define(coupons()) || $$
@@ -89,45 +74,9 @@ SELECT gives(define(four_codes() || with_strategy(strategy) ||
   strategy || ': sought across separators, and never in fixed text')
 FROM formattable WHERE strategy <> 'scrambled';
 
-SELECT fails(define(settings::jsonb), state, fragment, settings) FROM (VALUES
-  ('{"format": ""}', '22023', 'needs a "#" or a "*"'),
-  ('{"format": "## ##"}', '22023', 'invalid character'),
-  ('{"format": "**"}', '22023', 'more than one "*"'),
-  ('{"format": "#?#"}', '22023', 'after its check symbol'),
-  ('{"format": "####", "min_length": 6}', '22023', 'min_length is 6'),
-  ('{"format": "####", "max_length": 6}', '22023', 'max_length is 6'),
-  ('{"format": "########*", "max_length": 7}', '22023', 'max_length is 7'),
-  ('{"format": "####", "alphabet": "symbols:ab-"}', '22023', 'alphabet'),
-  ('{"format": "*", "strategy": "snowflake"}', '0A000', 'snowflake')
-) AS cases (settings, state, fragment);
-SELECT fails(define(jsonb_build_object('format', repeat('#', 256))), '22023', '255', 'too long');
-SELECT fails('ALTER TABLE t ALTER code TYPE varchar(15);' || define(coupons()), '22023',
-  'format takes 16 characters', 'a narrow column');
-
--- What is frozen once a code is issued
-CREATE FUNCTION change(before jsonb, after jsonb) RETURNS text
-  RETURN define(before) || $$SELECT make_links('t', 1);$$ || define(after) || $$SELECT 'done'$$;
-SELECT fails(change(before::jsonb, after::jsonb), '55000', setting, before || ' to ' || after)
-FROM (VALUES
-  ('{"format": "A-####"}', '{"format": "B-####"}', 'format'),
-  ('{"format": "A-####"}', '{"format": null}', 'format'),
-  ('{"format": "A-*"}', '{"format": "*"}', 'format'),
-  ('{"format": "*"}', '{"format": null}', 'format'),
-  ('{}', '{"format": "*?"}', 'format'),
-  ('{"format": "*?"}', '{"alphabet": "base36"}', 'alphabet')
-) AS cases (before, after, setting);
-SELECT fails(define(coupons()) || $$INSERT INTO t VALUES ('SUMMER-K7MQ-2X0T');$$ ||
-  define('{"alphabet": "base36"}'), '55000', 'alphabet', 'a code from elsewhere freezes it too');
-SELECT gives($$INSERT INTO t VALUES ('abcdef');$$ || define('{}') || define(coupons()) ||
-  define('{"format": "FALL-#######"}') || $$SELECT setting('format')$$, 'FALL-#######',
-  'codes that never fitted a format do not');
-SELECT gives(change(before::jsonb, after::jsonb), 'done', before || ' to ' || after)
-FROM (VALUES
-  ('{}', '{"format": "*"}'),
-  ('{"strategy": "scrambled"}', '{"format": "*"}'),
-  ('{"format": "A-####?"}', '{"format": "A-####?"}'),
-  ('{"format": "A-*"}', '{"alphabet": "base36"}')
-) AS cases (before, after);
+SELECT fails(define('{"format": "*", "strategy": "snowflake"}'), '0A000', 'snowflake');
+SELECT gives(define('{"strategy": "scrambled"}') || $$SELECT make_links('t', 1);$$
+  || define('{"format": "*"}') || $$SELECT setting('format')$$, '*', 'scrambled may take * later');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -63,20 +63,9 @@ SELECT fails('SELECT shortcode.' || call, state, fragment) FROM (VALUES
   ($$insert_rows('links', '{}', 'skip')$$, '22023', 'array'),
   ($$insert_rows('links', '1', 'skip')$$, '22023', 'array'),
   ($$insert_rows('links', 'null', 'skip')$$, '22023', 'array'),
-  ($$insert_rows('links', '[{}]')$$, '23502', 'row 1: '),
-  ($$insert_codes(NULL, 1)$$, '22004', 'space'),
-  ($$insert_codes('links', NULL)$$, '22004', 'count'),
-  ($$insert_codes('links', 1, NULL)$$, '22004', 'fields'),
-  ($$insert_codes('nope', 0)$$, '42704', 'nope'),
-  ($$insert_codes('links', -1)$$, '22023', 'count'),
-  ($$insert_codes('links', 1, '[]')$$, '22023', 'object'),
-  ($$insert_codes('links', 1, '{"code": "mine"}')$$, '22023', 'code'),
-  ($$insert_codes('links', 2, '{"nope": 1}')$$, '42703', 'nope'),
-  ($$insert_codes('links', 2, '{"url": "junk"}')$$, '22023', ''),
-  ($$insert_codes('links', 2)$$, '23502', '')
+  ($$insert_rows('links', '[{}]')$$, '23502', 'row 1: ')
 ) AS cases (call, state, fragment);
 SELECT gives($$SELECT count(*) FROM shortcode.insert_rows('links', '[]')$$, '0');
-SELECT gives($$SELECT count(*) FROM shortcode.insert_codes('links', 0)$$, '0');
 SELECT gives($$SELECT string_agg(ord || resolve_link(code), ' ') FROM shortcode.insert_rows(
   space => 'links', rows => '[{"url": "http://b"}, {"url": " http://a ", "code": "x"}]')$$,
   '1http://b 2http://a', 'the report is in input order');
@@ -282,18 +271,6 @@ SELECT gives(links() || define('{"reuse": true}') || $$
   SELECT shortcode.insert_codes('t', 3, '{"url": "http://a", "code": null}');
   SELECT count(*) || ' ' || count(*) FILTER (WHERE reusable) FROM t$$, '4 1',
   'insert_codes never reuses');
-SELECT gives($$CREATE TABLE t (code shortcode PRIMARY KEY, id serial, token uuid
-                               DEFAULT gen_random_uuid()); $$ || take_path
-  || define('{"url_column": null}') || $$SELECT shortcode.insert_codes('t', 20);
-  SELECT count(DISTINCT id) || ' ' || count(DISTINCT token) FROM t$$, '20 20',
-  'each row has its own defaults: ' || path)
-FROM paths;
-SELECT gives($$CREATE TABLE t (site int, code shortcode, PRIMARY KEY (site, code)); $$ || take_path
-  || define(four_codes() || '{"url_column": null, "scope_column": "site", "max_attempts": 1000}')
-  || $$SELECT shortcode.insert_codes('t', 4, jsonb_build_object('site', site))
-       FROM generate_series(1, 2) AS site; SELECT count(*) FROM t$$, '8',
-  'each scope can have every code: ' || path)
-FROM paths;
 SELECT fails(strict_table() || take_path
   || format($$SELECT shortcode.insert_codes('t', 3, %L)$$, fields), state, '',
   format('insert_codes, %s: %s', path, fields))

@@ -4,22 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from support.portable import portable_file
-
 pytest.register_assert_rewrite("hosting")
 
-ROLES = ["owner", "alice", "bob", "app"]
-
-
-def prepare(cluster):
-    with cluster.connect() as connection:
-        for role in ROLES:
-            connection.execute(f"CREATE ROLE {role} LOGIN")
-    template = cluster.create_database("portable", "OWNER owner", extension=False)
-    with template.connect("owner") as connection:
-        connection.execute(portable_file())
-        connection.execute("GRANT CREATE ON SCHEMA public TO alice, bob")
-    return cluster
+from hosting import prepare  # noqa: E402
 
 
 @pytest.fixture(scope="session")

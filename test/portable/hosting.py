@@ -1,10 +1,12 @@
 """Calls that work in both forms of shortcode, and an application's worth of spaces."""
 
 import re
+import subprocess
 
 from psycopg.types.json import Jsonb
 
-from support import column, raises_sqlstate, value
+from support import ROOT, column, raises_sqlstate, value
+from support.portable import portable_file
 
 URL = "https://example.com/"
 
@@ -75,6 +77,11 @@ def spaces(connection):
     }
 
 
+def without_blocked(settings):
+    """A space with the default list of one release gets that of the next."""
+    return {name: {**each, "blocked": each["blocked"] != []} for name, each in settings.items()}
+
+
 def assert_estate_works(database):
     """Needs none of the rows."""
     with database.connect("owner") as owner, database.connect("app") as app:
@@ -102,3 +109,24 @@ def dump(database, *options):
 def psql(database, script, *options, check=True):
     options = ["--no-psqlrc", "--set=VERBOSITY=verbose", "--file=-", *options]
     return database.run("psql", *options, user="owner", input=script, check=check)
+
+
+def assert_common_suite_passes(database):
+    with database.connect() as superuser:
+        superuser.execute("CREATE EXTENSION pgtap")
+    files = sorted((ROOT / "test/pgtap/common").glob("*.sql"))
+    result = subprocess.run(
+        ["pg_prove", *files], env=database.environment("owner"), capture_output=True, text=True
+    )
+    assert "Result: PASS" in result.stdout, result.stdout + result.stderr
+
+
+def prepare(cluster):
+    with cluster.connect() as connection:
+        for role in "owner", "alice", "bob", "app":
+            connection.execute(f"CREATE ROLE {role} LOGIN")
+    template = cluster.create_database("portable", "OWNER owner", extension=False)
+    with template.connect("owner") as connection:
+        connection.execute(portable_file())
+        connection.execute("GRANT CREATE ON SCHEMA public TO alice, bob")
+    return cluster

@@ -42,6 +42,9 @@ def test_every_call(owner, schema):
             f"public.insert_link('{URL}', 'Known', '2999-01-01', '{space}')": "Known",
             f"public.resolve_link('KNOWN.', '{space}')": URL,
             f"shortcode.find_code('known', '{space}')": "Known",
+            f"status FROM shortcode.lookup('known', '{space}')": "live",
+            f"error_code FROM shortcode.alias_problem('known', '{space}')": "23505",
+            f"error_code FROM shortcode.url_problem('x', '{space}')": "22023",
             f"url FROM public.insert_links('{{{URL}}}', space => '{space}')": URL,
         }
         assert {call: value(owner, f"SELECT {call}") for call in calls} == calls
@@ -55,6 +58,20 @@ def test_every_call(owner, schema):
     assert len(value(owner, "SELECT shortcode.generate()")) == 6
     assert value(owner, "SELECT shortcode.default_blocked()")
     owner.execute("SELECT shortcode.drop_space('sites')")
+
+    # The shortcuts, a batch and a backfill.
+    owner.execute("DELETE FROM public.sites")
+    owner.execute("CREATE UNIQUE INDEX ON public.sites (code)")
+    define(owner, "plain", target="public.sites")
+    owner.execute("INSERT INTO public.sites DEFAULT VALUES")
+    owner.execute("CALL shortcode.backfill('plain')")
+    assert len(column(owner, "SELECT shortcode.insert_codes('plain', 20)")) == 20
+    define(owner, "plain", guard=True)
+    assert value(owner, f"INSERT INTO public.sites (url) VALUES ('{URL}') RETURNING code")
+    for space in "plain", "links":
+        code = value(owner, f"SELECT public.insert_link('{URL}', space => '{space}')")
+        assert value(owner, f"SELECT public.resolve_link('{code}', '{space}')") == URL
+    owner.execute("SELECT shortcode.drop_space('plain')")
     assert column(owner, "SELECT name FROM shortcode.spaces") == ["links"]
     assert value(owner, "SHOW search_path") == PATHS[schema]
 

@@ -1,6 +1,8 @@
 """Running the file, and carrying its database through a dump."""
 
 import re
+import shutil
+import subprocess
 
 import pytest
 from hosting import (
@@ -104,6 +106,19 @@ def test_a_data_only_dump_loads_after_migrations(database, owner, make_database)
         psql(copy, dump(database, "--data-only"), STRICTLY)
         assert resolve(restored, code, "s") == URL
         assert spaces(restored) == spaces(owner)
+
+
+def test_a_setting_that_the_extension_gains_is_refused(make_database, tmp_path):
+    for folder in "scripts", "sql", "src":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "shortcode.control", tmp_path)
+    specs = tmp_path / "src/pg/settings/specs.h"
+    added = '{"shade", option, INT4OID, "1"},\n      {"guard",'
+    specs.write_text(specs.read_text().replace('{"guard",', added))
+    with make_database().connect("owner") as owner:
+        owner.execute(subprocess.check_output([tmp_path / "scripts/portable"]))
+        with raises_sqlstate("0A000", "shade"):
+            define(owner, "s", shade=2)
 
 
 class TestBesideTheExtension:

@@ -13,10 +13,11 @@ from hosting import (
     psql,
     resolve,
     spaces,
+    without_blocked,
 )
 
 from support import ROOT, column, in_background, raises_sqlstate, value, wait_until_blocked
-from support.portable import portable_file
+from support.portable import RELEASED_PORTABLE, portable_file, released_file
 
 MOVE = (ROOT / "sql/portable-to-extension.sql").read_text()
 IS_MOVED = "SELECT count(*) = 1 FROM pg_extension WHERE extname = 'shortcode'"
@@ -39,17 +40,31 @@ def assert_stops(connection, sqlstate, *listed):
     assert not value(connection, IS_MOVED)
 
 
-def test_it_keeps_links_spaces_lengths_defaults_and_guards(database, owner):
+@pytest.mark.parametrize("release", [*RELEASED_PORTABLE, "this one"])
+def test_it_keeps_links_spaces_lengths_defaults_and_guards(make_database, release):
+    database = make_database()
+    psql(database, released_file(release) if release in RELEASED_PORTABLE else portable_file())
+    owner = database.connect("owner")
     build_estate(owner)
-    before = contents(owner), spaces(owner)
+    before = contents(owner), without_blocked(spaces(owner))
 
     assert psql(database, MOVE, "--set=ON_ERROR_STOP=1").stderr == ""
 
     assert value(owner, IS_MOVED)
-    assert (contents(owner), spaces(owner)) == before
+    assert (contents(owner), without_blocked(spaces(owner))) == before
     assert [resolve(owner, code) for code in ("SPRING", "past")] == [URL + "sale", None]
     assert [len(insert(owner, space)) for space in ("links", "grown")] == [7, 7]
     assert_estate_works(database)
+    owner.close()
+
+
+def test_codes_in_a_format_are_read_alike_after_it(owner):
+    define(owner, "s", url_column=None, alphabet="crockford", format="SUMMER-####-###?")
+    owner.execute("SELECT shortcode.insert_codes('s', 200)")
+    move(owner)
+    assert (
+        value(owner, "SELECT count(*) FROM s WHERE shortcode.parse_code(code, 's') = code") == 200
+    )
 
 
 def test_the_moved_database_can_be_dumped_and_restored(database, owner, make_database):
@@ -248,7 +263,7 @@ def test_it_needs_the_rights_of_every_spaces_owner(login, owner, has_row):
     alice = login("alice")
     define(alice, "hers", min_length=9)
     if not has_row:
-        alice.execute("DELETE FROM shortcode._settings")
+        owner.execute("DELETE FROM shortcode._settings")
     assert_stops(owner, "42501")
     move(login("postgres"))
     assert len(insert(alice, "hers")) == 9

@@ -110,17 +110,20 @@ def test_the_registry_takes_no_change_to_anothers_space(alice, bob):
     assert_denied(
         bob,
         [
-            "UPDATE shortcode._settings SET sequence = 'hers_code_seq'",
-            "UPDATE shortcode._settings SET name = 'links'",
+            "UPDATE shortcode._settings SET sequence = 'hers_code_seq', layout = NULL",
+            "UPDATE shortcode._settings SET name = 'links', layout = NULL",
+            "UPDATE shortcode._settings SET layout.target = 'hers'",
+            "DELETE FROM shortcode._settings",
             "TRUNCATE shortcode._settings",
+            ROW + "('future', 4000000000, '{}')",
             ROW + "('hers', 'his_code_seq', '{}')",
             ROW + "('second', 'hers_code_seq', '{}')",
             ROW + "('links', 'his_code_seq', '{}')",
             "CREATE TABLE shortcode.planted ()",
         ],
     )
-    assert column(bob, "UPDATE shortcode._settings SET counted_at = 1 RETURNING name") == ["his"]
-    assert column(bob, "DELETE FROM shortcode._settings RETURNING name") == ["his"]
+    change = "UPDATE shortcode._settings SET counted_at = 1, layout = NULL RETURNING name"
+    assert column(bob, change) == ["his"]
     assert state(alice) == before
 
 
@@ -130,12 +133,12 @@ def claim(bob, space):
     bob.execute(f"COMMENT ON SEQUENCE his_code_seq IS {text}")
 
 
-def test_a_row_cannot_take_the_name_of_a_space_that_only_a_comment_holds(alice, bob):
-    alice.execute("DELETE FROM shortcode._settings")
+def test_a_row_cannot_take_the_name_of_a_space_that_only_a_comment_holds(owner, alice, bob):
+    owner.execute("DELETE FROM shortcode._settings WHERE name = 'hers'")
     before = state(alice)
     takeovers = [
         ROW + "('hers', 'his_code_seq', '{}')",
-        "UPDATE shortcode._settings SET name = 'hers'",
+        "UPDATE shortcode._settings SET name = 'hers', layout = NULL",
     ]
     assert_denied(bob, takeovers)
     assert state(alice) == before
@@ -167,24 +170,83 @@ def test_a_broken_comment_does_not_close_the_view(alice, bob):
     assert state(alice) == before
 
 
-def test_the_one_definers_function_moves_only_counters_of_tables_that_the_caller_may_fill(
-    owner, alice, bob
-):
-    assert column(bob, "SELECT proname FROM pg_proc WHERE prosecdef") == ["_take_tickets"]
-    owner.execute("CREATE SEQUENCE invoices")
+def definers_calls(space, caller="shortcode._me()"):
+    return [
+        f"SELECT shortcode._take_tickets({caller}, '{space}', 5)",
+        f"SELECT shortcode._remember({caller}, '{space}')",
+    ]
+
+
+def first_code(connection, space, caller="shortcode._me()"):
+    query = f"SELECT (shortcode._first_code({caller}, '{space}', '{URL}', false, NULL)).code"
+    return value(connection, query)
+
+
+def test_the_definers_functions_serve_only_a_caller_who_may_fill_the_table(owner, alice, bob):
+    definers = column(bob, "SELECT proname FROM pg_proc WHERE prosecdef ORDER BY 1")
+    assert definers == ["_first_code", "_remember", "_take_tickets"]
+    insert(owner)
     alice.execute("GRANT SELECT ON hers TO bob")
     before = state(alice)
-    counters = ["hers_code_seq", "shortcode.links_code_seq", "invoices"]
-    assert_denied(bob, [f"SELECT shortcode._take_tickets('{name}', 5)" for name in counters])
+    for space in "hers", "links":
+        assert_denied(bob, definers_calls(space) + definers_calls(space, "NULL"))
+        assert first_code(bob, space) is None
+    with raises_sqlstate("23514"):
+        bob.execute("SELECT (timestamptz_send(now()) || 'alice')::shortcode._caller")
     assert state(alice) == before
-    assert value(bob, "SELECT shortcode._take_tickets('his_code_seq', 5)") == 4
+    assert value(bob, definers_calls("his")[0]) == 0
 
 
-def test_the_definers_function_leaves_a_serial_column_alone(owner, bob):
-    owner.execute(
-        "CREATE TABLE orders (id serial, note text); GRANT INSERT (note) ON orders TO bob"
-    )
-    assert_denied(bob, ["SELECT shortcode._take_tickets('orders_id_seq', 5)"])
+@pytest.mark.parametrize("loses_insert", [True, False])
+def test_a_value_that_was_kept_moves_no_counter(alice, bob, loses_insert):
+    alice.execute("GRANT SELECT, INSERT ON hers TO bob")
+    bob.execute("CREATE TABLE kept AS SELECT shortcode._me() AS me")
+    if loses_insert:
+        alice.execute("REVOKE INSERT ON hers FROM bob")
+    before = state(alice)
+    assert_denied(bob, definers_calls("hers", "(SELECT me FROM kept)"))
+    assert first_code(bob, "hers", "(SELECT me FROM kept)") is None
+    assert state(alice) == before
+
+
+@pytest.mark.parametrize("mode", ["ACCESS EXCLUSIVE", "EXCLUSIVE", "SHARE"])
+@pytest.mark.parametrize("name", ["_settings", "_places", "_remembered", "spaces", "links"])
+def test_no_role_can_lock_what_every_call_reads(login, name, mode):
+    assert_denied(login("app"), [f"DO 'BEGIN LOCK shortcode.{name} IN {mode} MODE; END'"])
+
+
+@pytest.mark.slow
+def test_an_advisory_lock_only_delays_a_bulk_call(login, alice):
+    login("app").execute("SELECT pg_advisory_lock(hashtext('shortcode'), 'hers'::regclass::int)")
+    assert len(value(alice, WRITES[1])) == 7
+
+
+@pytest.mark.parametrize(
+    "settings", ["[]", "1", '{"min_length": "x"}', '{"reserved": 5}', '{"epoch": "soon"}']
+)
+def test_a_malformed_row_harms_only_its_own_space(alice, bob, settings):
+    bob.execute("GRANT SELECT ON his TO alice")
+    bob.execute("UPDATE shortcode._settings SET settings = %s, layout = NULL", [settings])
+    assert "hers" in column(alice, "SELECT name FROM shortcode.spaces WHERE min_length > 0")
+    assert [len(value(alice, write)) for write in WRITES] == [7] * len(WRITES)
+
+
+def test_a_space_works_under_each_new_owner(login, owner):
+    define(owner, "hers", guard=True, min_length=7)
+    superuser = login("postgres")
+    for role in "alice", "owner", "bob":
+        superuser.execute(f"ALTER TABLE hers OWNER TO {role}")
+        new_owner = login(role)
+        assert [len(value(new_owner, write)) for write in WRITES] == [7] * len(WRITES)
+        define(new_owner, "hers", max_length=20)
+
+
+def test_any_owner_can_drop_a_space_and_another_can_take_its_name(alice, bob):
+    alice.execute("SELECT shortcode.drop_space('hers')")
+    with raises_sqlstate("42704"):
+        alice.execute("SELECT shortcode.drop_space('hers')")
+    define(bob, "hers", target="his")
+    assert resolve(bob, insert(bob, "hers"), "his") == URL
 
 
 @pytest.mark.parametrize("grantee", ["bob", "PUBLIC"])

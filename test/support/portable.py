@@ -13,3 +13,7 @@ RELEASED_PORTABLE = {
 @functools.cache
 def portable_file(purpose="install"):
     return subprocess.check_output([ROOT / "scripts/portable", purpose], encoding="utf-8")
+
+
+def released_file(release):
+    return RELEASED_PORTABLE[release].read_text()

@@ -1,27 +1,34 @@
 
 ---- Text, defaults and word lists
 --
--- The short SQL functions here have no SET clause, so that PostgreSQL can inline them. Their bodies
--- are parsed as they are created, so no later search_path affects them.
+-- Here and below, a few short SQL functions that run for every code have no SET clause, so that
+-- PostgreSQL can inline them. Their bodies are parsed now, so no later search_path affects them.
 
 CREATE FUNCTION shortcode._fold_case(typed text) RETURNS text IMMUTABLE
 RETURN lower(typed COLLATE "C") COLLATE "default";
 
 -- Unicode's white space, with the zero-width space and the byte order mark.
-CREATE FUNCTION shortcode._white_space() RETURNS text IMMUTABLE
+CREATE FUNCTION shortcode._white_space() RETURNS text
+IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN U&' \0009\000A\000B\000C\000D\0085\00A0\1680\2000\2001\2002\2003\2004\2005\2006\2007\2008'
     || U&'\2009\200A\200B\2028\2029\202F\205F\3000\FEFF';
 
-CREATE FUNCTION shortcode._trim(typed text) RETURNS text IMMUTABLE
-RETURN btrim(typed, shortcode._white_space());
+CREATE FUNCTION shortcode._trim(typed text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN btrim(typed, shortcode._white_space());
+END $$;
 
 CREATE FUNCTION shortcode._text_array(list jsonb) RETURNS text[]
 IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 RETURN ARRAY(SELECT jsonb_array_elements_text(list));
 
 -- PostgreSQL treats READ UNCOMMITTED as READ COMMITTED.
-CREATE FUNCTION shortcode._is_read_committed() RETURNS boolean STABLE
-RETURN starts_with(current_setting('transaction_isolation'), 'read');
+CREATE FUNCTION shortcode._is_read_committed() RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN starts_with(current_setting('transaction_isolation'), 'read');
+END $$;
 
 CREATE FUNCTION shortcode._refuse_null(argument text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -100,11 +107,14 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp SET timezone = 'UTC
 $$;
 
 -- The symbols of an alphabet that is known to be valid.
-CREATE FUNCTION shortcode._symbols(alphabet text) RETURNS text IMMUTABLE
-RETURN CASE
-  @ALPHABETS@
-  WHEN starts_with(alphabet, 'symbols:') THEN substr(alphabet, length('symbols:') + 1)
-END;
+CREATE FUNCTION shortcode._symbols(alphabet text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN CASE
+    @ALPHABETS@
+    WHEN starts_with(alphabet, 'symbols:') THEN substr(alphabet, length('symbols:') + 1)
+  END;
+END $$;
 
 CREATE FUNCTION shortcode._has_both_cases(symbols text) RETURNS boolean
 IMMUTABLE SET search_path = pg_catalog, pg_temp
@@ -132,7 +142,8 @@ END $$;
 -- translate drops them.
 CREATE FUNCTION shortcode._random_symbols(symbols text, most integer = 16) RETURNS text VOLATILE
 RETURN translate(
-  left(encode(overlay(uuid_send(gen_random_uuid()) PLACING ''::bytea FROM 7 FOR 4), 'base64'), most),
+  left(encode(overlay(uuid_send(gen_random_uuid()) PLACING ''::bytea FROM 7 FOR 4), 'base64'),
+       most),
   'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/',
   repeat(symbols, 64 / octet_length(symbols)));
 

@@ -5,12 +5,19 @@
 -- check symbol. A space with no format behaves as if it had the format "*".
 
 -- How many characters a code has besides the symbols that its length counts.
-CREATE FUNCTION shortcode._extra_size(picture text) RETURNS integer IMMUTABLE
-RETURN length(translate(picture, '#*', ''));
+CREATE FUNCTION shortcode._extra_size(picture text) RETURNS integer
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN length(translate(picture, '#*', ''));
+END $$;
 
 -- The format with its * written out as # marks, for codes of that many symbols.
-CREATE FUNCTION shortcode._expand(picture text, size integer) RETURNS text IMMUTABLE
-RETURN replace(picture, '*', repeat('#', size - length(picture) + length(replace(picture, '#', ''))));
+CREATE FUNCTION shortcode._expand(picture text, size integer) RETURNS text
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN replace(picture, '*',
+                 repeat('#', size - length(picture) + length(replace(picture, '#', ''))));
+END $$;
 
 -- A regular expression for the codes that have this format. It does not test the check symbol.
 CREATE FUNCTION shortcode._shape(picture text, symbols text) RETURNS text
@@ -65,9 +72,12 @@ BEGIN
 END $$;
 
 -- Puts the symbols, which end in their check symbol if the format has one, in the marks' places.
-CREATE FUNCTION shortcode._fill_in(expanded_picture text, drawn text) RETURNS text STABLE
-RETURN format(replace(replace(expanded_picture, '?', '#'), '#', '%s'),
-              VARIADIC string_to_array(drawn, NULL));
+CREATE FUNCTION shortcode._fill_in(expanded_picture text, drawn text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN format(replace(replace(expanded_picture, '?', '#'), '#', '%s'),
+                VARIADIC string_to_array(drawn, NULL));
+END $$;
 
 -- The characters that people take for this one.
 CREATE FUNCTION shortcode._twins(typed text) RETURNS text
@@ -95,7 +105,8 @@ BEGIN
     SELECT translate(squeezed, string_agg(chr(ascii(first_wide) + step), ''),
                                string_agg(chr(ascii(first_plain) + step), ''))
     FROM (VALUES (U&'\FF10', '0', 10), (U&'\FF21', 'A', 26), (U&'\FF41', 'a', 26),
-                 (U&'\0660', '0', 10), (U&'\06F0', '0', 10)) AS runs (first_wide, first_plain, size),
+                 (U&'\0660', '0', 10), (U&'\06F0', '0', 10))
+           AS runs (first_wide, first_plain, size),
          generate_series(0, size - 1) AS step);
 END $$;
 
@@ -104,7 +115,8 @@ CREATE FUNCTION shortcode._read_symbol(typed text, symbols text, heeds_case bool
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   known text := CASE WHEN heeds_case THEN symbols ELSE shortcode._fold_case(symbols) END;
-  place integer := strpos(known, CASE WHEN heeds_case THEN typed ELSE shortcode._fold_case(typed) END);
+  place integer := strpos(known,
+                          CASE WHEN heeds_case THEN typed ELSE shortcode._fold_case(typed) END);
   others text;
   twins text;
 BEGIN

@@ -15,7 +15,8 @@ JOIN pg_depend AS ownership
   ON ownership.classid = 'pg_class'::regclass AND ownership.objid = counter.seqrelid
  AND ownership.refclassid = 'pg_class'::regclass AND ownership.deptype = 'a'
 JOIN pg_class AS target ON target.oid = ownership.refobjid
-JOIN pg_attribute AS code ON code.attrelid = ownership.refobjid AND code.attnum = ownership.refobjsubid
+JOIN pg_attribute AS code
+  ON code.attrelid = ownership.refobjid AND code.attnum = ownership.refobjsubid
 WHERE target.relkind IN ('r', 'p') AND target.relpersistence <> 't';
 
 -- All that one call knows about a space.
@@ -60,8 +61,8 @@ BEGIN
   FROM pg_description AS note JOIN shortcode._places AS place ON place.sequence = note.objoid
   WHERE note.objoid >= first_user_oid AND note.classoid = 'pg_class'::regclass
     AND starts_with(note.description, format('shortcode space {%s:', to_json(space_name)))
-    AND (space_name <> 'links' OR pg_has_role(
-      place.owner, (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
+    AND (space_name <> 'links' OR pg_has_role(place.owner,
+      (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
   IF cardinality(claims) > 1 THEN
     RAISE 'the sequences % all claim space "%"', claims, space_name
       USING ERRCODE = 'object_not_in_prerequisite_state',
@@ -100,29 +101,29 @@ BEGIN
 END $$;
 
 -- The space's table in a FROM clause. An inheritance child is no part of a space.
-CREATE FUNCTION shortcode._source(target regclass, is_partitioned boolean) RETURNS text STABLE
-RETURN CASE WHEN is_partitioned THEN '' ELSE 'ONLY ' END || target::text;
-
-CREATE FUNCTION shortcode._collation_name(collation_id oid) RETURNS text
+CREATE FUNCTION shortcode._source(target regclass, is_partitioned boolean) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN (pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity;
+  RETURN CASE WHEN is_partitioned THEN '' ELSE 'ONLY ' END || target::text;
 END $$;
 
--- The first two cases only save time.
-CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text STABLE
-RETURN CASE collation_id
-  WHEN '"default"'::regcollation THEN ' COLLATE pg_catalog."default"'
-  WHEN '"C"'::regcollation THEN ' COLLATE pg_catalog."C"'
-  ELSE ' COLLATE ' || shortcode._collation_name(collation_id) END;
+CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN ' COLLATE ' || (pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity;
+END $$;
 
 -- Turns the expression of a code into that of the unique index. A lookup can use the index only if
 -- it has the same collations.
 CREATE FUNCTION shortcode._key(code_expression text, index_collation oid, lower_collation oid)
-RETURNS text STABLE
-RETURN CASE WHEN lower_collation IS NULL THEN code_expression
-            ELSE 'pg_catalog.lower(' || code_expression || shortcode._collate(lower_collation) || ')'
-       END || shortcode._collate(index_collation);
+RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN CASE WHEN lower_collation IS NULL THEN code_expression
+              ELSE 'pg_catalog.lower(' || code_expression
+                   || shortcode._collate(lower_collation) || ')'
+         END || shortcode._collate(index_collation);
+END $$;
 
 -- The collation in which an index's expression takes lower(code), or NULL if it is anything else.
 CREATE FUNCTION shortcode._lower_collation(expression text, code_column name, column_collation oid)
@@ -143,6 +144,7 @@ END $$;
 
 -- For each length from min_length up, the ticket at which the next length starts. A length serves
 -- tickets for max_fill of its codes, less the codes that the table had when it was last counted.
+-- So a ticket's length is min_length + width_bucket(ticket, ends).
 CREATE FUNCTION shortcode._length_ends(settings jsonb, max_length integer, counted_at bigint = 0,
                                        occupied bigint[] = '{}')
 RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$

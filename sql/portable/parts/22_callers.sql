@@ -7,14 +7,19 @@
 -- PostgreSQL checks a domain as the role that makes the value. The value also holds the time of its
 -- statement, so one that is kept for later is of no use.
 
-CREATE TYPE shortcode._role_at AS (role name, made_at timestamptz);
-
-CREATE DOMAIN shortcode._caller AS shortcode._role_at
-  CONSTRAINT is_me_now CHECK ((VALUE).role = current_user
-                              AND (VALUE).made_at = statement_timestamp());
+-- Eight bytes of time, and then the name of the role. It is no composite type, because PL/pgSQL
+-- would check that again, as the installer.
+CREATE DOMAIN shortcode._caller AS bytea CONSTRAINT is_me_now
+  CHECK (VALUE = timestamptz_send(statement_timestamp()) || convert_to(current_user, 'UTF8'));
 
 CREATE FUNCTION shortcode._me() RETURNS shortcode._caller VOLATILE
-RETURN ROW(current_user, statement_timestamp())::shortcode._caller;
+RETURN (timestamptz_send(statement_timestamp())
+        || convert_to(current_user, 'UTF8'))::shortcode._caller;
+
+-- The caller's role, or NULL if the value is from another statement.
+CREATE FUNCTION shortcode._role_of(caller bytea) RETURNS name STABLE
+RETURN CASE WHEN substr(caller, 1, 8) = timestamptz_send(statement_timestamp())
+            THEN convert_from(substr(caller, 9), 'UTF8')::name END;
 
 CREATE FUNCTION shortcode._deny(target regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -22,11 +27,13 @@ BEGIN
   RAISE 'permission denied for table %', target USING ERRCODE = 'insufficient_privilege';
 END $$;
 
-CREATE FUNCTION shortcode._may_fill(caller shortcode._caller, target regclass, code_column name)
-RETURNS boolean STABLE
-RETURN (caller).made_at = statement_timestamp()
-   AND (has_any_column_privilege((caller).role, target, 'INSERT')
-        OR has_column_privilege((caller).role, target, code_column, 'UPDATE'));
+CREATE FUNCTION shortcode._may_fill(role name, target regclass, code_column name)
+RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN has_any_column_privilege(role, target, 'INSERT')
+      OR has_column_privilege(role, target, code_column, 'UPDATE');
+END $$;
 
 CREATE FUNCTION shortcode._locate_to_fill(caller shortcode._caller, space_name text,
                                           OUT space shortcode._space)
@@ -34,7 +41,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 BEGIN
   space := shortcode._locate(space_name);
-  IF shortcode._may_fill(caller, space.target, space.code_column) IS NOT TRUE THEN
+  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column)
+     IS NOT TRUE THEN
     PERFORM shortcode._deny(space.target);
   END IF;
 END $$;

@@ -6,11 +6,6 @@
 -- only while the index and the columns that it was made from are as they were. Otherwise the call
 -- inspects the table, and a call that writes renews the layout.
 
--- What a layout must know of a column.
-CREATE FUNCTION shortcode._column_facts(number smallint, type_id oid, is_required boolean)
-RETURNS integer[] IMMUTABLE
-RETURN ARRAY[number, type_id::integer, is_required::integer];
-
 -- The spaces whose layouts hold. An index gets a new id when it is rebuilt, and when the type of
 -- one of its columns changes. The two functions give NULL for an index or a counter that is gone.
 CREATE VIEW shortcode._remembered AS
@@ -18,7 +13,7 @@ SELECT name, sequence, settings, counted_at, occupied, layout FROM shortcode._se
 WHERE pg_index_has_property((layout).index_id, 'index_scan')
   AND pg_relation_filenode(sequence) IS NOT NULL
   AND (layout).column_facts = ARRAY(
-    SELECT shortcode._column_facts(attnum, atttypid, attnotnull) FROM pg_attribute
+    SELECT ARRAY[attnum, atttypid::integer, attnotnull::integer] FROM pg_attribute
     WHERE attrelid = (layout).target AND attname = ANY ((layout).column_names) ORDER BY attname);
 
 CREATE FUNCTION shortcode._layout_of(space shortcode._space, OUT layout shortcode._layout)
@@ -32,7 +27,7 @@ BEGIN
   layout.column_names := ARRAY[space.code_column, space.url_column, space.expiry_column,
                                space.scope_column, 'expires_at'];
   layout.column_facts := ARRAY(
-    SELECT shortcode._column_facts(attnum, atttypid, attnotnull) FROM pg_attribute
+    SELECT ARRAY[attnum, atttypid::integer, attnotnull::integer] FROM pg_attribute
     WHERE attrelid = space.target AND attname = ANY (layout.column_names) ORDER BY attname);
   SELECT collname INTO layout.plain_collation FROM pg_collation
   WHERE oid = space.index_collation AND oid = coalesce(space.lower_collation, oid)
@@ -60,8 +55,11 @@ BEGIN
 END $$;
 
 -- Above READ COMMITTED, renewing a layout could fail with 40001.
-CREATE FUNCTION shortcode._may_remember() RETURNS boolean STABLE
-RETURN shortcode._is_read_committed() AND current_setting('transaction_read_only') = 'off';
+CREATE FUNCTION shortcode._may_remember() RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN shortcode._is_read_committed() AND current_setting('transaction_read_only') = 'off';
+END $$;
 
 -- The planner's settings make the catalog queries keep one plan, by index.
 CREATE FUNCTION shortcode._open_afresh(space_name text, purpose text, OUT space shortcode._space)
@@ -78,7 +76,7 @@ BEGIN
   space := shortcode._inspect(space, wants_expiry => purpose = 'lookup');
 
   IF purpose IN ('insert', 'guard') AND shortcode._may_remember()
-     AND shortcode._may_fill(shortcode._me(), space.target, space.code_column)
+     AND shortcode._may_fill(current_user, space.target, space.code_column)
      AND EXISTS (SELECT FROM shortcode._settings WHERE name = space_name) THEN
     PERFORM shortcode._remember(shortcode._me(), space_name);
   END IF;

@@ -63,18 +63,18 @@ END $$;
 
 -- The end of a query, for the rows of a scope whose code equals an expression.
 CREATE FUNCTION shortcode._rows_with_code(space shortcode._space, code_expression text,
-                                          scope_condition text) RETURNS text STABLE
-RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s %s',
-              shortcode._source(space.target, space.is_partitioned),
-              shortcode._key('stored.' || quote_ident(space.code_column), space.index_collation,
-                             space.lower_collation),
-              shortcode._key(code_expression, space.index_collation, space.lower_collation),
-              'AND ' || scope_condition);
+                                          scope_condition text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s %s',
+                shortcode._source(space.target, space.is_partitioned),
+                shortcode._key('stored.' || quote_ident(space.code_column), space.index_collation,
+                               space.lower_collation),
+                shortcode._key(code_expression, space.index_collation, space.lower_collation),
+                'AND ' || scope_condition);
+END $$;
 
 CREATE TYPE shortcode._link AS (code text, url text, expires_at timestamptz);
-
-CREATE FUNCTION shortcode._has_expired(expires_at timestamptz) RETURNS boolean STABLE
-RETURN expires_at <= statement_timestamp();
 
 -- The row that has this very code. Like _run, it reads the table under the caller's search_path.
 CREATE FUNCTION shortcode._read(space shortcode._space, code text, scope shortcode._scope,
@@ -136,7 +136,7 @@ BEGIN
   code := link.code;
   IF code IS NULL THEN
     status := 'unknown';
-  ELSIF shortcode._has_expired(link.expires_at) THEN
+  ELSIF link.expires_at <= statement_timestamp() THEN
     status := 'expired';
   ELSE
     status := 'live';

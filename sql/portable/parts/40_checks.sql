@@ -6,9 +6,6 @@ CREATE FUNCTION shortcode._is_ordinary_url(url text) RETURNS boolean IMMUTABLE
 RETURN octet_length(url) <= 65536
    AND url COLLATE "C" ~ '^https?://(?:[A-Za-z0-9-]+\.)+[A-Za-z]+(?:/?|(?:/[!-.0-~]|[?#])[!-~]*)$';
 
-CREATE FUNCTION shortcode._needs_no_check(url text, schemes jsonb) RETURNS boolean IMMUTABLE
-RETURN shortcode._is_ordinary_url(url) AND schemes ? split_part(url, ':', 1);
-
 -- Why a URL's scheme is refused, or NULL.
 CREATE FUNCTION shortcode._scheme_fault(url text, schemes jsonb) RETURNS text
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -66,7 +63,7 @@ DECLARE
   url text;
   fault text;
 BEGIN
-  IF shortcode._needs_no_check(typed, schemes) THEN
+  IF shortcode._is_ordinary_url(typed) AND schemes ? split_part(typed, ':', 1) THEN
     RETURN typed;
   ELSIF typed IS NULL THEN
     PERFORM shortcode._refuse_null(CASE subject WHEN 'URL' THEN 'url' ELSE subject END);
@@ -131,15 +128,19 @@ BEGIN
 END $$;
 
 -- Raises the error that the column's type would: for a narrow varchar, or for a domain's check.
-CREATE FUNCTION shortcode._check_fit(target regclass, column_name name, value text) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION shortcode._check_fit(space shortcode._space, column_name name, value text)
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   column_type text;
 BEGIN
-  SELECT format_type(atttypid, atttypmod) INTO column_type
-  FROM pg_attribute WHERE attrelid = target AND attname = column_name;
-  EXECUTE format('SELECT value FROM jsonb_to_record($1) AS given (value %s)', column_type)
-  USING jsonb_build_object('value', value);
+  SELECT format_type(atttypid, atttypmod) INTO column_type FROM pg_attribute
+  WHERE attrelid = space.target AND attname = column_name AND atttypid <> 'text'::regtype;
+  IF FOUND THEN
+    PERFORM shortcode._run(space.caller_path,
+      format('SELECT * FROM pg_catalog.jsonb_to_record($1::pg_catalog.jsonb) AS given (value %s)',
+             column_type),
+      jsonb_build_object('value', value)::text);
+  END IF;
 END $$;
 
 CREATE FUNCTION shortcode._url_problem(space shortcode._space, url text,
@@ -151,7 +152,7 @@ BEGIN
   END IF;
   BEGIN
     url := shortcode._check_url(url, space.settings -> 'schemes');
-    PERFORM shortcode._check_fit(space.target, space.url_column, url);
+    PERFORM shortcode._check_fit(space, space.url_column, url);
   EXCEPTION WHEN data_exception OR integrity_constraint_violation OR program_limit_exceeded THEN
     error_code := SQLSTATE;
     message := SQLERRM;
@@ -169,7 +170,7 @@ BEGIN
   END IF;
   BEGIN
     PERFORM shortcode._check_alias(space, alias);
-    PERFORM shortcode._check_fit(space.target, space.code_column, alias);
+    PERFORM shortcode._check_fit(space, space.code_column, alias);
   EXCEPTION WHEN data_exception OR integrity_constraint_violation OR reserved_name THEN
     error_code := SQLSTATE;
     message := SQLERRM;

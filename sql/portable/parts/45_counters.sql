@@ -26,8 +26,8 @@ DECLARE
 BEGIN
   -- A layout shows more quickly what _locate_to_fill would find.
   SELECT sequence INTO counter FROM shortcode._settings
-  WHERE name = space_name AND (caller).made_at = statement_timestamp()
-    AND has_any_column_privilege((caller).role, (layout).target, 'INSERT');
+  WHERE name = space_name
+    AND has_any_column_privilege(shortcode._role_of(caller), (layout).target, 'INSERT');
   IF NOT FOUND THEN
     counter := (shortcode._locate_to_fill(caller, space_name)).sequence;
   END IF;
@@ -41,17 +41,19 @@ END $$;
 -- The counter is behind the count after TRUNCATE ... RESTART IDENTITY, and the count is then void.
 CREATE FUNCTION shortcode._ends_for(ticket bigint, settings jsonb, max_length integer,
                                     counted_at bigint, length_ends bigint[])
-RETURNS bigint[] IMMUTABLE
-RETURN CASE WHEN ticket < counted_at THEN shortcode._length_ends(settings, max_length)
-            ELSE length_ends END;
-
-CREATE FUNCTION shortcode._length_at(ticket bigint, min_length integer, length_ends bigint[])
-RETURNS integer IMMUTABLE
-RETURN min_length + width_bucket(ticket, length_ends);
+RETURNS bigint[]
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN CASE WHEN ticket < counted_at THEN shortcode._length_ends(settings, max_length)
+              ELSE length_ends END;
+END $$;
 
 -- How many tickets, from this one on, have its length. NULL if there is no end to them.
-CREATE FUNCTION shortcode._tickets_left(ticket bigint, length_ends bigint[]) RETURNS bigint IMMUTABLE
-RETURN length_ends[width_bucket(ticket, length_ends) + 1] - ticket;
+CREATE FUNCTION shortcode._tickets_left(ticket bigint, length_ends bigint[]) RETURNS bigint
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN length_ends[width_bucket(ticket, length_ends) + 1] - ticket;
+END $$;
 
 -- Takes a ticket, and gives its length. If clashes have shown a length to be crowded, its tickets
 -- are used up, so that later calls do not try that length again.
@@ -65,7 +67,7 @@ DECLARE
   min_length integer := space.settings -> 'min_length';
   tickets_left bigint;
 BEGIN
-  WHILE shortcode._length_at(ticket, min_length, ends) <= crowded_size LOOP
+  WHILE min_length + width_bucket(ticket, ends) <= crowded_size LOOP
     tickets_left := shortcode._tickets_left(ticket, ends);
     IF tickets_left IS NULL THEN
       RETURN crowded_size + 1;
@@ -74,5 +76,5 @@ BEGIN
                                     least(tickets_left, 100000)::integer, keeps_lastval);
     ticket := ticket + tickets_left;
   END LOOP;
-  RETURN shortcode._length_at(ticket, min_length, ends);
+  RETURN min_length + width_bucket(ticket, ends);
 END $$;

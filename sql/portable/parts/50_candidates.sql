@@ -1,30 +1,27 @@
 
 ---- Choosing codes
 
--- A space that is known only from its comment has no stored index.
-CREATE FUNCTION shortcode._own_fragments(space_name text, settings jsonb) RETURNS jsonb
+-- The index of the fragments that a space blocks. A space that is known only from its comment has
+-- none stored.
+CREATE FUNCTION shortcode._fragments(space_name text, settings jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+  IF NOT settings ? 'blocked' THEN
+    RETURN shortcode._default_fragments();
+  END IF;
   RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name),
                   shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')));
 END $$;
 
--- The index of the fragments that a space blocks.
-CREATE FUNCTION shortcode._fragments(space_name text, settings jsonb) RETURNS jsonb STABLE
-RETURN CASE WHEN settings ? 'blocked' THEN shortcode._own_fragments(space_name, settings)
-            ELSE shortcode._default_fragments() END;
-
--- Whether a spreadsheet would take a code in lower case for a number, a date or a truth value.
+-- Whether a spreadsheet would take a code in lower case for a number, a date or a truth value. The
+-- test of its start only spares most codes the slower ones.
 CREATE FUNCTION shortcode._looks_like_value(code text) RETURNS boolean IMMUTABLE
-RETURN code IN ('true', 'false') OR code COLLATE "C" ~ (
-  '^(?:[0-9](?:e|t|am?|pm?|st|nd|rd|th)?|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|'
-  'mon|tue|wed|thu|fri|sat|sun)[a-z]*)+$') AND code COLLATE "C" ~ '[0-9]';
-
--- A quick test that spares most codes that one: it holds for every code that looks like a value.
-CREATE FUNCTION shortcode._may_look_like_value(code text) RETURNS boolean IMMUTABLE
-RETURN left(code, 1) COLLATE "C" <= '9'
-    OR strpos('tru fal jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun',
-              left(code, 3)) > 0;
+RETURN (code COLLATE "C" < 'a' OR strpos(
+         'tru fal jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun',
+         left(code, 3)) > 0)
+   AND code COLLATE "C" ~ ('^(?:true|false|(?:[0-9](?:e|t|am?|pm?|st|nd|rd|th)?|(?:jan|feb|ma[ry]|'
+                           'apr|ju[nl]|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*)+)$')
+   AND code COLLATE "C" ~ '[0-9]|^true$|^false$';
 
 -- Makes codes from strings of symbols that have one length. It leaves out those that hold a blocked
 -- fragment, are reserved, or would not survive a spreadsheet. "fragments" is an argument, and no
@@ -60,7 +57,7 @@ BEGIN
       folded := shortcode._fold_case(code);
     END IF;
     CONTINUE WHEN reserved ? folded OR avoids_values AND octet_length(code) >= 4
-                  AND shortcode._may_look_like_value(folded) AND shortcode._looks_like_value(folded);
+                                       AND shortcode._looks_like_value(folded);
     codes := codes || code;
   END LOOP;
   RETURN codes;
@@ -233,7 +230,7 @@ BEGIN
     WHILE tickets > 0 LOOP
       share := least(tickets, shortcode._tickets_left(ticket, ends));
       chosen := shortcode._add_free_codes(space, scope, chosen,
-                                          shortcode._length_at(ticket, min_length, ends), share);
+                                          min_length + width_bucket(ticket, ends), share);
       tickets := tickets - share;
       ticket := ticket + share;
     END LOOP;

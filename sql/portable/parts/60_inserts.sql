@@ -80,7 +80,8 @@ BEGIN
   RETURN format('INSERT INTO %s (%s) %s %s RETURNING %s', space.target, column_list,
     coalesce('SELECT ' || value_list || ' FROM ' || sources, 'VALUES (' || value_list || ')'),
     on_conflict,
-    CASE WHEN row_security_active(space.target) THEN '''''' ELSE quote_ident(space.code_column) END);
+    CASE WHEN row_security_active(space.target) THEN ''''''
+         ELSE quote_ident(space.code_column) END);
 END $$;
 
 -- The unique indexes that have the code in a key, on the table and on its partitions.
@@ -156,10 +157,13 @@ END $$;
 
 -- The scope of a call's new rows, as far as it can be known before their triggers have run.
 CREATE FUNCTION shortcode._scope_to_write(space shortcode._space, fields jsonb)
-RETURNS shortcode._scope VOLATILE
-RETURN CASE WHEN space.scope_column IS NOT NULL THEN
-  shortcode._choose_scope(space, fields ->> space.scope_column,
-                          coalesce(fields ? space.scope_column, false)) END;
+RETURNS shortcode._scope
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN CASE WHEN space.scope_column IS NOT NULL THEN
+    shortcode._choose_scope(space, fields ->> space.scope_column,
+                            coalesce(fields ? space.scope_column, false)) END;
+END $$;
 
 -- Inserts a row with a generated code, and tries again for as long as codes clash. A caller that
 -- has drawn a code for the row passes that as the first to try, or as one that has clashed.

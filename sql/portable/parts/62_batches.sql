@@ -76,6 +76,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   template shortcode._template := shortcode._link_template(space, expiry);
   schemes jsonb := space.settings -> 'schemes';
+  allows_web boolean := schemes ?& '{http,https}';
   checked text[] := '{}';
   codes text[];
 BEGIN
@@ -84,7 +85,7 @@ BEGIN
   END IF;
   PERFORM shortcode._check_row_count(cardinality(urls));
   FOREACH url IN ARRAY urls LOOP
-    IF shortcode._needs_no_check(url, schemes) IS NOT TRUE THEN
+    IF (allows_web AND shortcode._is_ordinary_url(url)) IS NOT TRUE THEN
       url := shortcode._check_url(url, schemes, 'URL in element ' || cardinality(checked) + 1);
     END IF;
     checked := checked || url;

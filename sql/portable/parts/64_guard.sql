@@ -25,7 +25,8 @@ BEGIN
   ELSIF code IS NOT NULL AND code IS DISTINCT FROM old_fields ->> space.code_column THEN
     PERFORM shortcode._check_alias(space, code);
   END IF;
-  RETURN jsonb_populate_record(new_row, changes);
+  -- Outside a subquery, the call would keep the row's type as it was earlier in the transaction.
+  RETURN (SELECT jsonb_populate_record(new_row, changes));
 END $$;
 
 CREATE FUNCTION shortcode._set_guard(space_name text, target regclass, is_wanted boolean)

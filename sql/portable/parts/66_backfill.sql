@@ -139,7 +139,8 @@ BEGIN
   -- space is opened anew in each transaction, since its settings may change between them.
   WHILE shortcode._has_row_to_fill(shortcode._open(space, 'update', caller_path)) LOOP
     FOR partition, addresses IN
-      SELECT * FROM shortcode._list_batches(shortcode._open(space, 'update', caller_path), batch_size)
+      SELECT * FROM shortcode._list_batches(shortcode._open(space, 'update', caller_path),
+                                            batch_size)
     LOOP
       filled := filled OPERATOR(pg_catalog.+)
         shortcode._fill_batch(shortcode._open(space, 'update', caller_path), partition, addresses);

@@ -10,9 +10,12 @@
 
 -- The built-in space has no row, and so no layout, for as long as nobody changes it. While its
 -- table is empty, a comment may have replaced it.
-CREATE FUNCTION shortcode._has_built_in_links() RETURNS boolean VOLATILE
-RETURN pg_relation_size('shortcode.links') > 0
-   AND to_regclass('shortcode.links_lower_idx') IS NOT NULL;
+CREATE FUNCTION shortcode._has_built_in_links() RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN pg_relation_size('shortcode.links') > 0
+     AND to_regclass('shortcode.links_lower_idx') IS NOT NULL;
+END $$;
 
 CREATE FUNCTION shortcode._built_in_layout(OUT layout shortcode._layout)
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -35,21 +38,24 @@ RETURN format(
   CASE WHEN (layout).lower_collation IS NULL
        THEN 'SELECT %s FROM %s %s WHERE %I OPERATOR(pg_catalog.=) $1 COLLATE pg_catalog.%I'
        ELSE 'SELECT %s FROM %s %s WHERE pg_catalog.lower(%I COLLATE pg_catalog.%I)
-                                        OPERATOR(pg_catalog.=) pg_catalog.lower($1 COLLATE pg_catalog.%5$I)'
+             OPERATOR(pg_catalog.=) pg_catalog.lower($1 COLLATE pg_catalog.%5$I)'
   END,
   columns, CASE WHEN NOT (layout).is_partitioned THEN 'ONLY' END, (layout).target,
   (layout).code_column, (layout).plain_collation);
 
 -- Whether _find would try no other reading of the text.
-CREATE FUNCTION shortcode._has_one_reading(typed text, settings jsonb) RETURNS boolean IMMUTABLE
-RETURN settings ->> 'format' IS NULL AND typed COLLATE "C" ~ '^[A-Za-z0-9_-]+$';
+CREATE FUNCTION shortcode._has_one_reading(typed text, settings jsonb) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN settings ->> 'format' IS NULL AND typed COLLATE "C" ~ '^[A-Za-z0-9_-]+$';
+END $$;
 
 -- Leaves the work to _resolve unless the text is a code as it stands, or cannot be read as one.
 CREATE FUNCTION shortcode._resolve_link(typed text, space_name text) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
   is_built_in boolean;
-  known record;
+  known pg_catalog.record;
   layout shortcode._layout;
   link shortcode._link;
   settings pg_catalog.jsonb;
@@ -75,7 +81,8 @@ BEGIN
   END IF;
 
   IF link.code IS NOT NULL THEN
-    RETURN CASE WHEN shortcode._has_expired(link.expires_at) THEN NULL ELSE link.url END;
+    RETURN CASE WHEN link.expires_at OPERATOR(pg_catalog.<=) pg_catalog.statement_timestamp()
+                THEN NULL ELSE link.url END;
   ELSIF (is_built_in OR settings IS NOT NULL) AND shortcode._has_one_reading(typed, settings) THEN
     RETURN NULL;
   END IF;
@@ -109,6 +116,7 @@ CREATE FUNCTION shortcode._first_code(caller shortcode._caller, space_name text,
   OUT code text, OUT statement text, OUT target regclass, OUT code_column text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+  role name := shortcode._role_of(caller);
   space shortcode._settings;
   layout shortcode._layout;
   ticket bigint;
@@ -129,15 +137,14 @@ BEGIN
     space.settings := shortcode._built_in_settings();
   END IF;
 
-  IF (caller.made_at = statement_timestamp()
-      AND has_column_privilege(caller.role, layout.target, layout.code_column, 'INSERT')
-      AND has_column_privilege(caller.role, layout.target, layout.code_column, 'SELECT')
+  IF (has_column_privilege(role, layout.target, layout.code_column, 'INSERT')
+      AND has_column_privilege(role, layout.target, layout.code_column, 'SELECT')
      ) IS NOT TRUE THEN
     RETURN;
   ELSIF fields IS NULL THEN
     -- The last test also fails with undefined_column if the expiry column is gone, as _open would.
     IF layout.url_column IS NOT NULL AND shortcode._is_ordinary_url(url) AND coalesce(
-      has_column_privilege(caller.role, layout.target, layout.expiry_column, 'SELECT'),
+      has_column_privilege(role, layout.target, layout.expiry_column, 'SELECT'),
       NOT has_expiry
     ) THEN
       ticket := shortcode._next_ticket(space.sequence, keeps_lastval => false);
@@ -161,7 +168,7 @@ BEGIN
   END IF;
 
   -- Most draws are plainly fine. _make_codes judges the others.
-  size := shortcode._length_at(ticket, layout.min_length, layout.length_ends);
+  size := layout.min_length + width_bucket(ticket, layout.length_ends);
   code := shortcode._random_symbols(layout.plain_symbols, size);
   WHILE octet_length(code) < size LOOP
     code := left(code || shortcode._random_symbols(layout.plain_symbols), size);
@@ -169,16 +176,14 @@ BEGIN
   folded := shortcode._fold_case(code);
   <<glance>>
   BEGIN
-    EXIT glance WHEN space.settings -> 'reserved' ? folded;
+    EXIT glance WHEN space.settings -> 'reserved' ? folded OR shortcode._looks_like_value(folded);
     FOR start IN 1 .. size - 2 LOOP
       -- No fragment of the default list has fewer than three characters.
       CONTINUE WHEN NOT shortcode._default_fragments() ? substr(folded, start, 3);
       EXIT glance WHEN (shortcode._default_fragments() -> substr(folded, start, 3))::boolean
-                    OR shortcode._default_fragments() ? substr(folded, start, 4) AND start < size - 2;
+                    OR shortcode._default_fragments() ? substr(folded, start, 4)
+                       AND start < size - 2;
     END LOOP;
-    IF shortcode._may_look_like_value(folded) THEN
-      EXIT glance WHEN shortcode._looks_like_value(folded);
-    END IF;
     RETURN;
   END;
   IF shortcode._make_codes(space.settings, shortcode._default_fragments(), ARRAY[code]) = '{}' THEN
@@ -247,8 +252,9 @@ BEGIN
   IF attempt.code IS NOT NULL THEN
     EXECUTE attempt.statement INTO is_taken USING attempt.code;
     IF is_taken IS NULL THEN
-      RETURN pg_catalog.jsonb_populate_record(
-        NEW, pg_catalog.jsonb_build_object(attempt.code_column, attempt.code));
+      -- As in _guard_row, this needs the subquery.
+      RETURN (SELECT pg_catalog.jsonb_populate_record(
+        NEW, pg_catalog.jsonb_build_object(attempt.code_column, attempt.code)));
     END IF;
   END IF;
   RETURN shortcode._guard_row(

@@ -41,7 +41,8 @@ END $$;
 CREATE FUNCTION shortcode._grant_counter(counter regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  installer regrole := (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc);
+  installer regrole :=
+    (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc);
 BEGIN
   EXECUTE format('GRANT USAGE, UPDATE ON SEQUENCE %s TO %s, pg_database_owner', counter, installer);
 END $$;
@@ -130,7 +131,7 @@ BEGIN
   ON CONFLICT (name) DO UPDATE
   SET sequence = excluded.sequence, settings = excluded.settings, fragments = excluded.fragments,
       counted_at = excluded.counted_at, occupied = excluded.occupied, layout = NULL;
-  IF shortcode._may_fill(shortcode._me(), space.target, space.code_column) THEN
+  IF shortcode._may_fill(current_user, space.target, space.code_column) THEN
     PERFORM shortcode._remember(shortcode._me(), space.name);
   END IF;
   IF space.target <> 'shortcode.links'::regclass THEN

@@ -71,13 +71,12 @@ BEGIN ATOMIC
   WHERE alias IS NOT NULL AND space IS NOT NULL AND problem.error_code IS NOT NULL;
 END;
 
--- The next two read no rows, so they need no search_path of the caller's.
-
 CREATE OR REPLACE FUNCTION shortcode.url_problem(
   url text, space text = 'links', OUT error_code text, OUT message text)
-STABLE SET search_path = pg_catalog, pg_temp
+STABLE
 BEGIN ATOMIC
-  SELECT * FROM shortcode._url_problem(shortcode._open(space, 'read', NULL), url) AS problem
+  SELECT * FROM shortcode._url_problem(
+    shortcode._open(space, 'read', current_setting('search_path')), url) AS problem
   WHERE space IS NOT NULL AND problem.error_code IS NOT NULL;
 END;
 

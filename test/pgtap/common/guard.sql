@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/guard.sql
-SELECT plan(98);
+SELECT plan(100);
 
 -- Filling codes.
 SELECT gives(statement || ' RETURNING length(code)', '6') FROM unnest(ARRAY[
@@ -212,6 +212,11 @@ SELECT fails($$ALTER TABLE g RENAME url TO target;
   UPDATE g SET target = 'ftp://a' RETURNING 1$$, '22023');
 SELECT gives($$ALTER TABLE plain ALTER code TYPE varchar(50), ALTER url TYPE varchar(200);
   INSERT INTO plain (url) VALUES (url(1)) RETURNING length(code)$$, '6');
+
+SELECT gives(format($$INSERT INTO g VALUES (%L, url(1)); ALTER TABLE g ADD note text;
+  INSERT INTO g (code, url, note) VALUES (%1$L || '2', url(2), 'kept') RETURNING note$$, code), 'kept',
+  'it keeps a column that the same transaction has added')
+FROM unnest(ARRAY['mine', NULL]) AS code;
 
 CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql
   AS $$BEGIN NEW.url := 'javascript:alert(1)'; RETURN NEW; END$$;

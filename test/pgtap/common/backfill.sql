@@ -1,7 +1,7 @@
 -- backfill, within one transaction. test/isolation has its commits and races.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-\ir support/shapes.sql
+\ir ../support/helpers.sql
+\ir ../support/shapes.sql
 SELECT plan(32);
 
 CREATE TABLE t (id int, code text UNIQUE);

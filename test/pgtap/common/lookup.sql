@@ -1,7 +1,7 @@
 -- lookup, with expiries, formats and scopes.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-\ir support/shapes.sql
+\ir ../support/helpers.sql
+\ir ../support/shapes.sql
 SELECT plan(33);
 
 SELECT insert_link(url(1), 'Sale'), insert_link(url(2), 'over', '2001-01-01'),

@@ -1,9 +1,9 @@
 -- Reading codes as people type them: parse_code, and the lookups of a space with a format.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-SELECT plan(79);
+\ir ../support/helpers.sql
+SELECT plan(92);
 
-CREATE TABLE coded (code shortcode PRIMARY KEY, url text);
+SELECT shortcode.define_space('coded');
 CREATE TABLE plain (code varchar(16) PRIMARY KEY, url text);
 CREATE TABLE secured (LIKE coded INCLUDING ALL);
 ALTER TABLE secured ENABLE ROW LEVEL SECURITY;
@@ -53,7 +53,7 @@ SELECT shortcode.define_space('s', '{"format": "*"}');
 SELECT is(readings('K7M12X', 's'), '(k7mi2x,k7mi2x,https://example.com/1)', 'with *, they do');
 SELECT is(shortcode.parse_code('ABC', 's'), 'abc', 'no word list or length setting is read');
 
-CREATE TABLE sites (site int, code shortcode, url text, PRIMARY KEY (site, code));
+CREATE TABLE sites (site int, code :code_type, url text, PRIMARY KEY (site, code));
 SELECT shortcode.define_space('sites', '{"target": "sites", "scope_column": "site",
                                          "format": "go-###"}');
 INSERT INTO sites VALUES (1, 'go-abc', url(1));
@@ -62,6 +62,20 @@ SELECT is((resolve_link('A B C', 'sites', '1'), resolve_link('A B C', 'sites', '
 
 SELECT is(readings('ｓｕｍｍｅｒ－Ｋ７ＭＱ－٢Ｘ۰Ｔ', 'coded'), readings('SUMMER-K7MQ-2X0T', 'coded'),
   'full-width characters and Arabic-Indic digits');
+
+-- Golden check symbols, for each kind of alphabet size. Only the right last symbol is accepted.
+SELECT gives(format($$SELECT shortcode.define_space('c', jsonb_build_object('alphabet', %L::text,
+      'format', '*?'));
+    SELECT string_agg(DISTINCT shortcode.parse_code(left(%L, -1) || chr(last), 'c'), ' ')
+    FROM generate_series(48, 122) AS last WHERE chr(last) ~ '[0-9A-Za-z]'$$, alphabet, code),
+  code, alphabet || ': ' || code)
+FROM (VALUES
+  ('crockford', 'K7MQ2X0T'), ('crockford', '00000000'), ('crockford', 'ZZZZZZZC'),
+  ('crockford', '12'), ('unambiguous', 'k7mq2xy'), ('base36', 'k7mq2xw'), ('base62', 'K7mq2X2'),
+  ('symbols:0123456789', '123455'), ('symbols:0123456789', '908179'),
+  ('symbols:0123456789', '0000003'), ('symbols:abc', 'abcabc'),
+  ('symbols:0123456789abcdef', 'c0ffeee'), ('symbols:abcdefghijklmnopqrstuvwxyz', 'summers')
+) AS golden (alphabet, code);
 
 SELECT fails($$SELECT shortcode.parse_code('a', 'nowhere')$$, '42704', 'nowhere');
 

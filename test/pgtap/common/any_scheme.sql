@@ -1,6 +1,6 @@
 -- "schemes": ["*"].
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(19);
 
 SELECT shortcode.define_space('links', '{"schemes": ["*"]}');

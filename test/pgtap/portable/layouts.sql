@@ -1,0 +1,31 @@
+-- What the portable file remembers about a table follows every change to that table.
+BEGIN ISOLATION LEVEL READ COMMITTED;
+\ir ../support/helpers.sql
+SELECT plan(17);
+
+CREATE TABLE t (code varchar(6) PRIMARY KEY, url text, other text UNIQUE);
+SELECT shortcode.define_space('t', '{"target": "t", "guard": true}');
+INSERT INTO t VALUES ('old', url(1), 'second');
+CREATE VIEW is_remembered AS SELECT count(*) = 1 FROM shortcode._remembered WHERE name = 't';
+SELECT is((TABLE is_remembered), true, 'define_space remembers the layout');
+
+SELECT gives(change || $$; CREATE TEMP TABLE before AS SELECT resolve_link('old', 't') AS url;
+    SELECT insert_link(url(2), space => 't');
+    SELECT concat_ws(' ', url, (TABLE is_remembered)) FROM before$$,
+  url(1) || ' t', change)
+FROM unnest(ARRAY[
+  'ALTER TABLE t RENAME TO u', 'ALTER TABLE t RENAME code TO slug',
+  'CREATE SCHEMA elsewhere; ALTER TABLE t SET SCHEMA elsewhere', 'ALTER TABLE t ALTER code TYPE text',
+  'ALTER TABLE t ADD expires_at date', 'ALTER TABLE t DROP CONSTRAINT t_pkey, ADD UNIQUE (code)',
+  'ALTER TABLE t RENAME code TO was; ALTER TABLE t RENAME other TO code'
+]) AS change;
+
+SELECT gives($$DROP TABLE t; SELECT count(*) FROM shortcode.spaces WHERE name = 't'$$, '0');
+SELECT fails(change || '; SELECT ' || call, state)
+FROM (VALUES ('DROP TABLE t', '42704'), ('DROP SEQUENCE t_code_seq', '42704'),
+             ('ALTER TABLE t DROP CONSTRAINT t_pkey', '55000'),
+             ('ALTER TABLE t RENAME url TO target', '42703')) AS changes (change, state),
+     unnest(ARRAY[$$resolve_link('old', 't')$$, $$insert_link(url(2), space => 't')$$]) AS call;
+
+SELECT * FROM finish();
+ROLLBACK;

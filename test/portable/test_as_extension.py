@@ -1,0 +1,69 @@
+"""The portable files as the scripts of an SQL-only extension, which is how pg_tle runs them."""
+
+import pytest
+from hosting import assert_estate_works, build_estate, contents, dump, insert, prepare, psql, spaces
+
+from support import ROOT, raises_sqlstate, value
+from support.portable import portable_file, released_file
+
+STRICTLY = "--set=ON_ERROR_STOP=1"
+CREATE = "CREATE EXTENSION shortcode_portable"
+WAYS = {
+    "created": [CREATE, None],
+    "updated": [f"{CREATE} VERSION old", "ALTER EXTENSION shortcode_portable UPDATE"],
+}
+
+
+@pytest.fixture(scope="module")
+def server(stage, make_module_cluster):
+    installation = stage()
+    files = {
+        ".control": "default_version = new\nsuperuser = false\n",
+        "--old.sql": released_file("1.1.0"),
+        "--new.sql": portable_file(),
+        "--old--new.sql": portable_file("update"),
+    }
+    for ending, text in files.items():
+        (installation.extension_dir / f"shortcode_portable{ending}").write_text(text)
+    return prepare(make_module_cluster(installation))
+
+
+@pytest.fixture(params=WAYS)
+def database(request, make_database):
+    database = make_database()
+    before, after = WAYS[request.param]
+    with database.connect("owner") as owner:
+        owner.execute(before)
+        build_estate(owner)
+        owner.execute(after or "SELECT")
+    return database
+
+
+def test_a_dump_keeps_rows_spaces_and_lengths(database, owner, make_database):
+    copy = make_database()
+    psql(copy, dump(database), STRICTLY)
+    with copy.connect("owner") as restored:
+        assert (contents(restored), spaces(restored)) == (contents(owner), spaces(owner))
+        assert [len(insert(restored, space)) for space in ("links", "grown")] == [7, 7]
+    assert_estate_works(copy)
+
+
+def test_it_moves_to_the_extension(database, owner):
+    before = contents(owner)
+    owner.execute((ROOT / "sql/portable-to-extension.sql").read_text())
+    assert value(owner, "SELECT max(extname) FROM pg_extension") == "shortcode"
+    assert contents(owner) == before
+    assert_estate_works(database)
+
+
+def test_it_is_uninstalled(database, owner):
+    owner.execute("DELETE FROM shortcode.links")
+    owner.execute(portable_file("uninstall"))
+    assert "shortcode" not in dump(database, "--schema-only")
+
+
+def test_the_update_file_is_not_run_beside_the_extension(make_database):
+    with make_database().connect("owner") as owner:
+        owner.execute(WAYS["updated"][0])
+        with raises_sqlstate("55000", "shortcode_portable"):
+            owner.execute(portable_file("update"))

@@ -1,0 +1,113 @@
+"""The shortcuts give what the general path gives.
+
+insert_link takes its shortcut only as a transaction's first write, which pgTAP never is.
+"""
+
+import re
+from collections import Counter
+
+import psycopg
+import pytest
+from hosting import URL, define, insert, resolve
+
+from support import column, value
+
+TABLE = """CREATE TABLE t (id serial, code text NOT NULL UNIQUE, url text, expires_at timestamptz,
+                           other text UNIQUE)"""
+TRIGGER = """CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN {}; RETURN NEW; END$$;
+             CREATE TRIGGER a BEFORE INSERT ON {{}} FOR EACH ROW EXECUTE FUNCTION f()"""
+CHANGES = [
+    "SELECT",
+    "ALTER TABLE {} RENAME url TO target",
+    "ALTER TABLE {} RENAME expires_at TO ends_at",
+    "ALTER TABLE {} ADD CHECK (url = '') NOT VALID",
+    "ALTER TABLE {} ADD UNIQUE (url)",
+    """ALTER TABLE {0} ENABLE ROW LEVEL SECURITY;
+       CREATE POLICY p ON {0} FOR INSERT WITH CHECK (true)""",
+    "REVOKE SELECT ON {} FROM app",
+    "REVOKE INSERT ON {} FROM app",
+    TRIGGER.format("RETURN NULL"),
+    TRIGGER.format("NEW.code := 'changed_' || length(NEW.url) || (NEW.expires_at IS NULL)"),
+]
+OWN_CHANGES = [
+    "ALTER TABLE t RENAME code TO slug",
+    "ALTER TABLE t RENAME code TO was; ALTER TABLE t RENAME other TO code",
+    "ALTER TABLE t DROP CONSTRAINT t_code_key",
+    "ALTER TABLE t ALTER code TYPE varchar(6)",
+    "DROP SEQUENCE t_code_seq",
+    "ALTER TABLE t RENAME TO u",
+]
+ARGUMENTS = [f"'{URL}'", f"' {URL}b '", "'ftp://a'", "NULL", f"'{URL}c', NULL, '2001-01-01'"]
+
+
+def outcome(connection, space, arguments, prelude):
+    try:
+        with connection.transaction(force_rollback=True):
+            connection.execute(prelude)
+            code = value(connection, f"SELECT insert_link({arguments}, space => '{space}')")
+            return re.sub("^[a-z2-9]{6}$", "drawn", code), resolve(connection, code, space)
+    except psycopg.Error as error:
+        return error.sqlstate
+
+
+@pytest.mark.parametrize(
+    "space, change",
+    [("t", change.format("t")) for change in CHANGES + OWN_CHANGES]
+    + [("links", change.format("shortcode.links")) for change in CHANGES[:3] + CHANGES[4:]],
+)
+def test_a_first_write_is_like_a_later_one(owner, login, space, change):
+    owner.execute(f"{TABLE}; GRANT ALL ON t, t_id_seq, shortcode.links TO app")
+    define(owner, "t", target="t")
+    insert(owner, space)
+    owner.execute(change)
+    app = login("app")
+    first, later = (
+        [outcome(app, space, arguments, prelude) for arguments in ARGUMENTS]
+        for prelude in ("SELECT", "SELECT pg_current_xact_id()")
+    )
+    assert first == later
+
+
+def test_first_writes_fill_a_space_and_grow_at_the_right_ticket(owner):
+    define(owner, "tiny", alphabet="symbols:ab", min_length=4, max_length=4)
+    assert len({insert(owner, "tiny") for _ in range(16)}) == 16
+    define(owner, "s", min_length=2, max_fill=0.002)
+    assert Counter(len(insert(owner, "s")) for _ in range(70)) == {2: 2, 3: 65, 4: 3}
+
+
+@pytest.mark.parametrize(
+    "alphabet, size", [("symbols:ase5x", 3), ("symbols:fuck", 4), ("symbols:adminp", 5)]
+)
+def test_the_guard_leaves_out_just_the_codes_that_the_general_path_does(owner, alphabet, size):
+    settings = {"alphabet": alphabet, "min_length": size, "max_length": size, "guard": True}
+    define(owner, "s", reserved=["admin", "uuuu", "eee"], **settings)
+    draws = """SELECT DISTINCT code FROM generate_series(1, %s) AS n,
+               shortcode._first_code(shortcode._me(), 's', %s || n, false, NULL)"""
+    drawn = set(column(owner, draws, [30000 if size == 5 else 6000, URL]))
+    allowed = """SELECT unnest(shortcode._make_codes(settings, shortcode._default_fragments(), %s))
+                 FROM shortcode._settings"""
+    assert set(column(owner, allowed, [list(drawn)])) == drawn
+    assert len(drawn) > 0.7 * len(alphabet[8:]) ** size
+
+
+def test_a_writer_renews_the_layout_for_readers(owner):
+    owner.execute("CREATE TABLE t (code text PRIMARY KEY, url text)")
+    define(owner, "t", target="t", guard=True)
+    owner.execute("ALTER TABLE t ADD expires_at date")
+    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 0
+    owner.execute(f"INSERT INTO t (url) SELECT '{URL}' FROM generate_series(1, 1000)")
+    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 1
+
+
+@pytest.mark.parametrize("way", ["guard", "guard with a format", "next_code"])
+def test_lastval_is_the_rows_own_id(owner, login, way):
+    owner.execute(f"{TABLE}; GRANT SELECT, INSERT ON t TO app; GRANT USAGE ON t_id_seq TO app")
+    owner.execute("SELECT setval('t_id_seq', 500)")
+    define(owner, "t", target="t", guard="guard" in way, format="x-*" if "format" in way else None)
+    if way == "next_code":
+        owner.execute("ALTER TABLE t ALTER code SET DEFAULT shortcode.next_code('t')")
+    app = login("app")
+    for expected in 501, 502:
+        app.execute("INSERT INTO t (url) VALUES (%s)", [URL])
+        assert value(app, "SELECT lastval()") == expected
+    assert value(owner, "SELECT last_value FROM t_code_seq") == 2

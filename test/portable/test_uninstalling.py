@@ -1,0 +1,69 @@
+"""The uninstall file removes all of ours and nothing else, or stops and changes nothing."""
+
+import pytest
+from hosting import URL, build_estate, contents, define, dump, insert, psql, resolve
+
+from support import column, raises_sqlstate, value
+from support.portable import RELEASED_PORTABLE, portable_file, released_file
+
+STRICTLY = "--set=ON_ERROR_STOP=1"
+
+
+@pytest.fixture(params=[*RELEASED_PORTABLE, "this one"])
+def database(request, make_database):
+    database = make_database()
+    is_released = request.param in RELEASED_PORTABLE
+    psql(database, released_file(request.param) if is_released else portable_file(), STRICTLY)
+    return database
+
+
+def assert_nothing_is_left(database):
+    text = dump(database, "--schema-only")
+    assert [word for word in ("shortcode", "SEQUENCE", "FUNCTION") if word in text] == []
+
+
+def test_it_leaves_tables_and_rows_and_nothing_of_ours(database, owner):
+    build_estate(owner)
+    rows = contents(owner)["sites"]
+    owner.execute("DELETE FROM shortcode.links")
+
+    assert psql(database, portable_file("uninstall"), STRICTLY).stderr == ""
+
+    assert sorted(column(owner, "SELECT t::text FROM sites AS t")) == rows
+    assert value(owner, "SELECT count(*) FROM grown") == 30
+    assert_nothing_is_left(database)
+    owner.execute(portable_file())
+    define(owner, "grown", target="grown")
+    assert resolve(owner, insert(owner, "grown"), "grown") == URL
+
+
+def test_it_lists_all_that_stands_in_its_way(database, owner):
+    build_estate(owner)
+    owner.execute(
+        """CREATE VIEW landing AS SELECT resolve_link('home');
+           CREATE VIEW listing AS SELECT name FROM shortcode.spaces;
+           CREATE TABLE clicks (code text REFERENCES shortcode.links);
+           CREATE INDEX by_url ON shortcode.links (url);
+           CREATE TABLE shortcode.notes ()"""
+    )
+    before = dump(database)
+    with raises_sqlstate("2BP01") as caught:
+        owner.execute(portable_file("uninstall"))
+    listed = ["landing", "listing", "clicks", "by_url", "notes", "the rows of table"]
+    assert [name for name in listed if name not in caught.value.diag.message_detail] == []
+    assert dump(database) == before
+
+
+def test_it_clears_up_after_drop_schema_and_the_install_file_says_so(database, owner):
+    define(owner, "s")
+    owner.execute("DROP SCHEMA shortcode CASCADE")
+    with raises_sqlstate("42723") as caught:
+        owner.execute(portable_file())
+    assert "shortcode-portable-uninstall.sql" in caught.value.diag.message_hint
+
+    for _ in range(2):
+        owner.execute(portable_file("uninstall"))
+
+    assert_nothing_is_left(database)
+    owner.execute(portable_file())
+    assert resolve(owner, insert(owner)) == URL

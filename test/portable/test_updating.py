@@ -1,0 +1,153 @@
+"""The update file, from each released portable file."""
+
+import hashlib
+import subprocess
+
+import pytest
+from hosting import (
+    URL,
+    assert_common_suite_passes,
+    assert_estate_works,
+    build_estate,
+    contents,
+    define,
+    dump,
+    insert,
+    psql,
+    resolve,
+    spaces,
+    without_blocked,
+)
+
+from support import ROOT, column, raises_sqlstate, value
+from support.portable import RELEASED_PORTABLE, portable_file, released_file
+
+VERSION = subprocess.check_output([ROOT / "scripts/version"], text=True).strip()
+OLDER = [release for release in RELEASED_PORTABLE if release != VERSION]
+STRICTLY = "--set=ON_ERROR_STOP=1"
+
+
+@pytest.fixture(params=OLDER)
+def database(request, make_database):
+    database = make_database()
+    psql(database, released_file(request.param), STRICTLY)
+    psql(database, "GRANT CREATE ON SCHEMA public TO alice, bob", STRICTLY)
+    return database
+
+
+def update(database):
+    return psql(database, portable_file("update"), STRICTLY).stderr
+
+
+def test_released_files_never_change():
+    digest = hashlib.sha256(released_file("1.1.0").encode()).hexdigest()
+    assert digest == "31c287a5162fbd13e563b3139bfb48d97c1a516090bcea88e8075c8ff58f9a51"
+    if VERSION in RELEASED_PORTABLE:
+        assert portable_file() == released_file(VERSION)
+
+
+def test_it_keeps_links_spaces_lengths_defaults_and_guards(database, owner):
+    build_estate(owner)
+    before = contents(owner), without_blocked(spaces(owner))
+
+    assert update(database) == ""
+
+    assert (contents(owner), without_blocked(spaces(owner))) == before
+    assert [len(insert(owner, space)) for space in ("links", "grown")] == [7, 7]
+    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 4
+    assert_estate_works(database)
+
+
+def test_its_objects_are_those_of_a_fresh_install(database, owner, make_database):
+    fresh = make_database("portable")
+    build_estate(owner)
+    with fresh.connect("owner") as other:
+        build_estate(other)
+    update(database)
+    assert sorted(dump(database, "--schema-only").splitlines()) == sorted(
+        dump(fresh, "--schema-only").splitlines()
+    )
+
+
+@pytest.mark.slow
+def test_the_common_suite_passes_after_it(database, owner):
+    owner.execute('CREATE SCHEMA "Old"; SET search_path = "Old", public')
+    define(owner, "from before", guard=True)
+    code = insert(owner, "from before")
+    update(database)
+    assert_common_suite_passes(database)
+    assert resolve(owner, code, "from before") == URL
+
+
+def test_a_second_run_changes_nothing(database, owner):
+    build_estate(owner)
+    update(database)
+    before = dump(database)
+    assert "already" in update(database)
+    assert dump(database) == before
+
+
+def test_views_and_grants_stay_and_new_functions_get_those_of_their_relatives(
+    database, owner, login
+):
+    owner.execute(
+        f"""SELECT insert_link('{URL}', 'start');
+            CREATE VIEW landing AS SELECT resolve_link('start'), name FROM shortcode.spaces;
+            GRANT SELECT, INSERT ON shortcode.links TO app, bob;
+            REVOKE ALL ON FUNCTION shortcode.insert_row FROM PUBLIC;
+            GRANT EXECUTE ON FUNCTION shortcode.insert_row TO app;
+            ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO bob;
+            ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO bob"""
+    )
+    update(database)
+
+    assert owner.execute("TABLE landing").fetchall() == [(URL, "links")]
+    app, bob = login("app"), login("bob")
+    assert value(bob, "SELECT url FROM shortcode.lookup('start')") == URL
+    for call in "insert_row('links', %s)", "insert_codes('links', 1, %s)":
+        fields = [f'{{"url": "{URL}"}}']
+        assert resolve(app, value(app, f"SELECT shortcode.{call}", fields)) == URL
+        with raises_sqlstate("42501", "function"):
+            bob.execute(f"SELECT shortcode.{call}", fields)
+    for name in "_settings", "_remembered":
+        with raises_sqlstate("42501"):
+            bob.execute(f"DO 'BEGIN LOCK shortcode.{name}; END'")
+
+
+def test_the_functions_stay_in_their_schema(make_database):
+    database = make_database()
+    path = 'CREATE SCHEMA "My App"; SET search_path = "My App";'
+    psql(database, path + released_file(OLDER[0]), STRICTLY)
+    update(database)
+    with database.connect("owner") as owner:
+        assert (
+            value(owner, f"""SELECT "My App".resolve_link("My App".insert_link('{URL}'))""") == URL
+        )
+
+
+def test_the_space_of_another_owner_works_and_the_hint_completes_it(database, login):
+    alice = login("alice")
+    alice.execute("CREATE TABLE hers (id serial, code text UNIQUE, url text)")
+    define(alice, "hers", target="hers", guard=True)
+    add = f"INSERT INTO hers (url) VALUES ('{URL}') RETURNING id"
+
+    warning = update(database)
+
+    alice.execute(add)
+    alice.execute(warning.split("As that role, run: ")[1].splitlines()[0])
+    assert value(alice, add) == value(alice, "SELECT lastval()") == 2
+    assert column(alice, "SELECT length(code) FROM hers") == [6, 6]
+
+
+def test_only_the_installer_runs_it_and_the_hint_says_how(database, login):
+    superuser = login("postgres")
+    with raises_sqlstate("42501") as caught:
+        superuser.execute(portable_file("update"))
+    superuser.execute(caught.value.diag.message_hint.removeprefix("Run ").removesuffix(" first."))
+    superuser.execute(portable_file("update"))
+    assert value(superuser, "SELECT status FROM shortcode.lookup('x')") == "unknown"
+
+
+def test_it_needs_an_installation(make_database):
+    with make_database().connect("owner") as owner, raises_sqlstate("55000", "not installed"):
+        owner.execute(portable_file("update"))
