@@ -124,7 +124,7 @@ LOOP
     PERFORM shortcode._grant_counter(item.sequence);
   ELSE
     RAISE WARNING 'the space with the counter % belongs to %', item.sequence, item.owner::regrole
-      USING DETAIL = 'It works, but its guard and next_code still change lastval().',
+      USING DETAIL = 'Its guard and next_code go on changing lastval().',
             HINT = format('As that role, run: SELECT shortcode.define_space(%L);',
                           coalesce(item.name, 'its name'));
   END IF;
@@ -137,7 +137,7 @@ FOR item IN SELECT name FROM shortcode._settings JOIN shortcode._places USING (s
     SET layout = shortcode._layout_of(shortcode._inspect(shortcode._locate(item.name)))
     WHERE name = item.name;
   EXCEPTION WHEN OTHERS THEN
-    RAISE WARNING 'space "%" does not work: %', item.name, SQLERRM;
+    RAISE WARNING 'could not inspect the table of space "%": %', item.name, SQLERRM;
   END;
 END LOOP;
 

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 from hosting import URL, define, insert, resolve
 
-from support import column, value
+from support import column, in_background, value, wait_until_blocked
 
 TABLE = """CREATE TABLE t (id serial, code text NOT NULL UNIQUE, url text, expires_at timestamptz,
                            other text UNIQUE)"""
@@ -111,3 +111,26 @@ def test_lastval_is_the_rows_own_id(owner, login, way):
         app.execute("INSERT INTO t (url) VALUES (%s)", [URL])
         assert value(app, "SELECT lastval()") == expected
     assert value(owner, "SELECT last_value FROM t_code_seq") == 2
+
+
+def test_renewing_a_layout_does_not_deadlock_a_migration(owner, login):
+    define(owner, "s")
+    owner.execute("REINDEX TABLE CONCURRENTLY s")
+    client = login("owner")
+    with owner.transaction():
+        owner.execute("ALTER TABLE s ADD note text")
+        inserting = in_background(insert, client, "s")
+        wait_until_blocked(login("owner"), client)
+        define(owner, "s", min_length=7)
+    assert resolve(owner, inserting.result(), "s") == URL
+
+
+def test_a_collation_that_the_installer_cannot_see(login):
+    login("postgres").execute("CREATE SCHEMA hers AUTHORIZATION alice")
+    alice = login("alice")
+    alice.execute(
+        """CREATE COLLATION hers.c FROM "C"; CREATE TABLE hers.t (code text, url text);
+           CREATE UNIQUE INDEX ON hers.t (lower(code COLLATE hers.c))"""
+    )
+    define(alice, "t", target="hers.t")
+    assert resolve(alice, insert(alice, "t").upper(), "t") == URL

@@ -167,7 +167,7 @@ END $$;
 -- Checks the space against its table as that is now, and adds what the catalogs say. A space with
 -- no URLs takes up a column named expires_at only for a caller that wants the expiry.
 CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, wants_expiry boolean = false)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
 DECLARE
   ignores_case boolean := space.settings ->> 'ignore_case';  -- NULL if either index will do
   may_find_expiry boolean;

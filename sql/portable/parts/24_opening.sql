@@ -7,22 +7,34 @@
 -- inspects the table, and a call that writes renews the layout.
 
 -- The spaces whose layouts hold. An index gets a new id when it is rebuilt, and when the type of
--- one of its columns changes. The two functions give NULL for an index or a counter that is gone.
+-- one of its columns changes. After a restore, the id may be another index's. The two functions
+-- give NULL for an index or a counter that is gone.
 CREATE VIEW shortcode._remembered AS
 SELECT name, sequence, settings, counted_at, occupied, layout FROM shortcode._settings
-WHERE pg_index_has_property((layout).index_id, 'index_scan')
+WHERE (layout).index_name
+      = (pg_identify_object('pg_class'::regclass, (layout).index_id, 0)).identity
   AND pg_relation_filenode(sequence) IS NOT NULL
   AND (layout).column_facts = ARRAY(
     SELECT ARRAY[attnum, atttypid::integer, attnotnull::integer] FROM pg_attribute
     WHERE attrelid = (layout).target AND attname = ANY ((layout).column_names) ORDER BY attname);
 
+-- Only these two collations have the same ids on every server, so only they can be remembered.
+CREATE FUNCTION shortcode._can_have_layout(space shortcode._space) RETURNS boolean
+IMMUTABLE SET search_path = pg_catalog, pg_temp
+RETURN ARRAY[space.index_collation, coalesce(space.lower_collation, space.index_collation)]
+       <@ ARRAY['"default"'::regcollation::oid, '"C"'::regcollation::oid];
+
 CREATE FUNCTION shortcode._layout_of(space shortcode._space, OUT layout shortcode._layout)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+  IF NOT shortcode._can_have_layout(space) THEN
+    RETURN;
+  END IF;
   SELECT space.target, space.code_column, space.is_partitioned, space.url_column,
          space.expiry_column, space.scope_column, space.max_length, space.length_ends,
          space.index_id, space.index_collation, space.lower_collation
   INTO layout;
+  layout.index_name := (pg_identify_object('pg_class'::regclass, space.index_id, 0)).identity;
   layout.index_key := pg_get_indexdef(space.index_id, 1, false);
   layout.column_names := ARRAY[space.code_column, space.url_column, space.expiry_column,
                                space.scope_column, 'expires_at'];
@@ -31,7 +43,7 @@ BEGIN
     WHERE attrelid = space.target AND attname = ANY (layout.column_names) ORDER BY attname);
   SELECT collname INTO layout.plain_collation FROM pg_collation
   WHERE oid = space.index_collation AND oid = coalesce(space.lower_collation, oid)
-    AND collnamespace = 'pg_catalog'::regnamespace AND space.scope_column IS NULL;
+    AND space.scope_column IS NULL;
   IF layout.plain_collation IS NOT NULL AND space.settings ->> 'format' IS NULL
      AND NOT space.settings ? 'blocked' AND space.settings -> 'schemes' ?& '{http,https}' THEN
     layout.plain_symbols := shortcode._symbols(space.settings ->> 'alphabet');
@@ -39,7 +51,7 @@ BEGIN
   layout.min_length := space.settings -> 'min_length';
 END $$;
 
--- It waits for nobody: if the row is locked, a later call renews the layout.
+-- If another transaction has locked the space's row, a later call renews the layout.
 CREATE FUNCTION shortcode._remember(caller shortcode._caller, space_name text) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -52,13 +64,6 @@ BEGIN
     space := shortcode._inspect(shortcode._locate_to_fill(caller, space_name));
     UPDATE shortcode._settings SET layout = shortcode._layout_of(space) WHERE name = space_name;
   END IF;
-END $$;
-
--- Above READ COMMITTED, renewing a layout could fail with 40001.
-CREATE FUNCTION shortcode._may_remember() RETURNS boolean
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN shortcode._is_read_committed() AND current_setting('transaction_read_only') = 'off';
 END $$;
 
 -- The planner's settings make the catalog queries keep one plan, by index.
@@ -75,9 +80,13 @@ BEGIN
   END IF;
   space := shortcode._inspect(space, wants_expiry => purpose = 'lookup');
 
-  IF purpose IN ('insert', 'guard') AND shortcode._may_remember()
-     AND shortcode._may_fill(current_user, space.target, space.code_column)
+  -- Above READ COMMITTED, renewing the layout could fail with 40001.
+  IF purpose IN ('insert', 'guard') AND shortcode._is_read_committed()
+     AND current_setting('transaction_read_only') = 'off'
+     AND has_table_privilege(space.target, 'INSERT') AND shortcode._can_have_layout(space)
      AND EXISTS (SELECT FROM shortcode._settings WHERE name = space_name) THEN
+    -- A migration may lock the table and then the space's row, so this keeps the same order.
+    EXECUTE format('LOCK ONLY %s IN ROW EXCLUSIVE MODE', space.target);
     PERFORM shortcode._remember(shortcode._me(), space_name);
   END IF;
 END $$;
@@ -109,10 +118,11 @@ END $$;
 
 -- Runs a statement on a user's table, and gives the first column of its rows. The table's triggers
 -- and policies expect the caller's search_path, so the statement must qualify every name. It reads
--- the last four arguments as $1 to $4. The SET clause undoes the change of search_path.
+-- the last four arguments as $1 to $4. The SET clause undoes the change of search_path. Compiling
+-- a bulk statement with JIT would take longer than running it.
 CREATE FUNCTION shortcode._run(caller_path text, statement text, value text, codes text[] = NULL,
                                texts text[] = NULL, expiry timestamptz = NULL)
-RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
   results text[] := '{}';
   result text;

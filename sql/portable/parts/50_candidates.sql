@@ -196,18 +196,24 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   goal integer := cardinality(chosen) + count;
   fresh text[];
+  missing integer := count;
+  draws bigint := count;
   empty_rounds integer := 0;
 BEGIN
-  WHILE cardinality(chosen) < goal AND empty_rounds < 5 LOOP
+  WHILE missing > 0 AND empty_rounds < 5 LOOP
     fresh := shortcode._draw(space.settings, shortcode._fragments(space.name, space.settings),
-                             size, goal - cardinality(chosen));
+                             size, draws::integer);
     -- The order of the draws is kept, so that neighbours get unrelated codes.
     fresh := ARRAY(
       SELECT code FROM unnest(chosen || fresh) WITH ORDINALITY AS codes (code, place)
       GROUP BY code HAVING min(place) > cardinality(chosen) ORDER BY min(place));
     fresh := shortcode._untaken(space, scope, fresh);
     empty_rounds := CASE WHEN fresh = '{}' THEN empty_rounds + 1 ELSE 0 END;
-    chosen := chosen || fresh;
+    chosen := chosen || fresh[:missing];
+    missing := goal - cardinality(chosen);
+    -- The next round allows for as many misses as this one had, so that there are few rounds.
+    draws := least(2 * missing::bigint * draws / greatest(cardinality(fresh), 1),
+                   greatest(missing, 100000));
   END LOOP;
 END $$;
 

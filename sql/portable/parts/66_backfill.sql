@@ -25,11 +25,27 @@ BEGIN
   RETURN QUERY EXECUTE query USING batch_size;
 END $$;
 
+-- Locks those of the rows that still have no code and that nobody else has locked. It gives each
+-- one's address and scope, as the text of an array.
+CREATE FUNCTION shortcode._lock_rows(space shortcode._space, partition oid, addresses text[])
+RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN shortcode._run(space.caller_path, format(
+    'SELECT ARRAY[stored.ctid::pg_catalog.text, %s::pg_catalog.text] %s
+       AND stored.tableoid OPERATOR(pg_catalog.=) $1::pg_catalog.oid
+       AND stored.ctid OPERATOR(pg_catalog.=) ANY ($3::pg_catalog.tid[])
+     FOR UPDATE SKIP LOCKED',
+    coalesce('stored.' || quote_ident(space.scope_column), 'NULL'),
+    shortcode._rows_without_code(space)), partition::text, texts => addresses);
+END $$;
+
 -- Gives codes to rows of one scope that this transaction has locked. A clash means that another
--- transaction has taken one of the codes since they were chosen, so all are chosen again.
+-- transaction has taken one of the codes since they were chosen, so all are chosen again. It says
+-- how many rows it filled. A row that a trigger has updated meanwhile has another address, and is
+-- left for the next pass.
 CREATE FUNCTION shortcode._fill_rows(space shortcode._space, scope shortcode._scope, partition oid,
                                      addresses text[])
-RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   statement text := format(
     'UPDATE %1$s AS stored SET %2$I = batch.code
@@ -55,36 +71,31 @@ BEGIN
       END IF;
     END;
   END LOOP;
-  IF cardinality(array_remove(array_remove(codes, NULL), '')) <> cardinality(addresses) THEN
+  IF codes <> array_remove(array_remove(codes, NULL), '')
+     OR cardinality(codes) < cardinality(addresses)
+        AND shortcode._lock_rows(space, partition, addresses) <> '{}' THEN
     PERFORM shortcode._report_discarded(space.target);
   END IF;
+  RETURN cardinality(codes);
 END $$;
 
--- Fills those rows of a batch that still have no code and that nobody else has locked, and says
--- how many they were.
+-- Fills the rows of a batch that it can lock, and says how many they were.
 CREATE FUNCTION shortcode._fill_batch(space shortcode._space, partition oid, addresses text[])
 RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  locked text[];
+  filled integer := 0;
   share record;
 BEGIN
-  locked := shortcode._run(space.caller_path, format(
-    'SELECT ARRAY[stored.ctid::pg_catalog.text, %s::pg_catalog.text] %s
-       AND stored.tableoid OPERATOR(pg_catalog.=) $1::pg_catalog.oid
-       AND stored.ctid OPERATOR(pg_catalog.=) ANY ($3::pg_catalog.tid[])
-     FOR UPDATE SKIP LOCKED',
-    coalesce('stored.' || quote_ident(space.scope_column), 'NULL'),
-    shortcode._rows_without_code(space)), partition::text, texts => addresses);
   FOR share IN
     SELECT (pair::text[])[2] AS scope_value, array_agg((pair::text[])[1]) AS addresses
-    FROM unnest(locked) AS pair GROUP BY 1
+    FROM unnest(shortcode._lock_rows(space, partition, addresses)) AS pair GROUP BY 1
   LOOP
-    PERFORM shortcode._fill_rows(space,
+    filled := filled + shortcode._fill_rows(space,
       CASE WHEN space.scope_column IS NOT NULL
            THEN shortcode._choose_scope(space, share.scope_value, true) END,
       partition, share.addresses);
   END LOOP;
-  RETURN cardinality(locked);
+  RETURN filled;
 END $$;
 
 -- Whether a row is left to fill. If another transaction has locked that row, this waits for it.
@@ -106,9 +117,9 @@ BEGIN
   PERFORM shortcode._check_fillable(space, 'backfill');
 END $$;
 
--- A procedure cannot ask whether it may commit. Where it may not, COMMIT fails just as it does in a
--- function such as this one. Where it may, a COMMIT under an exception handler fails in other
--- words. So backfill tries one there, and passes the message to this function.
+-- Finds out whether backfill may commit, which a procedure cannot ask directly. backfill tries a
+-- COMMIT under an exception handler, which always fails, and passes the message here. If that is the
+-- message that a function gets, where COMMIT is never allowed, backfill is in a transaction block.
 CREATE FUNCTION shortcode._may_commit(message text) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -126,6 +137,8 @@ DECLARE
   partition pg_catalog.oid;
   addresses pg_catalog.text[];
   filled bigint := 0;
+  count integer;
+  has_passed_over boolean := true;
   reported_at pg_catalog.timestamptz := pg_catalog.clock_timestamp();
 BEGIN
   PERFORM shortcode._check_backfill(shortcode._open(space, 'update', caller_path), batch_size);
@@ -137,13 +150,18 @@ BEGIN
 
   -- Each pass comes back for the rows that were locked, or that moved, during the one before. The
   -- space is opened anew in each transaction, since its settings may change between them.
-  WHILE shortcode._has_row_to_fill(shortcode._open(space, 'update', caller_path)) LOOP
+  WHILE has_passed_over
+        AND shortcode._has_row_to_fill(shortcode._open(space, 'update', caller_path)) LOOP
+    has_passed_over := false;
     FOR partition, addresses IN
       SELECT * FROM shortcode._list_batches(shortcode._open(space, 'update', caller_path),
                                             batch_size)
     LOOP
-      filled := filled OPERATOR(pg_catalog.+)
-        shortcode._fill_batch(shortcode._open(space, 'update', caller_path), partition, addresses);
+      count := shortcode._fill_batch(shortcode._open(space, 'update', caller_path), partition,
+                                     addresses);
+      filled := filled OPERATOR(pg_catalog.+) count;
+      has_passed_over := has_passed_over
+                         OR count OPERATOR(pg_catalog.<) pg_catalog.cardinality(addresses);
       IF may_commit THEN
         COMMIT;
       END IF;

@@ -80,7 +80,7 @@ BEGIN
     END IF;
   END IF;
 
-  IF link.code IS NOT NULL THEN
+  IF pg_catalog.octet_length(link.code) OPERATOR(pg_catalog.<@) '[1,255]'::pg_catalog.int4range THEN
     RETURN CASE WHEN link.expires_at OPERATOR(pg_catalog.<=) pg_catalog.statement_timestamp()
                 THEN NULL ELSE link.url END;
   ELSIF (is_built_in OR settings IS NOT NULL) AND shortcode._has_one_reading(typed, settings) THEN
@@ -90,30 +90,19 @@ BEGIN
     shortcode._open(space_name, 'read', pg_catalog.current_setting('search_path')), typed, NULL);
 END $$;
 
--- What one call in a thousand does for the others, and every call after RESTART IDENTITY: readers
--- need the whole layout, and only a writer can renew it. It gives the lengths for this ticket.
-CREATE FUNCTION shortcode._review_layout(caller shortcode._caller, space shortcode._settings,
-                                         ticket bigint)
-RETURNS bigint[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  IF space.name IS NOT NULL AND shortcode._may_remember()
-     AND NOT EXISTS (SELECT FROM shortcode._remembered WHERE name = space.name) THEN
-    PERFORM shortcode._remember(caller, space.name);
-  END IF;
-  RETURN shortcode._ends_for(ticket, space.settings, (space.layout).max_length, space.counted_at,
-                             (space.layout).length_ends);
-END $$;
-
-CREATE TYPE shortcode._attempt AS (code text, statement text, target regclass, code_column text);
+CREATE TYPE shortcode._attempt AS (
+  code text, statement text, target regclass, code_column text, is_due_for_check boolean);
 
 -- Takes a ticket and draws a code, for a link with this URL, or for a new row with these fields
 -- that the guard has been given. The code is NULL if the case is not the usual one. The statement
 -- inserts the link, and is NULL for the built-in table. For the guard, it looks for the code.
 --
--- It checks less than _open does, since the INSERT itself fails on a column that is gone.
+-- It checks the index, but not the other columns as _open does. Readers need the whole layout to
+-- hold, and only a writer can renew it. So every thousandth call is told to open the space too.
 CREATE FUNCTION shortcode._first_code(caller shortcode._caller, space_name text, url text,
   has_expiry boolean, fields jsonb,
-  OUT code text, OUT statement text, OUT target regclass, OUT code_column text)
+  OUT code text, OUT statement text, OUT target regclass, OUT code_column text,
+  OUT is_due_for_check boolean)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   role name := shortcode._role_of(caller);
@@ -126,13 +115,13 @@ BEGIN
   SELECT * INTO space FROM shortcode._settings WHERE name = space_name;
   layout := space.layout;
   IF (layout.plain_symbols IS NOT NULL AND pg_relation_filenode(space.sequence) IS NOT NULL
+      AND layout.index_name = (pg_identify_object('pg_class'::regclass, layout.index_id, 0)).identity
       AND layout.index_key = pg_get_indexdef(layout.index_id, 1, false)) IS NOT TRUE THEN
     IF FOUND OR (space_name = 'links' AND shortcode._has_built_in_links()) IS NOT TRUE THEN
       RETURN;
     END IF;
     layout := shortcode._built_in_layout();
     layout.target := 'shortcode.links'::regclass;
-    space.layout := layout;
     space.sequence := 'shortcode.links_code_seq'::regclass;
     space.settings := shortcode._built_in_settings();
   END IF;
@@ -164,16 +153,19 @@ BEGIN
   IF ticket IS NULL THEN
     RETURN;
   ELSIF ticket < space.counted_at OR ticket % 1000 = 999 THEN
-    layout.length_ends := shortcode._review_layout(caller, space, ticket);
+    is_due_for_check := ticket % 1000 = 999;
+    layout.length_ends := shortcode._ends_for(ticket, space.settings, layout.max_length,
+                                              space.counted_at, layout.length_ends);
   END IF;
 
-  -- Most draws are plainly fine. _make_codes judges the others.
   size := layout.min_length + width_bucket(ticket, layout.length_ends);
   code := shortcode._random_symbols(layout.plain_symbols, size);
   WHILE octet_length(code) < size LOOP
     code := left(code || shortcode._random_symbols(layout.plain_symbols), size);
   END LOOP;
   folded := shortcode._fold_case(code);
+
+  -- Most draws are plainly fine, and are returned from this block. _make_codes judges the others.
   <<glance>>
   BEGIN
     EXIT glance WHEN space.settings -> 'reserved' ? folded OR shortcode._looks_like_value(folded);
@@ -209,6 +201,8 @@ BEGIN
     RETURN shortcode._insert_any_link(
       shortcode._open(space_name, 'insert', pg_catalog.current_setting('search_path')),
       url, alias, expiry);
+  ELSIF attempt.is_due_for_check THEN
+    PERFORM shortcode._open(space_name, 'insert', NULL);
   END IF;
 
   BEGIN
@@ -248,6 +242,9 @@ BEGIN
   IF TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
     attempt := shortcode._first_code(shortcode._me(), TG_ARGV[0], NULL, NULL,
                                      pg_catalog.to_jsonb(NEW));
+  END IF;
+  IF attempt.is_due_for_check THEN
+    PERFORM shortcode._open(TG_ARGV[0], 'guard', NULL);
   END IF;
   IF attempt.code IS NOT NULL THEN
     EXECUTE attempt.statement INTO is_taken USING attempt.code;

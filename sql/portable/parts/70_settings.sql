@@ -26,7 +26,7 @@ BEGIN
         OR value @? 'strict $[*] ? (@.type() != "string")' THEN
     RAISE '% must be a JSON %', key, kinds ->> key USING ERRCODE = 'invalid_parameter_value';
   ELSIF key <> ALL (offered) AND value IS DISTINCT FROM default_value THEN
-    RAISE 'the portable shortcode does not offer this %', key
+    RAISE 'the portable shortcode does not offer this value of the setting %', key
       USING ERRCODE = 'feature_not_supported', HINT = 'It needs the extension.';
   ELSIF jsonb_typeof(value) = 'array' THEN
     -- People write routes as "/admin" and schemes as "https://".

@@ -131,7 +131,8 @@ BEGIN
   ON CONFLICT (name) DO UPDATE
   SET sequence = excluded.sequence, settings = excluded.settings, fragments = excluded.fragments,
       counted_at = excluded.counted_at, occupied = excluded.occupied, layout = NULL;
-  IF shortcode._may_fill(current_user, space.target, space.code_column) THEN
+  IF shortcode._may_fill(current_user, space.target, space.code_column)
+     AND shortcode._can_have_layout(space) THEN
     PERFORM shortcode._remember(shortcode._me(), space.name);
   END IF;
   IF space.target <> 'shortcode.links'::regclass THEN

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/shapes.sql
-SELECT plan(32);
+SELECT plan(34);
 
 CREATE TABLE t (id int, code text UNIQUE);
 INSERT INTO t SELECT generate_series(1, 50);
@@ -53,6 +53,20 @@ FROM (VALUES
   ('a check', 'ALTER TABLE t ADD CHECK (length(code) < 5);', '23514'),
   ('a read-only transaction', 'SET TRANSACTION READ ONLY;', '25006')
 ) AS cases (claim, setup, state);
+SELECT gives(define(:'bare') || $$
+  CREATE FUNCTION undo() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN UPDATE t SET code = NULL WHERE id = NEW.id; RETURN NULL; END';
+  CREATE TRIGGER undo AFTER UPDATE ON t FOR EACH ROW WHEN (NEW.id = 1 AND NEW.code IS NOT NULL)
+    EXECUTE FUNCTION undo();
+  CALL shortcode.backfill('t'); SELECT count(code) FROM t$$, '51', 'it ends, though a code is undone');
+SELECT gives($$ALTER TABLE scoped ADD touches int DEFAULT 0; INSERT INTO scoped VALUES (1), (2);
+  CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN UPDATE scoped SET touches = touches + 1; RETURN NULL; END';
+  CREATE TRIGGER touch AFTER UPDATE OF code ON scoped FOR EACH ROW EXECUTE FUNCTION touch();
+  SELECT shortcode.define_space('s',
+    '{"target": "scoped", "url_column": null, "scope_column": "site"}');
+  CALL shortcode.backfill('s'); SELECT count(code) FROM scoped$$, '2',
+  'a trigger may update other rows of the batch');
 SELECT fails(define(:'bare') || format('CALL shortcode.backfill(%s)', arguments), state, fragment,
   arguments)
 FROM (VALUES ('NULL', '22004', 'space'), ($$'t', NULL$$, '22004', 'batch_size'),

@@ -1,7 +1,7 @@
 -- resolve_link tries the exact text first, and then ever more forgiving readings of it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(31);
+SELECT plan(33);
 
 CREATE TABLE plain (code text PRIMARY KEY, url text, expires_at timestamptz);
 CREATE TABLE zoneless (code varchar(300) PRIMARY KEY, url text, expires_at timestamp);
@@ -12,7 +12,7 @@ CREATE TABLE parted_1 PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 
 -- Each row's URL is its own code.
 INSERT INTO plain (code, url)
 SELECT code, code FROM unnest(ARRAY['faq', 'faq/', 'yay!', 'why', 'why?!', 'pad', ' pad ', '...',
-  'old', 'new/', 'void', repeat('k', 255)]) AS code;
+  'old', 'new/', 'void', '', repeat('l', 300), repeat('k', 255)]) AS code;
 INSERT INTO plain VALUES ('old/', 'old/', '2001-01-01'), ('new', 'new', '2001-01-01'),
   ('void/', NULL, NULL);
 INSERT INTO zoneless TABLE plain;
@@ -31,6 +31,7 @@ FROM (VALUES
   ('why?', 'why'), ('why?!?', 'why?!'), ('.....', '...'), ('..', NULL), ('yay', NULL),
   ('old', 'old'), ('old.', 'old'), ('old/', NULL), ('old/.', NULL), (' old/', NULL),
   ('new', NULL), ('new.', NULL), ('new/', 'new/'), ('new/.', 'new/'), ('void/', NULL),
+  ('', NULL), (repeat('l', 300), NULL),
   (repeat('k', 255) || '.', repeat('k', 255)), ('faq/' || repeat('.', 100000), 'faq/')
 ) AS cases (typed, found);
 

@@ -1,7 +1,7 @@
 -- What the portable file remembers about a table follows every change to that table.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(17);
+SELECT plan(20);
 
 CREATE TABLE t (code varchar(6) PRIMARY KEY, url text, other text UNIQUE);
 SELECT shortcode.define_space('t', '{"target": "t", "guard": true}');
@@ -19,6 +19,13 @@ FROM unnest(ARRAY[
   'ALTER TABLE t ADD expires_at date', 'ALTER TABLE t DROP CONSTRAINT t_pkey, ADD UNIQUE (code)',
   'ALTER TABLE t RENAME code TO was; ALTER TABLE t RENAME other TO code'
 ]) AS change;
+
+SELECT gives($$UPDATE shortcode._settings SET layout.index_id = 't_other_key'::regclass;
+  TABLE is_remembered$$, 'false', 'after a restore, the id may be that of another index');
+SELECT gives($$CREATE COLLATION mine FROM "C"; ALTER TABLE t ALTER code TYPE text COLLATE mine;
+  SELECT concat(resolve_link(insert_link(url(2), space => 't'), 't'), (TABLE is_remembered))$$,
+  url(2) || 'f', 'the id of a collation is not remembered');
+SELECT gives($$SET quote_all_identifiers = on; SELECT resolve_link(insert_link(url(1)))$$, url(1));
 
 SELECT gives($$DROP TABLE t; SELECT count(*) FROM shortcode.spaces WHERE name = 't'$$, '0');
 SELECT fails(change || '; SELECT ' || call, state)
