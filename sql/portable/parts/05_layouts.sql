@@ -7,7 +7,8 @@ CREATE TYPE shortcode._layout AS (
   scope_column name, max_length integer, length_ends bigint[],
   index_id oid, index_collation oid, lower_collation oid,
   -- These tell whether the others still hold.
-  index_name text, index_key text, column_names name[], column_facts integer[],
+  index_names text[],  -- with its schema and without, as search_path may show it
+  index_key text, column_names name[], column_facts integer[],
   -- These spare the shortcuts some steps.
   plain_collation name,  -- NULL if the space has a scope, or its index has two collations
   plain_symbols text,    -- NULL then too, and if it has a format, or other than the usual lists

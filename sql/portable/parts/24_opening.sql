@@ -7,12 +7,11 @@
 -- inspects the table, and a call that writes renews the layout.
 
 -- The spaces whose layouts hold. An index gets a new id when it is rebuilt, and when the type of
--- one of its columns changes. After a restore, the id may be another index's. The two functions
--- give NULL for an index or a counter that is gone.
+-- one of its columns changes. After a restore, the id may be another index's. A counter that is
+-- gone has no file.
 CREATE VIEW shortcode._remembered AS
 SELECT name, sequence, settings, counted_at, occupied, layout FROM shortcode._settings
-WHERE (layout).index_name
-      = (pg_identify_object('pg_class'::regclass, (layout).index_id, 0)).identity
+WHERE (layout).index_id::regclass::text = ANY ((layout).index_names)
   AND pg_relation_filenode(sequence) IS NOT NULL
   AND (layout).column_facts = ARRAY(
     SELECT ARRAY[attnum, atttypid::integer, attnotnull::integer] FROM pg_attribute
@@ -34,7 +33,8 @@ BEGIN
          space.expiry_column, space.scope_column, space.max_length, space.length_ends,
          space.index_id, space.index_collation, space.lower_collation
   INTO layout;
-  layout.index_name := (pg_identify_object('pg_class'::regclass, space.index_id, 0)).identity;
+  layout.index_names := (SELECT ARRAY[oid::regclass::text, quote_ident(relname)]
+                         FROM pg_class WHERE oid = space.index_id);
   layout.index_key := pg_get_indexdef(space.index_id, 1, false);
   layout.column_names := ARRAY[space.code_column, space.url_column, space.expiry_column,
                                space.scope_column, 'expires_at'];

@@ -115,7 +115,7 @@ BEGIN
   SELECT * INTO space FROM shortcode._settings WHERE name = space_name;
   layout := space.layout;
   IF (layout.plain_symbols IS NOT NULL AND pg_relation_filenode(space.sequence) IS NOT NULL
-      AND layout.index_name = (pg_identify_object('pg_class'::regclass, layout.index_id, 0)).identity
+      AND layout.index_id::regclass::text = layout.index_names[1]
       AND layout.index_key = pg_get_indexdef(layout.index_id, 1, false)) IS NOT TRUE THEN
     IF FOUND OR (space_name = 'links' AND shortcode._has_built_in_links()) IS NOT TRUE THEN
       RETURN;
