@@ -63,6 +63,7 @@ extern "C" {
 #include <parser/parse_collate.h>
 #include <partitioning/partbounds.h>
 #include <partitioning/partdesc.h>
+#include <pgtime.h>
 #include <regex/regex.h>
 #include <rewrite/rewriteHandler.h>
 #include <storage/bufmgr.h>

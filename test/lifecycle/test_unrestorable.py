@@ -1,15 +1,15 @@
-"""The constructs that docs/type.md says a restore cannot read, and its query that finds them."""
+"""The constructs that docs/type.md says a restore cannot read, and the view that finds them."""
 
 import re
 
 import pytest
 
-from support import ROOT, Database, column, value
+from support import Database, column, value
 
-PAGE = (ROOT / "docs/type.md").read_text()
-[FINDER] = re.findall(r"^```sql\n(WITH ours .*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+FINDER = "SELECT message FROM shortcode.problems WHERE problem = 'will_not_restore'"
+FINDING = re.compile(r"(.*) uses (.*) on a shortcode, so it would stop (a restore and )?pg_upgrade")
 
-# Each is a condition on {code} and {id}: what the query calls it, as it fails, and rewritten.
+# Each is a condition on {code} and {id}: what the view calls it, as it fails, and rewritten.
 CONSTRUCTS = {
     "using": (
         "USING",
@@ -175,12 +175,13 @@ def in_public(server):
 
 
 def find(database):
-    """The query's rows, with each object's bare name."""
+    """The view's rows, with each object's bare name."""
     with database.connect() as connection:
-        return [(NAME.search(text)[0], *rest) for text, *rest in connection.execute(FINDER)]
+        rows = [FINDING.match(message).groups() for message in column(connection, FINDER)]
+    return [(NAME.search(text)[0], construct, bool(is_lost)) for text, construct, is_lost in rows]
 
 
-def test_the_query_finds_each_construct_in_each_place_and_nothing_else(in_public):
+def test_the_view_finds_each_construct_in_each_place_and_nothing_else(in_public):
     found = [(name, construct) for name, construct, is_lost in find(in_public) if is_lost]
 
     assert sorted(found) == sorted((name, CONSTRUCTS[name.split("_")[2]][0]) for name in BAD)
@@ -211,7 +212,7 @@ def in_pg_catalog(server):
 
 
 @pytest.mark.parametrize("installed", ["in_public", "in_pg_catalog"])
-def test_the_query_finds_just_what_stops_pg_upgrade(request, installed, make_cluster):
+def test_the_view_finds_just_what_stops_pg_upgrade(request, installed, make_cluster):
     """pg_upgrade stops at its first error, so this takes the same steps and goes on."""
     source = request.getfixturevalue(installed)
     new = make_cluster()
@@ -246,7 +247,7 @@ def test_in_pg_catalog_everything_restores(in_pg_catalog):
     assert_works_and_holds(copy, [*BAD, *GOOD])
 
 
-def test_in_pg_catalog_what_the_query_passes_survives_pg_upgrade(in_pg_catalog, make_cluster):
+def test_in_pg_catalog_what_the_view_passes_survives_pg_upgrade(in_pg_catalog, make_cluster):
     found = {name for name, _, _ in find(in_pg_catalog)}
     passed = {name: statement for name, statement in BAD.items() if name not in found}
     assert {"bad_view_using", "bad_view_row", "bad_trigger_distinct"} <= set(passed)

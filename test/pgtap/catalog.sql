@@ -101,6 +101,7 @@ SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM me
       WHERE typelem <> 0 OR typrelid <> 0))$$,
   ARRAY['schema shortcode', 'type public.shortcode', 'table shortcode.links',
         'sequence shortcode.links_code_seq', 'view shortcode.spaces', 'view shortcode.status',
+        'view shortcode.problems',
         'cast (pg_catalog.text AS public.shortcode)',
           'cast (character varying AS public.shortcode)',
         'cast (public.shortcode AS pg_catalog.text)',
@@ -129,7 +130,8 @@ SELECT is_empty($$SELECT oid::regprocedure FROM functions
 SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
-        '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity'],
+        '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity',
+        '_space_problems', '_database_problems', '_unrestorable'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

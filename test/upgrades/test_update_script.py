@@ -109,6 +109,9 @@ def test_closed_views_stay_closed(server, bare, closed, route):
             for field in cursor.description:
                 with raises_sqlstate("42501"):
                     stranger.execute(f"SELECT {field.name} FROM {view}")
+        assert reader.execute("TABLE shortcode.problems").fetchall() == []
+        with raises_sqlstate("42501"):
+            stranger.execute("TABLE shortcode.problems")
 
 
 # Each of the extension's tables, with a column of it.

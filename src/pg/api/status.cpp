@@ -46,14 +46,15 @@ SQL_FUNCTION(space_names) {
   require_right_to_view("_status");
   const ResultRows rows(fcinfo);
   for_each_readable_space(
-      [&](const StoredSpace& stored) { rows.add(std::array{stored.settings.nullable("name")}); });
+      [&](const StoredSpace& stored) { rows.add(std::array{stored.settings.nullable("name")}); },
+      Audience::monitors);
   PG_RETURN_VOID();
 }
 
 SQL_FUNCTION(status_of) {
   require_right_to_view("_status");
   const ResultRows rows(fcinfo);
-  if (const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0))))
+  if (const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)), Audience::monitors))
     add_status(rows, *stored);
   PG_RETURN_VOID();
 }
@@ -61,7 +62,8 @@ SQL_FUNCTION(status_of) {
 // All spaces at once, for a database whose extension is at 1.0.0.
 SQL_FUNCTION(status) {
   const ResultRows rows(fcinfo);
-  for_each_readable_space([&](const StoredSpace& stored) { add_status(rows, stored); });
+  for_each_readable_space([&](const StoredSpace& stored) { add_status(rows, stored); },
+                          Audience::monitors);
   PG_RETURN_VOID();
 }
 

@@ -119,6 +119,7 @@ Config::Config(const Settings& given, int length_limit)
       format(read_format(settings, alphabet)),
       has_format(!settings.is_none("format")),
       growth(read_growth(settings, alphabet, format)),
+      column_limit(length_limit),
       counted_at(std::max<int64_t>(DatumGetInt64(settings["counted_at"]), 0)),
       occupied(read_occupied(settings["occupied"])),
       max_attempts(DatumGetInt32(settings["max_attempts"])),
@@ -137,6 +138,15 @@ Config::Config(const Settings& given, int length_limit)
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("epoch must be finite"));
   }
   check_key(key);
+}
+
+const char* Config::way_to_longer_codes() const {
+  if (!format.grows()) return "Define another space with a longer format";
+  if (format.length_for(column_limit) > growth.max_length)
+    return "Raise max_length with shortcode.alter_space";
+  const bool is_setting_in_the_way = DatumGetInt32(settings["max_length"]) <= growth.max_length;
+  return psprintf("Widen the code column beyond %d characters with ALTER TABLE%s", column_limit,
+                  is_setting_in_the_way ? ", and raise max_length with shortcode.alter_space" : "");
 }
 
 bool Config::differs_in(Setting setting, const Config& other) const {

@@ -22,10 +22,7 @@ struct Config {
     return has_history() ? "delete rows of its history_table to free their codes"
                          : "delete rows to free their codes";
   }
-  [[nodiscard]] const char* way_to_longer_codes() const {
-    return format.grows() ? "Raise max_length with shortcode.alter_space"
-                          : "Define another space with a longer format";
-  }
+  [[nodiscard]] const char* way_to_longer_codes() const;
 
   Settings settings;
   const char* name;
@@ -35,6 +32,7 @@ struct Config {
   bool has_format;
   bool shuns_spreadsheet_values = false;  // set by the strategy
   Growth growth;
+  int column_limit;  // the longest code that the column takes
   int64_t counted_at;
   std::span<const int64_t> occupied;
   int max_attempts;

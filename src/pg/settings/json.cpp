@@ -3,6 +3,7 @@
 #include "pg/settings/blocked_lists.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
+#include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -72,6 +73,33 @@ Datum read_text(Setting setting, std::string_view text) {
   return value;
 }
 
+// A name with no quotes is read in lower case, but Prisma and others give tables capitals.
+Datum read_table(Setting setting, std::string_view text) {
+  if (std::ranges::none_of(text, is_upper)) return read_text(setting, text);
+  Datum table = 0;
+  const auto is_missing = [](int sqlstate) {
+    return sqlstate == ERRCODE_UNDEFINED_TABLE || sqlstate == ERRCODE_UNDEFINED_SCHEMA;
+  };
+  ErrorData* error = catch_error(is_missing, [&] { table = read_text(setting, text); });
+  if (error == nullptr) return table;
+
+  const size_t dot = text.find('.');
+  const char* schema =
+      dot == std::string_view::npos ? nullptr : copy_of(text.substr(0, dot)).data();
+  const char* name = copy_of(text.substr(dot + 1)).data();
+  const Oid as_written = schema == nullptr
+                             ? RelnameGetRelid(name)
+                             : get_relname_relid(name, get_namespace_oid(schema, true));
+  if (OidIsValid(as_written)) {
+    StringInfoData json;
+    initStringInfo(&json);
+    escape_json(&json, quote_qualified_identifier(schema, name));
+    error->hint = psprintf("A name with capitals needs double quotes, as in SQL. Write \"%s\": %s.",
+                           setting.name(), json.data);
+  }
+  ReThrowError(error);
+}
+
 Datum read_value(Setting setting, const JsonbValue& value) {
   switch (setting->type) {
     case BOOLOID:
@@ -92,7 +120,7 @@ Datum read_value(Setting setting, const JsonbValue& value) {
       return PointerGetDatum(JsonbValueToJsonb(const_cast<JsonbValue*>(&value)));
     default:
       if (value.type != jbvString) report_wrong_kind(setting, "a string", value);
-      return read_text(setting, string_in(value));
+      return (setting->type == REGCLASSOID ? read_table : read_text)(setting, string_in(value));
   }
 }
 

@@ -41,6 +41,21 @@ void write_mirror(const Settings& settings) {
   CommandCounterIncrement();
 }
 
+bool has_mirror(const Settings& settings) {
+  const char* comment = GetComment(settings.sequence(), RelationRelationId, 0);
+  return comment != nullptr &&
+         std::string_view(comment).starts_with(opening_for(view_of(settings["name"])));
+}
+
+std::string_view Mirror::name() const {
+  if (!json.starts_with("{\"")) return "";
+  size_t end = 2;
+  while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
+  JsonbValue key;
+  JsonbExtractScalar(&DatumGetJsonbP(read_as(JSONBOID, -1, json.substr(1, end)))->root, &key);
+  return {key.val.string.val, static_cast<size_t>(key.val.string.len)};
+}
+
 Settings Mirror::read() const {
   ErrorContextCallback context{error_context_stack, name_the_comment, const_cast<Mirror*>(this)};
   error_context_stack = &context;

@@ -1,5 +1,6 @@
 #include "pg/space/ddl.h"
 
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"

@@ -5,6 +5,7 @@
 #include "pg/space/locks.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/preparation.h"
+#include "pg/space/problems.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/transition.h"
 #include "pg/support/lock.h"
@@ -132,6 +133,7 @@ void create_space(std::string_view name, const Changes& changes) {
   Space& space = prepare_space({settings, column}, changes);
   space.strategy().on_create(space.generator);
   save_space(space);
+  warn_of_new_problems(space, nullptr);
 }
 
 // A place that the changes do not name is the space's own.
@@ -174,6 +176,7 @@ void alter_space(std::string_view name, const Changes& changes) {
   Space& after = prepare_space({wanted, stored.code_column, stored.source}, changes);
   make_transition(before.generator, after.generator);
   save_space(after);
+  warn_of_new_problems(after, &before.config.settings);
 }
 
 // The built-in space gives way to one on another table.

@@ -1,6 +1,7 @@
 #include "pg/space/fitness.h"
 
 #include "pg/settings/registry.h"
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
@@ -148,7 +149,9 @@ void require_ready_for_reuse(const Space& space) {
   ereport(ERROR, errcode(kUnfit),
           errmsg("table %s lacks the column or index that %s needs", table.name,
                  setting_that_reuses(space)),
-          errhint("Run: %s", statements_for_reuse(table)));
+          errhint(table.has_foreign_parts ? "With each one's name for each_partition, run: %s"
+                                          : "Run: %s",
+                  statements_for_reuse(table)));
 }
 
 void require_expiry_column(const Space& space) {
@@ -207,17 +210,21 @@ void require_url_column(const Space& space) {
     ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
             errmsg("URL column \"%s\" of table %s does not exist",
                    space.config.settings.column("url_column"), table.name),
-            errhint("Name it with url_column. For no URLs, give NULL to shortcode.create_space, or "
-                    "'' to shortcode.alter_space."));
+            errhint("Name it with the setting url_column. If the table has no URLs, give "
+                    "shortcode.define_space \"url_column\": null, or give shortcode.create_space "
+                    "url_column => NULL."));
   }
   if (table.url.number == table.code.number) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("url_column and code_column must differ"));
   }
   if (table.url.type != TEXTOID && table.url.type != VARCHAROID) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("URL column \"%s\" of table %s must be text or varchar", table.url.name,
-                   table.name));
+    ereport(
+        ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+        errmsg("URL column \"%s\" of table %s must be text or varchar", table.url.name, table.name),
+        errhint("Name another with the setting url_column, or run: ALTER TABLE %s ALTER %s TYPE "
+                "text;",
+                table.name, table.url.quoted()));
   }
   require_expiry_column(space);
 }

@@ -12,10 +12,6 @@ namespace {
 
 using Source = StoredSpace::Source;
 
-bool is_readable(CodeColumn column) {
-  return caller_may(column.table, column.number, ACL_SELECT);
-}
-
 std::optional<StoredSpace> find_registered(std::string_view name) {
   // The second look tells a table that is gone from a space that has just moved to another.
   for (Oid missing = InvalidOid;; AcceptInvalidationMessages()) {
@@ -40,8 +36,10 @@ bool is_fault_of_claim(int sqlstate) {
          sqlstate == ERRCODE_STATEMENT_TOO_COMPLEX;
 }
 
+}  // namespace
+
 // One broken or contested claim, which any role can make, must not close a view.
-std::optional<StoredSpace> find_quietly(std::string_view name) {
+std::optional<StoredSpace> find_space_quietly(std::string_view name) {
   if (const auto registered = find_registered(name)) return registered;
   std::optional<StoredSpace> found;
   catch_error(is_fault_of_claim, [&] {
@@ -51,8 +49,6 @@ std::optional<StoredSpace> find_quietly(std::string_view name) {
   });
   return found;
 }
-
-}  // namespace
 
 Settings StoredSpace::with_place() const {
   Settings whole = settings;
@@ -96,12 +92,32 @@ StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oi
   }
 }
 
-std::optional<StoredSpace> find_readable_space(std::string_view name) {
-  const auto stored = find_quietly(name);
-  return stored && is_readable(stored->code_column) ? stored : std::nullopt;
+bool is_shown_to(Audience audience, CodeColumn column) {
+  return caller_may(column.table, column.number, ACL_SELECT) ||
+         (audience == Audience::monitors && has_privs_of_role(GetUserId(), ROLE_PG_MONITOR));
 }
 
-void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit) {
+std::optional<StoredSpace> find_readable_space(std::string_view name, Audience audience) {
+  const auto stored = find_space_quietly(name);
+  return stored && is_shown_to(audience, stored->code_column) ? stored : std::nullopt;
+}
+
+void for_each_claimed_name(FunctionRef<void(std::string_view, CodeColumn)> visit) {
+  const auto visit_if_there = [&](std::string_view name, Oid sequence) {
+    if (const auto column = find_code_column(sequence)) visit(name, *column);
+  };
+  visit_if_there(kBuiltInSpace, own_relation("links_code_seq"));
+  for_each_settings([&](const Settings& settings) {
+    visit_if_there(view_of(settings["name"]), settings.sequence());
+  });
+  for_each_mirror(std::nullopt, [&](const Mirror& mirror) {
+    std::string_view name;
+    catch_error(is_fault_of_claim, [&] { name = mirror.name(); });
+    visit_if_there(name, mirror.sequence);
+  });
+}
+
+void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit, Audience audience) {
   List* sequences = NIL;
   bool has_links = false;
   for_each_settings([&](const Settings& settings) {
@@ -109,11 +125,11 @@ void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit) {
     if (!column) return;
     sequences = lappend_oid(sequences, settings.sequence());
     has_links |= view_of(settings["name"]) == kBuiltInSpace;
-    if (is_readable(*column)) visit({settings, *column});
+    if (is_shown_to(audience, *column)) visit({settings, *column});
   });
 
   const auto visit_unregistered = [&](std::string_view name) {
-    const auto stored = find_readable_space(name);
+    const auto stored = find_readable_space(name, audience);
     if (!stored || list_member_oid(sequences, stored->settings.sequence())) return;
     sequences = lappend_oid(sequences, stored->settings.sequence());
     visit(*stored);
@@ -122,7 +138,7 @@ void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit) {
   for_each_mirror(std::nullopt, [&](const Mirror& mirror) {
     if (list_member_oid(sequences, mirror.sequence)) return;
     std::string_view name;
-    catch_error(is_fault_of_claim, [&] { name = view_of(mirror.read()["name"]); });
+    catch_error(is_fault_of_claim, [&] { name = mirror.name(); });
     visit_unregistered(name);
   });
 }

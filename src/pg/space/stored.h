@@ -26,8 +26,21 @@ StoredSpace find_space(std::string_view name);
 // The same, with the table checked and then locked.
 StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
 
-// For the views, which show the spaces whose codes the caller may read.
-std::optional<StoredSpace> find_readable_space(std::string_view name);
-void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit);
+// Like try_find_space, but it also gives nothing if the space's claim is broken or contested.
+std::optional<StoredSpace> find_space_quietly(std::string_view name);
+
+// A view shows the spaces whose codes the caller may read. Those for monitoring also show every
+// space to the members of pg_monitor.
+enum class Audience : uint8_t { readers, monitors };
+bool is_shown_to(Audience audience, CodeColumn column);
+
+std::optional<StoredSpace> find_readable_space(std::string_view name,
+                                               Audience audience = Audience::readers);
+void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit,
+                             Audience audience = Audience::readers);
+
+// Visits each name that a space has or that a mirror claims, with the column behind it. A name may
+// be visited more than once.
+void for_each_claimed_name(FunctionRef<void(std::string_view, CodeColumn)> visit);
 
 }  // namespace shortcode

@@ -1,5 +1,6 @@
 #include "pg/store/table/history.h"
 
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/own_objects.h"

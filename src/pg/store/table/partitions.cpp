@@ -1,6 +1,7 @@
 #include "pg/store/table/partitions.h"
 
 #include "pg/settings/registry.h"
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -97,42 +98,8 @@ void require_usable_shard(Oid part, bool needs_extension) {
   }
 }
 
-const char* advice_on_index(Relation part, const Table& table, const char* creation) {
-  const char* partial = find_partial_index_on_codes(part, table);
-  const char* on_partial =
-      partial == nullptr
-          ? nullptr
-          : psprintf(
-                "To use the partial index \"%s\", say which rows are live with the setting "
-                "live_when, as in {\"deleted_at\": null}. It must imply the index's "
-                "condition.",
-                partial);
-  if (const Column scope = table.scope ? Column{} : find_likely_scope(part, table)) {
-    return psprintf(
-        "If codes are unique within each \"%s\", name it with the setting scope_column "
-        "of shortcode.define_space.%s%s%s",
-        scope.name, partial != nullptr ? " " : "", partial != nullptr ? on_partial : "",
-        update_advice(partial != nullptr ? Setting("live_when") : "scope_column"));
-  }
-  if (partial == nullptr) return psprintf("Run: %s", creation);
-  return psprintf("%s%s If no two rows share a code, you can instead run: %s", on_partial,
-                  update_advice("live_when"), creation);
-}
-
 void require_code_index(Relation part, const Table& table) {
-  if (find_code_key(part, table).is_indexed()) return;
-  const char* name =
-      table.has_foreign_parts ? qualified_name_of(RelationGetRelid(part)) : table.name;
-  const char* code = table.is_lowered ? psprintf("lower(%s COLLATE \"C\")", table.code.quoted())
-                                      : table.code.quoted();
-  const char* creation =
-      psprintf("CREATE UNIQUE INDEX ON %s %s;", name, write_index_key(table, code));
-  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-          errmsg("column \"%s\" of table %s has no usable unique index", table.code.name, name),
-          errdetail("It must be on %s %s, in its collation, cover every live row, and not be "
-                    "deferrable.",
-                    code, table.scope ? "and the scope" : "alone"),
-          errhint("%s", advice_on_index(part, table, creation)));
+  if (!find_code_key(part, table).is_indexed()) report_missing_index(part, table);
 }
 
 // The position of the partition that takes the key, or -1.
@@ -227,12 +194,6 @@ bool is_partitioned_by_code(const Table& table) {
                                 table.code.number_in(RelationGetRelid(part))) > 0;
   });
   return found;
-}
-
-const char* write_index_key(const Table& table, const char* operand) {
-  if (!table.scope) return psprintf("(%s)", operand);
-  return psprintf("(%s, %s)%s", table.scope.quoted(), operand,
-                  table.scope_may_be_null ? " NULLS NOT DISTINCT" : "");
 }
 
 void for_each_part(const Table& table, FunctionRef<void(Relation)> visit) {

@@ -15,9 +15,6 @@ void require_unique_codes(const Table& table, bool has_reuse);
 // At any level.
 bool is_partitioned_by_code(const Table& table);
 
-// For CREATE UNIQUE INDEX: the operand, within the scope if there is one.
-const char* write_index_key(const Table& table, const char* operand);
-
 // Visits the table and its partitions at every level, each open and locked for the visit.
 void for_each_part(const Table& table, FunctionRef<void(Relation)> visit);
 

@@ -11,13 +11,25 @@
 namespace shortcode {
 namespace {
 
+const char* advice_on_code_type(const Table& table) {
+  const auto type = catalog_row<FormData_pg_type>(TYPEOID, table.code.type);
+  if (std::string_view(NameStr(type.typname)) != "citext") return "Use shortcode, text or varchar.";
+  const char* code = table.code.quoted();
+  const char* alter = psprintf("ALTER TABLE %s ALTER %s TYPE", table.name, code);
+  return psprintf(
+      "The type shortcode also ignores case. To use it, run: %s %s USING %s::text; If codes have "
+      "other characters than A-Z a-z 0-9 _ -, give shortcode.define_space \"ignore_case\": true, "
+      "and first run: %s text; CREATE UNIQUE INDEX ON %s (lower(%s COLLATE \"C\"));",
+      alter, qualified_type_name(shortcode_type()), code, alter, table.name, code);
+}
+
 void inspect_code(Table& table) {
   const bool is_shortcode = table.code.type == shortcode_type();
   if (!is_shortcode && table.code.type != TEXTOID && table.code.type != VARCHAROID) {
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("column \"%s\" of table %s has type %s, which cannot hold codes",
                    table.code.name, table.name, format_type_be(table.code.type)),
-            errhint("Use shortcode, text or varchar."));
+            errhint("%s", advice_on_code_type(table)));
   }
   if (!is_shortcode) table.code.type = TEXTOID;
   table.heeds_case = !is_shortcode && get_collation_isdeterministic(table.code.collation);

@@ -1,0 +1,190 @@
+#include "pg/space/problems.h"
+
+#include "pg/settings/mirror.h"
+#include "pg/space/fitness.h"
+#include "pg/store/table/estimates.h"
+#include "pg/store/table/triggers.h"
+#include "pg/strategies/tickets.h"
+#include "pg/support/subtransaction.h"
+
+namespace shortcode {
+namespace {
+
+constexpr double kNearlyFull = 0.8;
+
+// A cancel, a timeout or a lack of memory says nothing about the space.
+bool is_fault_of_space(int sqlstate) {
+  const int category = ERRCODE_TO_CATEGORY(sqlstate);
+  return is_fault_of_input(sqlstate) || sqlstate == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
+         sqlstate == ERRCODE_STATEMENT_TOO_COMPLEX || category == ERRCODE_FEATURE_NOT_SUPPORTED ||
+         category == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION ||
+         category == ERRCODE_PLPGSQL_ERROR;
+}
+
+// A hint that starts with "Run: " holds nothing but SQL.
+Problem unusable_because(const ErrorData& error) {
+  constexpr std::string_view kRun = "Run: ";
+  const bool has_fix = error.hint != nullptr && std::string_view(error.hint).starts_with(kRun);
+  const char* message = psprintf("%s.", error.message);
+  for (const char* sentence : {error.detail, has_fix ? nullptr : error.hint}) {
+    if (sentence != nullptr) message = psprintf("%s %s", message, sentence);
+  }
+  return {"unusable", message, has_fix ? error.hint + kRun.size() : nullptr, true};
+}
+
+const char* call_on(const Space& space, const char* function, const char* arguments = "") {
+  return psprintf("SELECT shortcode.%s(%s%s);", function, quote_literal_cstr(space.config.name),
+                  arguments);
+}
+
+void check_registration(const Space& space, StoredSpace::Source source, ProblemVisitor visit) {
+  if (source == StoredSpace::Source::mirror) {
+    visit({"not_registered",
+           "the space is known only from the comment on its sequence, so the comment of another "
+           "table could contest its name",
+           call_on(space, "define_space")});
+  } else if (!space.table().is_built_in && !has_mirror(space.config.settings)) {
+    visit({"needs_update",
+           "the space is from release 1.0.0, or has lost the comment on its sequence, so a "
+           "schema-only dump would leave it out",
+           call_on(space, "define_space")});
+  }
+}
+
+// The share of the last length's codes that are taken, in the fullest scope and prefix.
+double estimate_fill(const Space& space) {
+  const Table& table = space.table();
+  const Growth& growth = space.config.growth;
+  double codes = estimate_codes(table);
+  if (space.store.history.is_readable) codes += estimate_codes(space.store.history.table);
+  for (const Column& column : {table.scope, table.prefix}) {
+    if (column) codes *= estimate_largest_share(table, column);
+  }
+  for (int length = growth.min_length; length < growth.max_length; ++length)
+    codes -= growth.quota(length);
+  return codes / growth.count_codes(growth.max_length);
+}
+
+void check_room(const Space& space, ProblemVisitor visit) {
+  const Config& config = space.config;
+  const Progress progress = space.strategy().progress(space.generator);
+  if (space.strategy().refill != nullptr && progress.codes_in_pool == 0) {
+    // No more than the length has left, so that the fix cannot find the space full.
+    const double left = config.growth.count_codes(config.growth.max_length) *
+                        (kNearlyFull - std::max(estimate_fill(space), 0.0));
+    const int count = static_cast<int>(std::min(left / 2, 1000.0));
+    visit({"pool_empty", "the pool has no free codes, so each call draws its own",
+           count > 0 ? call_on(space, "refill", psprintf(", %d", count)) : nullptr});
+  }
+
+  // A counter never goes back, so deleting rows gives it no room.
+  const bool counts = space.strategy().is_counter_based();
+  if (!progress.issued || (counts && progress.until_growth)) return;
+  const double fill =
+      counts ? static_cast<double>(*progress.issued) / config.growth.count_codes(progress.length)
+             : estimate_fill(space);
+  if (fill <= kNearlyFull) return;
+  visit({"nearly_full",
+         psprintf("about %.0f%% of the codes of the last length, %d, are taken. %s%s%s.",
+                  100 * std::min(fill, 1.0), config.growth.max_length, config.way_to_longer_codes(),
+                  counts ? "" : ", or ", counts ? "" : config.way_to_free_codes())});
+}
+
+void check_time_zone(const Space& space, const Column& column, ProblemVisitor visit) {
+  long offset = 0;  // NOLINT(google-runtime-int): PostgreSQL's function takes this type
+  const bool is_utc = pg_get_timezone_offset(session_timezone, &offset) && offset == 0;
+  if (column.type != TIMESTAMPOID || is_utc) return;
+  const char* table = space.table().name;
+  visit({"time_without_zone",
+         psprintf("column \"%s\" of table %s has no time zone, so this session reads it in %s, "
+                  "though most ORMs write it in UTC. If it holds UTC, run: ALTER TABLE %s ALTER %s "
+                  "TYPE timestamptz USING %s AT TIME ZONE 'UTC';",
+                  column.name, table, pg_get_timezone_name(session_timezone), table,
+                  column.quoted(), column.quoted())});
+}
+
+// The names of the spaces that guard this one's column, in the order in which their guards fire.
+List* list_guards_of_column(const Space& space) {
+  List* names = NIL;
+  Relation relation = table_open(space.table().id, NoLock);
+  const Trigger* own = find_trigger(relation, kGuardTrigger, space.config.name);
+  for (const Trigger& trigger : triggers_of(relation)) {
+    if (own != nullptr && trigger.tgfoid == own->tgfoid && trigger.tgnargs == 1)
+      names = lappend(names, pstrdup(trigger.tgargs[0]));
+  }
+  table_close(relation, NoLock);
+
+  List* on_column = NIL;
+  for (char* name : elements_of<char>(names)) {
+    const auto other = find_space_quietly(name);
+    if (other && other->code_column == space.code_column) on_column = lappend(on_column, name);
+  }
+  return on_column;
+}
+
+// Visits the problem with the name of each space whose guard comes too late.
+void check_guards(const Space& space, FunctionRef<void(std::string_view, const Problem&)> visit) {
+  const auto names = elements_of<char>(list_guards_of_column(space));
+  for (size_t i = 1; i < names.size(); ++i) {
+    visit(names[i],
+          {"two_guards",
+           psprintf("spaces \"%s\" and \"%s\" both guard column \"%s\" of table %s, and only the "
+                    "first fills it. Give shortcode.define_space \"guard\": false for one of them.",
+                    names[0], names[i], space.table().code.name, space.table().name)});
+  }
+}
+
+void check_space(const StoredSpace& stored, ProblemVisitor visit) {
+  auto& space = make<Space>(stored.settings, stored.code_column);
+  if (!can_peek_ticket(space.config)) return;  // a standby has no data of an unlogged table
+  space.inspect_table();
+  require_fit_for_writing(space);
+  if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
+    space.strategy().on_adopt(space.generator, false);
+
+  check_registration(space, stored.source, visit);
+  check_room(space, visit);
+  for (const Column& column : {space.table().expiry, space.table().start})
+    check_time_zone(space, column, visit);
+  check_guards(space, [&](std::string_view name, const Problem& problem) {
+    if (name == space.config.name) visit(problem);
+  });
+}
+
+}  // namespace
+
+void find_problems(std::string_view name, ProblemVisitor visit) {
+  List* problems = NIL;
+  // Undoing the subtransaction releases the locks.
+  const ErrorData* error = catch_error_or_undo(is_fault_of_space, [&] {
+    const auto seen = try_find_space(name);
+    if (!seen || !is_shown_to(Audience::monitors, seen->code_column)) return false;
+    const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+    // Inspecting a table may run its domains' checks, which must not get the watcher's rights.
+    as_role(owner_of(stored.code_column.table), [&] {
+      check_space(stored, [&](const Problem& problem) {
+        problems = lappend(problems, &make<Problem>(problem));
+      });
+    });
+    return false;
+  });
+  for (const Problem* problem : elements_of<Problem>(problems)) visit(*problem);
+  // The space may have been dropped while we waited for its table.
+  if (error != nullptr && error->sqlerrcode != ERRCODE_UNDEFINED_OBJECT)
+    visit(unusable_because(*error));
+}
+
+void warn_of_new_problems(const Space& space, const Settings* before) {
+  const auto is_new = [&](Setting setting) {
+    return before == nullptr || !before->agrees_on(setting, space.config.settings);
+  };
+  const auto warn = [](const Problem& problem) {
+    ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", problem.message));
+  };
+  if (is_new("expires_column")) check_time_zone(space, space.table().expiry, warn);
+  if (is_new("starts_column")) check_time_zone(space, space.table().start, warn);
+  if (is_new("guard"))
+    check_guards(space, [&](std::string_view, const Problem& problem) { warn(problem); });
+}
+
+}  // namespace shortcode

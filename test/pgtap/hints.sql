@@ -1,0 +1,142 @@
+-- Each hint that holds SQL or names a setting works when it is followed. The hints of imports,
+-- shards, leases and updates are followed in the tests of those.
+BEGIN ISOLATION LEVEL READ COMMITTED;
+\ir support/helpers.sql
+\ir support/shapes.sql
+SELECT plan(139);
+
+-- The statements that follow these words in the error of a script.
+CREATE FUNCTION sql_after(words text, script text) RETURNS text
+  RETURN substring(split_part(outcome(script), words, 2) FROM '^(?:[A-Z]+ [A-Z][^;]*; ?)+');
+CREATE FUNCTION own(columns text = '', settings jsonb = '{}') RETURNS text RETURN
+  format('CREATE TABLE t (code text UNIQUE, url text %s); ', ', ' || nullif(columns, ''))
+  || define(settings);
+CREATE FUNCTION alter_t(settings text) RETURNS text
+  RETURN format($$SELECT shortcode.alter_space('t', %s); $$, settings);
+\set link 'SELECT insert_link(url(1), space => ''t'');'
+\set overfill 'SELECT make_links(''t'', 5);'
+\set history '{"guard": true, "history_table": "former"}'
+CREATE EXTENSION IF NOT EXISTS citext;
+
+-- After `setup`, `call` fails with a hint that has `words`. After `remedy`, `again` succeeds. With no
+-- remedy it is the SQL that follows the words, and with no `again` it is the call.
+CREATE TABLE cases (setup text, call text, state text, words text, remedy text, again text);
+INSERT INTO cases VALUES
+  (own('', four_codes()), :'overfill', '2200H', 'Raise max_length', alter_t('max_length => 3'), NULL),
+  (own('', four_codes() || '{"strategy": "counter"}'), :'overfill', '2200H', 'Raise max_length',
+   alter_t('max_length => 3'), NULL),
+  ('CREATE TABLE t (code varchar(2) UNIQUE, url text);' || define(four_codes() - 'max_length'),
+   :'overfill', '2200H', 'Widen the code column beyond 2 characters with ALTER TABLE, or',
+   'ALTER TABLE t ALTER code TYPE varchar(3);', NULL),
+  ('CREATE TABLE t (code varchar(2) UNIQUE, url text);' || define(four_codes()),
+   :'overfill', '2200H', 'with ALTER TABLE, and raise max_length',
+   'ALTER TABLE t ALTER code TYPE varchar(3);' || alter_t('max_length => 3'), NULL),
+  (own('', four_codes() || :'history') || $$SELECT make_links('t', 4); DELETE FROM t;$$, :'link',
+   '2200H', 'delete rows of its history_table', 'DELETE FROM former;', NULL),
+  (own('', '{"alphabet": "symbols:ab", "blocked": ["a", "b"]}'), :'link', '2200H',
+   'Shorten the lists', alter_t($$blocked => '{}'$$), NULL),
+
+  ('CREATE TABLE t (code text UNIQUE);', define('{}'), '42703', '"url_column": null',
+   '', define('{"url_column": null}')),
+  ('CREATE TABLE t (code text UNIQUE);', $$SELECT shortcode.create_space('t', 't');$$, '42703',
+   'url_column => NULL', '', $$SELECT shortcode.create_space('t', 't', url_column => NULL);$$),
+  ('CREATE TABLE t (code text UNIQUE, href text);', define('{}'), '42703', 'setting url_column',
+   '', define('{"url_column": "href"}') || :'link'),
+  ('CREATE TABLE t (code text UNIQUE, url citext);', define('{}'), '42804', 'or run: ', NULL, NULL),
+  ('CREATE TABLE t (slug text UNIQUE, url text);', define('{}'), '42703', 'with code_column',
+   '', define('{"code_column": "slug"}') || :'link'),
+  ('CREATE TABLE "Link" (code text UNIQUE, url text);', define('{"target": "Link"}'), '42P01',
+   '"target": "\"Link\""', '', define('{"target": "\"Link\""}') || :'link'),
+  -- The SQLSTATE of a missing schema depends on the server's version.
+  ('CREATE SCHEMA "App"; CREATE TABLE "App".t (code text UNIQUE, url text);',
+   define('{"target": "App.t"}'), '', '"target": "\"App\".t"', '',
+   define('{"target": "\"App\".t"}')),
+
+  ('CREATE TABLE t (code text, url text);', define('{}'), '55000', 'Run: ', NULL, NULL),
+  ('CREATE TABLE t (code text, url text, domain_id int);', define('{}'), '55000', 'Otherwise run: ',
+   NULL, NULL),
+  ($$CREATE TABLE t (code text, url text, "domainId" int);
+     INSERT INTO t VALUES ('a', '', 1), ('a', '', 2);$$,
+   define('{}'), '55000', 'scope_column of shortcode.define_space, and first run: ', NULL,
+   define('{"scope_column": "domainId"}') || :'link'),
+  ('CREATE TABLE t (code text, url text, n int NOT NULL, UNIQUE (n, code));', define('{}'), '55000',
+   'setting scope_column', '', define('{"scope_column": "n"}')),
+  ('CREATE TABLE t (code text, url text, deleted_at date);
+    CREATE UNIQUE INDEX ON t (code) WHERE deleted_at IS NULL;', define('{}'), '55000',
+   '{"deleted_at": null}', '', define('{"live_when": {"deleted_at": null}}')),
+  ('CREATE TABLE t (code text, url text, n int); CREATE UNIQUE INDEX ON t (code) WHERE n = 1;',
+   define('{}'), '55000', 'instead run: ', NULL, NULL),
+  ($$CREATE TABLE t (code citext UNIQUE, url text); INSERT INTO t VALUES ('Ab', url(1));$$,
+   define('{}'), '42804', 'To use it, run: ', NULL,
+   define('{}') || $$SELECT 1 / count(resolve_link('aB', 't'));$$),
+  ($$CREATE TABLE t (code citext UNIQUE, url text); INSERT INTO t VALUES ('A.b', url(1));$$,
+   define('{}'), '42804', '"ignore_case": true, and first run: ', NULL,
+   define('{"ignore_case": true}') || $$SELECT 1 / count(resolve_link('a.B', 't'));$$),
+  ('CREATE TABLE t (code shortcode UNIQUE, url text);', define('{"alphabet": "base62"}'), '22023',
+   '"base36"', '', define('{"alphabet": "base36"}')),
+  (own(), define('{"reuse": true}'), '55000', 'Run: ', NULL, NULL),
+  (own() || 'ALTER SEQUENCE t_code_seq INCREMENT 2;', :'link', '55000', 'Run: ', NULL, NULL),
+
+  (own(), $$SELECT insert_link(url(1), NULL, now(), 't');$$, '22023', 'Run: ', NULL, NULL),
+  (own('ends date', '{"expires_column": null}'), $$SELECT insert_link(url(1), NULL, now(), 't');$$,
+   '22023', 'setting expires_column', define('{"expires_column": "ends"}'), NULL),
+  (own('expires_at date') || 'ALTER TABLE t DROP expires_at;', :'link', '42703', 'null for none',
+   define('{"expires_column": null}'), NULL),
+  (own('n int', '{"live_when": {"n": 1}}') || 'ALTER TABLE t RENAME n TO m;', :'link', '42703',
+   'setting live_when again', define('{"live_when": {"m": 1}}'), NULL),
+  (own('d date', '{"starts_column": "d"}') || 'ALTER TABLE t DROP d;', :'link', '42703',
+   'null for none', define('{"starts_column": null}'), NULL),
+  ('CREATE TABLE t (code text, url text, n int NOT NULL DEFAULT 1, UNIQUE (n, code));'
+   || define('{"scope_column": "n"}') || 'ALTER TABLE t RENAME n TO m;', :'link', '42703',
+   'setting scope_column', define('{"scope_column": "m"}'), NULL),
+  (own($$p text DEFAULT 'a'$$, '{"format": "{p}-###"}') || 'ALTER TABLE t RENAME p TO q;', :'link',
+   '42703', 'name in its braces', define('{"format": "{q}-###"}'), NULL),
+  (own($$p text DEFAULT 'a'$$, '{"format": "{p}-###"}'), $$SELECT shortcode.next_code('t');$$,
+   '0A000', 'setting guard', define('{"guard": true}'), 'INSERT INTO t DEFAULT VALUES;'),
+  (own('p text'), define('{"format": "{p}-###", "strategy": "counter"}'), '0A000',
+   'Use strategy "random"', '', define('{"format": "{p}-###", "strategy": "random"}')),
+
+  (own(), define('{"history_table": "former"}'), '22023', '"guard": true', '', define(:'history')),
+  (own('', :'history') || 'DROP TABLE former;', :'link', '55000', 'the same name to start an empty',
+   define('{"history_table": "former"}'), NULL),
+  (own('', :'history') || 'ALTER TABLE former RENAME TO old;', :'link', '55000', 'new name',
+   define('{"history_table": "old"}'), NULL),
+  (own('', :'history') || $$INSERT INTO t VALUES ('qr'); DELETE FROM t;$$,
+   $$INSERT INTO t VALUES ('qr');$$, '23505', 'delete its row from', 'DELETE FROM former;', NULL),
+  (own('', '{"strategy": "scrambled"}') || :'link' || 'DELETE FROM shortcode._settings;', :'link',
+   '55000', 'setting key', define(jsonb_build_object('key', nist_key())), NULL),
+  (own('', '{"strategy": "counter"}') || :'link', define('{"alphabet": "base36"}'), '55000',
+   'drop the space, create it again and resync it', $$SELECT shortcode.drop_space('t');$$,
+   define('{"strategy": "counter", "alphabet": "base36"}') || $$SELECT shortcode.resync('t');$$),
+
+  (own(), $$SELECT insert_link('mailto:a@example.com', space => 't');$$, '22023', 'setting schemes',
+   define('{"schemes": ["https", "mailto"]}'), NULL),
+  (own(), alter_t($$schemes => '{"https mailto"}'$$), '22023', $$'{https,mailto}'$$, '',
+   alter_t($$schemes => '{https,mailto}'$$) || alter_t($$schemes => '{*}'$$)),
+  (own(), define('{"format": "###", "min_length": 6}'), '22023', 'needs no length setting', '',
+   define('{"format": "###"}')),
+  (own() || 'CREATE TABLE u (LIKE t INCLUDING ALL);', define('{"target": "u"}'), '42710',
+   'call shortcode.drop_space first', $$SELECT shortcode.drop_space('t');$$, NULL),
+  (own() || 'DROP TABLE t;', :'link', '42704', 'shortcode.create_space can use the name',
+   $$SELECT shortcode.create_space('t');$$, NULL),
+  ('CREATE TABLE t (LIKE shortcode.links INCLUDING ALL); SELECT insert_link(url(1));',
+   $$SELECT shortcode.create_space('links', 't');$$, '55000', 'Copy the rows',
+   'INSERT INTO t TABLE shortcode.links; DELETE FROM shortcode.links;', NULL),
+  ('CREATE TABLE t (code text, url text, n int) PARTITION BY LIST (n);', define('{}'), '0A000',
+   'PARTITION BY HASH (code)',
+   'DROP TABLE t; CREATE TABLE t (code text UNIQUE, url text) PARTITION BY HASH (code);', NULL);
+
+SELECT collect_tap(
+  alike(outcome(setup || call), format('ERROR %s%%', state), label('fails: ' || words)),
+  cmp_ok(strpos(outcome(setup || call), words), '>', 0, label('the hint says: ' || words)),
+  gives(setup || coalesce(remedy, sql_after(words, setup || call)) || coalesce(again, call)
+        || $$SELECT 'works'$$, 'works', 'following it works: ' || words))
+FROM cases;
+
+\set duplicates 'CREATE TABLE t (code text, url text); INSERT INTO t VALUES (''Ab''), (''aB''), (''c''), (NULL), (NULL);'
+SELECT gives(:'duplicates' || substring(outcome(:'duplicates' || define('{"ignore_case": true}'))
+                                        FROM 'finds them: ([^;]*)'), 'ab',
+  'the query in the detail finds the duplicates');
+
+SELECT * FROM finish();
+ROLLBACK;

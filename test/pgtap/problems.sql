@@ -1,0 +1,93 @@
+-- The view shortcode.problems.
+BEGIN ISOLATION LEVEL READ COMMITTED;
+\ir support/helpers.sql
+\ir support/shapes.sql
+SELECT plan(46);
+
+SELECT columns_are('shortcode', 'problems', ARRAY['space', 'severity', 'problem', 'message', 'fix']);
+
+CREATE FUNCTION problems() RETURNS text LANGUAGE sql AS $$
+  SELECT coalesce(string_agg(concat_ws(' ', space, severity, problem,
+                                       CASE WHEN fix IS NOT NULL THEN 'with a fix' END), ', '), 'none')
+  FROM shortcode.problems $$;
+CREATE FUNCTION fixed() RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE string_agg(fix, ' ') FROM shortcode.problems;
+  PERFORM insert_link(url(0), space => 't');
+  RETURN problems();
+END $$;
+
+CREATE TABLE t (code text CONSTRAINT t_key UNIQUE, url text, n int);
+SELECT is(problems(), 'none', 'a new database is sound');
+SELECT gives(define(with_strategy(strategy) - 'reuse') || 'SELECT problems()', 'none', strategy)
+FROM strategies WHERE strategy NOT IN ('pool', 'hash', 'snowflake');
+
+\set history '{"guard": true, "history_table": "former"}'
+\set digits '{"alphabet": "symbols:0123456789", "min_length": 2, "max_length": 2}'
+\set unregister 'DELETE FROM shortcode._settings;'
+CREATE VIEW cases (settings, damage, expected) AS VALUES
+  ('{}'::jsonb, 'ALTER TABLE t DROP CONSTRAINT t_key;', 't error unusable with a fix'),
+  ('{}', 'ALTER SEQUENCE t_code_seq CACHE 5;', 't error unusable with a fix'),
+  (:'history', 'DO $d$ BEGIN EXECUTE ''ALTER TABLE former DROP CONSTRAINT '' || conname
+     FROM pg_constraint WHERE conrelid = ''former''::regclass AND contype IN (''p'', ''u''); END $d$;',
+   't error unusable with a fix'),
+  ('{}', 'ALTER TABLE t RENAME url TO target;', 't error unusable'),
+  ('{}', 'ALTER TABLE t ALTER code TYPE int USING 1;', 't error unusable'),
+  (:'history', 'DROP TABLE former;', 't error unusable'),
+  ('{"live_when": {"n": 1}}', 'ALTER TABLE t DROP n;', 't error unusable'),
+  ('{"strategy": "scrambled"}', $$SELECT make_links('t', 1);$$ || :'unregister', 't error unusable'),
+  ('{}', :'unregister' || $$CREATE TABLE u (id serial); DO $d$ BEGIN EXECUTE format(
+     'COMMENT ON SEQUENCE u_id_seq IS %L', obj_description('t_code_seq'::regclass)); END $d$;$$,
+   't error unusable'),
+  ('{}', :'unregister' || $$COMMENT ON SEQUENCE t_code_seq IS 'shortcode space {"t": junk';$$,
+   't error unusable'),
+  ('{}', 'DROP TABLE t;', 'none'),
+  ('{}', $$SELECT shortcode.drop_space('t');$$, 'none'),
+  ('{}', :'unregister', 't warning not_registered with a fix'),
+  ('{}', 'COMMENT ON SEQUENCE t_code_seq IS NULL;', 't warning needs_update with a fix'),
+  ('{"strategy": "pool"}', '', 't warning pool_empty with a fix'),
+  (:'digits'::jsonb || '{"strategy": "pool"}', '', 't warning pool_empty with a fix'),
+  (:'digits', $$SELECT make_links('t', 80); ANALYZE t;$$, 'none'),
+  (:'digits', $$SELECT make_links('t', 81); ANALYZE t;$$, 't warning nearly_full'),
+  (:'digits', $$SELECT make_links('t', 99); DELETE FROM t; ANALYZE t;$$, 'none'),
+  (:'digits'::jsonb || '{"max_length": 3}', $$SELECT make_links('t', 99); ANALYZE t;$$, 'none'),
+  (:'digits'::jsonb || :'history', $$SELECT make_links('t', 90); DELETE FROM t; ANALYZE t, former;$$,
+   't warning nearly_full'),
+  (:'digits'::jsonb || '{"strategy": "counter"}', $$SELECT make_links('t', 90); DELETE FROM t;$$,
+   't warning nearly_full'),
+  ('{}', 'ALTER TABLE t ADD expires_at timestamp;', 'none'),
+  ('{}', $$ALTER TABLE t ADD expires_at timestamptz; SET timezone = 'Asia/Tokyo';$$, 'none'),
+  ('{}', $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Europe/London';$$,
+   't warning time_without_zone'),
+  ('{"guard": true}', $$SELECT shortcode.define_space('u', '{"target": "t"}');$$, 'none'),
+  ('{"guard": true}', $$SELECT shortcode.define_space('a', '{"target": "t", "guard": true}');$$,
+   't warning two_guards'),
+  ('{"guard": true}', $$ALTER TABLE t ADD pin text UNIQUE; SELECT shortcode.define_space('a',
+     '{"target": "t", "code_column": "pin", "guard": true}');$$, 'none'),
+  ('{}', 'CREATE VIEW v AS SELECT FROM shortcode.links JOIN shortcode.links AS b USING (code);',
+   'error will_not_restore'),
+  ('{}', 'ALTER TABLE shortcode.links ADD clicks int;', 'links error unusable');
+
+SET LOCAL client_min_messages = error;
+SELECT gives(define(settings) || damage || 'SELECT problems()', expected,
+  concat(expected, ': ', settings, ' ', damage)) FROM cases;
+SELECT gives(define(settings) || damage || 'SELECT fixed()', 'none',
+  concat('the fix works: ', settings, ' ', damage)) FROM cases WHERE expected LIKE '%with a fix';
+
+SELECT gives(format($$CREATE TABLE s (site int NOT NULL, code text, url text, UNIQUE (site, code));
+    SELECT shortcode.define_space('s', %L);
+    INSERT INTO s SELECT n %% %s, n FROM generate_series(1, 180) AS n; ANALYZE s; SELECT problems()$$,
+  :'digits'::jsonb || '{"target": "s", "scope_column": "site"}', sites), expected,
+  'the fullest scope counts: ' || sites)
+FROM (VALUES (2, 's warning nearly_full'), (10, 'none')) AS scopes (sites, expected);
+
+SELECT gives(define('{}') || $$SELECT shortcode.define_space('a', '{"strategy": "pool"}');
+    SELECT shortcode.define_space('z', '{"strategy": "pool"}'); ALTER TABLE t DROP url;
+    SELECT string_agg(space, ' ') FROM shortcode.problems$$, 'a t z',
+  'a broken space hides no other');
+SELECT gives(define('{}') || $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Asia/Tokyo';
+    DO $d$ BEGIN EXECUTE substring(message FROM 'run: (.*)') FROM shortcode.problems; END $d$;
+    SELECT problems()$$, 'none', 'the statement in the message gives the column a zone');
+
+SELECT * FROM finish();
+ROLLBACK;
