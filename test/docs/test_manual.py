@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, column
 from support.manual import FOR_CITUS, run_block, sql_blocks
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 SHARD = re.compile(r"host '(shard\d)\.example\.com', dbname 'app'")
 
