@@ -72,14 +72,14 @@ FROM unnest(ARRAY[
   'REINDEX TABLE made',
   'TRUNCATE made RESTART IDENTITY',
   $$ALTER TABLE made RENAME url TO target;
-    SELECT shortcode.alter_space('made', url_column => 'target')$$,
+    SELECT shortcode.url_column('made', url_column => 'target')$$,
   $$DROP TABLE made; SELECT shortcode.create_space('made')$$,
   $$SELECT shortcode.drop_space('made'), shortcode.create_space('made', 'made')$$
 ]) AS change;
 SELECT fails(format('SELECT round_trip(); %s; SELECT round_trip()', change), state, fragment,
   change)
 FROM (VALUES
-  ('ALTER TABLE made RENAME url TO target', '42703', 'alter_space'),
+  ('ALTER TABLE made RENAME url TO target', '42703', 'url_column'),
   ('ALTER TABLE made DROP CONSTRAINT made_pkey', '55000', 'CREATE UNIQUE INDEX'),
   ('ALTER SEQUENCE made_code_seq CACHE 10', '55000', 'Run: ALTER SEQUENCE'),
   ('ALTER TABLE made DROP code', '42704', 'made'),

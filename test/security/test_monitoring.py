@@ -66,7 +66,7 @@ def test_it_works_on_a_standby(primary):
         with standby.connect("watched", "watcher") as watcher:
             assert watcher.execute(PROBLEMS).fetchall() == ALL
     finally:
-        standby.destroy()
+        standby.stop()
         with primary.connect() as connection:
             connection.execute("DROP TABLE brief")
 

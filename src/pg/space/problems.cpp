@@ -136,7 +136,9 @@ void check_guards(const Space& space, FunctionRef<void(std::string_view, const P
 
 void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   auto& space = make<Space>(stored.settings, stored.code_column);
-  if (!can_peek_ticket(space.config)) return;  // a standby has no data of an unlogged table
+  // A standby has no files for an unlogged table or counter.
+  const bool is_unlogged = get_rel_persistence(stored.code_column.table) == RELPERSISTENCE_UNLOGGED;
+  if ((is_unlogged && RecoveryInProgress()) || !can_peek_ticket(space.config)) return;
   space.inspect_table();
   require_fit_for_writing(space);
   if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
