@@ -72,7 +72,7 @@ FROM unnest(ARRAY[
   'REINDEX TABLE made',
   'TRUNCATE made RESTART IDENTITY',
   $$ALTER TABLE made RENAME url TO target;
-    SELECT shortcode.url_column('made', url_column => 'target')$$,
+    SELECT shortcode.alter_space('made', url_column => 'target')$$,
   $$DROP TABLE made; SELECT shortcode.create_space('made')$$,
   $$SELECT shortcode.drop_space('made'), shortcode.create_space('made', 'made')$$
 ]) AS change;
