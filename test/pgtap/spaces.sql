@@ -79,7 +79,7 @@ FROM unnest(ARRAY[
 SELECT fails(format('SELECT round_trip(); %s; SELECT round_trip()', change), state, fragment,
   change)
 FROM (VALUES
-  ('ALTER TABLE made RENAME url TO target', '42703', 'alter_space'),
+  ('ALTER TABLE made RENAME url TO target', '42703', 'url_column'),
   ('ALTER TABLE made DROP CONSTRAINT made_pkey', '55000', 'CREATE UNIQUE INDEX'),
   ('ALTER SEQUENCE made_code_seq CACHE 10', '55000', 'Run: ALTER SEQUENCE'),
   ('ALTER TABLE made DROP code', '42704', 'made'),
