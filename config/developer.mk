@@ -63,6 +63,7 @@ test-server:
 	$(NEED) server pgtap python
 	scripts/server-tests
 
+# The frameworks suite also needs micromamba, with which it installs Django and SQLAlchemy.
 test-all:
 	$(NEED) server unit pgtap python lifecycle releases neighbours clients frameworks node \
 	  browser fuzz packaging

@@ -1,6 +1,7 @@
 """What each recipe of docs/frameworks.md must do."""
 
 import re
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from recipes import OWNER
@@ -12,14 +13,24 @@ GENERATED = re.compile("[a-z2-9]{6}")
 JUNK = ["favicon.ico", "", "é", "%", "_" * 6, "' OR true --", "x" * 300, "\0", "Junk\0.php"]
 
 
+def in_minutes(minutes):
+    return (datetime.now(timezone.utc) + timedelta(minutes=minutes)).isoformat(timespec="seconds")
+
+
 class EveryRecipe:
     """A subclass gives its recipe, and the commands that start its runner and its example."""
 
     is_portable = False
+    python_programs = []
+    table = "short_links"
 
     @classmethod
     def set_up(cls, app):
         app.write(*cls.recipe.files)
+
+    @classmethod
+    def go_up(cls, app):
+        app.do("up")
 
     def go_down(self, app):
         app.do("down")
@@ -32,7 +43,7 @@ class EveryRecipe:
                 code = value(connection, "SELECT insert_link(%s)::text", [URL])
                 assert links.find(code.upper()) == {"code": code, "url": URL}
                 with raises_sqlstate("22023"):
-                    connection.execute("UPDATE short_links SET url = 'javascript:alert(1)'")
+                    connection.execute(f"UPDATE {self.table} SET url = 'javascript:alert(1)'")
 
     def test_example_prints_what_it_says(self, app):
         example = self.recipe.files[self.example.split()[-1]]
@@ -43,7 +54,7 @@ class EveryRecipe:
         code = links.create(url=URL, **fields)["code"]
         assert GENERATED.fullmatch(code)
         with running_app.database.connect() as connection:
-            assert value(connection, "SELECT url FROM short_links WHERE code = %s", [code]) == URL
+            assert value(connection, f"SELECT url FROM {self.table} WHERE code = %s", [code]) == URL
 
     def test_taken_alias_is_an_error_to_show(self, links):
         assert links.create(code="Sale", url=URL) == {"code": "Sale", "url": URL}
@@ -88,25 +99,56 @@ class EveryRecipe:
     def test_lookup_in_another_case_uses_the_index(self, links, running_app):
         with running_app.database.connect() as connection:
             connection.execute(
-                "INSERT INTO short_links (code, url)"
+                f"INSERT INTO {self.table} (code, url)"
                 " SELECT 'Post-' || n, %s FROM generate_series(1, 2000) n",
                 [URL],
             )
-            connection.execute("ANALYZE short_links")
+            connection.execute(f"ANALYZE {self.table}")
         log = running_app.database.cluster.log
         start = len(log())
         assert links.find("pOST-7") == {"code": "Post-7", "url": URL}
-        scans = re.findall(r"\w+ Scan.* on short_links", log()[start:])
-        assert scans == ["Index Scan using short_links_code on short_links"]
+        scans = re.findall(rf"\w+ Scan.* on {self.table}", log()[start:])
+        assert scans == [f"Index Scan using short_links_code on {self.table}"]
 
     def test_junk_is_not_found(self, links):
         links.create(code="Junk", url=URL)
         assert [junk for junk in JUNK if links.find(junk) is not None] == []
 
+    def test_visitor_is_redirected(self, links):
+        target = "https://example.org/a?b=c%20d#e"
+        links.create(code="Visit", url=target)
+        for typed in "Visit", "vISIT", "visit).":
+            assert links.follow(typed) == [302, target]
+
+    def test_link_is_gone_once_it_has_expired(self, links):
+        past, future = (links.create(url=URL, expires_at=in_minutes(n)) for n in (-30, 30))
+        assert links.follow(past["code"]) == [410, None]
+        assert links.follow(future["code"])[0] == 302
+        assert links.find(past["code"]) == past
+
+    def test_banned_or_deleted_link_is_gone(self, app):
+        settings = '{"live_when": {"banned": false}, "history_table": "former_codes"}'
+        with app.database.connect(OWNER) as connection:
+            connection.execute(f"ALTER TABLE {self.table} ADD banned boolean DEFAULT false")
+            connection.execute("SELECT shortcode.define_space('links', %s)", [settings])
+            insert = f"INSERT INTO {self.table} (code, url, banned) VALUES (%s, %s, %s)"
+            for code in "good", "banned", "deleted":
+                connection.execute(insert, [code, URL, code == "banned"])
+            connection.execute(f"DELETE FROM {self.table} WHERE code = 'deleted'")
+        with app.start(self.runner) as links:
+            statuses = [links.follow(code)[0] for code in ("good", "banned", "deleted")]
+        assert statuses == [302, 410, 410]
+
+    def test_visitor_with_junk_gets_404(self, links):
+        links.create(code="Trash", url=URL)
+        # An empty path is the application's own home page.
+        typed = [*filter(None, JUNK), "Trash\0", "Tr_sh"]
+        assert [junk for junk in typed if links.follow(junk) != [404, None]] == []
+
     def test_migration_goes_down(self, app):
         self.go_down(app)
         with app.database.connect() as connection:
-            relations = "SELECT relname FROM pg_class WHERE relname LIKE 'short_links%'"
+            relations = "SELECT relname FROM pg_class WHERE relname ~* '^short_?link'"
             assert column(connection, relations) == []
             assert column(connection, "SELECT target::text FROM shortcode.spaces") == [
                 "shortcode.links"

@@ -5,6 +5,7 @@ comment with its purpose.
 
 A skeleton's runner reads lines of JSON: ["create", null, fields], ["edit", code, fields] or
 ["find", code, null]. It answers with the code and URL, null, or {"errors": {field: message}}.
+To ["follow", code, null] it answers with the redirect handler's HTTP status and Location.
 """
 
 import json
@@ -18,6 +19,9 @@ from support import ROOT
 HERE = ROOT / "test/frameworks"
 PAGE = (ROOT / "docs/frameworks.md").read_text()
 OWNER = "owner"
+
+# With these, Prisma's command line neither downloads its migration engine nor reports its use.
+PRISMA_OFFLINE = {"PRISMA_SCHEMA_ENGINE_BINARY": "/bin/false", "CHECKPOINT_DISABLE": "1"}
 
 
 class Recipe:
@@ -51,8 +55,10 @@ class Application:
         (self.folder / path).write_text(text)
 
     def _process_options(self, database):
-        environment = database.environment(OWNER)
-        # python3 must be Debian's, which has the frameworks.
+        environment = database.environment(OWNER) | PRISMA_OFFLINE
+        # The developer's own DATABASE_URL would lead to some other server.
+        environment.pop("DATABASE_URL", None)
+        # .bin has the Python with the frameworks.
         environment["PATH"] = f"{self.folder}/.bin:{environment['PATH']}"
         return {"shell": True, "cwd": self.folder, "env": environment, "encoding": "utf-8"}
 
@@ -80,16 +86,19 @@ class Runner:
         self._process = process
 
     def create(self, **fields):
-        return self._call("create", None, fields)
+        return self.call("create", None, fields)
 
     def edit(self, current_code, **fields):
-        return self._call("edit", current_code, fields)
+        return self.call("edit", current_code, fields)
 
     def find(self, code):
-        return self._call("find", code, None)
+        return self.call("find", code)
 
-    def _call(self, *request):
-        print(json.dumps(request), file=self._process.stdin, flush=True)
+    def follow(self, code):
+        return self.call("follow", code)
+
+    def call(self, action, code, fields=None):
+        print(json.dumps([action, code, fields]), file=self._process.stdin, flush=True)
         answer = self._process.stdout.readline()
         assert answer, "the runner failed"
         return json.loads(answer)

@@ -12,6 +12,7 @@ class TestDjango(EveryRecipe):
     recipe = Recipe("Django")
     runner = "python3 run.py runner.py"
     example = "python3 run.py example.py"
+    python_programs = ["python3"]
 
     @classmethod
     def set_up(cls, app):

@@ -2,8 +2,8 @@
 
 import re
 
-from every_recipe import EveryRecipe
-from recipes import OWNER, Recipe
+from recipes import OWNER
+from sqlalchemy_recipe import SQLAlchemyRecipe
 
 from support import ROOT, Database
 from support.portable import portable_file
@@ -14,11 +14,11 @@ EXTENSION = r" *CREATE EXTENSION IF NOT EXISTS shortcode;\n"
 [LOAD] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/portable.md").read_text(), re.DOTALL)
 
 
-class TestSQLAlchemyWithoutTheLibrary(EveryRecipe):
-    recipe = Recipe("SQLAlchemy")
-    runner = "python3 runner.py"
-    example = "python3 example.py"
+class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
     is_portable = True
+
+    # The portable file has neither live_when nor a history.
+    test_banned_or_deleted_link_is_gone = None
 
     @classmethod
     def set_up(cls, app):

@@ -1,7 +1,10 @@
 import re
 
-from every_recipe import EveryRecipe
-from recipes import Recipe
+from sqlalchemy_recipe import SQLAlchemyRecipe
+
+DECLARED_INDEX = """from sqlalchemy import Index
+Index("short_links_code", func.lower(ShortLink.code.collate("C")), unique=True)
+"""
 
 
 def proposed_operations(app):
@@ -10,14 +13,18 @@ def proposed_operations(app):
     return re.findall(r"op\.\w+\([^,)]*", revision.read_text())
 
 
-class TestSQLAlchemy(EveryRecipe):
-    recipe = Recipe("SQLAlchemy")
-    runner = "python3 runner.py"
-    example = "python3 example.py"
-
+class TestSQLAlchemy(SQLAlchemyRecipe):
     def test_autogenerate_proposes_nothing(self, app):
         assert proposed_operations(app) == []
 
-    def test_autogenerate_would_drop_our_tables_without_include_name(self, app):
+    def test_autogenerate_would_drop_our_tables_and_the_index_without_include_name(self, app):
         app.edit("migrations/env.py", "include_name=.*", "")
-        assert "op.drop_table('_settings'" in proposed_operations(app)
+        proposed = proposed_operations(app)
+        assert "op.drop_table('_settings'" in proposed
+        assert "op.drop_index(op.f('short_links_code'" in proposed
+
+    def test_autogenerate_would_rebuild_an_index_that_the_model_declares(self, app):
+        app.edit("migrations/env.py", r', \("index", "short_links_code"\)', "")
+        app.edit("models.py", r"(?=event\.listen)", DECLARED_INDEX)
+        operations = [each.split("(")[0] for each in proposed_operations(app)]
+        assert operations == ["op.drop_index", "op.create_index"]

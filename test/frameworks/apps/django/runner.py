@@ -2,8 +2,10 @@
 
 import json
 import sys
+from urllib.parse import quote
 
 from django.forms import model_to_dict, modelform_factory
+from django.test import Client
 from links.models import ShortLink
 
 FIELDS = ["code", "url"]
@@ -16,8 +18,13 @@ def save(link, fields):
     return model_to_dict(form.save(), FIELDS)
 
 
-for line in sys.stdin:
-    action, code, fields = json.loads(line)
+def answer(action, code, fields):
+    if action == "follow":
+        response = Client().get("/" + quote(code))
+        return response.status_code, response.get("Location")
     link = ShortLink() if action == "create" else ShortLink.objects.with_code(code).first()
-    answer = link and model_to_dict(link, FIELDS) if action == "find" else save(link, fields)
-    print(json.dumps(answer), flush=True)
+    return link and model_to_dict(link, FIELDS) if action == "find" else save(link, fields)
+
+
+for line in sys.stdin:
+    print(json.dumps(answer(*json.loads(line))), flush=True)

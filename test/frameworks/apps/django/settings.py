@@ -1,8 +1,9 @@
 import os
 
 SECRET_KEY = "unused"
+ALLOWED_HOSTS = ["testserver"]
+ROOT_URLCONF = "links.urls"
 INSTALLED_APPS = ["links"]
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.postgresql",

@@ -1,3 +1,3 @@
 from sqlalchemy import create_engine
 
-engine = create_engine("postgresql+psycopg2://", future=True)
+engine = create_engine("postgresql+psycopg://")

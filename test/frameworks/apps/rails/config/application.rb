@@ -1,4 +1,5 @@
 require "rails"
+require "action_controller/railtie"
 require "active_record/railtie"
 
 class Application < Rails::Application

@@ -1,0 +1,54 @@
+"""`prisma migrate` needs an engine that is not on npm, so psql applies the migrations here."""
+
+from every_recipe import URL, EveryRecipe, in_minutes
+from recipes import OWNER, Recipe
+
+from support import Database, value
+
+UP = "prisma/migrations/0001_short_links/migration.sql"
+DOWN = "prisma/migrations/0002_drop_short_links/migration.sql"
+APPLY = "psql --no-psqlrc --set=ON_ERROR_STOP=1 --single-transaction --file="
+
+
+class TestPrisma(EveryRecipe):
+    recipe = Recipe("Prisma")
+    runner = "node --import=tsx runner.js"
+    example = "node --import=tsx example.ts"
+    table = '"ShortLink"'
+
+    @classmethod
+    def set_up(cls, app):
+        app.write(*cls.recipe.files.keys() - {DOWN})
+        app.do("generate")
+
+    @classmethod
+    def go_up(cls, app):
+        app.run(APPLY + UP)
+
+    def go_down(self, app):
+        app.write(DOWN)
+        app.run(APPLY + DOWN)
+
+    def test_framework_builds_its_test_database(self, app):
+        app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)
+        app.run(f"PGDATABASE=app_test {APPLY}{UP}")
+        self.assert_works(app, Database(app.database.cluster, "app_test"))
+
+    def test_insensitive_mode_would_find_the_wrong_link(self, links):
+        link = links.create(code="Sole", url=URL)
+        assert links.call("findInsensitive", "so_e") == link
+        assert links.find("so_e") is None
+
+    def test_expiry_would_be_wrong_without_the_time_zone_option(self, app):
+        app.edit("database.ts", ', options: "-c TimeZone=UTC"', "")
+        with app.start(self.runner) as links:
+            code = links.create(url=URL, expires_at=in_minutes(30))["code"]
+            assert links.follow(code) == [410, None]
+
+    def test_expiry_would_depend_on_the_session_without_timestamptz(self, app):
+        with app.database.connect(OWNER) as connection:
+            connection.execute('ALTER TABLE "ShortLink" ALTER "expiresAt" TYPE timestamp(3)')
+            with app.start(self.runner) as links:
+                code = links.create(url=URL, expires_at=in_minutes(30))["code"]
+                assert links.follow(code)[0] == 302
+            assert value(connection, "SELECT status FROM shortcode.lookup(%s)", [code]) == "expired"
