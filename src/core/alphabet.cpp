@@ -30,7 +30,7 @@ std::variant<Alphabet, AlphabetFault> Alphabet::parse(std::string_view specifica
   const auto symbols = symbols_of(specification);
   if (!symbols) return AlphabetFault{Kind::unknown_name, 0};
 
-  // There are kMaxSize code characters, so distinct ones always fit.
+  // Only kMaxSize characters are allowed in codes, so distinct symbols cannot overflow the array.
   Alphabet alphabet;
   alphabet.is_named_ = !specification.starts_with(kCustomPrefix);
   for (const char symbol : *symbols) {

@@ -33,13 +33,13 @@ class Alphabet {
 
   [[nodiscard]] bool is_named() const { return is_named_; }
 
-  // Whether two symbols differ only in case. If none do, either case reads as the symbol.
+  // Whether two symbols differ only in case. If none do, a letter is accepted in either case.
   [[nodiscard]] bool needs_case() const { return needs_case_; }
 
-  // The symbol's value, or -1.
+  // Returns the symbol's value, or -1 if the character is not in the alphabet.
   [[nodiscard]] int digit(char symbol) const { return digits_[to_byte(symbol)] - 1; }
 
-  // The offset of the first character that is no symbol.
+  // Returns the offset of the first character that is not in the alphabet.
   [[nodiscard]] std::optional<size_t> find_invalid_symbol(std::string_view code) const;
 
   // How many symbols the number takes with no padding.
@@ -48,7 +48,7 @@ class Alphabet {
   // Fills `code` with the number's low digits, padded on the left with the first symbol.
   void encode(Uint128 number, std::span<char> code) const;
 
-  // Nothing if the code is empty, holds an invalid symbol or needs more than 64 bits.
+  // Returns nothing if the code is empty, holds an invalid symbol or needs more than 64 bits.
   [[nodiscard]] std::optional<uint64_t> decode(std::string_view code) const;
 
   // size^length, or nothing if that needs more than 64 bits.
@@ -59,7 +59,7 @@ class Alphabet {
 
  private:
   std::array<char, kMaxSize> symbols_{};
-  std::array<uint8_t, 256> digits_{};  // value + 1
+  std::array<uint8_t, 256> digits_{};  // each symbol's value + 1, so that 0 means no symbol
   std::array<char, 256> picks_{};
   uint8_t size_ = 0;
   bool needs_case_ = false;

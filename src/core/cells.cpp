@@ -6,7 +6,7 @@
 namespace shortcode::exports {
 namespace {
 
-// It ends in a top-level domain, or is an address, so that v1.2 is none.
+// A host name must end in a top-level domain or be an IPv4 address, so that v1.2 is not one.
 bool is_host_name(std::string_view text) {
   const AuthorityParts parts = split_authority(text);
   const std::string_view host = parts.host;
@@ -83,7 +83,7 @@ bool is_spreadsheet_number(std::string_view code) {
   if (take_digits(code).size() != 1) return false;
   const bool has_fraction = take_any(code, ".,");
   if (has_fraction && take_digits(code).empty()) return false;
-  // 1e-05 may well be someone's own code, so it takes more than that.
+  // A code such as 1e-05 may be deliberate, so "e-" counts only after a fraction.
   const bool is_plain_code = !has_fraction && code.starts_with("e-");
   return !is_plain_code && take_any(code, "Ee") && take_any(code, "+-") &&
          take_digits(code).size() >= 2 && code.empty();

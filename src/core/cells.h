@@ -22,20 +22,20 @@ struct ShortLink {
   std::string_view host;  // empty if the cell has none
   std::string_view code;
   bool is_escaped = false;
-  bool had_query = false;  // or a fragment, which is no part of the code
+  bool had_query = false;  // a query or a fragment was cut off
 };
 
-// `has_hosts` says that the cell's column holds no bare slug, so that a cell which seems to start
-// with a host does.
+// `has_hosts` says that the cell's column holds no bare slugs. Whatever comes before the cell's
+// first slash is then taken for a host.
 ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts);
 
-// `buffer` is as long as the text. A % that starts no escape stays.
+// `buffer` must be as long as the text. A % that starts no valid escape is kept.
 std::string_view percent_decode(std::string_view text, std::span<char> buffer);
 
-// Such as 2.22E+08, which is all that a spreadsheet leaves of the code 2223e5.
+// Whether the code looks like 2.22E+08, which is what a spreadsheet makes of the code 2223e5.
 bool is_spreadsheet_number(std::string_view code);
 
-// Such as 301, which lists of redirects have in a column that they too call "code".
+// Whether the cell is a status such as 301. Lists of redirects often call that column "code".
 bool is_http_status(std::string_view cell);
 
 // Such as blog/* or blog/:year, which a list of redirects means as a pattern.

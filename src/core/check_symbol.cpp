@@ -10,9 +10,10 @@ namespace {
 constexpr std::array<unsigned, 7> kPolynomials = {0,        0,         0b111,     0b1011,
                                                   0b1'0011, 0b10'0101, 0b100'0011};
 
-// For a size of 2^k times an odd number, a value is a pair: its low k bits, in GF(2^k), and the
-// rest, modulo the odd number. Both 2 and 2 - 1 can be divided by there, so that a = 2a + value
-// loses neither a wrong value nor a swap.
+// For an alphabet of 2^k times an odd number of symbols, each value is split in two: its low k
+// bits, taken in GF(2^k), and the rest, taken modulo the odd number. The sum is doubled after each
+// symbol. Both 2 and 2 - 1 are invertible in both parts, so a wrong value or a swap always changes
+// the sum.
 unsigned check_by_doubling(const Alphabet& alphabet, std::string_view symbols) {
   const auto size = static_cast<unsigned>(alphabet.size());
   const auto bits = static_cast<unsigned>(std::countr_zero(size));
@@ -29,9 +30,9 @@ unsigned check_by_doubling(const Alphabet& alphabet, std::string_view symbols) {
   return (odd - high) % odd * field + low;
 }
 
-// No such sum works for twice an odd number. Gumm's scheme does: the lower half of the values are
-// the rotations of a polygon and the upper half its reflections, and every second rotation is
-// counted from the other end.
+// No weighted sum catches every swap if the alphabet's size is twice an odd number, so those sizes
+// use Gumm's scheme. The lower half of the values stand for the rotations of a polygon, and the
+// upper half for its reflections. Every second rotation is counted from the other end.
 unsigned check_by_reflecting(const Alphabet& alphabet, std::string_view symbols) {
   const int half = alphabet.size() / 2;
   int sign = 1;

@@ -36,14 +36,16 @@ constexpr std::optional<CodeFault> find_code_fault(std::string_view text) {
   return std::nullopt;
 }
 
-// A table, because a branch on letter or digit is unpredictable in random codes.
+// Case is folded by a table, because the CPU cannot predict a branch on the characters of random
+// codes.
 inline constexpr auto kFoldedBytes = [] {
   std::array<unsigned char, 256> folded{};
   for (size_t i = 0; i < folded.size(); ++i) folded[i] = to_byte(to_lower(static_cast<char>(i)));
   return folded;
 }();
 
-// Bytewise on the lower-case spelling. Defined for any text, since text is compared with codes.
+// Compares the lower-case spellings bytewise. It accepts any text, because queries compare text
+// with codes.
 constexpr int compare_codes(std::string_view a, std::string_view b) {
   const size_t shared = std::min(a.size(), b.size());
   for (size_t i = 0; i < shared; ++i) {
@@ -53,7 +55,8 @@ constexpr int compare_codes(std::string_view a, std::string_view b) {
   return static_cast<int>(a.size() > shared) - static_cast<int>(b.size() > shared);
 }
 
-// The first eight bytes as a number: where two keys differ, they order as compare_codes does.
+// Returns the first eight bytes, in lower case, as a number. Two keys that differ are in the same
+// order as compare_codes gives their codes.
 constexpr uint64_t sort_key(std::string_view code) {
   uint64_t key = 0;
   const size_t size = std::min(code.size(), sizeof key);

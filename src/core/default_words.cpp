@@ -28,8 +28,9 @@ constexpr auto kLettersAndDigits = std::to_array<std::string_view>({
 // Room for the longest word and its NUL.
 using Spelling = std::array<char, 16>;
 
-// Visits every way to write the first `size` letters with digits for some, the plain word first.
-// Digits alone would take codes from PINs and plain counters, where nobody sees a word.
+// Visits every way to replace some of the first `size` letters with digits, starting with the plain
+// word. A spelling of digits alone is skipped: it would block PINs and plain counters, in which
+// nobody sees a word.
 template <typename Visit>
 constexpr void for_each_spelling(Spelling& word, size_t size, bool has_letter, Visit& visit) {
   if (size == 0) return has_letter ? visit(word) : void();
@@ -44,7 +45,7 @@ constexpr void for_each_spelling(Spelling& word, size_t size, bool has_letter, V
   glyph = letter;
 }
 
-// Visits each spelling with its position, from `count` on, and gives the position after the last.
+// Visits each spelling with its position, which starts at `count`. Returns the next free position.
 template <typename Visit>
 constexpr size_t visit_spellings(std::span<const std::string_view> words, size_t count,
                                  Visit visit) {

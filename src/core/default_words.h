@@ -9,7 +9,8 @@ namespace shortcode {
 
 std::span<const std::string_view> default_reserved();
 
-// Every spelling of the blocked words by words/digits.inc, but for those with no letter left.
+// The blocked words, with every spelling that swaps letters for the digits in words/digits.inc.
+// Spellings with no letter left are omitted.
 std::span<const std::string_view> default_blocked();
 
 std::span<const std::string_view> blocked_in_1_1_0();

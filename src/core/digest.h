@@ -13,10 +13,10 @@ namespace shortcode {
 
 using Digest = std::array<uint8_t, 32>;
 
-// Nothing if OpenSSL fails.
+// Returns nothing if OpenSSL fails.
 std::optional<Digest> sha256(std::string_view message);
 
-// The digest as a big-endian number, modulo size^length, in as many symbols as `code` holds.
+// Reads the digest as a big-endian number, and fills `code` with its lowest digits in the alphabet.
 void spell_digest(Digest digest, const Alphabet& alphabet, std::span<char> code);
 
 }  // namespace shortcode

@@ -1,5 +1,5 @@
-// What other shorteners' exports, and people's own lists, call their columns. A header only says
-// what its column may be. The cells decide, in core/cells.h.
+// The column headers that other shorteners' exports and people's own lists use. A header only
+// suggests a column's role. The column's cells decide it, with the help of core/cells.h.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@ namespace shortcode::exports {
 enum class Role {
   url,
   code,
-  code_or_url,  // it is the URL only in a file with no other
+  code_or_url,  // the URL if no other column is, and otherwise the code
   second_link,  // a further short link to the same URL
   host,
   created,
@@ -37,7 +37,7 @@ struct KnownHeader {
   Quirk quirk = Quirk::none;
 };
 
-// Where a file has two that would do, the earlier one here is meant.
+// If a file has two headers for one role, the one that is earlier in this list wins.
 std::span<const KnownHeader> known_headers();
 
 // nullptr for a header that is not known.
@@ -49,7 +49,7 @@ inline bool is_same_header(std::string_view a, std::string_view b) {
   return compare_headers(a, b) == 0;
 }
 
-// Empty, or one of the ways in which databases write NULL.
+// Whether the cell is empty, or holds one of the ways in which databases write NULL.
 bool is_null_cell(std::string_view cell);
 
 bool marks_as_switched_off(Role role, std::string_view cell);

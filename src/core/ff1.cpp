@@ -19,7 +19,8 @@ const EVP_CIPHER* aes_for(Bytes key) {
   return key.size() == 24 ? EVP_aes_192_ecb() : EVP_aes_256_ecb();
 }
 
-// One context serves the whole process, since keying it costs more than all ten rounds.
+// The process keeps one context and its last key, because setting a key costs more than all ten
+// rounds.
 EVP_CIPHER_CTX* keyed_cipher(Bytes key) {
   static EVP_CIPHER_CTX* cipher = nullptr;
   static std::array<uint8_t, 32> loaded_key;
@@ -40,7 +41,7 @@ EVP_CIPHER_CTX* keyed_cipher(Bytes key) {
   return cipher;
 }
 
-// The standard's PRF. A copy carries on from the input so far.
+// The standard's PRF. A copy continues from the same state, so the rounds can share a prefix.
 class CbcMac {
  public:
   explicit CbcMac(EVP_CIPHER_CTX* cipher) : cipher_(cipher) {}
@@ -85,7 +86,7 @@ Half read_half(const Alphabet& alphabet, std::span<const char> symbols) {
   return half;
 }
 
-// P, and the part of Q that is the same in every round.
+// Feeds in the standard's block P, and the part of its Q that is the same in every round.
 CbcMac start_mac(EVP_CIPHER_CTX* cipher, Bytes tweak, int radix, size_t length, size_t half_bytes) {
   CbcMac mac(cipher);
   mac.add(0x010201, 3);
@@ -114,7 +115,8 @@ bool run_rounds(Direction direction, Bytes key, Bytes tweak, const Alphabet& alp
   const size_t mask_bytes = 4 * ((half_bytes + 3) / 4) + 4;
   const CbcMac prefix = start_mac(cipher, tweak, alphabet.size(), code.size(), half_bytes);
 
-  // The standard swaps the halves after each round. Here they stay, and take turns to change.
+  // The standard swaps the halves after each round. Here they stay in place and are changed in
+  // turn.
   for (int step = 0; step < kRounds; ++step) {
     const int round = direction == Direction::forward ? step : kRounds - 1 - step;
     Half& changed = halves[round % 2];

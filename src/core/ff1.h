@@ -14,14 +14,15 @@ constexpr bool is_key_size(size_t bytes) {
   return bytes == 16 || bytes == 24 || bytes == 32;
 }
 
-// The first length with the million codes that the standard asks for.
+// The shortest length that has the million codes which the standard requires.
 int min_length(const Alphabet& alphabet);
 
-// The last length whose halves fit 96 bits, so that one AES block feeds a round. At least 32.
+// The greatest length whose halves fit in 96 bits, so that a round needs only one AES block of
+// output. It is at least 32.
 int max_length(const Alphabet& alphabet);
 
-// Both work in place, on a code of a length in the range above that holds only the alphabet's
-// symbols. They give false if OpenSSL fails.
+// Both functions work in place, and return false if OpenSSL fails. The code must hold only the
+// alphabet's symbols, and its length must be in the range above.
 [[nodiscard]] bool encrypt(Bytes key, Bytes tweak, const Alphabet& alphabet, std::span<char> code);
 [[nodiscard]] bool decrypt(Bytes key, Bytes tweak, const Alphabet& alphabet, std::span<char> code);
 

@@ -43,7 +43,7 @@ constexpr bool looks_like(char typed, char fixed) {
          twins_of(typed).find(fixed) != std::string_view::npos;
 }
 
-// The text without what only spaces it out. Nothing if it is longer than any code.
+// Removes spaces, dashes and invisible marks. Returns nothing if the rest is longer than any code.
 std::optional<std::string_view> squeeze(std::string_view typed, const Alphabet& alphabet,
                                         Encoding encoding, CodeBuffer& buffer) {
   typed = trim_space(typed, encoding);
@@ -117,7 +117,7 @@ char Format::mark_at(size_t offset, size_t size) const {
   return from_end < picture_.size() - star_ ? picture_[picture_.size() - from_end] : '*';
 }
 
-// From the end, since each symbol moves that way.
+// Works from the end, so that no symbol is overwritten before it has been moved.
 void Format::spread(std::span<char> code) const {
   size_t left = length_for(code.size());
   if (has_check_) {
@@ -138,7 +138,7 @@ std::string_view Format::collect(std::string_view code, CodeBuffer& buffer) cons
   return {buffer.data(), count};
 }
 
-// 0 if it is no symbol, and no one symbol looks like it.
+// Returns the typed symbol, or else the only symbol that looks like it, or else 0.
 char Format::read_symbol(char typed) const {
   int digit = alphabet_.digit(typed);
   if (digit >= 0) return alphabet_.symbol(digit);
@@ -151,7 +151,8 @@ char Format::read_symbol(char typed) const {
 }
 
 size_t Format::read_squeezed(std::string_view text, std::span<char> code) const {
-  // With *, nothing would tell missing fixed text at the start from a shorter code.
+  // People may leave out the fixed text at the start, but not if the picture has a *. Such input
+  // could not be told from a shorter code.
   const size_t whole = count_without_separators(picture_);
   const size_t first = !grows_ && text.size() != whole ? picture_.find_first_of(kMarks) : 0;
   const size_t size = grows_ ? picture_.size() - whole + text.size() : picture_.size();

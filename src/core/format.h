@@ -35,7 +35,7 @@ class Format {
  public:
   static constexpr std::string_view kBare = "*";
 
-  // Longer text is no code, however it is spaced.
+  // Longer input is refused, however much of it is spaces and dashes.
   static constexpr size_t kMaxTypedBytes = 2048;
 
   static constexpr size_t kMaxPrefixSize = 32;
@@ -64,16 +64,18 @@ class Format {
     return length_for(without_prefix(code).size());
   }
 
-  // Rewrites a column's value in the alphabet's letter case. Returns false if it is no prefix.
+  // Rewrites a column's value in the alphabet's letter case. Returns false if the value cannot be a
+  // prefix.
   [[nodiscard]] bool make_prefix(std::span<char> value) const;
 
-  // `code` has no prefix and a size that the picture allows, and starts with its symbols. Spreads
-  // them out.
+  // Moves the symbols at the start of `code` to their places in the picture, and adds the fixed
+  // text and the check symbol. `code` has no prefix, and its size is one that the picture allows.
   void arrange(std::span<char> code) const {
     if (extra_size_ > 0) spread(code);
   }
 
-  // The symbols of a code that fits, with its check symbol last. It may lie in `buffer` itself.
+  // Returns the symbols of a code that fits the picture, with the check symbol last. The result may
+  // point into `buffer`, and so may `code`.
   [[nodiscard]] std::string_view symbols_in(std::string_view code, CodeBuffer& buffer) const {
     return has_fixed_text() ? collect(without_prefix(code), buffer) : without_prefix(code);
   }
@@ -91,7 +93,8 @@ class Format {
 
   [[nodiscard]] bool has_fixed_text() const { return extra_size_ > (has_check_ ? 1 : 0); }
 
-  // What the picture has at this offset of a code of this size, where * stands for each of its own.
+  // Returns the picture's character for this offset in a code of this size. Every position that the
+  // * expands to gives '*'.
   [[nodiscard]] char mark_at(size_t offset, size_t size) const;
 
   void spread(std::span<char> code) const;
@@ -104,7 +107,7 @@ class Format {
   Alphabet alphabet_;
   std::string_view column_;
   std::string_view picture_;
-  size_t star_;  // its offset, or the picture's size
+  size_t star_;  // the offset of the *, or the picture's size if there is none
   bool grows_;
   bool has_check_;
   int least_length_;

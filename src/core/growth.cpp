@@ -6,7 +6,8 @@
 namespace shortcode {
 namespace {
 
-// 0.29 is stored as a little less, yet 0.29 of 100 codes must be 29.
+// A double holds 0.29 as slightly less than that, but 0.29 of 100 codes must still round down to
+// 29.
 constexpr double kDecimalSlack = 1 + 0x1p-51;
 
 int64_t saturate(double count) {

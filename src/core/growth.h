@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-// The numbers from `first` up to, but without, `end` get codes of this length.
+// The numbers from `first` up to, but not including, `end` get codes of this length.
 struct Band {
   int length;
   int64_t first;
@@ -22,7 +22,8 @@ struct Growth {
   // How many codes a length has. Infinity past the range of a double.
   [[nodiscard]] double count_codes(int length) const;
 
-  // How many of them may be issued. Scrambled codes depend on this, so it never changes.
+  // How many codes of a length may be issued. Scrambled codes depend on this, so it must never
+  // change.
   [[nodiscard]] double quota(int length) const;
 
   // For random codes, where a ticket only decides the length. `occupied[length - 1]` codes of
@@ -32,8 +33,8 @@ struct Growth {
   // The first ticket whose code is longer than `length`.
   [[nodiscard]] int64_t first_ticket_past(int length, std::span<const int64_t> occupied) const;
 
-  // For scrambled codes, where the number must also fit its length. The band at max_length ends
-  // with the last number that fits, which may be before `number`.
+  // For scrambled codes, where the number must also fit in its length. The band at max_length ends
+  // with the last number that fits, so the caller must check that `number` is inside it.
   [[nodiscard]] Band band_of_number(int64_t number) const;
 };
 

@@ -17,7 +17,7 @@ struct Blocks {
   int32_t nodes;
   int64_t block_size;
 
-  // Nothing past 64 bits.
+  // Returns nothing if the number needs more than 64 bits.
   [[nodiscard]] std::optional<uint64_t> number_at(int64_t ticket) const;
 
   // The first ticket whose number is `number` or more; INT64_MAX if there is none.
@@ -27,7 +27,7 @@ struct Blocks {
   [[nodiscard]] std::optional<int64_t> ticket_of(uint64_t number) const;
 };
 
-// Those numbers, written plainly in an alphabet.
+// Writes a node's numbers in an alphabet, with no scrambling.
 struct Numbering {
   const Alphabet& alphabet;
   Blocks blocks;
@@ -41,9 +41,9 @@ struct Numbering {
   // The inverse of spell. Nothing for a code that this node would never write.
   [[nodiscard]] std::optional<int64_t> ticket_of(std::string_view code) const;
 
-  // The first ticket from this one whose code holds no blocked fragment, if one is in reach.
-  // A fragment in the high digits blocks billions of numbers in a row, so it jumps.
-  // `on_jump` lets the caller interrupt a long search.
+  // Returns the first ticket, from `ticket` on, whose code holds no blocked fragment, or nothing if
+  // the search gives up. A fragment in the high digits blocks billions of numbers in a row, so the
+  // search jumps over them. `on_jump` lets the caller interrupt it.
   [[nodiscard]] std::optional<int64_t> first_unblocked(
       int64_t ticket, const WordList& blocked, void (*on_jump)() = [] {}) const;
 };

@@ -11,7 +11,8 @@ constexpr int kMonths = 12;
 }  // namespace
 
 std::optional<DateOrder> order_in_pattern(std::string_view pattern) {
-  // The pairs are those of DD, MM, Mon or Month, and YY or YYYY. MI, Dy and quoted text have none.
+  // A field is recognised by its first two letters: DD, MM, Mon or Month, and YY or YYYY. MI, Dy
+  // and quoted text are not such fields.
   DateOrder order{};
   size_t count = 0;
   bool is_quoted = false;

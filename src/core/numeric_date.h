@@ -12,7 +12,8 @@ using DateOrder = std::array<char, 3>;
 constexpr DateOrder kDayFirst = {'d', 'm', 'y'};
 constexpr DateOrder kMonthFirst = {'m', 'd', 'y'};
 
-// That of a pattern for to_timestamp. Nothing unless the pattern has all three.
+// Returns the order of the fields in a pattern for to_timestamp, or nothing unless it has all
+// three.
 std::optional<DateOrder> order_in_pattern(std::string_view pattern);
 
 struct CalendarDay {
@@ -34,7 +35,8 @@ struct NumericDate {
   // The order that the numbers themselves show. Nothing if day and month could be swapped.
   [[nodiscard]] std::optional<DateOrder> evident_order() const;
 
-  // A year of four digits at the start counts for more than an order that has the year last.
+  // A date that starts with a four-digit year is read as year, month, day, unless `order` has the
+  // year first too.
   [[nodiscard]] CalendarDay read(DateOrder order) const;
 };
 

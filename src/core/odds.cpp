@@ -20,7 +20,8 @@ long double surprise(long double links, long double codes) {
     return sum;
   }
   const long double fill = links / codes;
-  if (fill > 0.01L) return HUGE_VALL;  // over 50: certain, as far as a double can tell
+  // The result would be over 50, which makes a collision certain as far as a double can tell.
+  if (fill > 0.01L) return HUGE_VALL;
 
   // Stirling's formula for codes! / (codes - links)!, expanded so that nothing cancels.
   long double power = links;
@@ -47,7 +48,8 @@ double expected_collisions(long double links, long double codes) {
   if (links > codes) {
     repeats = links + codes * std::expm1(links * std::log1p(-1 / codes));
   } else {
-    // The formula above cancels to nothing in a sparse space; its binomial expansion does not.
+    // In a sparse space the formula above loses all its precision, so this sums its binomial
+    // expansion.
     long double term = -links;
     for (int k = 2; k < kSeriesTerms; ++k) {
       term *= -(links - (k - 1)) / (k * codes);

@@ -5,10 +5,10 @@ namespace shortcode::odds {
 
 // Both counts are whole numbers. They are long doubles because 64^255 overflows a double.
 
-// That one more draw hits one of `links` distinct codes.
+// The chance that one more draw hits one of `links` distinct codes.
 double next_collision(long double links, long double codes);
 
-// That `links` draws are not all different.
+// The chance that `links` draws are not all different.
 double any_collision(long double links, long double codes);
 
 // How many of `links` draws repeat an earlier one, on average.

@@ -11,7 +11,7 @@ constexpr int64_t kMilliseconds = int64_t{1} << 41U;
 constexpr int32_t kNodes = 1U << 13U;
 constexpr int32_t kSequences = 1U << 10U;
 
-// That layout is a counter whose nodes each get one block per millisecond.
+// The layout is the same as a counter's in which each node gets one block for each millisecond.
 constexpr Blocks blocks_of(int32_t node) {
   return {node, kNodes, kSequences};
 }
@@ -20,7 +20,7 @@ constexpr int64_t first_ticket_at(int64_t millisecond) {
   return std::clamp<int64_t>(millisecond, 0, kMilliseconds) * kSequences;
 }
 
-// Every code of a space is as wide as the greatest.
+// Every code of a space is padded to the width of the greatest 64-bit number.
 inline int width(const Alphabet& alphabet, int min_length) {
   return std::max(alphabet.width_of(UINT64_MAX), min_length);
 }

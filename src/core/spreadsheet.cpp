@@ -9,7 +9,7 @@
 namespace shortcode {
 namespace {
 
-// Each also counts when cut to three letters or more.
+// A name also counts when it is shortened to three letters or more.
 constexpr auto kCalendarNames = std::to_array<std::string_view>(
     {"january", "february", "march", "april", "may", "june", "july", "august", "september",
      "october", "november", "december", "monday", "tuesday", "wednesday", "thursday", "friday",
@@ -27,7 +27,8 @@ constexpr unsigned place_of(char letter) {
   return to_byte(letter) & 31U;
 }
 
-// For each first letter of those words, a bit for each second one. It rules out most codes.
+// Has a bit for each pair of letters that starts one of the words above. This rules out most codes
+// without a search.
 constexpr auto kSecondLetters = [] {
   std::array<uint32_t, 32> seconds{};
   const auto add = [&](std::string_view word) {

@@ -23,7 +23,7 @@ constexpr auto kWideGaps = std::to_array<std::string_view>(
      "\u30a0", "\u30fc", "\ufe31", "\ufe32", "\ufe58", "\ufe63", "\uff0d"});
 // NOLINTEND(misc-misleading-bidirectional)
 
-// Characters whose UTF-8 differs only in its last byte, and the ASCII twin of the first of them.
+// A range of characters whose UTF-8 differs only in the last byte, and the ASCII twin of the first.
 struct Twins {
   std::string_view first;
   std::string_view last;

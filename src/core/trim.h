@@ -11,7 +11,8 @@ namespace shortcode {
 // Beyond ASCII, characters are only recognised in UTF-8.
 enum class Encoding { utf8, other };
 
-// The size of the C0 or C1 control character that the text starts with, or 0. It is not empty.
+// Returns the size of the C0 or C1 control character that the text starts with, or 0. The text must
+// not be empty.
 constexpr size_t control_character_at(std::string_view text, Encoding encoding) {
   const unsigned char byte = to_byte(text[0]);
   if (byte >= 0x20 && byte < 0x7f) return 0;
@@ -29,12 +30,14 @@ std::optional<size_t> find_space_or_control(std::string_view text, Encoding enco
 // The size of the white space, dash, underscore or invisible mark that the text starts with, or 0.
 size_t gap_at(std::string_view text, Encoding encoding);
 
-// Takes a character from the text, which is not empty. A full-width letter or digit, or an
-// Arabic-Indic digit, is given as its twin in ASCII. Of any other character it takes one byte.
+// Removes the first character from the text, which must not be empty, and returns it. A full-width
+// letter or digit, or an Arabic-Indic digit, is returned as its ASCII twin. Of any other character,
+// only one byte is taken.
 char take_as_ascii(std::string_view& text, Encoding encoding);
 
-// A pasted code, read a little more forgivingly: without its surrounding white space, or else
-// without one mark of the punctuation that follows a link in a sentence. Nothing if it has neither.
+// Returns the next, more forgiving reading of a pasted code. It drops the surrounding white space
+// or, if there is none, one final punctuation mark such as follows a link in a sentence. Returns
+// nothing if there is neither.
 std::optional<std::string_view> next_reading(std::string_view text, Encoding encoding);
 
 }  // namespace shortcode

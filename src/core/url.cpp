@@ -28,8 +28,8 @@ bool is_host_and_port(const UrlParts& parts) {
 constexpr auto kHarmfulSchemes =
     std::to_array<std::string_view>({"javascript", "vbscript", "data", "blob", "file"});
 
-// Where any scheme will do, a text must still have one: "tel:112" has, and "example.com:8080",
-// "intranet:8080/page" and "C:\page.html" have not.
+// A space that allows any scheme still requires one. "tel:112" has a scheme, but
+// "example.com:8080", "intranet:8080/page" and "C:\page.html" only seem to.
 bool only_seems_to_have_scheme(const UrlParts& parts) {
   const bool names_host = parts.scheme.find('.') != std::string_view::npos ||
                           equal_ignoring_case(parts.scheme, "localhost") ||
@@ -71,7 +71,7 @@ Complaint find_user_fault(std::string_view user) {
   return std::nullopt;
 }
 
-// Once control characters are ruled out, any path will do, so only this part is judged.
+// Only the authority is checked, because any path without control characters is acceptable.
 std::optional<UrlFault> find_authority_fault(const UrlParts& url, Encoding encoding) {
   const AuthorityParts parts = split_authority(url.authority);
   if (has_second_scheme(url, parts)) {

@@ -11,7 +11,8 @@ namespace shortcode {
 
 constexpr size_t kMaxUrlBytes = 65536;
 
-// In a list of schemes, it allows all but those that run code or read the visitor's own data.
+// In a list of schemes, this entry allows all except those that run code or read the visitor's own
+// data.
 constexpr std::string_view kAnyScheme = "*";
 
 struct UrlFault {

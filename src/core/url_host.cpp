@@ -16,7 +16,8 @@ constexpr size_t kMaxLabelLength = 63;
 constexpr size_t kMaxNameLength = 253;
 constexpr char32_t kUndecodable = 0xfffd;
 
-// Stands for any letter beyond ASCII: it may be in a name, and is part of no number.
+// Stands in for any letter beyond ASCII. Like such a letter, it is valid in a name but not in a
+// number.
 constexpr char kForeignLetter = '_';
 
 std::optional<uint32_t> parse_number(std::string_view digits, int base) {
@@ -27,7 +28,8 @@ std::optional<uint32_t> parse_number(std::string_view digits, int base) {
   return number;
 }
 
-// Gives UTF-8, which is what percent escapes hold in any encoding.
+// Takes one byte, decoding a percent escape. The bytes are UTF-8 whatever the database's encoding,
+// because percent escapes always hold UTF-8.
 inline unsigned char take_byte(std::string_view& text, Encoding encoding) {
   if (text.front() == '%' && text.size() >= 3) {
     if (const auto escaped = parse_number(text.substr(1, 2), 16)) {

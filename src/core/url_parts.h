@@ -1,4 +1,4 @@
-// Cutting a URL at its delimiters, with no judgement of what lies between them.
+// Cutting a URL at its delimiters, without checking the parts.
 #pragma once
 
 #include <algorithm>

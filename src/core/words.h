@@ -19,7 +19,8 @@ class WordList {
   // Whether the whole code is a word, in any case.
   [[nodiscard]] bool contains(std::string_view code) const;
 
-  // Where the earliest-ending word inside the code ends. Every code with that prefix holds it too.
+  // Returns the offset at which the first word inside the code ends. Every code that is the same up
+  // to there holds the word too.
   [[nodiscard]] std::optional<size_t> find_fragment_end(std::string_view code) const;
 
  private:
@@ -31,7 +32,8 @@ class WordList {
   size_t shortest_ = SIZE_MAX;
   size_t longest_ = 0;
 
-  // The words' last characters, five bits each. They spare most places in a code the searches.
+  // A filter on the last characters of the words, five bits each. It lets most positions in a code
+  // skip the binary search.
   std::bitset<1U << (5 * kEndingSize)> endings_;
 };
 
