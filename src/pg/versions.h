@@ -2,11 +2,12 @@
 #pragma once
 
 #if PG_VERSION_NUM < 160000
-// The macro is empty in 15, so hidden visibility would hide every entry point.
+// PGDLLEXPORT is empty in PostgreSQL 15, so building with hidden visibility would hide every entry
+// point.
 #undef PGDLLEXPORT
 #define PGDLLEXPORT __attribute__((visibility("default")))
 
-// Older versions get the newer names, as far as we use those.
+// These macros give older versions the newer names that we use.
 #define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
 #define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
 #define object_aclcheck(catalog, ...) \
@@ -32,8 +33,8 @@ inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot s
 #endif
 }
 
-// Returns the indexes to recheck later. A possible duplicate in one of the `arbiters` is neither
-// waited for nor an error, and only sets `has_conflict`.
+// Returns the indexes to recheck later. A possible duplicate in one of the `arbiters` only sets
+// `has_conflict`: it causes neither a wait nor an error.
 inline List* insert_index_entries(ResultRelInfo* target, TupleTableSlot* row, EState* executor,
                                   List* arbiters, bool& has_conflict) {
   const bool defers = arbiters != NIL;

@@ -9,7 +9,8 @@ namespace {
 // The release that last changed default_blocked().
 constexpr std::string_view kReleaseOfDefault = "1.2.0";
 
-// A fragment among the symbols that hold the time makes a snowflake jump, so it has the short list.
+// A blocked fragment in the symbols that hold the time pushes a snowflake's time forward. So
+// snowflakes keep the short list of 1.0.0.
 bool wants_short_list(const Settings& settings) {
   return view_of(settings["strategy"]) == "snowflake";
 }

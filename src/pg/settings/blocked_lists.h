@@ -9,11 +9,11 @@ namespace shortcode {
 // list is the owner's choice, and stays.
 void carry_default_blocked(const Settings& before, Settings& after);
 
-// Schema dumps are committed and read, so a mirror never spells out a default list. It names the
-// release that the list is from, or it leaves the list out if that release is older than 1.2.0.
+// People commit and read schema dumps, so a mirror never spells out a default list of blocked
+// words. It names the release that the list is from, or omits a list that is older than 1.2.0.
 Datum list_that_mirrors_omit();
 bool mirror_omits_list(const Settings& settings);
-const char* release_of_list(const Settings& settings);  // nullptr if it is no release's
+const char* release_of_list(const Settings& settings);  // nullptr if it is no default
 std::optional<Datum> list_of_release(std::string_view release);
 
 }  // namespace shortcode

@@ -22,7 +22,8 @@ class Registry {
         require_own_column(table_, i, (*setting)->type);
         columns_[setting->index()] = static_cast<AttrNumber>(i + 1);
       } else if (mode != AccessShareLock) {
-        // A later release's column. This library may read around it, but a write would lose it.
+        // The column is from a later release. Reading can ignore it, but a write would lose its
+        // value.
         report_damaged(table_);
       }
     }
@@ -37,7 +38,7 @@ class Registry {
     return columns_[setting.index()] != InvalidAttrNumber;
   }
 
-  // With no name, every row in order of name.
+  // Visits the row with that name. With no name, it visits every row in order of name.
   void scan(std::optional<std::string_view> name, FunctionRef<void(HeapTuple)> visit) const {
     const AttrNumber key_column = columns_[Setting("name").index()];
     ScanKeyData key;

@@ -6,8 +6,8 @@
 
 namespace shortcode {
 
-// These see the latest committed rows, at any isolation level. An unaltered built-in space has
-// none: if the install script added it, a restore would add a second.
+// These see the latest committed rows, at any isolation level. The built-in space has no row until
+// it is altered: if the install script added one, restoring a dump would add a second.
 std::optional<Settings> find_settings(std::string_view name);
 void for_each_settings(FunctionRef<void(const Settings&)> visit);
 

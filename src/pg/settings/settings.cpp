@@ -94,7 +94,8 @@ void Changes::apply_to(Settings& settings) const {
       if (setting->type == NAMEOID) require_column_name(setting, *value);
       settings.set(setting, *value);
     } else if (values_[setting.index()] && setting->kind != Kind::secret) {
-      // A secret's default is random, so a migration that repeats the call would change it.
+      // NULL leaves a secret alone. Its default is random, so a migration that ran again would
+      // change it.
       settings.set(setting, none_or_default_of(setting));
     }
   });

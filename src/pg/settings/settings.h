@@ -15,7 +15,7 @@ class Settings {
   Datum operator[](Setting setting) const { return values_[setting.index()].value; }
   [[nodiscard]] NullableDatum nullable(Setting setting) const { return values_[setting.index()]; }
   [[nodiscard]] bool is_set(Setting setting) const { return !nullable(setting).isnull; }
-  [[nodiscard]] bool is_none(Setting setting) const;  // never so for a list, which is just empty
+  [[nodiscard]] bool is_none(Setting setting) const;  // false for an empty list
   [[nodiscard]] bool agrees_on(Setting setting, const Settings& other) const;
 
   // For a setting that names a column: nullptr if it is unset or none.
@@ -35,10 +35,10 @@ class Changes {
   // The function's arguments that are named as settings and are not NULL.
   static Changes from_arguments(FunctionCallInfo fcinfo);
 
-  // NULL asks for none, or for the default where a setting cannot be none.
+  // NULL sets the setting to none, or to its default if it cannot be none.
   void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
 
-  // Nothing unless the call gave it a value.
+  // Returns nothing unless the call gave the setting a value other than NULL.
   [[nodiscard]] std::optional<Datum> value_of(Setting setting) const;
 
   void apply_to(Settings& settings) const;

@@ -19,15 +19,18 @@ struct SettingSpec {
   Kind kind;
   Oid type;
 
-  // As the type's input function reads it. With neither this nor make_default, it starts unset.
+  // The default, as text for the type's input function. With neither this nor make_default, the
+  // setting starts unset.
   const char* default_text = nullptr;
   Datum (*make_default)() = nullptr;
 
-  // How "none" is stored, for a setting that shows it as JSON null. An unset one is NULL, and is
-  // not shown. JSON null gives any other setting its default, or unsets it.
+  // How the setting stores "none", which users give and see as JSON null. "None" differs from
+  // unset: an unset setting is NULL and is not shown. If none is not allowed, JSON null restores
+  // the default, which may be unset.
   enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
 
-  // Its column came with an update script, so it may be absent or NULL, which means the default.
+  // An update script added the setting's column. If the column is absent or NULL, the default
+  // applies.
   bool is_added = false;
 
   [[nodiscard]] bool can_be_given() const { return kind != Kind::state && kind != Kind::origin; }
@@ -78,7 +81,7 @@ constexpr auto kSettingSpecs = [] {
   });
 }();
 
-// One of them. A name in the source that is not in the table does not compile.
+// Names one setting. A string literal that is not in the table above does not compile.
 class Setting {
  public:
   consteval Setting(const char* name) {  // NOLINT(google-explicit-constructor)

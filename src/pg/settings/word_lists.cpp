@@ -24,7 +24,8 @@ SharedWords& find_or_add(const char* setting, Datum array) {
   for (SharedWords* shared : elements_of<SharedWords>(lists_in_use)) {
     if (datumIsEqual(shared->array, array, false, -1)) return *shared;
   }
-  // The context has a parent that lasts only once the list has proved to be in order.
+  // The context moves under CacheMemoryContext only after the list has passed its checks, so that
+  // an error frees it.
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode words", ALLOCSET_SMALL_SIZES);
   SharedWords* added = in_context(context, [&] {

@@ -14,7 +14,8 @@ using State = Item::State;
 constexpr int kMaxWordRejections = 300'000;
 constexpr int64_t kCodesAtOnce = 10'000;
 
-// Shorter lengths have too few codes to spare those that a spreadsheet would change.
+// Codes that a spreadsheet would change are avoided only from this length on. Shorter lengths have
+// too few codes to spare.
 constexpr size_t kLeastShunnedLength = 4;
 
 State screen(const Generator& generator, std::string_view code) {
@@ -73,7 +74,8 @@ Generator& latest_version_of(Generator& generator) {
   if (!generator.is_stale) return generator;
   Generator& latest = generator.reopen(generator);
 
-  // The items were made for these columns, and must keep to them.
+  // The items were made for the old columns, so a space whose columns have changed roles is not
+  // used.
   return latest.store.table.has_same_roles(generator.store.table) ? latest : generator;
 }
 
@@ -118,7 +120,8 @@ void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim c
 }
 
 std::string_view choose_early_code(Generator& generator, const Row& row) {
-  // The hold comes first. Whoever had it before has put its row in the index by now.
+  // The hold is taken before the probe. Whoever had the hold before has put their row in the index
+  // by now, so the probe finds it.
   const Claim claim_and_hold = [](Generator& current, Items items) {
     if (items.empty()) return;
     if (try_to_hold(current.store.table, *items[0])) return claim_if_free(current, items);

@@ -6,21 +6,22 @@
 
 namespace shortcode {
 
-// Proposed, reserved or blocked.
+// Returns the state that the word lists give the code: proposed, reserved or blocked.
 Item::State screen_words(const Config& config, std::string_view code);
 
-// For a caller that may have waited: the same generator, or that of the settings as they are now.
-// Reopening the space also finds a partition that lost its unique index meanwhile.
+// Returns the same generator, or a new one if the space has changed. Call it after any wait.
+// Reopening the space also detects a partition that has lost its unique index meanwhile.
 Generator& latest_version_of(Generator& generator);
 
 // Tries the items' candidates, and leaves each item done, clashed or unconfirmed.
 using Claim = void (*)(Generator&, Items);
 void claim_if_free(Generator& generator, Items items);
 
-// Whatever strategy the space has by then.
+// Calls the generator's own strategy, which may change between the rounds of assign_codes.
 void propose_by_strategy(Generator& generator, Items items);
 
-// Goes on until every item is done. Gives the generator that it ended with.
+// Proposes and claims until every item is done. Returns the latest generator, as the settings may
+// have changed.
 Generator& assign_codes(Generator& generator, Propose propose, Items items,
                         FunctionRef<void(Generator&, Items)> claim);
 

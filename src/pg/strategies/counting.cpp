@@ -6,7 +6,8 @@
 namespace shortcode::counting {
 namespace {
 
-// Gaps of up to this many tickets are always crossed, and gaps of twice as many never.
+// A recount always crosses a gap of up to this many tickets between codes, and never one of twice
+// as many.
 constexpr int64_t kStretch = 1U << 20U;
 
 struct Stretch {
@@ -46,7 +47,7 @@ int64_t last_ticket_for(const Config& config, Items items) {
 
 void lease(Generator& generator, int count, CodeVisitor visit) {
   require_logged(generator.config, generator.config.sequence);
-  // Which scope a leased code is for is not known, so there is nowhere to look for it.
+  // In a space with scopes, a leased code's scope is not known yet, so the code cannot be probed.
   const Claim claim_unseen = [](Generator&, Items items) {
     for (Item* item : items) item->state = Item::State::assigned;
   };

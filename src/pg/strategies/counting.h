@@ -15,7 +15,8 @@ int64_t last_ticket_for(const Config& config, Items items);
 // A leased code is never issued, because its ticket is never handed out again.
 void lease(Generator& generator, int count, CodeVisitor visit);
 
-// Gives each item the next code of the numbering, from `floor` on. False if they ran out.
+// Gives each item the next code of the numbering, from ticket `floor` on. Returns false if the
+// codes ran out.
 [[nodiscard]] bool propose(const Config& config, Items items, const Numbering& numbering,
                            int64_t floor);
 
@@ -25,11 +26,12 @@ using TicketOf = FunctionRef<std::optional<int64_t>(std::string_view)>;
 // The first ticket from this one that the space would not jump over.
 using NextUsable = FunctionRef<int64_t(int64_t)>;
 
-// Moves the counter past those of the codes that follow on from it. An alias reads as a number
-// too, so a code that lies far beyond the others is left to be stepped over when its turn comes.
+// Moves the counter past the given codes that lie close ahead of it. An alias can read as a number
+// too, so a code far beyond the others does not move the counter. It is skipped as a clash when its
+// turn comes.
 void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsable next_usable);
 
-// For the length that numbers from `first` up to `end` have. No `end` if it is the last length.
+// Reports on the length whose numbers run from `first` up to `end`. The last length has no `end`.
 Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end);
 
 [[noreturn]] void report_exhausted(const Config& config);

@@ -31,7 +31,8 @@ int64_t first_ticket_past(const Config& config, int length) {
          std::min(config.growth.first_ticket_past(length, tally.occupied), INT64_MAX - start);
 }
 
-// Gives the length that the item found crowded, or 0.
+// Updates the item's length after its setbacks. Returns the length if it was crowded with clashes,
+// or else 0.
 int review_length(const Config& config, Attempts& attempts) {
   const int length = attempts.length;
   if (length == 0 || length >= config.growth.max_length) return 0;
@@ -48,7 +49,8 @@ int review_length(const Config& config, Attempts& attempts) {
   return 0;
 }
 
-// Raises the counts to what the counter says was issued.
+// Raises each length's count to at least the number of codes that the counter says were issued at
+// it.
 void trust_counter(const Config& config, const Growth& growth, int64_t ticket,
                    std::span<int64_t> counts) {
   const Tally tally = tally_at(config, ticket);
@@ -61,7 +63,7 @@ void trust_counter(const Config& config, const Growth& growth, int64_t ticket,
 }
 
 // A setval for each row would slow a large INSERT through the guard by a fifth. So a statement that
-// has had many tickets takes a few ahead, and any that it leaves over count as issued.
+// has used many tickets takes a few in advance. Any that it leaves unused count as issued.
 int64_t take_ticket_for_callers_row(Generator& generator, int64_t floor) {
   constexpr int64_t kRowsPerSpare = 128;
   constexpr int64_t kMostSpares = 31;
@@ -110,10 +112,11 @@ void set_count(Config& config, int64_t ticket,
                                                   FLOAT8PASSBYVAL, TYPALIGN_DOUBLE)));
 }
 
-// `growth` is what the tickets since the last count were taken under.
+// `growth` holds the settings under which the tickets since the last count were taken.
 void count_codes(Generator& generator, const Growth& growth, CodeSource codes) {
   Config& config = generator.config;
-  // Read first: a code drawn during the scan may then count twice, but is not missed.
+  // The counter is read before the scan. A code that is drawn meanwhile may count twice, but is not
+  // missed.
   const int64_t ticket = peek_ticket(config);
   const bool misses_rows = others_hold_tickets(config);
   std::array<int64_t, kMaxCodeLength> occupied{};
@@ -126,7 +129,8 @@ void count_codes(Generator& generator, const Growth& growth, CodeSource codes) {
     });
   });
 
-  // Waiting for those transactions instead would let an idle one hold up a migration.
+  // The scan cannot see the rows of open transactions, so the counter stands in for them. Waiting
+  // instead would let an idle transaction hold up a migration.
   if (misses_rows) trust_counter(config, growth, ticket, occupied);
 
   set_count(config, ticket, occupied);
@@ -184,7 +188,8 @@ void on_create(Generator& generator) {
   count_table(generator, generator.config.growth);
 }
 
-// A new count, without reading the table: what the counter says was issued, and the new codes.
+// Makes a new count without reading the table, by adding the new codes to what the counter says was
+// issued.
 void on_import(Generator& generator, CodeSource codes) {
   Config& config = generator.config;
   const int64_t ticket = peek_ticket(config);

@@ -5,7 +5,8 @@
 
 namespace shortcode::drawing {
 
-// For those whose codes follow from no formula, and so can leave any out.
+// For strategies whose codes follow no formula. They are free to avoid codes that a spreadsheet
+// would change.
 void on_load_random(Config& config);
 
 // Fills in the symbols of the item's candidate, whose length has been chosen.
@@ -14,10 +15,11 @@ void spell_at_random(const Config& config, Item& item, std::span<char> code);
 
 void propose(Generator& generator, Items items, Spell spell);
 
-// Whether it has met max_attempts clashes at the greatest length.
+// Whether the item has met max_attempts clashes at the greatest length.
 bool is_out_of_attempts(const Config& config, const Item& item);
 
-// Whether the codes of one would not do for the other.
+// Whether the alphabet, format or lengths differ, so that codes drawn before the change may not fit
+// after it.
 bool is_reshaped(const Config& before, const Config& after);
 
 // Counts the table's codes by length, so that the space goes on at the first length with room.

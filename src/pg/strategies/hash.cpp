@@ -30,7 +30,8 @@ void spell(const Config& config, Item& item, std::span<char> code) {
 void propose(Generator& generator, Items items) {
   const Config& config = generator.config;
   for (Item* item : items) {
-    // Every tenant's copy of a popular URL meets the same clashes, which say nothing of the fill.
+    // Every tenant's copy of a popular URL meets the same clashes. They do not show that the length
+    // is full, so they must not make the space grow.
     if (item->is_reusable && item->attempts.clashes <= kClashesBeforeRandom &&
         item->attempts.length < config.growth.max_length) {
       item->attempts.clashes_at_length = 0;

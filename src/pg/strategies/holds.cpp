@@ -34,7 +34,8 @@ bool try_to_hold(const Table& table, const Item& item) {
   std::optional<Lock>& latest = latest_hold_for({table.id, table.code.number});
   const Lock wanted = hold_on(table, item);
 
-  // Only a lock's owner can release it, and the next hold may be taken by another statement.
+  // The transaction owns the lock, because only the owner can release it, and a later statement may
+  // have to.
   ResourceOwner statement = std::exchange(CurrentResourceOwner, TopTransactionResourceOwner);
   if (latest) std::exchange(latest, std::nullopt)->release();
   if (wanted.try_to_acquire()) latest = wanted;

@@ -10,7 +10,7 @@ namespace shortcode {
 Lock hold_on(const Table& table, const Item& item);
 
 // Returns false if another transaction has the hold. A transaction keeps only its latest hold for
-// each column, because by then the row before is in the index, and locks are few.
+// each column, because the previous row is in the index by then, and the lock table is small.
 bool try_to_hold(const Table& table, const Item& item);
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// Codes in a space's pool, which stay promised whatever strategy the space goes on to.
+// Leased codes stay in the space's pool, and stay promised even if the space changes its strategy.
 #pragma once
 
 #include "pg/strategies/strategy.h"

@@ -8,11 +8,12 @@
 namespace shortcode {
 namespace {
 
-// Until it is vacuumed, a drained pool is slow to search. Such a search is not repeated at once.
+// A drained pool is slow to search until it is vacuumed. After a slow search that finds nothing,
+// the pool is left alone for kRestPerSearch times as long.
 constexpr TimestampTz kSlowSearch = 500;  // microseconds
 constexpr int kRestPerSearch = 20;
 
-// Gives the items that are left.
+// Returns the items that got no code from the pool.
 Items take_from_pool(Generator& generator, Pool& pool, Items items) {
   const Config& config = generator.config;
   PoolCursor& cursor = generator.pool_cursor;
@@ -23,7 +24,8 @@ Items take_from_pool(Generator& generator, Pool& pool, Items items) {
 
   const size_t wanted = items.size();
   pool.take(cursor, [&](std::string_view code) {
-    // A taker that rolls back can return a code that a change of settings has since outdated.
+    // A rollback can put back a code that no longer fits the settings, because they changed
+    // meanwhile.
     CodeBuffer buffer;
     if (could_generate(generator, code) && own_spelling(generator, code, buffer) == code) {
       items.front()->set_candidate(code);
@@ -38,7 +40,8 @@ Items take_from_pool(Generator& generator, Pool& pool, Items items) {
   return items;
 }
 
-// Each code passes through the pool, so that it is not one on lease and no refill adds it now.
+// Draws random codes when the pool has none. Each code is entered in the pool and withdrawn again,
+// which proves that it is not on lease and keeps a concurrent refill from adding it.
 void draw_around_pool(Generator& generator, Pool& pool, Items items) {
   kRandom.propose(generator, items);
   const auto rows = allocate<ItemPointerData>(items.size());
@@ -63,7 +66,8 @@ void propose(Generator& generator, Items items) {
   });
 }
 
-// The pool first: a code that has just left it for the table is then seen in one or the other.
+// The pool is checked before the table, so that a code which moves from one to the other meanwhile
+// is not missed.
 template <Pool::State kState>
 void claim_in_pool(Generator& generator, Items items) {
   with_pool(generator.config.name, [&](Pool& pool) {
@@ -93,7 +97,8 @@ int64_t refill(Generator& generator, int count) {
   reserve_codes(generator, kRandom.propose, missing, claim_in_pool<Pool::State::free>,
                 [](std::string_view) {});
 
-  // Backends that remember the pool as empty forget that.
+  // The pool was empty, so other backends may have stopped searching it. This makes them look
+  // again.
   if (missing == count) CacheInvalidateRelcacheByRelid(generator.config.sequence);
   CommandCounterIncrement();
   return missing;
@@ -126,10 +131,12 @@ const Strategy kPool = {
     .on_load = drawing::on_load_random,
     .on_open = on_open,
     .propose = propose,
-    .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose saw to that
+    .is_withheld = [](const Generator&,
+                      std::string_view) { return false; },  // propose checks the pool
     .lease = lease,
     .refill = refill,
-    .on_adopt = [](const Generator&, bool) {},  // a dump has only the pools of registered spaces
+    // Having this hook registers the space, since a dump holds only registered spaces' pools.
+    .on_adopt = [](const Generator&, bool) {},
     .on_create = drawing::on_create,
     .on_leave = on_leave,
     .on_alter = drawing::on_alter,

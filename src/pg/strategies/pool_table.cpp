@@ -17,7 +17,8 @@ constexpr AttrNumber kLeasedColumn = 3;
 constexpr AttrNumber kSlotColumn = 4;
 constexpr std::array<AttrNumber, 3> kBySlot = {1, kLeasedColumn, kSlotColumn};
 
-// A taker that passes this many rows which are gone tries another place, a few times.
+// After this many misses in a row, a taker jumps to a random slot. It jumps at most kMaxJumps
+// times.
 constexpr int64_t kMissesBeforeJump = 32;
 constexpr int kMaxJumps = 8;
 
@@ -89,8 +90,8 @@ std::string_view Pool::code_of(const IndexScan& scan) {
   return view_of(code.value);
 }
 
-// PostgreSQL compares every entry of an index page that is in range before it gives the first. So
-// the slots are read a window at a time, and the window follows how far apart they are.
+// PostgreSQL checks every entry in range on an index page before it returns the first. So the slots
+// are read in a narrow window, whose width adapts to how far apart they are.
 bool Pool::take_from(PoolCursor& cursor, int64_t patience, WantsMore wants_more) {
   std::array<ScanKeyData, 4> keys;
   IndexScan scan(table_, by_slot_, SnapshotSelf, keys.size());
@@ -114,8 +115,9 @@ bool Pool::take_from(PoolCursor& cursor, int64_t patience, WantsMore wants_more)
   return is_satisfied;
 }
 
-// A taken row stays in the index while any snapshot may see it. So a taker goes on from its own
-// last slot, and never passes its own rows again; on meeting a stretch of someone else's, it jumps.
+// A taken row stays in the index while any snapshot may see it. A backend therefore continues from
+// its own last slot, so that it does not pass the rows that it took. If it meets a run of rows that
+// others took, it jumps.
 void Pool::take(PoolCursor& cursor, WantsMore wants_more) {
   CommandCounterIncrement();
   for (int jumps = 0; jumps <= kMaxJumps; ++jumps) {
@@ -145,7 +147,8 @@ bool Pool::holds(std::string_view code, TransactionId* holder) {
 }
 
 std::optional<ItemPointerData> Pool::enter(std::string_view code, State state) {
-  // Held from the look to the insert, so that the unique index never has anyone to wait for.
+  // The lock covers both the check and the insert, so that the unique index never has to wait for
+  // anyone.
   const Lock lock(Lock::Purpose::pool_entry, RelationGetRelid(table_));
   lock.acquire();
   std::optional<ItemPointerData> entered;

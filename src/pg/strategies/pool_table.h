@@ -11,14 +11,14 @@ class IndexScan;
 // Each code has a random 32-bit slot.
 constexpr int64_t kSlots = int64_t{1} << 32U;
 
-// Where this backend goes on taking codes.
+// The slot at which this backend takes its next code from the pool.
 struct PoolCursor {
   int64_t slot = kSlots;  // past the last, so that the first take jumps
   int64_t window = kSlots;
   TimestampTz empty_until = 0;
 };
 
-// Nothing here waits for another transaction, and all of it sees the latest committed rows.
+// No method waits for another transaction, and all of them see the latest committed rows.
 class Pool {
  public:
   enum class State : bool { free, leased };
@@ -32,15 +32,16 @@ class Pool {
   using WantsMore = FunctionRef<bool(std::string_view)>;
   void take(PoolCursor& cursor, WantsMore wants_more);
 
-  // Whether the code is here, or is entering or leaving in a transaction that is still open.
-  // `holder` gets that transaction.
+  // Whether the code is in the pool, or an open transaction is adding or removing it. In that case
+  // `holder` is set to the transaction.
   bool holds(std::string_view code, TransactionId* holder = nullptr);
   bool is_leased(std::string_view code);
 
-  // Nothing if the pool holds the code already.
+  // Adds the code and returns its row, or returns nothing if the pool holds the code already.
   std::optional<ItemPointerData> enter(std::string_view code, State state);
 
-  // Takes back rows that this transaction entered. Until it ends, others still find them held.
+  // Deletes rows that this transaction entered. Other transactions still find their codes held
+  // until it ends.
   void withdraw(std::span<ItemPointerData> rows);
 
   void remove(std::string_view code);
@@ -51,14 +52,15 @@ class Pool {
   void for_each_code(FunctionRef<void(std::string_view)> visit);
 
  private:
-  // Each stops when `visit` gives true, and says whether it did.
+  // Both scans stop when `visit` returns true, and return whether they stopped.
   using Visit = FunctionRef<bool(const IndexScan&)>;
   bool scan_code(std::string_view code, Snapshot snapshot, Visit visit);
   bool scan_state(State state, Visit visit);
   void fill_keys(std::span<ScanKeyData, 4> keys, State state, int64_t first_slot,
                  int64_t last_slot) const;
 
-  // Moves the cursor along. False if it ran out of rows, or of patience, before enough were taken.
+  // Takes codes from the cursor on, and moves it along. Returns false if it ran out of rows, or
+  // missed `patience` times in a row, before it had taken enough.
   bool take_from(PoolCursor& cursor, int64_t patience, WantsMore wants_more);
 
   bool try_delete(ItemPointerData row);

@@ -35,7 +35,8 @@ const Row& with_prefix(const Generator& generator, const Row& row) {
   const Table& table = generator.store.table;
   if (!table.prefix || !row.prefix.empty()) return row;
 
-  // A default becomes part of the row, so that the insert agrees with the code.
+  // If the column is left to its default, that value is added to the row, so that the insert stores
+  // the same value as the prefix has.
   const Column& column = table.prefix;
   Row& whole = make<Row>(row.value_of(column.number)
                              ? row

@@ -18,7 +18,7 @@ Growth growth_of(const Config& config) {
   return growth;
 }
 
-// INT64_MAX, which no length has room for, once the numbers have run out.
+// Returns INT64_MAX once the numbers have run out. No length has room for that number.
 int64_t number_at(const Config& config, int64_t ticket) {
   const uint64_t number = config.blocks.number_at(ticket).value_or(INT64_MAX);
   return static_cast<int64_t>(std::min<uint64_t>(number, INT64_MAX));

@@ -1,4 +1,5 @@
-// Time, node and sequence. It is a counter that the clock pushes forward and nothing pushes back.
+// Codes made of a time, a node and a sequence. The space is a counter that the clock pushes
+// forward, so a clock that goes back repeats no code.
 #include "core/snowflake.h"
 #include "pg/strategies/counting.h"
 #include "pg/strategies/tickets.h"
@@ -35,7 +36,8 @@ void propose(Generator& generator, Items items) {
 
 void recount(Generator& generator, CodeSource codes) {
   const Config& config = generator.config;
-  // A code from further ahead than any clock strays is an alias.
+  // A code that is more than a day ahead cannot come from a wrong clock, so it is taken for an
+  // alias.
   const int64_t limit = first_ticket_at(config, GetCurrentTimestamp() + USECS_PER_DAY);
   const Numbering numbering = numbering_of(config);
   int64_t next = 0;

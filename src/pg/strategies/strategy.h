@@ -26,18 +26,19 @@ struct Generator {
   bool is_stale = false;
   Generator& (*reopen)(const Generator&) = nullptr;
 
-  bool has_pooled_codes = false;  // they stay out on lease after a space has stopped using its pool
+  // Leases outlast a change of strategy, so any space may have codes in the pool.
+  bool has_pooled_codes = false;
   PoolCursor pool_cursor{};
   SpareTickets spare_tickets{};
 };
 
-// Gives each item its next candidate, or an empty one for a candidate already known to clash.
-// An item's state says what became of its last.
+// Gives each item its next candidate, or an empty one if the candidate is already known to clash.
+// An item's state says what became of its previous candidate.
 using Propose = void (*)(Generator&, Items);
 
 using CodeVisitor = FunctionRef<void(std::string_view)>;
 
-// Visits codes by their own_symbols.
+// Calls the visitor with the own_symbols of each code.
 using CodeSource = FunctionRef<void(CodeVisitor)>;
 
 struct Progress {
@@ -58,7 +59,7 @@ struct Strategy {
   // Derives settings from others, and refuses those that make no sense even for reading.
   void (*on_load)(Config&) = require_node_below_nodes;
 
-  // Before the first write. Refuses settings that this strategy cannot work with.
+  // Runs before the first write, and refuses settings that this strategy cannot work with.
   void (*on_open)(Generator&) = look_for_pooled_codes;
 
   // Refuses an item that it can make no code for.
@@ -79,16 +80,18 @@ struct Strategy {
   void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
   int64_t (*refill)(Generator&, int count) = nullptr;
 
-  // For a space that has only its mirror, and so no key. nullptr if it can work from that alone;
-  // otherwise it is registered before its first write.
+  // Is called for a space that has only its mirror, and so no key. With this hook, the space is
+  // registered before its first write. It is nullptr if the mirror is enough.
   void (*on_adopt)(const Generator&, bool is_key_given) = nullptr;
 
   // These may change the space's settings, which the caller then saves.
   void (*on_create)(Generator&) = [](Generator&) {};
   void (*on_leave)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
   void (*on_alter)(const Generator& before, Generator& after) = [](const Generator&, Generator&) {};
-  void (*recount)(Generator&, CodeSource);    // goes on after all the codes of the table
-  void (*on_import)(Generator&, CodeSource);  // and after these new ones
+  // Adjusts the counter or the length to all the codes in the table.
+  void (*recount)(Generator&, CodeSource);
+  // Does the same for newly imported codes alone.
+  void (*on_import)(Generator&, CodeSource);
 
   Progress (*progress)(const Generator&);
 
@@ -112,18 +115,20 @@ void write_candidate(const Config& config, Item& item, int length, Spell spell) 
   config.format.arrange(code);
 }
 
-// The code as the space itself would write it, if the column would take that for the same code.
+// Returns the code as the space itself would spell it. Returns nothing if the code does not fit the
+// format, or if the column would treat that spelling as a different code.
 std::optional<std::string_view> own_spelling(const Generator& generator, std::string_view code,
                                              CodeBuffer& buffer);
 
-// The symbols that such a code was made from: no fixed text, and no check symbol.
+// Like own_spelling, but returns only the generated symbols, without fixed text or the check
+// symbol.
 std::optional<std::string_view> own_symbols(const Generator& generator, std::string_view code,
                                             CodeBuffer& buffer);
 
 // Whether the space could make the code under its settings as they are now.
 bool could_generate(const Generator& generator, std::string_view code);
 
-// Visits the own_symbols of those of the table's codes that have them.
+// Visits the own_symbols of each code in the table that fits the space's format.
 void survey_own_codes(const Generator& generator, CodeVisitor visit);
 
 }  // namespace shortcode

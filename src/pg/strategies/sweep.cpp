@@ -15,7 +15,8 @@ constexpr uint64_t kMaxSweptCodes = 1U << 20U;
 constexpr size_t kFirstStep = 16;
 constexpr size_t kLargestStep = 1024;
 
-// Probes `count` codes for a row like the item's, and visits those that it could have.
+// Probes `count` codes for a row with the scope and prefix of `like`, and visits the free ones.
+// Returns an open transaction that holds one of the others, if there is one.
 TransactionId probe(Generator& generator, const Item& like, int length, size_t count,
                     FunctionRef<void(std::span<char>)> spell, CodeVisitor visit_free) {
   TransactionId holder = InvalidTransactionId;
@@ -68,12 +69,12 @@ TransactionId probe(Generator& generator, const Item& like, int length, size_t c
 
 struct Pass {
   size_t served = 0;
-  TransactionId holder = InvalidTransactionId;  // it has an uncommitted row with one of the codes
+  TransactionId holder = InvalidTransactionId;  // has an uncommitted row with one of the codes
   std::optional<Lock> hold;                     // another transaction has this hold on a free code
 };
 
 void serve(Generator& generator, int length, Items items, Pass& pass) {
-  // The numbers of the length's codes, which are shuffled only as far as they are used.
+  // Every code of this length, as a number. The list is shuffled lazily, only as far as it is used.
   const auto numbers = allocate<uint32_t>(*generator.config.alphabet.count_codes(length));
   std::iota(numbers.begin(), numbers.end(), 0);
   std::span<uint32_t> order = numbers;

@@ -8,8 +8,9 @@ namespace shortcode {
 // Refuses more items than the space has codes, before any time is spent on drawing them.
 void require_room_for(const Generator& generator, Items items);
 
-// Gives each item a candidate that is free, or reports that the space is full. If all that are left
-// are held by open transactions, it waits for one of those, and leaves the items to the next round.
+// Gives each item a free candidate, or reports that the space is full. If open transactions hold
+// all the remaining codes, it waits for one of those transactions and leaves the items to the next
+// round.
 void sweep(Generator& generator, Items items);
 
 }  // namespace shortcode

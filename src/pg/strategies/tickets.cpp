@@ -19,7 +19,7 @@ struct CounterCopies {
 };
 CounterCopies* copies = nullptr;
 
-// nullptr unless a copy of that counter has been moved.
+// Returns nullptr unless a ticket has been taken from a copy of this counter.
 CounterCopy* find_copy(Oid sequence) {
   for (CounterCopy* copy : elements_of<CounterCopy>(copies != nullptr ? copies->moved : NIL)) {
     if (copy->sequence == sequence) return copy;
@@ -62,10 +62,11 @@ void set_next_ticket(const Config& config, int64_t ticket) {
   });
 }
 
-// A nextval between a read and a setval would be lost, so the two exclude each other by this lock.
+// A nextval between our read and our setval would be overwritten. So nextval takes this lock
+// shared, and setval takes it exclusively.
 template <typename Work>
 int64_t with_counter_lock(const Config& config, LOCKMODE mode, Work work) {
-  // This comes first, so that nobody waits for the sequence while holding up the other takers.
+  // The sequence is locked first, so that nobody waits for it while holding the counter's lock.
   LockRelationOid(config.sequence, RowExclusiveLock);
   const Lock lock(Lock::Purpose::counter, config.sequence, mode);
   lock.acquire();
@@ -131,7 +132,7 @@ void require_logged(const Config& config, Oid relation) {
 }
 
 void with_copies_of_counters(FunctionRef<void()> work) {
-  // An abort deletes the scratch memory, and so also ends this.
+  // An abort deletes the scratch memory, and so also discards the copies.
   with_scratch_memory([&] {
     auto& own = make<CounterCopies>(CurrentMemoryContext, NIL, copies);
     on_reset_of(

@@ -55,7 +55,8 @@ void restart_unused_space(Generator& generator, Setting setting) {
   LockRelationOid(config.sequence, AccessExclusiveLock);
   require_nothing_issued(config, setting);
 
-  // This gives it new storage, so a rollback also undoes what the new settings go on to issue.
+  // ResetSequence gives the sequence new storage, so a rollback also returns any tickets taken
+  // under the new settings.
   ResetSequence(config.sequence);
   config.settings.set("counted_at", Int64GetDatum(0));
   config.settings.set("occupied", PointerGetDatum(construct_empty_array(INT8OID)));
@@ -66,8 +67,9 @@ void restart_unused_space(Generator& generator, Setting setting) {
 bool transition_blocks_writers(const Generator& before, const Generator& after) {
   const auto frozen = find_frozen_change(before, after);
   if (frozen) require_nothing_issued(after.config, *frozen);
-  // Other strategies avoid the pool only if they find codes in it, so leases under way must end.
-  // A writer that is under way would go on with the history that it knows.
+  // Leaving the pool strategy must wait for leases in progress, because other strategies check the
+  // pool only if it had codes when they opened it. A change of history must wait for writers,
+  // because they would go on using the old one.
   return frozen || before.config.differs_in("history_table", after.config) ||
          (&before.strategy == &kPool && &after.strategy != &kPool);
 }

@@ -5,7 +5,8 @@
 
 namespace shortcode {
 
-// Both refuse a change that would make old and new codes meet.
+// Both functions refuse a change after which new codes could repeat old ones, or old ones be
+// misread.
 bool transition_blocks_writers(const Generator& before, const Generator& after);
 void make_transition(const Generator& before, Generator& after);
 

@@ -8,7 +8,7 @@ namespace shortcode {
 
 std::string_view canonical_url(std::string_view url);
 
-// SHA-256 of the canonical URL, followed by a newline and the salt unless that is 0.
+// Returns the SHA-256 of the canonical URL. A salt other than 0 is hashed with it, after a newline.
 Digest url_digest(std::string_view url, int64_t salt = 0);
 
 Datum bytea_of(const Digest& digest);

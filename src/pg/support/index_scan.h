@@ -11,13 +11,15 @@ void for_each_index(Relation table, Visit visit) {
   for (int i = 0; i < list_length(indexes); ++i) {
     Relation index = index_open(list_nth_oid(indexes, i), AccessShareLock);
     visit(index);
-    // The table's lock keeps the index. A lock that outlived it could deadlock with VACUUM FULL.
+    // The table's lock already protects the index. If the index's lock outlasted it, we could
+    // deadlock with VACUUM FULL.
     index_close(index, AccessShareLock);
   }
   list_free(indexes);
 }
 
-// The other open transaction that is inserting or deleting the row that a dirty snapshot last saw.
+// Returns the open transaction, if any, that is inserting or deleting the row that a dirty snapshot
+// last saw.
 inline TransactionId open_writer_of(const SnapshotData& dirty) {
   return TransactionIdIsValid(dirty.xmin) ? dirty.xmin : dirty.xmax;
 }
@@ -29,7 +31,7 @@ inline Relation require_storage(Relation table) {
           errmsg("cannot access temporary or unlogged relations during recovery"));
 }
 
-// The table is open and locked. After an error the resource owner cleans up in place of end().
+// The table must be open and locked. After an error, the resource owner cleans up instead of end().
 class IndexScan {
  public:
   IndexScan(Relation table, Oid index, Snapshot snapshot, size_t key_count)
@@ -49,14 +51,15 @@ class IndexScan {
 
   enum class Entry { none, dead, live };
 
-  // Like next, but stops at an entry whose row the snapshot does not show, too.
+  // Like next, but it also stops at an entry whose row the snapshot does not show.
   Entry next_entry() {
     CHECK_FOR_INTERRUPTS();
     if (index_getnext_tid(scan_, ForwardScanDirection) == nullptr) return Entry::none;
     return index_fetch_heap(scan_, slot_) ? Entry::live : Entry::dead;
   }
 
-  // Steps by the index alone, and gives its first key, whether or not that row is still there.
+  // Returns the first column of the next index entry. It does not read the table, so the row may be
+  // gone.
   std::optional<Datum> next_key() {
     CHECK_FOR_INTERRUPTS();
     if (index_getnext_tid(scan_, ForwardScanDirection) == nullptr) return std::nullopt;
@@ -65,7 +68,7 @@ class IndexScan {
     return is_null ? std::nullopt : std::optional(key);
   }
 
-  // Starts next_key at that value. Returns false if the index is not in ascending order.
+  // Makes next_key start at `first`. Returns false if the index is not in ascending order.
   bool seek_keys_from(Datum first) {
     const Oid type = index_->rd_opcintype[0];
     const Oid at_least =
@@ -77,7 +80,7 @@ class IndexScan {
     return index_->rd_indoption[0] == 0;
   }
 
-  // Valid until the next step.
+  // The value is valid until the scan moves on.
   [[nodiscard]] NullableDatum column(AttrNumber number) const {
     NullableDatum datum{};
     datum.value = slot_getattr(slot_, number, &datum.isnull);
@@ -86,7 +89,8 @@ class IndexScan {
 
   [[nodiscard]] ItemPointerData row_id() const { return slot_->tts_tid; }
 
-  // Under a table lock that lasts until commit, the index's may as well: releasing it costs more.
+  // Set `keeps_lock` if the table stays locked until commit. Keeping the index's lock too is
+  // cheaper than releasing it.
   void end(bool keeps_lock = false) {
     ExecDropSingleTupleTableSlot(slot_);
     index_endscan(scan_);

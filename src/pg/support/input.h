@@ -6,15 +6,17 @@
 
 namespace shortcode {
 
-// Gives false only where `soft_errors` took the error.
+// Raises an error for an invalid code. If `soft_errors` records the error instead, it returns
+// false.
 bool check_code(std::string_view text, Node* soft_errors = nullptr);
 
-// The least that a code in a plain column must be: short, with no white space or control character.
+// The loosest check, for codes in a text column: 1 to 255 bytes, with no white space or control
+// character.
 void check_slug(std::string_view text);
 
 Alphabet parse_alphabet(std::string_view specification);
 
-// The same, remembered between the calls of one function.
+// Parses an argument as an alphabet, and caches the result between calls of the SQL function.
 const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position);
 
 Format parse_format(std::string_view picture, const Alphabet& alphabet);
@@ -23,11 +25,11 @@ void check_length(const char* name, int length);
 void check_max_fill(double max_fill);
 void check_key(std::string_view key);
 
-// Gives the URL as it is stored. `element` counts from 1, and is 0 outside an array.
+// Returns the trimmed URL, as it is stored. `element` is its place in an array, from 1, or else 0.
 std::string_view check_url(std::string_view typed, std::span<const std::string_view> schemes,
                            size_t element = 0);
 
-// A call that holds all its rows in memory takes only so many.
+// Limits the rows of a call that holds them all in memory.
 void check_row_count(size_t count);
 
 int count_argument(FunctionCallInfo fcinfo, int position);

@@ -23,7 +23,7 @@ void for_each_member(JsonbContainer* object, Visit visit) {
   }
 }
 
-// The value as the operator ->> gives it. It is not null.
+// Returns the value as the operator ->> would. The value must not be JSON null.
 inline std::string_view text_in(JsonbValue value) {
   if (value.type == jbvString) return string_in(value);
   if (value.type == jbvNumeric)

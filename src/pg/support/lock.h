@@ -33,7 +33,8 @@ class Lock {
     return {Purpose::space_name, hash_of_text(name)};
   }
 
-  // PostgreSQL's own lock on the relation, but taking it processes no invalidations.
+  // This is PostgreSQL's own lock on the relation. Unlike LockRelationOid, taking it processes no
+  // invalidations.
   static Lock on_relation(Oid relation, LOCKMODE mode) {
     Lock lock(Purpose{}, relation, mode);
     SET_LOCKTAG_RELATION(lock.tag_, MyDatabaseId, relation);

@@ -35,7 +35,7 @@ inline std::string_view copy_of(std::string_view text,
   return {copy, text.size()};
 }
 
-// Gives what `work` returns. What it allocates goes in that context.
+// Runs `work` with `context` as the current memory context, and returns its result.
 template <typename Work>
 auto in_context(MemoryContext context, Work work) {
   MemoryContext caller = MemoryContextSwitchTo(context);
@@ -53,8 +53,8 @@ inline void on_reset_of(MemoryContext context, void (*function)(void*), void* ar
   MemoryContextRegisterResetCallback(context, callback);
 }
 
-// Runs `work` in a context of its own, which then goes with all that it holds. After an error it
-// goes with the subtransaction, so that a loop of caught errors keeps nothing.
+// Runs `work` in a temporary memory context. After an error that context is deleted with the
+// subtransaction, so a loop that catches errors does not leak.
 template <typename Work>
 void with_scratch_memory(Work work) {
   MemoryContext scratch =

@@ -9,7 +9,9 @@ namespace {
 struct KeptPlan {
   std::string_view sql;
   std::span<const Oid> types;
-  Oid role;  // the planner checks the right to call a function that it inlines
+  // A plan is kept for one role, because the right to call an inlined function is checked only when
+  // planning.
+  Oid role;
   SPIPlanPtr plan;
 };
 
@@ -84,9 +86,9 @@ void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
                          Visibility visibility, RowVisitor visit) {
   MemoryContext caller = CurrentMemoryContext;
   SPI_connect();
-  // A lookup that is planned on a tiny table would scan it, however it grows, until an ANALYZE.
-  // Any run may plan anew, so every run is made this way.
-  // JIT too: a scan that the query cannot avoid gets a cost that would start the compiler.
+  // A plan that was made while the table was tiny would go on scanning it until the next ANALYZE,
+  // so sequential scans are off. JIT is off because a scan that cannot be avoided then gets a cost
+  // high enough to start the compiler. Any run may plan again, so every run needs these settings.
   with_parameters({{"enable_seqscan", "off"}, {"jit", "off"}},
                   [&] { execute(plan_for(sql, parameters), parameters, visibility); });
   visit_rows(caller, visit);

@@ -11,7 +11,8 @@ struct Parameter {
   NullableDatum datum;
 };
 
-// Gets the columns of each row, in the caller's memory context. The values do not last.
+// Is called with the columns of each row, in the caller's memory context. The values are valid only
+// during the call.
 using RowVisitor = FunctionRef<void(std::span<const NullableDatum>)>;
 
 enum class Visibility {
@@ -20,13 +21,14 @@ enum class Visibility {
   latest,       // all that is committed, at any isolation level
 };
 
-// Runs statements, and keeps their plans as long as the memory context that it was made in.
+// Runs statements and caches their plans. The plans last as long as the memory context that the
+// cache was made in.
 class QueryCache {
  public:
   // Returns the number of rows that the statement wrote or gave.
   uint64_t run(const char* sql, std::span<const Parameter> parameters, RowVisitor visit);
 
-  // For a statement that an index serves.
+  // Runs a statement that should use an index, with sequential scans and JIT turned off.
   void look_up(const char* sql, std::span<const Parameter> parameters, Visibility visibility,
                RowVisitor visit);
 
@@ -44,7 +46,8 @@ class QueryCache {
 
 void run_command(const char* sql);
 
-// For results too large to hold. A cursor outlasts the commits of a procedure, but no error.
+// For results that are too large to hold in memory. A cursor survives the commits of a procedure,
+// but not an error.
 class Cursor {
  public:
   Cursor(const char* sql, Visibility visibility);
@@ -71,10 +74,10 @@ struct ServerParameter {
 };
 void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work);
 
-// With its schema, and with no length or precision.
+// Returns the type's name with its schema, and with no length or precision.
 const char* qualified_type_name(Oid type);
 
-// As of the latest committed rows, and whatever the caller's rights.
+// Sees the latest committed rows, and ignores the caller's rights.
 bool has_rows(Oid table);
 
 const char* qualified_name_of(Oid relation);

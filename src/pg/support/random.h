@@ -15,7 +15,7 @@ inline int32_t random_int32() {
   return static_cast<int32_t>(bits);
 }
 
-// For a bound far below 2^32, where the remainder's bias is too small to matter.
+// The bound must be far below 2^32, so that the bias of the remainder is too small to matter.
 inline uint32_t random_below(uint32_t bound) {
   return static_cast<uint32_t>(random_int32()) % bound;
 }

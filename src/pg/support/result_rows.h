@@ -28,7 +28,7 @@ class ResultRows {
     tuplestore_putvalues(result_->setResult, result_->setDesc, values.data(), nulls.data());
   }
 
-  // `make_row` may allocate, and keeps nothing.
+  // Whatever `make_row` allocates is freed once the row has been added.
   template <typename MakeRow>
   void add_from(MakeRow make_row) const {
     CHECK_FOR_INTERRUPTS();

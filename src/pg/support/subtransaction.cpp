@@ -42,7 +42,8 @@ ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work) 
 }
 
 bool subtransactions_are_scarce() {
-  // Open subtransactions get their ids only when something is written, so they are counted too.
+  // An open subtransaction has no id until something is written, so open ones are added to the
+  // count.
   const int open = GetCurrentTransactionNestLevel() - 1;
   return MyProc->subxidStatus.count + open >= PGPROC_MAX_CACHED_SUBXIDS / 2;
 }

@@ -8,18 +8,18 @@ namespace shortcode {
 
 using ErrorTest = bool (*)(int sqlstate);
 
-// Whether the values that were given are to blame, and not the caller, the space or the server.
+// Whether the error blames the given values, and not the caller's rights, the space or the server.
 bool is_fault_of_input(int sqlstate);
 
-// Runs `work` in a subtransaction. An expected error undoes it and is returned; any other comes out
-// unchanged.
+// Runs `work` in a subtransaction, which any error rolls back. An expected error is returned, and
+// any other is raised again unchanged.
 ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work);
 
-// The same, but it is also undone if `work` gives false.
+// Like catch_error, but the subtransaction is also rolled back if `work` returns false.
 ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work);
 
-// A backend caches 64 subtransaction ids, and past that the whole server slows down. Half are left
-// for the application.
+// Whether this transaction has used its share of subtransactions. A backend caches 64
+// subtransaction ids, and past that the whole server slows down. We leave half for the application.
 bool subtransactions_are_scarce();
 
 }  // namespace shortcode

@@ -16,7 +16,8 @@ bool is_unknown_byte(char c) {
 const char* excerpt(std::string_view text) {
   constexpr int kMaxBytes = 80;
   const size_t size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);
-  // Sized to fit, since a batch may refuse a million rows.
+  // The buffer is no larger than needed, because a batch may keep messages for a million refused
+  // rows.
   constexpr size_t kEscapeSize = sizeof "\\xFF" - 1;
   const std::string_view start = text.substr(0, size);
   const size_t escapes = std::ranges::count_if(start, is_unknown_byte);

@@ -1,4 +1,4 @@
-// Between PostgreSQL's text and std::string_view. A shortcode is stored as text is.
+// Conversions between PostgreSQL's text and std::string_view. A shortcode is stored just like text.
 #pragma once
 
 #include "core/code.h"
@@ -26,7 +26,7 @@ inline Encoding database_encoding() {
 // The start of a user's text, fit for a message.
 const char* excerpt(std::string_view text);
 
-// The character that starts there, for a message: `"é"`, or `U+000A` where it would not show.
+// Describes the character at `offset` for a message: `"é"`, or `U+000A` if it would be invisible.
 const char* describe_character(std::string_view text, size_t offset);
 
 Datum text_array_of(std::span<const std::string_view> items, Oid element_type = TEXTOID);

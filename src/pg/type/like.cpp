@@ -23,7 +23,7 @@ constexpr Prefix kNoMatch = {"", true};
 Prefix prefix_of(std::string_view pattern, CodeBuffer& buffer) {
   size_t size = 0;
   for (size_t i = 0; i < pattern.size(); ++i) {
-    // An escape at the very end is left for the match to report.
+    // A backslash at the very end is an error, which the match itself reports.
     const bool ends_prefix =
         pattern[i] == '\\' ? ++i == pattern.size() : pattern[i] == '%' || pattern[i] == '_';
     if (ends_prefix) return {{buffer.data(), size}, false};
@@ -42,7 +42,7 @@ List* index_conditions(const SupportRequestIndexCondition& request) {
   const Const* pattern = castNode(Const, operand);
   if (pattern->constisnull) return NIL;
 
-  // Only in the type's own order are the codes with one prefix sure to be neighbours.
+  // Codes with the same prefix are sure to be adjacent only in the type's own operator family.
   const TypeCacheEntry* type = lookup_type_cache(exprType(code), TYPECACHE_BTREE_OPFAMILY);
   if (request.opfamily != type->btree_opf) return NIL;
 
@@ -61,7 +61,8 @@ List* index_conditions(const SupportRequestIndexCondition& request) {
   if (prefix.text.empty()) return NIL;
 
   List* conditions = lappend(NIL, condition(BTGreaterEqualStrategyNumber, prefix.text));
-  // The byte after a lower-case code character is ASCII and no capital, so it compares as itself.
+  // The upper bound is the prefix with its last byte raised by one. That byte is never a capital,
+  // so folding case leaves it alone.
   ++buffer[prefix.text.size() - 1];
   return lappend(conditions, condition(BTLessStrategyNumber, prefix.text));
 }
@@ -92,7 +93,8 @@ SQL_FUNCTION(like_support) {
   PG_RETURN_POINTER(index_conditions(*castNode(SupportRequestIndexCondition, request)));
 }
 
-// What LIKE leaves, less the NULLs. PostgreSQL's nlikesel reads no statistics of other types.
+// Estimates NOT LIKE as the rows that are neither matched by LIKE nor NULL. PostgreSQL's nlikesel
+// would ignore the statistics of our type.
 SQL_FUNCTION(not_like_selectivity) {
   auto* planner = reinterpret_cast<PlannerInfo*>(PG_GETARG_POINTER(0));
   const Oid like = get_negator(PG_GETARG_OID(1));

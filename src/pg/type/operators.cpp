@@ -27,7 +27,8 @@ int compare_arguments(FunctionCallInfo fcinfo) {
   return compare(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1));
 }
 
-// Hash partitions depend on this, so it never changes. Seed 0 gives the plain hash in the low half.
+// Hash partitions depend on this hash, so it must never change. With seed 0, the low 32 bits are
+// the plain hash.
 uint64_t hash(Datum datum, uint64_t seed) {
   return with_view(datum, [seed](std::string_view code) {
     CodeBuffer buffer;
@@ -84,7 +85,7 @@ SQL_FUNCTION(sort_support) {
     support->abbrev_converter = [](Datum code, SortSupport) -> Datum {
       return with_view(code, sort_key);
     };
-    // A key costs so little that it is never worth giving up.
+    // Abbreviated keys are so cheap to make that the sort should never abandon them.
     support->abbrev_abort = [](int, SortSupport) { return false; };
   }
   PG_RETURN_VOID();

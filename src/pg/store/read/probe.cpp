@@ -23,7 +23,8 @@ void probe_index(const Table& table, Relation relation, const UniqueKey& unique,
     const TransactionId writer = open_writer_of(dirty);
     if (TransactionIdIsValid(writer)) {
       if (item->origin != Item::Origin::generated) continue;
-      // A speculative row is about to go or to stay, which its transaction's end would not tell.
+      // A speculative row may vanish long before its transaction ends, so any other writer is a
+      // better one to wait for.
       if (dirty.speculativeToken == 0 || !TransactionIdIsValid(holder)) holder = writer;
     }
     item->state = Item::State::clashed;
@@ -71,7 +72,7 @@ bool has_key(const Table& table, const Key& key) {
   return is_found;
 }
 
-// The items share their scope.
+// All the items must be in the same scope.
 void probe_by_query(Reader& reader, Items items) {
   const Table& table = reader.table;
   if (items.size() == 1) {
@@ -109,8 +110,8 @@ void probe_by_query(Reader& reader, Items items) {
   }
 }
 
-// Walks the index beside the sorted items, which beats a descent for each while they are close
-// together. Returns the items that it could not rule out.
+// Walks along the index and the sorted items together, which is faster than a search for each item
+// while they are close. Returns the items that may be taken, and so still need a probe.
 Items narrow_by_walking(const Table& table, Items items) {
   constexpr size_t kEntriesPerDescent = 32;
   Relation relation = table_open(table.id, NoLock);
@@ -147,7 +148,8 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
                               [&](Items alike) { probe_by_query(reader, alike); });
       }
       probe_locally(table, walks ? narrow_by_walking(table, step) : step, holder);
-      // Second, because a code that has just left the table is then in the history.
+      // The history is probed second, so that a code which moves there from the table meanwhile is
+      // not missed.
       if (reader.history != nullptr) probe_history(reader, step, holder);
     });
   });

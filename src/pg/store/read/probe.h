@@ -1,5 +1,6 @@
-// Looking for codes in a space's table. "Free" is never more than a hope: the insert decides.
-// On local tables a probe sees every row, uncommitted ones and those that row security hides too.
+// Looking for codes in a space's table. A code that a probe finds free may still be taken: only the
+// insert decides. On a local table, a probe also sees uncommitted rows and those that row security
+// hides.
 #pragma once
 
 #include "pg/store/read/reader.h"
@@ -7,13 +8,13 @@
 namespace shortcode {
 
 // Marks as clashed each item whose candidate is already in the table or its history. An uncommitted
-// row does not count against an alias or a derived code. Gives an open transaction that holds one
-// of the candidates, if any.
+// row does not count against an alias or a derived code. Returns an open transaction that holds one
+// of the candidates, if there is one.
 TransactionId mark_taken(Reader& reader, Items items, bool are_sorted = false);
 
 bool is_taken(Reader& reader, const Key& key);
 
-// For local tables. These two see all that is committed, and this transaction's own work.
+// These two work on local tables only. They see all committed rows, and this transaction's own.
 bool is_in_table(const Reader& reader, const Key& key);
 bool is_in_history(const Reader& reader, const Key& key);
 

@@ -10,7 +10,8 @@ namespace {
 
 using By = Search::By;
 
-// Such an index may lack rows that an old snapshot sees, and only the planner can tell.
+// An index with indcheckxmin may lack rows that an old snapshot sees. Only the planner checks
+// whether it is safe to use.
 bool needs_recent_snapshot(const UniqueKey& key) {
   return key.is_indexed() && catalog_row<FormData_pg_index>(INDEXRELID, key.index).indcheckxmin;
 }
@@ -70,7 +71,7 @@ void read_by_query(const Table& table, QueryCache& queries, const Search& search
                    std::span<const Column> columns, FunctionRef<void(RowValues)> visit) {
   StringInfoData sql;
   initStringInfo(&sql);
-  // The casts keep the result's types sure, even if the user's code alters the table meanwhile.
+  // The casts guarantee the result's types, even if the user's code alters the table meanwhile.
   for (const Column& column : columns) {
     appendStringInfo(&sql, "%s %s::%s", sql.len == 0 ? "SELECT" : ",", column.quoted(),
                      qualified_type_name(column.type));

@@ -16,7 +16,8 @@ struct Search {
   By by;
   Key key;
   Visibility visibility;
-  bool wants_link;  // the URL and the status too, whose columns need their own rights
+  // Whether to read the URL and the status too. The caller then needs rights on their columns.
+  bool wants_link;
 
   [[nodiscard]] const UniqueKey& unique_key(const Table& table) const {
     return by == By::code ? table.code_key : table.reuse_key;
@@ -29,7 +30,8 @@ struct FoundRow {
   Status status;  // live, unless the search wanted the link
 };
 
-// A row that it finds is in the current memory context, with whatever else the search allocated.
+// The row that `find` returns is in the current memory context, with whatever else the search
+// allocated.
 class Reader {
  public:
   Reader(const Table& table, QueryCache& queries) : table(table), queries(queries) {}

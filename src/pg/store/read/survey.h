@@ -8,7 +8,7 @@ namespace shortcode {
 
 void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visit);
 
-// Hidden ones too, except on shards.
+// Also counts rows that row security hides, except on shards.
 bool has_any_rows(Reader& reader);
 
 }  // namespace shortcode

@@ -12,7 +12,8 @@ struct LastIssue {
 
 LastIssue last_issue{};
 
-// As in resolve_link(insert_link(...)).
+// Whether this statement issued a code after taking the snapshot, as in
+// resolve_link(insert_link(...)).
 bool has_issued_since(Snapshot snapshot) {
   return last_issue.statement == GetCurrentStatementStartTimestamp() &&
          last_issue.next_command > snapshot->curcid;
@@ -27,8 +28,8 @@ bool is_altered_since(Oid relation, Snapshot snapshot) {
          !TransactionIdIsCurrentTransactionId(altered_by);
 }
 
-// A plain query locks its tables before it takes its snapshot, but our lock came after. To a
-// snapshot from before an ALTER TABLE that rewrote it, a table looks empty.
+// A table looks empty to a snapshot that was taken before an ALTER TABLE rewrote it. A plain query
+// avoids that by locking its tables first, but we lock ours after the statement has its snapshot.
 bool may_look_empty(const Table& table, const Key& key, Snapshot snapshot) {
   if (IsolationUsesXactSnapshot()) return false;
   if (!table.is_partitioned) return is_altered_since(table.id, snapshot);
@@ -39,7 +40,7 @@ bool may_look_empty(const Table& table, const Key& key, Snapshot snapshot) {
   return is_altered;
 }
 
-// The catalog's snapshot, because no other may be taken under a parallel plan.
+// Uses the catalog snapshot, because no other new snapshot may be taken under a parallel plan.
 Snapshot newest_snapshot() {
   if (IsolationUsesXactSnapshot()) return GetActiveSnapshot();
   InvalidateCatalogSnapshot();
@@ -53,7 +54,7 @@ void reveal_issued_rows() {
   if (!std::exchange(is_watching, true)) {
     RegisterXactCallback([](XactEvent, void*) { last_issue = {}; }, nullptr);
   }
-  // The command counts as used even after a reuse, which writes nothing.
+  // The command id is marked as used so that it advances even after a reuse, which writes nothing.
   GetCurrentCommandId(true);
   CommandCounterIncrement();
   last_issue = {GetCurrentStatementStartTimestamp(), GetCurrentCommandId(false)};

@@ -1,5 +1,6 @@
-// Which rows a lookup by code sees: those of its statement's snapshot, as with any STABLE function,
-// and two kinds that the snapshot lacks through no fault of the caller.
+// Which rows a lookup by code sees. Like any STABLE function, it uses its statement's snapshot. It
+// also finds rows that this statement has just issued, and rows of a table that was rewritten after
+// the snapshot was taken.
 #pragma once
 
 #include "pg/store/read/reader.h"

@@ -7,8 +7,8 @@
 
 namespace shortcode {
 
-// Reorders the items, but keeps their order within each group. Items that are alike but have
-// different hashes, or that share their hash with another kind, may come in several groups.
+// Reorders the items, but keeps their order within each group. Items that are alike may still be
+// split over several groups, if their hashes differ or collide with those of other items.
 void for_each_group(Items items, FunctionRef<uint32_t(const Item&)> hash_of,
                     FunctionRef<bool(const Item&, const Item&)> are_alike,
                     FunctionRef<void(Items)> visit);

@@ -15,7 +15,7 @@ struct Link {
 struct Refusal {
   int sqlstate;
   const char* message;
-  ErrorData* error = nullptr;  // the whole of it, if it is to be raised again
+  ErrorData* error = nullptr;  // the full error, if it is to be raised again
 };
 
 // How an item's candidates have fared.
@@ -26,7 +26,7 @@ struct Attempts {
   int32_t clashes_at_length;
   int32_t word_rejections;  // candidates that were reserved or blocked, since the last clash
   int32_t unconfirmed_violations;
-  uint8_t length;  // that a drawn code is to have; 0 until it has a ticket
+  uint8_t length;  // the length to draw at; 0 until the item has a ticket
 };
 
 struct Item {
@@ -39,7 +39,7 @@ struct Item {
   enum class State : uint8_t {
     fresh,
     proposed,  // it has a candidate to try
-    waited,    // it got none this round: the strategy waited, and the settings may have changed
+    waited,    // no candidate yet: the strategy had to wait, so the settings may have changed
     reserved,
     blocked,
     clashed,
@@ -54,24 +54,25 @@ struct Item {
   std::string_view code{};  // the alias, or the current candidate
   std::string_view url{};   // as typed, and trimmed once it is validated
   const Row* row = &kEmptyRow;
-  const Link* stored = nullptr;  // where the table has another code or URL than these two
+  const Link* stored = nullptr;  // set if the table holds another code or URL than these two
   const Refusal* refusal = nullptr;
-  std::array<char, 10> short_code{};  // spares most candidates an allocation and a cache miss
+  // Holds a short candidate, which saves an allocation and a cache miss.
+  std::array<char, 10> short_code{};
   Origin origin{};
   State state{};
   bool is_reusable{};
   bool wants_stored_url{};
-  bool wants_own_row{};          // even if the space has reuse
-  bool is_imported{};            // its alias was live elsewhere, so it is held to less
+  bool wants_own_row{};          // it gets a new row even if the space has reuse
+  bool is_imported{};            // its alias was live elsewhere, so the checks are looser
   bool is_inserted_by_caller{};  // the guard or next_code only chooses its code
   Attempts attempts{};
 
-  // An empty URL is one too, which validation refuses.
+  // An empty string counts as a URL, so that validation refuses it.
   [[nodiscard]] bool has_url() const { return url.data() != nullptr; }
   [[nodiscard]] bool is_done() const { return state >= State::assigned; }
   [[nodiscard]] Link result() const { return stored != nullptr ? *stored : Link{code, url}; }
 
-  // Makes the candidate `size` characters long, and gives them to be filled in.
+  // Resizes the candidate, and returns its characters for the caller to fill in.
   std::span<char> candidate(size_t size) {
     char* buffer = size <= short_code.size() ? short_code.data()
                    : size == code.size()     ? const_cast<char*>(code.data())
@@ -85,7 +86,7 @@ struct Item {
     refusal = &make<Refusal>(reason);
   }
 
-  // After the subtransaction that tried its code has been undone.
+  // Resets the item after the subtransaction that tried its code has been rolled back.
   void try_again() {
     state = State::proposed;
     stored = nullptr;
@@ -102,7 +103,8 @@ struct Item {
   }
 };
 
-// Steps of the pipeline reorder and narrow these, while the items stay in the caller's order.
+// The pipeline reorders and filters these pointers, while the items themselves stay in the caller's
+// order.
 using Items = std::span<Item*>;
 
 inline Items pointers_to(std::span<Item> items) {
@@ -111,7 +113,7 @@ inline Items pointers_to(std::span<Item> items) {
   return pointers;
 }
 
-// Moves those that pass to the front, in order, and gives them.
+// Moves the items that pass the test to the front, keeping their order, and returns them.
 template <typename Test>
 Items gather(Items items, Test passes) {
   size_t count = 0;

@@ -1,4 +1,4 @@
-// What a row holds beside its code and its URL. Many items may share one.
+// The values that a row has besides its code and its URL. Many items may share one Row.
 #pragma once
 
 #include "pg/support/memory.h"
@@ -17,7 +17,7 @@ struct Field {
 struct Row {
   std::span<const Field> fields;
   const NullableDatum* values = nullptr;  // one for each field
-  size_t bytes = 0;                       // about what the values take
+  size_t bytes = 0;                       // roughly the memory that the values take
   std::string_view prefix = {};           // for the row's code, once it is known
 
   // Nothing if the column is left to its default.
@@ -47,7 +47,7 @@ inline uint32_t hash_of_shape(std::span<const Field> fields) {
   return hash;
 }
 
-// Copies rows into the memory context that it was made in.
+// Copies rows into the memory context that the keeper was made in.
 class RowKeeper {
  public:
   const Row& keep(std::span<const Field> fields, std::span<const NullableDatum> values) {

@@ -9,7 +9,7 @@ Oid find_catalog(const char* name) {
   return get_relname_relid(name, PG_CATALOG_NAMESPACE);
 }
 
-// A value that a unique index of a catalog leads to.
+// An equality search on a unique index of a catalog.
 struct CatalogKey {
   const char* index;
   const char* column;
@@ -17,7 +17,8 @@ struct CatalogKey {
   Datum value;
 };
 
-// One column of the row with that key, or with no key of the only row. Nothing if there is none.
+// Reads one column of the row with that key or, with no key, of the catalog's only row. Returns
+// nothing if the catalog or the row is missing.
 std::optional<NullableDatum> read_catalog(const char* name, const char* column,
                                           std::optional<CatalogKey> key = std::nullopt) {
   const Oid id = find_catalog(name);
@@ -82,7 +83,8 @@ void require_not_a_worker() {
           errhint("Call this on the coordinator, in a query that Citus does not send to shards."));
 }
 
-// Citus does so after any ALTER TABLE. This one changes nothing, and blocks no reader or writer.
+// Citus shares a table's objects after any ALTER TABLE. This one changes nothing, and blocks no
+// reader or writer.
 void share_owned_objects(Oid table) {
   if (!distribution_of(table).is_managed) return;
   run_command(psprintf("ALTER TABLE %s RESET (no_such_option)", qualified_name_of(table)));

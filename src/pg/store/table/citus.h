@@ -15,16 +15,18 @@ struct Distribution {
 
 Distribution distribution_of(Oid table);
 
-// The table of which this is a shard on this node. Any other relation stands for itself.
+// Returns the table of which the relation is a shard on this node, or else the relation itself.
 Oid table_of_shard(Oid relation);
 
-// The catalog whose invalidation tells that this node has become a worker, if there is one.
+// Returns the catalog that is invalidated when this node becomes a worker, or InvalidOid without
+// Citus.
 Oid node_role_catalog();
 
-// Settings and counters are the coordinator's, and a worker's own shortcode.links is a stray.
+// Settings and counters live on the coordinator, and a worker's own shortcode.links is not the real
+// one.
 void require_not_a_worker();
 
-// Has Citus create on its workers what the table has come to own.
+// Makes Citus create on its workers the objects that the table owns, such as a new sequence.
 void share_owned_objects(Oid table);
 
 }  // namespace shortcode

@@ -107,7 +107,7 @@ NullableDatum evaluate_default(Oid table, const Column& column) {
     if (!result.isnull) result.value = datumCopy(value, attribute.attbyval, attribute.attlen);
     FreeExecutorState(executor);
   }
-  // Only now: while the table is open, the default cannot alter it.
+  // The table stays open until here, so that the default expression cannot alter it.
   table_close(relation, NoLock);
   return result;
 }

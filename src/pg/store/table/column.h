@@ -25,7 +25,7 @@ bool caller_may(Oid table, AttrNumber column, AclMode rights);
 struct Column {
   AttrNumber number = InvalidAttrNumber;
   const char* name = nullptr;
-  Oid type = InvalidOid;  // under any domain
+  Oid type = InvalidOid;  // the base type, if the column has a domain
   bool is_domain = false;
   Oid collation = InvalidOid;
   Field field{};  // with the column's own type, so that a value read as that type needs no cast
@@ -41,10 +41,10 @@ struct Column {
 
 Column column_at(Oid table, AttrNumber number);
 
-// No column if there is none of that name, or the name is nullptr.
+// Returns an empty Column if the table has none of that name, or the name is nullptr.
 Column find_column(Oid table, const char* name);
 
-// For a name that a user gave.
+// Raises an error if the table has no such column.
 Column require_column(Oid table, std::string_view name);
 
 constexpr bool is_time_type(Oid type) {
@@ -57,7 +57,7 @@ bool mentions_column(void* expression, AttrNumber column);
 // Visits the type if it is a domain, and then the domains that it is built on.
 void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit);
 
-// By its own constraint or its domain's.
+// Whether the column or its domain has a NOT NULL constraint.
 bool is_not_null(Relation table, const Column& column);
 
 enum class Default : uint8_t { none, constant, stable, new_each_time };

@@ -15,9 +15,9 @@ inline void define_fast_path_parameter() {
   MarkGUCPrefixReserved("shortcode");
 }
 
-// An extension that hooks the permission check, as pgaudit does, expects a running statement. If
-// the caller lacks these rights on the whole table, it is left to the statement to check its
-// columns.
+// An extension that hooks the permission check, as pgaudit does, expects a real statement. A caller
+// who lacks the rights on the whole table gets a statement too, which checks the rights on each
+// column.
 inline bool fast_path_is_allowed(Oid table, AclMode rights) {
   return fast_path_parameter && ExecutorCheckPerms_hook == nullptr &&
          pg_class_aclmask(table, GetUserId(), rights, ACLMASK_ALL) == rights;

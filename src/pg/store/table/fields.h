@@ -12,11 +12,11 @@ struct NamedField {
   Oid input_parameter;
   FmgrInfo input;
 
-  // By the type's input function.
+  // Converts the text with the type's input function.
   Datum read(std::string_view text);
 };
 
-// It keeps what it has found as long as the memory context that it was made in.
+// The fields last as long as the memory context that the cache was made in.
 class FieldCache {
  public:
   // Refuses a name that is no column.

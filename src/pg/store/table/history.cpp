@@ -15,7 +15,7 @@ bool compares_alike(Oid collation, Oid other) {
   return collation == other || (is_bytewise(collation) && is_bytewise(other));
 }
 
-// No column, unless it can hold every code of the table.
+// Returns an empty Column unless the named one can hold every code of the space's table.
 Column find_column_for_codes(const Table& table, Oid history, const char* name) {
   Column column = find_column(history, name);
   if (column.type == VARCHAROID) column.type = TEXTOID;
@@ -41,7 +41,7 @@ const char* inspect_history_columns(Relation relation, Table& history, const Tab
   return scope_fits ? nullptr : table.scope.name;
 }
 
-// The history must take two codes for the same just when the space's table does.
+// The history must treat two codes as equal exactly when the space's table does.
 void inspect_history_keys(Relation relation, History& history, const Table& table) {
   Table& own = history.table;
   Table by_moved_to = own;
@@ -76,7 +76,7 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
                 "Name a table that is not the space's own, a view, partitioned, temporary, "
                 "unlogged or on Citus.");
   }
-  // The history is used with its owner's rights, which no other table's owner may borrow.
+  // We use the history with its owner's rights, so a different owner's table must not lead to it.
   history.owner = relation->rd_rel->relowner;
   if (history.owner != owner_of(table.id)) {
     return note("has another owner than the space's table",
@@ -100,7 +100,7 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   }
 }
 
-// A name with no schema is in that of the space's table, whatever the search path.
+// A name with no schema is looked up in the schema of the space's table, whatever the search path.
 RangeVar* history_name_of(const Settings& settings, Oid table) {
   List* names = NIL;
   if (!SplitIdentifierString(TextDatumGetCString(settings["history_table"]), '.', &names) ||

@@ -6,15 +6,15 @@
 namespace shortcode {
 
 struct History {
-  // Described like a space's table. Its column moved_to stands where that has its URL.
+  // The history is described like a space's table, with moved_to in the place of the URL column.
   Table table;
 
   Oid owner;
-  UniqueKey by_moved_to;  // no index is needed for it, though one is wise
+  UniqueKey by_moved_to;  // usable without an index, though slow
   bool is_wanted;
   bool is_readable;  // the table is there, with the right owner and columns
 
-  // Why codes cannot be kept in it, and what to do about that. nullptr if they can.
+  // Why the table cannot keep former codes, and what to do about that. Both are nullptr if it can.
   const char* fault;
   const char* remedy;
 
@@ -24,8 +24,8 @@ struct History {
 // The table that the setting history_table names for the space's table, if it exists.
 Oid find_history_table(const Settings& settings, Oid table);
 
-// It raises no error for a fault, so that the space's own rows can still be read. The history is
-// filled in place, so that a change to its table is noticed once that has been found.
+// A fault is recorded and not raised, so that the space's own rows can still be read. `history` is
+// filled in place, so that the cache notices a change to the table as soon as its id is known.
 void inspect_history(History& history, const Table& table, const Settings& settings);
 
 void require_sound(const History& history);

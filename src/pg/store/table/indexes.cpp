@@ -65,7 +65,7 @@ bool has_code_at(Relation index, size_t position, const Table& table) {
   return column == code && index->rd_indcollation[position] == table.code.collation;
 }
 
-// It must take two scopes for the same just when a query would, NULLs too.
+// The index must treat two scopes as equal exactly when a lookup does, and two NULLs as equal.
 bool has_scope_at(Relation index, size_t position, const Table& table) {
   return key_columns_of(index)[position] == table.scope.number_in(index->rd_index->indrelid) &&
          equality_at(index, position) ==
@@ -107,7 +107,7 @@ KeyPart make_part(Role role, const Column& column, Oid equality, Oid collation, 
   return part;
 }
 
-// Its parts name the table's columns, even if the index is a partition's.
+// The key's parts name the table's own columns, even if the index is a partition's.
 UniqueKey key_of(Relation index, const Table& table, Role role) {
   const Oid indexed = index->rd_index->indrelid;
   const AttrNumber code = table.code.number_in(indexed);
@@ -139,8 +139,8 @@ UniqueKey find_key(Relation relation, const Table& table, Role role,
   return key;
 }
 
-// A partition that is being detached has left the catalogs' view, and one that has just been
-// attached is not in ours yet.
+// Checks both our list of partitions and the catalogs. The catalogs omit a partition that is being
+// detached, and our list omits one that has just been attached.
 bool belongs_to(const Table& table, Oid relation) {
   return table.has_part(relation) || list_member_oid(get_partition_ancestors(relation), table.id);
 }
@@ -215,7 +215,8 @@ IndexRole violated_index(const Table& table, const ErrorData& error) {
   // A violation that a trigger raises by hand has no name either.
   const IndexRole nameless = table.is_remote ? IndexRole::unnamed : IndexRole::other;
   if (error.constraint_name == nullptr || error.schema_name == nullptr) {
-    // A shard's detail still shows the key's expression, in any language.
+    // The error from a shard has no index name, but its detail shows the key's expression in any
+    // language.
     const std::string_view detail = error.detail != nullptr ? error.detail : "";
     const bool names_digest =
         detail.substr(0, detail.find(")=(")).find("url_digest(") != std::string_view::npos;

@@ -10,13 +10,14 @@ namespace shortcode {
 UniqueKey find_code_key(Relation relation, const Table& table);
 UniqueKey find_reuse_key(Relation relation, const Table& table);
 
-// The same for a partial index that has every live row's code. `relation` is the table itself.
+// Finds a partial index that holds the code of every live row. `relation` is the table itself.
 UniqueKey find_partial_code_key(Relation relation, const Table& table);
 
-// The key of an index that cannot be seen, on the scope and the code or the URL's digest.
+// Returns the key to assume when there is no index to inspect: the scope, and then the code or the
+// URL's digest.
 UniqueKey usual_key(const Table& table, KeyPart::Role role);
 
-// The other column of a unique index on two, if one of them is the code.
+// Finds a unique index on the code and one more column, and returns that other column.
 Column find_likely_scope(Relation relation, const Table& table);
 
 // The name of any partial unique index that holds the code, or nullptr.
@@ -29,7 +30,7 @@ enum class IndexRole {
   unnamed,  // a violation from another server, which lost its name on the way
 };
 
-// Goes by the index's definition, so that one which is being built or replaced counts too.
+// Judges by the index's definition, so that an index which is being built or replaced counts too.
 IndexRole role_of(Relation index, const Table& table);
 
 // The role of the index that a unique violation names.

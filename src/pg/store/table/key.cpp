@@ -9,7 +9,8 @@ namespace {
 
 using Role = KeyPart::Role;
 
-// A clause only where it differs, since postgres_fdw sends no COLLATE to a shard.
+// Adds COLLATE only if the collation differs, because postgres_fdw sends no condition with one to a
+// shard.
 const char* collated(const char* expression, Oid collation, Oid inherent) {
   if (collation == inherent) return expression;
   const ObjectAddress address{CollationRelationId, collation, 0};
@@ -105,7 +106,7 @@ const char* write_condition(const Table& table, const UniqueKey& unique, const K
 }
 
 const char* write_held_condition(const Table& table) {
-  // The text suits the present search_path, so it cannot be kept.
+  // The text depends on the current search_path, so it cannot be cached.
   Expr* condition = make_ands_explicit(table.code_key.condition);
   return deparse_expression(reinterpret_cast<Node*>(condition),
                             deparse_context_for(get_rel_name(table.id), table.id), false, false);
@@ -124,7 +125,8 @@ const char* write_equality(const Table& table, const KeyPart& part, const char* 
   if (OidIsValid(part.lowering)) {
     operand = collated(operand, part.collation, part.lowering);
   } else if (part.column.is_domain && part.role != Role::digest) {
-    // Or an operator that someone made for the domain would be chosen over the index's.
+    // Without the cast, an operator that someone defined for the domain would be chosen over the
+    // index's.
     operand = psprintf("%s::%s", operand, qualified_type_name(part.column.type));
   }
   return psprintf("%s %s %s", operand, qualified_operator(part.equality), value);

@@ -1,4 +1,4 @@
-// What a row is sought by, as keys of an index scan or as a condition in SQL.
+// The values by which a row is looked up, as keys of an index scan or as a condition in SQL.
 #pragma once
 
 #include "pg/store/rows/item.h"
@@ -37,7 +37,7 @@ NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key);
 
 void seek_key(IndexScan& scan, const Table& table, const UniqueKey& unique, const Key& key);
 
-// Gives the condition, and fills one parameter for each part, from $1.
+// Returns the SQL condition, and fills in one parameter for each part of the key, starting at $1.
 const char* write_condition(const Table& table, const UniqueKey& unique, const Key& key,
                             std::span<Parameter> parameters);
 

@@ -91,7 +91,8 @@ List* facts_of(const Requirement& requirement) {
                                            &constant->xpr, InvalidOid, column.collation));
   if (type != BOOLOID) return facts;
 
-  // PostgreSQL's prover does not see that these say the same.
+  // PostgreSQL's prover does not know that "= true" implies IS TRUE and IS NOT FALSE, so they are
+  // added.
   const bool is_true = DatumGetBool(value.value);
   for (const BoolTestType kind :
        {is_true ? IS_TRUE : IS_FALSE, is_true ? IS_NOT_FALSE : IS_NOT_TRUE}) {
@@ -131,7 +132,8 @@ Datum fixed_live_when(const Table& table, Datum given) {
   Datum fixed = given;
   for (const auto& [column, value, equality] : table.live_when) {
     if (value.isnull) continue;
-    // A value that the column's length or domain refuses would leave no row live.
+    // Raises an error if the column's length or domain refuses the value, because no row could then
+    // be live.
     read_required_value(column, column.field.type, column.field.modifier,
                         write_as(column.type, value.value));
     if (!is_time_type(column.type)) continue;
@@ -169,7 +171,8 @@ bool holds_for_live_rows(const Table& table, List* condition) {
   for (const Requirement& requirement : table.live_when)
     facts = list_concat(facts, facts_of(requirement));
 
-  // The index's condition has been simplified in this way too.
+  // The index's condition has been simplified, so the facts must be too, or they would not match
+  // it.
   Node* simplified = eval_const_expressions(nullptr, reinterpret_cast<Node*>(facts));
   return predicate_implied_by(condition, reinterpret_cast<List*>(simplified), false);
 }

@@ -5,7 +5,8 @@
 
 namespace shortcode {
 
-// What a code stands for. A row has the first of the first four that fits.
+// What a code stands for. A row's status is the first of disabled, expired, not_started and live
+// that applies.
 enum class Status : uint8_t {
   disabled,
   expired,
@@ -26,7 +27,7 @@ Datum fixed_live_when(const Table& table, Datum given);
 
 bool meets(const Requirement& requirement, NullableDatum value);
 
-// As of the start of this statement.
+// Times are compared with the start of the current statement.
 Status status_of_row(const Table& table, RowValues value_of);
 
 // Whether every live row that has a code meets the condition of a partial index.

@@ -1,5 +1,5 @@
-// Codes are unique across partitions only if each code has one partition, which keeps it unique.
-// In all of this, a plain table is its own only partition.
+// Codes are unique across partitions only if each code can go to just one partition, which has a
+// unique index. These functions treat a plain table as its own only partition.
 #pragma once
 
 #include "pg/store/table/key.h"
@@ -7,12 +7,12 @@
 
 namespace shortcode {
 
-// At every level, sorted. It locks none of them.
+// Returns the partitions at every level, sorted. It locks none of them.
 std::span<const Oid> list_partitions(Oid table);
 
 void require_unique_codes(const Table& table, bool has_reuse);
 
-// At any level.
+// Whether the code is part of the partition key at any level.
 bool is_partitioned_by_code(const Table& table);
 
 // For CREATE UNIQUE INDEX: the operand, within the scope if there is one.

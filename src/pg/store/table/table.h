@@ -20,14 +20,14 @@ struct KeyPart {
   Column column;
   Oid equality;  // the operator
   Oid collation;
-  Oid lowering;  // the collation under which the index has lower(code), if it has
+  Oid lowering;  // if the index is on lower(code), the collation of that call
   FmgrInfo equals;
 };
 
 struct UniqueKey {
   Oid index = InvalidOid;
   std::span<KeyPart> parts;  // in the index's order
-  List* condition = NIL;     // of a partial index on codes, outside which a row holds no code
+  List* condition = NIL;     // of a partial index; a row that fails it does not hold its code
 
   [[nodiscard]] bool is_indexed() const { return OidIsValid(index); }
 };
@@ -43,10 +43,10 @@ struct Table {
   const char* space;
   Oid id;
   Oid schema;
-  const char* name;       // qualified and quoted
-  const char* read_name;  // the same, leaving out inheritance children as a unique index does
+  const char* name;                 // qualified and quoted
+  const char* read_name;            // with ONLY, since a unique index ignores inheritance children
   std::span<const Oid> partitions;  // at every level, sorted
-  List* domain_hashes;  // by which the cache of types reports a change to a column's domain
+  List* domain_hashes;           // the syscache hashes of the columns' domains, to notice changes
   Bitmapset* generated_columns;  // an INSERT refuses a value for one of these
   Distribution citus;
 
@@ -59,18 +59,18 @@ struct Table {
   Column prefix;  // the format's {column}
   std::span<const Requirement> live_when;
 
-  // The code first, and then those that say where a link leads and whether it is live.
+  // The code comes first, and then the columns that say where a link leads and whether it is live.
   std::span<const Column> link_columns;
 
   bool heeds_case;
   bool is_lowered;  // a plain column that ignores case by an index on lower(code)
-  Oid lowering;     // the collation that lower(code) must have there, if not any will do
+  Oid lowering;     // the collation that the index's lower(code) must have, or InvalidOid for any
   bool scope_may_be_null;
   Default scope_default;
   NullableDatum constant_scope;
-  bool lacks_its_scope;  // its index says that it has a scope, but the settings name none
+  bool lacks_its_scope;  // a unique index suggests a scope, but the settings name none
 
-  // Each has its parts even if only the partitions have the index.
+  // Both keys have their parts even if only the partitions have the index.
   UniqueKey code_key;
   UniqueKey reuse_key;  // with no parts if there is none
 
@@ -81,10 +81,10 @@ struct Table {
   bool has_row_security;
   bool reusable_defaults_to_false;
 
-  // Rather than the type shortcode.
+  // Whether the code column is text or varchar, and not of type shortcode.
   [[nodiscard]] bool has_text_codes() const { return code.type == TEXTOID; }
 
-  // An order in which codes that the column takes for the same are neighbours.
+  // An order in which the codes that the column treats as equal are adjacent.
   [[nodiscard]] bool precedes(std::string_view a, std::string_view b) const {
     return heeds_case ? a < b : compare_codes(a, b) < 0;
   }
@@ -103,9 +103,10 @@ struct Table {
   }
 };
 
-// The table is locked. What is missing is noted, not refused. Only the code, the scope, live_when
-// and starts_column must be in order, since without them no answer would be right.
-// It is filled in place, so that a change to a partition or domain is noticed once that is listed.
+// The table must be locked. A missing column or index is recorded and not refused. Only faults in
+// the code, the scope, live_when and starts_column raise errors, because no answer would be right
+// without them. `table` is filled in place, so that the cache notices a change to a partition or
+// domain as soon as it is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
 
 // Sets link_columns from the other columns.

@@ -1,5 +1,5 @@
-// The triggers on a space's table. Among them is its guard, which has nothing to do for our own
-// rows, and those that keep its history.
+// The triggers on a space's table. They include the guard, which lets our own rows pass unchecked,
+// and the triggers that keep the history.
 #pragma once
 
 #include "pg/store/rows/item.h"
@@ -17,8 +17,8 @@ struct OwnTrigger {
   bool is_for_rows;
 };
 
-// The guard fires last, to see what the user's triggers have made of the row. The history fires
-// first, so that it is up to date when one of theirs writes again.
+// The guard fires last, to see what the user's triggers have made of the row. The history's trigger
+// fires first, so that the history is up to date if a user's trigger writes again.
 inline constexpr OwnTrigger kGuardTrigger{"_guard", "zz_shortcode", "guard",
                                           "BEFORE INSERT OR UPDATE", true};
 inline constexpr OwnTrigger kHistoryTrigger{"_keep_history", "aa_shortcode", "history",
@@ -26,7 +26,8 @@ inline constexpr OwnTrigger kHistoryTrigger{"_keep_history", "aa_shortcode", "hi
 inline constexpr OwnTrigger kTruncateTrigger{"_keep_history", "aa_shortcode", "truncate",
                                              "AFTER TRUNCATE", false};
 
-// For our trigger functions, which anyone could call or put on a trigger of another kind.
+// Our trigger functions check their event with these, because anyone can call them or attach them
+// to another kind of trigger.
 [[noreturn]] void report_misuse_of_trigger();
 const TriggerData& event_of(FunctionCallInfo fcinfo);
 const TriggerData& new_row_event_of(FunctionCallInfo fcinfo);
@@ -35,8 +36,8 @@ const TriggerData& new_row_event_of(FunctionCallInfo fcinfo);
 std::span<const Trigger> triggers_of(Relation relation);
 const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::string_view space);
 
-// While `insert` runs, the guard lets its statement's rows pass, if they are still as these items
-// have them. The items are in the order of Table::precedes.
+// While `insert` runs, the guard skips its checks for rows of that statement whose code and URL
+// still match one of the items. The items must be in the order of Table::precedes.
 void with_checked_rows(const Table& table, Items items, FunctionRef<void()> insert);
 bool is_checked_row(std::string_view space, std::string_view code, std::string_view url);
 

@@ -30,7 +30,7 @@ Node* default_value(Relation table, const FormData_pg_attribute& column) {
   }
   if (Node* expression = build_column_default(table, column.attnum)) return expression;
 
-  // A domain may refuse NULL.
+  // The NULL is cast to the column's type, because a domain may refuse it.
   const Oid base = getBaseType(column.atttypid);
   return assigned_to(column, makeNullConst(base, -1, column.attcollation), base);
 }

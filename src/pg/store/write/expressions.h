@@ -5,7 +5,7 @@
 
 namespace shortcode {
 
-// It keeps what it finds in the memory context that it was made in.
+// The planned expressions are cached in the memory context that this object was made in.
 class ColumnExpressions {
  public:
   // Returns the planned expression for a column. That is the cast of the given field, in which a

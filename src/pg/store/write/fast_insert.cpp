@@ -26,7 +26,7 @@ constexpr size_t kRowsAtOnce = 500;
 struct Source {
   const NullableDatum* given = nullptr;
   NullableDatum constant = kNull;   // if no value is given
-  ExprState* expression = nullptr;  // unless that value or constant will do as it is
+  ExprState* expression = nullptr;  // nullptr if the given value or the constant is stored as it is
 };
 
 // One run of the executor, for items of one shape.
@@ -48,8 +48,9 @@ class FastInsert {
     AfterTriggerBeginQuery();
   }
 
-  // A generated code that another row has is a unique violation at once, committed or not. So is a
-  // URL in a batch, because a batch must not wait while it holds the codes of its other rows.
+  // A generated code that another row has, committed or not, raises a unique violation without
+  // waiting. So does a reusable URL in a batch, because a batch must not wait while it holds the
+  // codes of its other rows.
   void insert_all(Items items) {
     ExecOpenIndices(target_, false);
     const Item& first = *items[0];
@@ -139,7 +140,8 @@ class FastInsert {
 
   std::span<TupleTableSlot*> make_slots(size_t rows) {
     const auto slots = allocate<TupleTableSlot*>(std::min(rows, kRowsAtOnce));
-    // Such a slot keeps the tuple that it forms, which a speculative insertion asks for twice.
+    // A heap tuple slot keeps the tuple that it forms, which a speculative insertion asks for
+    // twice.
     for (TupleTableSlot*& slot : slots)
       slot = ExecInitExtraTupleSlot(executor_, relation_->rd_att, &TTSOpsHeapTuple);
     return slots;

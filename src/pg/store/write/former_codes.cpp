@@ -5,7 +5,7 @@
 namespace shortcode {
 namespace {
 
-// A cooling-off period starts when a code stops leading anywhere.
+// retired_at is reset, because a cooling-off period starts when a code stops leading anywhere.
 constexpr const char* kLeadNowhere = "moved_to = NULL, retired_at = pg_catalog.now()";
 
 }  // namespace
@@ -14,8 +14,8 @@ Parameter FormerCodes::parameter_for(std::string_view code) const {
   return {history_.table.url.type, code == kNoSuccessor ? kNull : present(text_of(code))};
 }
 
-// Other transactions may have written to the history since this one's snapshot was taken. Any
-// triggers on it run as its owner too, so the caller must not choose their search path.
+// Uses the latest snapshot, because other transactions may have written to the history since ours
+// was taken. The search path is fixed, because any triggers on the history run as its owner too.
 void FormerCodes::run(const char* sql, std::span<const Parameter> parameters) {
   const char* schema = quote_identifier(get_namespace_name(get_rel_namespace(history_.table.id)));
   with_parameters({{"search_path", psprintf("pg_catalog, %s, pg_temp", schema)}}, [&] {

@@ -1,11 +1,12 @@
-// Writing to a space's history, with the rights of its owner. Each key is one of the space's table.
+// Writing to a space's history, with the rights of its owner. Every Key here is a key of the
+// space's table, and not of the history.
 #pragma once
 
 #include "pg/store/table/history.h"
 
 namespace shortcode {
 
-// Stands for the code that a row has moved to, where the row is gone.
+// The value of `moved_to` for a code whose row is gone. It is stored as NULL.
 constexpr std::string_view kNoSuccessor;
 
 class FormerCodes {
@@ -15,13 +16,13 @@ class FormerCodes {
 
   void add(const Key& key, std::string_view moved_to);
 
-  // Redirects the former codes that lead to this one.
+  // Makes the former codes that lead to `key` lead to `moved_to` instead.
   void redirect(const Key& key, std::string_view moved_to);
 
-  // Removes the former code, but only if it leads to that one.
+  // Removes the former code, but only if it leads to `moved_to`.
   void remove(const Key& key, std::string_view moved_to);
 
-  // Lets one former code lead nowhere, or all of them.
+  // These make one former code, or all of them, lead nowhere.
   void forget_successor(const Key& key);
   void forget_successors();
 

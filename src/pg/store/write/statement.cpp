@@ -34,7 +34,8 @@ class Statement {
     const Items by_code = copy_of<Item*>(items_);
     const auto precedes = [&](auto a, auto b) { return table_.precedes(a, b); };
     std::ranges::sort(by_code, precedes, &Item::code);
-    // In two scopes, two items can have the same code.
+    // Items in different scopes can have the same code. They could not be paired, so each goes in
+    // alone.
     if (std::ranges::adjacent_find(by_code, std::not_fn(precedes), &Item::code) != by_code.end()) {
       return for_each_step(items_, 1, [&](Items one) {
         with_scratch_memory([&] { Statement(writer_, fields_, one, on_conflict_).run(results); });
@@ -70,7 +71,8 @@ class Statement {
   [[nodiscard]] bool is_single() const { return items_.size() == 1; }
   [[nodiscard]] bool skips() const { return on_conflict_ != OnConflict::raise; }
 
-  // One for each field: the value of a single item, or an array of all the items' values.
+  // Returns a parameter for each field: the value of a single item, or an array of all the items'
+  // values.
   [[nodiscard]] std::span<const Parameter> parameters() const {
     const size_t width = fields_.size();
     const auto rows = allocate<NullableDatum>(items_.size() * width);

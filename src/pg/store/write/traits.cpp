@@ -10,7 +10,8 @@ namespace {
 
 List* checks_of_domain(Oid type) {
   if (get_typtype(type) != TYPTYPE_DOMAIN) return NIL;
-  // The type cache points to this until the current memory context goes.
+  // The type cache keeps a pointer to this until the current memory context ends, so it cannot be
+  // on the stack.
   auto& domain = make<DomainConstraintRef>();
   InitDomainConstraintRef(type, &domain, CurrentMemoryContext, false);
   List* checks = NIL;
@@ -42,7 +43,7 @@ void note_trigger(const Trigger& trigger, WriteTraits& traits) {
   traits.needs_statement |= !is_after_row || trigger.tgnewtable != nullptr;
   traits.may_change_codes |= is_for_rows && !is_after_row;
   traits.has_deferrable_trigger |= trigger.tgdeferrable;
-  // It counts for any space on the table, since two can share a column.
+  // The history trigger of any space counts, because two spaces can share a column.
   traits.has_history |= trigger.tgfoid == find_own_function(kHistoryTrigger.function);
 }
 
@@ -79,7 +80,8 @@ WriteTraits write_traits_of(const Table& table) {
   WriteTraits traits;
   traits.needs_statement = table.is_remote || table.has_row_security;
   traits.skips_freely = true;
-  // For that clause Citus locks a replicated shard exclusively, which deadlocks with plain inserts.
+  // For ON CONFLICT, Citus locks a replicated shard exclusively, which deadlocks with plain
+  // inserts.
   traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;
   with_scratch_memory(
       [&] { for_each_part(table, [&](Relation part) { note_part(part, table, traits); }); });

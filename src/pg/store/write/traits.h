@@ -16,8 +16,8 @@ struct WriteTraits {
   // A volatile default or check may read the table, and must see the rows before its own.
   bool runs_volatile_code = false;
 
-  // On the fast path, a row that is skipped leaves nothing to undo, and a clash breaks no other
-  // constraint.
+  // Whether the fast path can skip a row with no side effect to undo, and with no risk that the
+  // clash violates another constraint first.
   bool skips_freely = false;
 
   bool takes_on_conflict = false;
@@ -26,7 +26,8 @@ struct WriteTraits {
   bool has_deferrable_trigger = false;
   bool has_deferrable_index = false;
   bool has_deferrable_code_index = false;
-  bool has_unfinished_index = false;  // ON CONFLICT (columns) would not take it as an arbiter
+  // Whether a unique index is invalid or still being built. ON CONFLICT (columns) would ignore it.
+  bool has_unfinished_index = false;
 };
 
 WriteTraits write_traits_of(const Table& table);

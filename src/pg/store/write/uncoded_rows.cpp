@@ -5,7 +5,7 @@
 namespace shortcode {
 namespace {
 
-// No index serves this condition, so a statement that names TIDs is sure to go by those.
+// No index can serve this condition, so a statement that also names TIDs is sure to scan by TID.
 const char* write_has_no_code(const Table& table) {
   return psprintf(
       "(COALESCE(pg_catalog.octet_length(uncoded.%s::pg_catalog.text), 0) OPERATOR(pg_catalog.=) "
@@ -25,7 +25,8 @@ const char* query_for_uncoded_rows(const Table& table) {
 }
 
 void UncodedRows::add(std::span<const NullableDatum> row) {
-  // A row that was updated meanwhile can be locked at a TID that is also listed.
+  // The batch can be full already, because a row that was updated meanwhile can be locked at a TID
+  // that is also listed.
   if (size_ == items_.size()) return;
   std::array<Field, 2> fields{};
   std::array<NullableDatum, 2> values{};

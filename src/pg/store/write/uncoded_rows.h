@@ -21,15 +21,15 @@ class UncodedRows {
         items_(allocate<Item>(most)),
         tids_(allocate<ItemPointerData>(most)) {}
 
-  // Takes the next rows of that query.
+  // Adds the next rows from a cursor on query_for_uncoded_rows.
   void fetch(Cursor& cursor);
 
-  // Locks and takes those of the listed rows that are still as they were, and that nobody else has
-  // locked.
+  // Locks and adds the listed rows that still have no code at the same TID. It skips rows that
+  // others have locked.
   void lock_listed(const UncodedRows& listed);
 
-  // Searches the table for rows to lock and take. One that is locked already is passed over, or
-  // else is an error (55P03).
+  // Searches the table for rows to lock and add. A row that is already locked is skipped if
+  // `passes_over_locked` is set, and otherwise raises lock_not_available (55P03).
   void lock_any(bool passes_over_locked);
 
   // Stores the codes of these items, whose rows are locked.
@@ -41,8 +41,9 @@ class UncodedRows {
  private:
   void add(std::span<const NullableDatum> row);
 
-  // Visits groups of items in which TIDs are distinct, with a condition that keeps a statement to
-  // each. The visitor fills in the last two parameters: the TIDs are the first of those.
+  // Visits groups of items within which TIDs are unique, each with the SQL condition that selects
+  // its partition. The last two parameters are the array of TIDs, and a spare one for the visitor
+  // to fill in.
   using Visit = FunctionRef<void(Items, const char* condition, std::span<Parameter>)>;
   void for_each_partition_of(Items items, Visit visit) const;
 

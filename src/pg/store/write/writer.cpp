@@ -7,8 +7,8 @@ namespace {
 
 constexpr size_t kOwnFields = 3;  // the code, the URL and "reusable"
 
-// Only reuse may make a row reusable. Where the default agrees, the column is left out, so that a
-// role needs no right on it.
+// Only reuse may make a row reusable, so other rows get an explicit false. If that is the column's
+// default anyway, the column is left out, so that the caller needs no right on it.
 bool sets_reusable(const Table& table, const Item& item) {
   return item.is_reusable ||
          (!table.reusable_defaults_to_false && !table.reuse_key.parts.empty() &&
@@ -35,7 +35,7 @@ void Writer::insert(Items items, OnConflict on_conflict) {
 OnConflict Writer::best_skip(const Item& item) const {
   if (!traits.takes_on_conflict) return OnConflict::raise;
   // Above READ COMMITTED, ON CONFLICT raises 40001 for a row that the snapshot does not show. That
-  // is right for a URL, but a code can be drawn again.
+  // error is right for a URL, but a code should just be drawn again.
   const bool statement_can_skip_codes =
       !IsolationUsesXactSnapshot() &&
       (!traits.has_deferrable_index || (!item.is_reusable && can_name_code_index()));

@@ -26,10 +26,12 @@ class Writer {
     return !traits.needs_statement && fast_path_is_allowed(table.id, ACL_SELECT | ACL_INSERT);
   }
 
-  // The most that an insert of such an item can skip, at this isolation level.
+  // Returns the widest kind of skip that an insert of this item can use at the current isolation
+  // level.
   [[nodiscard]] OnConflict best_skip(const Item& item) const;
 
-  // Whether ON CONFLICT can name the code's index. Citus would drop a COLLATE clause from the name.
+  // Whether ON CONFLICT can name the code's index by its columns. Citus would drop a COLLATE clause
+  // there.
   [[nodiscard]] bool can_name_code_index() const {
     return table.code_key.is_indexed() && table.code_key.condition == NIL &&
            !traits.has_deferrable_code_index && !table.is_remote;
