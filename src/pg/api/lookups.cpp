@@ -19,12 +19,13 @@ NullableDatum scope_argument(FunctionCallInfo fcinfo) {
   return PG_NARGS() > 2 ? fcinfo->args[2] : kNull;
 }
 
-// A varchar's length, or a domain's checks.
+// Raises an error if the text is too long for a varchar column, or fails a domain's checks.
 void check_fits(const Column& column, std::string_view text) {
   read_as(column.field.type, column.field.modifier, text);
 }
 
-// An insert would tell its caller of a hidden row too, but never of one in another tenant's scope.
+// A row that row security hides counts as taken, because an insert would reveal it too. With scopes
+// it does not count, because the caller could then probe another tenant's codes.
 bool is_alias_taken(Space& space, const Key& key) {
   const Table& table = space.table();
   if (const auto found = find_exactly(space, key, false); found && found->status != Status::hidden)
@@ -106,7 +107,8 @@ SQL_FUNCTION(alias_problem) {
   const std::string_view alias = view_of(PG_GETARG_DATUM(0));
   const NullableDatum scope = scope_argument(fcinfo);
 
-  // A scope that is missing or out of place is the caller's mistake, not the alias's.
+  // A missing or unexpected scope is the caller's mistake, so it is raised here and not reported as
+  // a problem of the alias.
   if (scope.isnull || !table.scope) row_in_scope(table, scope);
   return problem_with(fcinfo, [&] {
     check_alias(space, alias);

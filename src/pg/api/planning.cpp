@@ -23,7 +23,7 @@ struct Decimal {
     return apply(numeric_round, Int32GetDatum(count));
   }
   [[nodiscard]] long double approximate() const {
-    // In this form there is no decimal point for the locale to misread.
+    // A whole number has no decimal point for the locale to misread.
     return strtold(DatumGetCString(with_decimals(0).apply(numeric_out).datum), nullptr);
   }
 
@@ -34,7 +34,7 @@ struct Decimal {
   bool operator<(Decimal other) const { return DatumGetBool(apply(numeric_lt, other.datum).datum); }
 };
 
-// A part of a link counts as one.
+// A fractional number of links is rounded up.
 Decimal links_argument(FunctionCallInfo fcinfo) {
   Numeric number = PG_GETARG_NUMERIC(0);
   const Decimal links{NumericGetDatum(number)};

@@ -33,7 +33,8 @@ SQL_FUNCTION(next_code) {
 
 SQL_FUNCTION(lease) {
   const int count = count_argument(fcinfo, 1);
-  // A space that has made promises is no longer one that create_space may replace.
+  // create_space may replace a space that has only its mirror, which would forget its leases. So
+  // the space is registered first.
   if (space_argument(fcinfo).is_adopted) register_adopted_space(view_of(PG_GETARG_DATUM(0)));
   Space& space = space_argument(fcinfo);
   if (space.strategy().lease == nullptr) {

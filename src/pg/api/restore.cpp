@@ -1,5 +1,5 @@
-// What lets a restore write to the extension's own tables. A data-only dump is loaded after the
-// migrations have made rows with the same keys, and the dump's rows must win.
+// Functions that let a restore write to the extension's own tables. A data-only dump is loaded
+// after the migrations have made rows with the same keys, and the dump's rows must win.
 #include "pg/settings/registry.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/pool_table.h"
@@ -28,7 +28,8 @@ bool is_loaded_without_triggers(const char* table_name) {
             SessionReplicationRole == SESSION_REPLICATION_ROLE_REPLICA);
   };
   Relation table = open_own_table(table_name, AccessShareLock);
-  // The lock tells a load from VALIDATE CONSTRAINT, which must remove nothing.
+  // Only a load holds RowExclusiveLock. VALIDATE CONSTRAINT also runs the check, but must remove
+  // nothing.
   const bool is_such_a_load =
       std::ranges::any_of(triggers_of(table), is_off) &&
       CheckRelationLockedByMe(table, RowExclusiveLock, false) &&
@@ -59,13 +60,14 @@ SQL_FUNCTION(replace_row) {
   return PointerGetDatum(event.tg_trigtuple);
 }
 
-// pg_dump --disable-triggers turns replace_row off. A check constraint is all that then still runs
-// for each row, so this one does the trigger's work. A code is given only for a row of the pool.
+// pg_dump --disable-triggers turns replace_row off. Only check constraints then still run for each
+// row, so one calls this function to do the trigger's work. The code is NULL unless the row is the
+// pool's.
 SQL_FUNCTION(make_room) {
   const bool is_for_pool = !PG_ARGISNULL(1);
   if (!PG_ARGISNULL(0) && is_loaded_without_triggers(is_for_pool ? "_pool" : "_settings")) {
-    // The check also runs for an UPDATE, and then deletes the very row. In a new command, that
-    // makes the UPDATE fail instead of losing the row.
+    // An UPDATE runs the check too, which then deletes the row that is being updated. Deleting it
+    // in a new command makes the UPDATE fail, instead of silently losing the row.
     CommandCounterIncrement();
     const std::string_view space = view_of(PG_GETARG_DATUM(0));
     is_for_pool ? remove_pooled_code(space, view_of(PG_GETARG_DATUM(1))) : delete_settings(space);

@@ -14,12 +14,13 @@ std::string_view name_argument(FunctionCallInfo fcinfo, const char* label = "nam
   return view_of(required_argument(fcinfo, 0, label));
 }
 
-// A strategy may imply reuse.
+// Returns the settings as they take effect. For example, a strategy may imply reuse.
 Settings settings_in_force(const StoredSpace& stored) {
   Settings settings = stored.with_place();
   settings.set("reuse",
                BoolGetDatum(make<Space>(stored.settings, stored.code_column).config.reuse));
-  // What was set while the column had a plain type no longer applies.
+  // These two settings apply only to a text column, but may remain from before the column's type
+  // changed.
   if (column_at(stored.code_column.table, stored.code_column.number).type == shortcode_type()) {
     settings.set("ignore_case", kNull);
     settings.set("alias_pattern", kNull);

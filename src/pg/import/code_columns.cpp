@@ -27,7 +27,7 @@ bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b) {
 
 std::span<CodeSourceColumn> narrow_by_cells(const Sheet& sheet,
                                             std::span<CodeSourceColumn> candidates) {
-  // One that is empty so far stays, as it may be filled further down.
+  // A column that is empty in the first rows stays a candidate, because later rows may fill it.
   const auto is_out = [&](const CodeSourceColumn& candidate) {
     const Contents contents = sheet.contents_of(candidate.position);
     return contents.filled > 0 && !contents.could_hold_codes();
@@ -47,7 +47,7 @@ bool agree(const Sheet& sheet, const CodeSourceColumn& a, const CodeSourceColumn
     ++compared;
     if (is_same_link(a.cut(row.at(a.position)), b.cut(row.at(b.position)))) ++alike;
   }
-  // A row in which they differ is refused alone.
+  // A majority is enough, because a row in which the two differ is later refused on its own.
   if (compared > 0) return 2 * alike > compared;
   // Where no row has both, only a short URL or a path can stand in for a missing code.
   const Contents other = sheet.contents_of(b.position);

@@ -20,7 +20,8 @@ struct CodeSourceColumn {
 // Whether both cells name one link. A short URL may have a base path before the code.
 bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b);
 
-// Moves to the front the candidates that their cells leave in the running, and gives those.
+// Drops the candidates whose cells cannot be codes, and returns the rest. If none has codes, it
+// drops none.
 std::span<CodeSourceColumn> narrow_by_cells(const Sheet& sheet,
                                             std::span<CodeSourceColumn> candidates);
 

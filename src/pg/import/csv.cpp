@@ -8,7 +8,8 @@
 namespace shortcode {
 namespace {
 
-// In `"a", "b"` the second quote opens nothing, as it follows a space, but it is no text either.
+// In `"a", "b"`, libcsv takes the quotes around b for text, because a space comes first. This
+// removes them.
 std::string_view trim_cell(std::string_view bytes) {
   const std::string_view cell = trim_space(bytes, database_encoding());
   const bool is_quoted =
@@ -16,7 +17,7 @@ std::string_view trim_cell(std::string_view bytes) {
   return is_quoted ? cell.substr(1, cell.size() - 2) : cell;
 }
 
-// Its buffer is in a memory context, so an error may leave at any point.
+// libcsv's buffer is in a memory context, so an error at any point leaks nothing.
 class Parser {
  public:
   explicit Parser(char separator, unsigned char options = 0) {
@@ -57,7 +58,7 @@ class Parser {
     self.cells_[self.count_++] = trim_cell(self.keep({static_cast<char*>(bytes), size}));
   }
 
-  // Most cells stand in the line as they are, just after the one before, and need no copy.
+  // Most cells appear unchanged in the line, just after the previous cell, so they need no copy.
   std::string_view keep(std::string_view cell) {
     const size_t quote = unread_.starts_with('"') ? 1 : 0;
     const std::string_view in_line = unread_.substr(quote, cell.size());
@@ -83,8 +84,9 @@ class Parser {
           errhint("A cell that starts with a quote must end with one, and double any inside it."));
 }
 
-// A quote that is left open is closed by the next row's, which would join one row's code to the
-// other's URL. Read strictly, such a row never passes.
+// Checks a row that spans several lines. A quote that is left open would be closed by the next
+// row's quote, joining one row's code to the other's URL. The strict parser always refuses such a
+// row.
 void require_closed_quotes(std::string_view row, char separator, int64_t line) {
   with_scratch_memory([&] {
     Parser strict(separator, CSV_STRICT);

@@ -6,7 +6,8 @@
 
 namespace shortcode {
 
-// No table has as many columns. A row with more keeps only these, and so has too many.
+// No table can have this many columns. A row with more cells is cut here, and is still too wide to
+// pass.
 constexpr size_t kMaxCells = 2000;
 
 // Steps through lines that end in LF, CRLF or CR.
@@ -14,7 +15,7 @@ struct Lines {
   std::string_view rest;
   int64_t number = 0;  // of the line that was last taken, from 1
 
-  // With its ending.
+  // Returns the next line with its line ending.
   std::string_view take();
 };
 
@@ -29,7 +30,8 @@ using Position = std::optional<size_t>;
 struct CsvRow {
   int64_t line;  // where it starts
 
-  // Trimmed. They last as long as the file's text, or else the memory context of the reading.
+  // The cells are trimmed. Each points into the file's text, or into the memory context in which
+  // the row was read.
   Cells cells;
 
   // Empty where the row has no such cell.
@@ -37,7 +39,7 @@ struct CsvRow {
     return position && *position < cells.size() ? cells[*position] : "";
   }
 
-  // Its cells up to the last that is not empty.
+  // The number of cells up to the last one that is not empty.
   [[nodiscard]] size_t width() const {
     size_t count = cells.size();
     while (count > 0 && cells[count - 1].empty()) --count;
@@ -49,7 +51,7 @@ struct CsvRow {
 // quote that is not closed.
 void read_csv(Lines lines, char separator, FunctionRef<bool(const CsvRow&)> visit);
 
-// Takes one row, of up to 64 kB, and refuses nothing. A quote that is never closed ends with its
+// Takes one row of up to 64 kB, and raises no error. A quote that is never closed ends with its
 // line.
 Cells take_row(Lines& lines, char separator);
 

@@ -7,8 +7,8 @@
 namespace shortcode {
 namespace {
 
-// PostgreSQL would take "GMT+9" for nine hours west, as POSIX has it, and "+0000 UTC" for two
-// zones.
+// Rewrites two kinds of offset that PostgreSQL would misread. It takes "GMT+9" for nine hours west,
+// as POSIX does, and "+0000 UTC" for two zones.
 const char* with_plain_offset(std::string_view text) {
   if (text.ends_with(" +0000 UTC")) text.remove_suffix(std::string_view(" UTC").size());
   const size_t sign = text.find_last_of("+-");
@@ -58,7 +58,8 @@ std::optional<Datum> read_number(std::string_view cell) {
   return std::nullopt;
 }
 
-// As in 4 Mar 2024. Whatever else such a cell holds, no order is needed to read it.
+// Whether the cell has three letters in a row, as in 4 Mar 2024. Such a date needs no order of day
+// and month.
 bool names_its_month(std::string_view cell) {
   const auto fits = [](char c, bool wanted) { return is_letter(c) == wanted; };
   return std::search_n(cell.begin(), cell.end(), 3, true, fits) != cell.end();
@@ -94,7 +95,8 @@ Datum DateReader::read_without_pattern(std::string_view cell) const {
   return read_timestamp(psprintf("%04d-%02d-%02d%s", year, month, day, copy_of(date->rest).data()));
 }
 
-// to_timestamp ignores whatever follows its pattern. An era at the end of both makes that an error.
+// to_timestamp ignores any text that is left after its pattern. Adding an era to both the cell and
+// the pattern turns such text into an error.
 Datum DateReader::read_by_pattern(std::string_view cell) const {
   constexpr TimestampTz kYear1000 = -1000 * 365 * USECS_PER_DAY;
   const auto with_era = [](std::string_view text) {

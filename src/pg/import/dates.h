@@ -12,7 +12,8 @@ class DateReader {
   explicit DateReader(std::string_view format)
       : format_(format), order_(exports::order_in_pattern(format)) {}
 
-  // Whether its day and month could be swapped. That is the whole file's fault.
+  // Whether the cell's day and month could be swapped. Such a date fails the whole import, and not
+  // just its row.
   [[nodiscard]] bool is_ambiguous(std::string_view cell) const;
 
   // Reads the whole cell as a timestamptz, or refuses it. A date with no zone is in the session's.

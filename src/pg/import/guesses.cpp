@@ -36,8 +36,9 @@ bool holds_short_links(const Sheet& sheet, size_t position, Position code) {
           agree(sheet, CodeSourceColumn::at(sheet, *code), CodeSourceColumn::at(sheet, position)));
 }
 
-// Of two columns of URLs, one may hold the short links, unless the file has paths for those. They
-// come first, unless the second column has fewer hosts and is also shorter.
+// If two columns hold URLs, one may hold the short links, unless the file has a column of paths for
+// those. The left column is taken for the short links, unless the right one has fewer hosts and is
+// also shorter.
 Position guess_url(const Sheet& sheet, Position code) {
   const auto rank = [&](size_t position, const Contents& contents) {
     return !contents.holds_urls() ? 0 : holds_short_links(sheet, position, code) ? 1 : 2;
@@ -125,7 +126,7 @@ Guess guess_columns(const Sheet& sheet, const Table& table, Guess known) {
 const char* write_guess(const Sheet& sheet, const Table& table, const Mappings& given,
                         Guess guess) {
   if (!(table.url ? guess.url : guess.code)) return nullptr;
-  // A header that stands twice, as an empty one may, names no column.
+  // A header that appears twice, as an empty one may, cannot name a column, so positions are used.
   const auto is_unclear = [&](Position position) {
     return position && sheet.has_header() && sheet.find(sheet.key_of(*position)).size() > 1;
   };

@@ -17,7 +17,8 @@ bool is_list_of_links(Cells names, const Table& table);
 // Fills in what is not known yet, by what the columns hold.
 Guess guess_columns(const Sheet& sheet, const Table& table, Guess known = {});
 
-// The argument `columns` that says so. nullptr if the guess lacks a column that the table needs.
+// Returns the argument `columns` that would confirm the guess, or nullptr if the guess lacks a
+// column that the table needs.
 const char* write_guess(const Sheet& sheet, const Table& table, const Mappings& given, Guess guess);
 
 // A sentence that says what the guess makes of the first row.

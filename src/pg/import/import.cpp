@@ -28,9 +28,10 @@ bool store_links(Space& space, const FileLinks& links) {
 }  // namespace
 
 void import_links(Space& space, const FileLinks& links, bool is_dry_run) {
-  // Once subtransactions are scarce, even a good pass is undone, and made again without one.
+  // Once subtransactions are scarce, even a good pass is undone, and then repeated without a
+  // subtransaction.
   const bool may_keep = is_dry_run || !subtransactions_are_scarce();
-  // Each pass refuses at least one more link, so there is a last.
+  // The loop ends, because each failed pass refuses at least one more link.
   for (bool is_good = false; !is_good;) {
     catch_error_or_undo(expects_no_error, [&] {
       is_good = store_links(space, links);

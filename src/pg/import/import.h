@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-// Leaves every item done. A dry run must be within `rehearse`.
+// Leaves every item done. For a dry run, the caller must be inside `rehearse`.
 void import_links(Space& space, const FileLinks& links, bool is_dry_run);
 
 // Runs `work` and then undoes it, leaving no trace in any space's table, settings or counter.

@@ -10,7 +10,7 @@ using exports::Role;
 
 constexpr int kMaxRowsAboveHeader = 50;
 
-// A line with no separator gets the first, which cuts no URL in two.
+// The tab comes first, so that it wins for a line with no separator. It cuts no URL in two.
 constexpr std::array kSeparators = {'\t', ',', ';'};
 
 [[noreturn]] void report_other_format(int64_t line, const char* format, const char* advice) {
@@ -101,7 +101,7 @@ Split split_into_most_cells(Lines lines) {
   return best;
 }
 
-// The first row of the greatest merit, unless links come before it.
+// Returns the first of the rows with the greatest merit. The search stops once rows of links begin.
 std::optional<Split> find_header(Lines lines, const Table& table, const Mappings& mappings) {
   std::optional<Split> header;
   int best = 0;
@@ -120,7 +120,7 @@ std::optional<Split> find_header(Lines lines, const Table& table, const Mappings
       best = merit;
       header = split;
     }
-    // A title may hold one URL.
+    // A title above the header may hold a URL, so it takes two such rows to end the search.
     if (has_whole_url(split.cells)) ++rows_with_urls;
     if (best == 1 && rows_with_urls > 0) break;
     lines.take();
@@ -128,8 +128,8 @@ std::optional<Split> find_header(Lines lines, const Table& table, const Mappings
   return header;
 }
 
-// The separator that leaves most URLs in cells of their own, and cuts least off them. In a file
-// with no URLs, the one that gives most columns.
+// Chooses the separator that puts the most URLs in cells of their own, and then the one that keeps
+// them longest. In a file with no URLs, it chooses the one that gives the most columns.
 Sheet read_without_header(Lines lines) {
   std::optional<Sheet> best;
   std::pair<size_t, size_t> best_score{};
@@ -149,8 +149,9 @@ Sheet read_without_header(Lines lines) {
   return *best;
 }
 
-// A first row that is as wide as those below it, but unlike them. Where the rows hold URLs, it has
-// no URL or path. In a list of codes it has no digit, and is in lower case or stands above numbers.
+// Whether the first row is as wide as the rows below it, but looks like a header. In a file of
+// links, a header has no URL or path. In a list of codes it also has no digit, and either has
+// lower-case letters or stands above numbers.
 bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
   const auto rows = sheet.first_rows();
   const auto is_name = [&](std::string_view cell) {
@@ -168,7 +169,9 @@ bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
          (rows.size() > 1 && std::ranges::any_of(rows[1].cells, is_number));
 }
 
-// After a URL, a number may be a count or the URL's own end, and a path may be where it leads.
+// Whether two columns are clearly the code and the URL. If the URL comes first, the second column
+// must not hold numbers, dates or paths: those could be counts, the end of the URL, or the real
+// destination.
 bool has_just_codes_and_urls(const Sheet& sheet) {
   if (sheet.width() != 2) return false;
   const Contents left = sheet.contents_of(0);

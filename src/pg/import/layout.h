@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-// Refuses a file whose columns nothing tells apart, with a hint that does.
+// If it cannot tell which column is which, it raises an error whose hint proposes a mapping.
 Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings);
 
 }  // namespace shortcode

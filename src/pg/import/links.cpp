@@ -39,7 +39,8 @@ class LinkReader {
     const size_t most = count_lines(plan.sheet.body()) * (1 + plan.second_links.size());
     links_ = {allocate<Item>(most), allocate<Source>(most)};
 
-    // A bad default is the call's fault, and not that of each row.
+    // The defaults in `columns` are read once now, so that a bad one fails the call and not each
+    // row.
     for (const FieldSource& field : plan.fields) {
       if (field.fallback) std::ignore = read_field(field, *field.fallback);
     }
@@ -79,7 +80,7 @@ class LinkReader {
     return found == plan_.codes.end() ? nullptr : &*found;
   }
 
-  // These are faults of the whole call.
+  // These faults fail the whole call, and not just the row.
   void check_dates() const {
     if (!table_.expiry && !exports::is_null_cell(cell(plan_.expiry))) {
       const Mapping ignoring{plan_.sheet.key_of(*plan_.expiry), {}};
@@ -145,8 +146,8 @@ class LinkReader {
     item.is_imported = item.wants_stored_url = true;
     if (plan_.has_codes()) item.set_alias(link.code);
 
-    // What can fail comes last, and the scope first of that, so that a refused link can be
-    // compared.
+    // The steps that can refuse the link come last, and they read the scope first. A refused link
+    // then still has the code and scope that the check for shadowing needs.
     if (!plan_.fields.empty() || link.code.find('%') != std::string_view::npos) {
       check_each({&item, 1}, OnError::skip, [&](Item&) {
         if (link.is_escaped) item.code = decode(link.code);
@@ -222,7 +223,8 @@ class LinkReader {
     return source.is_host ? lowered(text) : text;
   }
 
-  // Nothing leaves the column to its default, which for an expiry would end a live link.
+  // Returns nothing for empty text, which leaves the column to its default. An empty expiry is
+  // stored as NULL instead, because a default would make a lasting link expire.
   [[nodiscard]] std::optional<std::pair<Field, NullableDatum>> read_field(
       const FieldSource& source, std::string_view text) const {
     const Column& column = source.column;

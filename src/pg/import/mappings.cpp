@@ -77,7 +77,7 @@ Mappings read_mappings(const Table& table, NullableDatum columns) {
     }
   });
 
-  // Beside a key that needs a header, a number is a header too, such as 2024.
+  // If any key must be a header, then numeric keys such as 2024 are headers too, and not positions.
   const auto needs_header = [](const Mapping& each) {
     return !is_position(each) && !each.fallback && !exports::is_same_header(each.key, kHostKey);
   };

@@ -6,18 +6,18 @@
 
 namespace shortcode {
 
-// As a key, it stands for the host of the short URL, unless the file has such a header.
+// This key in `columns` stands for the host of the short URL, unless the file has such a header.
 constexpr std::string_view kHostKey = "host";
 
 struct Mapping {
   std::string_view key;                        // a header, or a position from 1
-  Column column;                               // none to ignore the cells
+  Column column;                               // an empty Column means that the cells are ignored
   std::optional<std::string_view> fallback{};  // for a cell that is empty or absent
 };
 
 struct Mappings {
   std::span<const Mapping> entries;
-  bool are_positions = false;  // so the file has no header
+  bool are_positions = false;  // the keys are positions, so the file has no header
 
   // nullptr if nothing is mapped to that column.
   [[nodiscard]] const Mapping* to(const Column& column) const;
@@ -25,8 +25,8 @@ struct Mappings {
 
 Mappings read_mappings(const Table& table, NullableDatum columns);
 
-// The named argument, as SQL, with these changes. A change replaces the entry with its key or
-// column.
+// Returns `columns => '...'` as SQL, with these changes. A change replaces any entry that has the
+// same key or column.
 const char* write_columns_argument(const Mappings& given, std::span<const Mapping> changes);
 
 }  // namespace shortcode

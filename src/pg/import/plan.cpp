@@ -60,7 +60,8 @@ class Planner {
     }
   }
 
-  // Nothing if the file lacks it, which only a default or the host can make up for.
+  // Returns nothing if the file lacks the header, which is allowed only for the host or a mapping
+  // with a default.
   [[nodiscard]] Position position_of(const Mapping& mapping) const {
     if (mappings_.are_positions && is_digit(mapping.key.empty() ? ' ' : mapping.key[0])) {
       const size_t number = number_in(mapping.key);
@@ -103,7 +104,8 @@ class Planner {
     return found.empty() || is_used_[found.front()] ? Position{} : found.front();
   }
 
-  // The first under a known header, or else the one that is named as the table's column is.
+  // Finds the file's column for `column`: the mapped one, or else the first with a known header, or
+  // else one with the same name.
   [[nodiscard]] Position find_for(const Column& column, Role role) const {
     if (const Mapping* mapping = mappings_.to(column)) return position_of(*mapping);
     const auto known = find_known({role});
@@ -123,7 +125,8 @@ class Planner {
     }
     if (const Position position = first_with_urls(find_known({Role::url}))) return position;
     if (const Position position = find_for(table_.url, Role::url)) return position;
-    // As in Firebase's "short_link,link", but "link" alone could as well be a list of short links.
+    // "link" is the URL only if another column holds the code, as in Firebase's "short_link,link".
+    // On its own it could be a list of short links.
     const bool has_code = mapped_code() || find_known({Role::code, Role::code_or_url}).size() > 1;
     return has_code ? first_with_urls(find_known({Role::code_or_url})) : Position{};
   }
@@ -150,7 +153,8 @@ class Planner {
         {.code = mapped_code() || codes.size() != 1 ? mapped_code() : codes.front()});
   }
 
-  // As in "slug,url,dest", where "url" is the short link, which would then lead to itself.
+  // Refuses a header such as "slug,url,dest", in which "url" may be the short link. Each link would
+  // then lead to itself.
   void require_one_url() const {
     const Position other = first_with_urls(find_known({Role::url}));
     if (!plan_.url.position || !other || mappings_.to(table_.url) != nullptr) return;
@@ -237,7 +241,8 @@ class Planner {
                     argument_for(prefers_second ? a : b)));
   }
 
-  // As in "old,url,code", where the code is under a header that we do not know.
+  // Refuses a header such as "old,url,code", in which "code" holds HTTP statuses and the real codes
+  // are under a header that we do not know.
   void require_no_statuses(size_t position) const {
     if (!sheet_.contents_of(position).holds_statuses()) return;
     const Guess guess = guess_columns(sheet_, table_, {.url = plan_.url.position});
@@ -296,7 +301,8 @@ class Planner {
                                        {find_column(table_.id, "created_at"), Role::created}}) {
       if (const Position position = find_for(column, role)) add_field({column, position});
     }
-    // A code with no URL means nothing without the rest of its row, as a coupon's discount shows.
+    // In a space with no URLs, the other columns are what a code means, such as a coupon's
+    // discount. So they are matched to the table's by name.
     for (size_t position = 0; !table_.url && position < sheet_.names().size(); ++position) {
       CHECK_FOR_INTERRUPTS();
       if (!is_used_[position]) add_field({find_table_column(position), position});
@@ -304,7 +310,8 @@ class Planner {
     plan_.fields = fields_.first(field_count_);
   }
 
-  // Only `columns` takes this meaning from a header.
+  // A header such as "disabled" stays a switch even if its column is stored, unless `columns` names
+  // it.
   void choose_switches() {
     const auto switches = allocate<Switch>(sheet_.names().size());
     auto next = switches.begin();

@@ -1,5 +1,5 @@
-// Deciding what each of a file's columns is, and where it goes. `columns` decides first, then the
-// headers that we know, and between those the cells.
+// Deciding what each of a file's columns is, and where it goes. The argument `columns` decides
+// first, and then the headers that we know. If several headers fit, their cells decide.
 #pragma once
 
 #include "pg/import/code_columns.h"
@@ -34,10 +34,11 @@ struct Plan {
   Position expiry{};                      // even if the table has no column for it
   std::span<const FieldSource> fields{};  // the scope first
   std::span<const Switch> switches{};
-  std::span<const size_t> ignored{};  // those that `columns` does not mention
+  std::span<const size_t> ignored{};  // the unused columns that `columns` does not mention
   size_t least_width = 0;
   size_t most_width = 0;
-  bool guards_formulas = false;  // a cell that a spreadsheet would run starts with an apostrophe
+  // The export put an apostrophe before each cell that a spreadsheet would run as a formula.
+  bool guards_formulas = false;
 
   [[nodiscard]] bool has_codes() const { return !codes.empty() || !second_links.empty(); }
 };

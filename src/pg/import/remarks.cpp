@@ -6,7 +6,8 @@ namespace {
 bool is_same_value(const Column& column, const Field& field, NullableDatum given,
                    NullableDatum stored) {
   if (given.isnull || stored.isnull) return given.isnull == stored.isnull;
-  // A time is read as a timestamptz, and its column may keep less of it.
+  // A time was read as a timestamptz. It is converted to the column's type first, which may be less
+  // precise.
   const Datum value = field == column.field
                           ? given.value
                           : read_as(column.field.type, column.field.modifier,
@@ -18,7 +19,8 @@ bool is_same_value(const Column& column, const Field& field, NullableDatum given
       FunctionCall2Coll(&type->eq_opr_finfo, column.collation, value, stored.value));
 }
 
-// Of the columns that the file gives, and that the caller may read.
+// Lists the columns in which the stored row differs from the file, among those that the caller may
+// read.
 const char* list_differences(Space& space, const Item& item) {
   const Table& table = space.table();
   const auto fields = item.row->fields;

@@ -33,7 +33,8 @@ Key stored_key(const Item* item) {
   return {.code = item->result().code, .row = item->row};
 }
 
-// The links that are in the table under a code, whether this file put them there or found them.
+// An index, by code and scope, of the file's links that are in the table, whether this import
+// stored them or found them there.
 class Holders {
  public:
   Holders(const Table& table, std::span<Item> items)
@@ -41,7 +42,8 @@ class Holders {
           return item.state != State::refused;
         })) {
     if (table.scope) {
-      // The index's own order, since equal scopes can differ in their bytes, as citext's do.
+      // Scopes are sorted in the index's own order, because equal values can differ in their bytes,
+      // as in citext.
       const KeyPart& part =
           *std::ranges::find(table.code_key.parts, KeyPart::Role::tenant, &KeyPart::role);
       scope_order_.ssup_cxt = CurrentMemoryContext;
@@ -56,7 +58,7 @@ class Holders {
     });
   }
 
-  // One that this file stored comes first.
+  // Returns the items with this key. One that this import stored comes first.
   [[nodiscard]] Items of(const Key& key) {
     const auto precedes = [&](const Key& a, const Key& b) { return compare(a, b) < 0; };
     return {std::ranges::lower_bound(items_, key, precedes, stored_key),
@@ -94,7 +96,8 @@ bool refuse_shadowing_links(Space& space, const FileLinks& links) {
     return item.state == State::refused && item.origin == Item::Origin::alias;
   });
 
-  // For each link that must go, one that it would shadow. Several may meet it, so it goes last.
+  // For each stored link that must be refused, a link that it shadows. They are refused only after
+  // the loop, because several links may resolve to the same one.
   std::span<const Item*> victims;
   for (Item* item : refused) {
     with_scratch_memory([&] {

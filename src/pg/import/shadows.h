@@ -6,10 +6,10 @@
 
 namespace shortcode {
 
-// Once the links have been stored, resolves the code of each that was refused, as its visitors
-// would. If that leads to another URL the refusal says so, and if it is one that this file has just
-// stored, that link is refused too. Gives false then: the rows must be undone, and stored again
-// without it.
+// Call this after the links have been stored. It resolves the code of each refused link, as a
+// visitor would. If the code leads to another URL, the refusal says so. If this file has just
+// stored that other link, it is refused too, and the result is false: the caller must then undo the
+// rows and store them again.
 bool refuse_shadowing_links(Space& space, const FileLinks& links);
 
 }  // namespace shortcode

@@ -24,7 +24,8 @@ std::span<const CsvRow> take_first_rows(Lines lines, char separator) {
   return rows.first(count);
 }
 
-// Of two widths that are as common, the smaller, since a separator within a URL widens its row.
+// Returns the most common width. In a tie the smaller wins, because a separator inside a URL widens
+// its row.
 size_t usual_width(std::span<const CsvRow> rows) {
   const auto popularity = [&](const CsvRow& row) {
     return std::pair(std::ranges::count(rows, row.width(), &CsvRow::width),
@@ -89,7 +90,7 @@ Contents Sheet::contents_of(size_t position) const {
 }
 
 bool Sheet::has_hosts(size_t position) const {
-  // A host alone is the link to its root, and no slug.
+  // A cell that is just one of the column's hosts is the link to that host's root, and not a slug.
   const auto is_known_host = [&](std::string_view cell) {
     return std::ranges::any_of(first_rows_, [&](const CsvRow& row) {
       const Form form = exports::form_of(row.at(position));
@@ -98,7 +99,7 @@ bool Sheet::has_hosts(size_t position) const {
     });
   };
   const bool has_urls = std::ranges::any_of(first_rows_, &has_whole_url, &CsvRow::cells);
-  // A footer such as "Total,12" has no URL, so it will be refused.
+  // A footer such as "Total,12" does not count as a slug. It has no URL, so it will be refused.
   const auto is_footer = [&](const CsvRow& row) {
     const auto is_text = [](std::string_view cell) { return !std::ranges::all_of(cell, is_digit); };
     return has_urls && std::ranges::count_if(row.cells, is_text) <= 1 && !has_whole_url(row.cells);

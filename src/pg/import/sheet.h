@@ -43,13 +43,14 @@ class Sheet {
   // The header, or else the position from 1: the key by which `columns` would name the column.
   [[nodiscard]] std::string_view key_of(size_t position) const;
 
-  // From left to right.
+  // Returns the positions of the columns with this header, from left to right.
   [[nodiscard]] std::span<const size_t> find(std::string_view header) const;
 
   [[nodiscard]] std::span<const CsvRow> first_rows() const { return first_rows_; }
   [[nodiscard]] Contents contents_of(size_t position) const;
 
-  // Whether a cell that seems to start with a host does: the whole column holds no bare slug.
+  // Whether the column holds no bare slug. If so, whatever looks like a host at the start of a cell
+  // is one.
   [[nodiscard]] bool has_hosts(size_t position) const;
 
   void for_each_row(FunctionRef<bool(const CsvRow&)> visit) const {

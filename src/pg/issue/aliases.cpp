@@ -12,7 +12,8 @@ namespace {
 
 using State = Item::State;
 
-// Under SERIALIZABLE, a report on a row that the snapshot lacks would fit no order of transactions.
+// Finds the row that has the alias. Under SERIALIZABLE, reporting a row that the snapshot lacks
+// would break serializability, so that case raises 40001.
 std::optional<FoundRow> find_holder(Reader& reader, const Item& item) {
   const auto find = [&](Visibility visibility) {
     return reader.find({Search::By::code, Key::of(item), visibility, item.has_url()});
@@ -46,7 +47,8 @@ void judge_taken(Store& store, Item& item) {
   });
 }
 
-// It skips if it can, so that a rival who takes the alias meanwhile costs only this row.
+// The insert skips conflicts if it can, so that an alias which is taken meanwhile fails only this
+// row and not the batch.
 void store_one(Store& store, Item* item) {
   const bool can_skip = store.writer->best_skip(*item) == OnConflict::skip_code_or_url;
   const auto find_taken = [&] {

@@ -24,7 +24,8 @@ constexpr double kShortestPauseSeconds = 0.1;
 
 constexpr const char* kLongestLockWait = "25ms";
 
-// In a transaction block, it gives up after holding up others for this many deadlock_timeouts.
+// In a transaction block, backfill gives up after it has blocked others for this many times
+// deadlock_timeout.
 constexpr int kPatience = 10;
 
 bool may_pass_on_retry(int sqlstate) {
@@ -71,14 +72,16 @@ class Backfill {
       : name_(name), largest_batch_(batch_size), may_commit_(may_commit) {}
 
   void run() {
-    with_scratch_memory([&] { open(); });  // so that a call which is refused commits nothing
+    // The space is checked before the first commit, so that a refused call commits nothing.
+    with_scratch_memory([&] { open(); });
     if (may_commit_) commit_in_procedure();
     for (bool is_first = true;; is_first = false) {
       const TimestampTz began = GetCurrentTimestamp();
       const int64_t before = filled_;
       const int64_t listed = make_pass();
-      // The application may go on adding rows with no code, so one clean pass is enough. The first
-      // is too long to trust, as a rewrite of the table can give other rows its TIDs.
+      // The application may keep adding rows with no code, so we stop after a pass that filled
+      // every row it listed. The first pass does not count: it runs long, and a rewrite of the
+      // table meanwhile can give its TIDs to other rows.
       if (listed == 0 || (!is_first && filled_ - before == listed) || fill_the_rest()) return;
       if (filled_ == before) wait_for_locks(began);
     }
@@ -91,15 +94,17 @@ class Backfill {
     return space;
   }
 
-  // Runs `work` in a transaction of its own, if there may be one.
+  // Runs `work`, and then commits if this call may commit.
   void take_step(FunctionRef<void(Space&)> work) {
-    // At a higher level, every row that the application updates meanwhile would fail its batch.
+    // Above READ COMMITTED, any row that the application updates meanwhile would fail its whole
+    // batch.
     if (may_commit_)
       SetConfigOption("transaction_isolation", "read committed", PGC_USERSET, PGC_S_SESSION);
     PushActiveSnapshot(GetTransactionSnapshot());
     with_scratch_memory([&] {
       Space& space = open();
-      Relation table = table_open(space.table().id, NoLock);  // so that no trigger can alter it
+      // The table is kept open, so that no trigger can alter it.
+      Relation table = table_open(space.table().id, NoLock);
       work(space);
       table_close(table, NoLock);
     });
@@ -117,7 +122,8 @@ class Backfill {
       ErrorData* error = catch_error(may_pass_on_retry, [&] {
         with_parameters({{"lock_timeout", kLongestLockWait}}, [&] {
           work(space);
-          // At the commit, the waits of deferred triggers could be neither cut short nor retried.
+          // Deferred triggers fire now, because at commit their waits could be neither cut short
+          // nor retried.
           if (may_commit_) run_command("SET CONSTRAINTS ALL IMMEDIATE");
         });
       });
@@ -137,7 +143,8 @@ class Backfill {
     if (error.sqlerrcode != ERRCODE_UNIQUE_VIOLATION) return true;
     const IndexRole role = violated_index(space.table(), error);
     if (role != IndexRole::code && role != IndexRole::unnamed) return false;
-    // Single rows that clash again and again are not unlucky: a trigger is changing their codes.
+    // If batches of one row keep clashing, the cause is not bad luck but a trigger that changes
+    // their codes.
     return batch_size_ > 1 || ++clashes_of_single_rows_ < space.config.max_attempts;
   }
 
@@ -177,7 +184,8 @@ class Backfill {
     int64_t listed = 0;
     for (bool has_more = true; has_more;) {
       const bool has_passed = try_step([&](Space& space) {
-        // A list that was made for other columns is of no use, and counts as a miss.
+        // If the table or its column types have changed, the list is useless. It counts as a missed
+        // row, so that the pass is not taken for complete.
         has_more = shape_of(space.table()) == shape;
         if (!has_more) ++listed;
         for (size_t i = 0; has_more && i < batches_per_step_; ++i) {
@@ -191,7 +199,8 @@ class Backfill {
         }
       });
       adapt_batch_size(has_passed);
-      // With no commits, the steps grow, so that they spend few subtransactions.
+      // Without commits, each step takes twice as many batches as the last, so that few
+      // subtransactions are used.
       if (!may_commit_) batches_per_step_ = has_passed ? batches_per_step_ * 2 : 1;
     }
     batches_per_step_ = 1;

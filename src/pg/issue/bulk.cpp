@@ -14,8 +14,8 @@ Lock turn_at(const Space& space) {
   return {Lock::Purpose::bulk_turn, space.table().id};
 }
 
-// Others wait until commit for a URL, and for any code on a shard. Each of two transactions could
-// then hold one that the other wants.
+// Whether the turn must last until commit. Other transactions wait for an uncommitted URL, and for
+// any uncommitted code on a shard, so two bulk transactions could otherwise deadlock.
 bool keeps_turn(const Space& space) {
   return space.config.reuse || space.table().is_remote;
 }
@@ -27,8 +27,9 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
   const Space& space = open_space(name, Access::write);
   const Lock turn = turn_at(space);
 
-  // Otherwise the turn only spares clashes. A transaction that has written may hold a lock that the
-  // turn's holder is waiting for, so it goes on without.
+  // If the turn is not kept until commit, it only serves to avoid clashes. A transaction that has
+  // written then does not wait for it, because the turn's holder may be waiting for one of that
+  // transaction's locks.
   const bool may_wait = keeps_turn(space) || !TransactionIdIsValid(GetTopTransactionIdIfAny());
   if (may_wait) turn.acquire();
   const bool has_turn = may_wait || turn.try_to_acquire();
@@ -37,7 +38,8 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
 }
 
 void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
-  // Others wait for an alias too. The turn is taken a second time, and so lasts until commit.
+  // Other transactions wait for an uncommitted alias too. This second hold on the turn is never
+  // released, so the turn lasts until commit.
   const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
   if (!batch.empty() && (keeps_turn(space) || std::ranges::any_of(batch, is_alias)))
     turn_at(space).acquire();

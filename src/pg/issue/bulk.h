@@ -5,13 +5,13 @@
 
 namespace shortcode {
 
-// Fills in the next item, and gives the bytes that it allocated for that.
+// Fills in the next item, and returns the number of bytes that it allocated.
 using ItemSource = FunctionRef<size_t(Item&)>;
 
-// Like with_space_for_rows, once it is this call's turn at the table.
+// Like with_space_for_rows, but it first waits for the table's bulk turn.
 void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&)> work);
 
-// For a batch whose rows bear on each other, and so cannot be split.
+// Stores a batch whose rows depend on each other, and so cannot be split into chunks.
 void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element = 0);
 
 // Visits the items in the source's order.

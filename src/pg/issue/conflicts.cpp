@@ -12,7 +12,8 @@ namespace {
 
 using State = Item::State;
 
-// Below this, skipping conflicts row by row costs too little to be worth a subtransaction.
+// For a smaller batch, skipping conflicts row by row is cheap enough that a subtransaction is not
+// worth spending.
 constexpr size_t kRowsWorthASubtransaction = 1000;
 
 // A statement waits for any code that another transaction takes between the probe and the insert,
@@ -45,8 +46,8 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
     // The row was skipped, but no conflicting row was found. A plain insert gives the error.
     skips = false;
   } else if (!is_batch) {
-    // A plain insert that waits for a URL holds its place in the code's index, and could deadlock.
-    // One that skips waits before it inserts.
+    // A plain insert would wait for a URL while it holds its entry in the code's index, and could
+    // deadlock. An insert that skips waits before it inserts anything.
     skips = skips_freely || first.is_reusable || subtransactions_are_scarce();
   } else if (can_skip) {
     skips = last_try == LastTry::batch_failed || items.size() < kRowsWorthASubtransaction ||
@@ -58,9 +59,9 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
   const bool catches = on_conflict != OnConflict::skip_code_or_url ||
                        (writer.traits.has_history && !subtransactions_are_scarce());
 
-  // One taken code would undo a whole batch. After a clash, a counter may be inside a run of
-  // imported codes. A statement would wait for an uncommitted code. A skip would not undo the row's
-  // defaults.
+  // There are four reasons to probe. One taken code would undo a whole batch. After a clash, a
+  // counter may be inside a run of imported codes. A statement would wait for an uncommitted code.
+  // A skip would not undo the side effects of the row's defaults.
   const bool probes = is_batch || first.attempts.clashes > 0 || (may_wait && !is_remote) ||
                       (on_conflict != OnConflict::raise && !skips_freely);
   return {on_conflict, catches, probes,
@@ -92,7 +93,8 @@ ErrorData* try_to_write(Store& store, Items items, const Approach& approach) {
   return violation;
 }
 
-// What is in the table says more than the name of whichever index objected first.
+// Looks in the table for the cause of a conflict, which is more reliable than the name of the first
+// index that objected. Returns true if the item is now reused or clashed.
 bool explain_conflict(Generator& generator, Item& item) {
   if (try_to_reuse(generator, item)) return true;
   if (is_taken(generator.store.reader, Key::of(item))) item.state = State::clashed;
@@ -105,7 +107,8 @@ void judge_violation(Generator& generator, Item& item, ErrorData* violation) {
   const IndexRole role = violated_index(generator.store.table, *violation);
   if (role == IndexRole::reuse && item.is_reusable) return give_up_reuse(generator, item);
 
-  // A trigger changed the code, the other row is already gone, or it is on another server.
+  // The probe can miss a real clash: a trigger changed the code, or the other row is already gone,
+  // or it is on another server.
   const bool may_be_clash = role == IndexRole::code || role == IndexRole::unnamed;
   if (!may_be_clash || ++item.attempts.unconfirmed_violations >= generator.config.max_attempts) {
     ReThrowError(violation);

@@ -21,7 +21,7 @@ class NewRow {
     return value_in_event(event_, tuple_, column);
   }
 
-  // Nothing for a NULL, or for what an UPDATE leaves alone.
+  // Returns nothing if the value is NULL, or if an UPDATE leaves it unchanged.
   [[nodiscard]] std::optional<std::string_view> new_text(const Column& column) const {
     const NullableDatum value = value_of(column);
     if (value.isnull) return std::nullopt;
@@ -34,7 +34,7 @@ class NewRow {
     return view_of(value.value);
   }
 
-  // Through the type's input function, so that a domain has its say.
+  // The text goes through the type's input function, so that a domain's checks apply.
   void set(const Column& column, std::string_view text) {
     TupleDesc columns = event_.tg_relation->rd_att;
     int number = number_in_event(event_, column);

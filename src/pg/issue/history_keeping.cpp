@@ -16,7 +16,8 @@ std::optional<Key> key_of_event_row(const TriggerData& event, const Table& table
              .row = &row_of_scope(table, value_in_event(event, row, table.scope))};
 }
 
-// By the index, since a column can also take codes that differ beyond ASCII for the same.
+// Compares with the index's own operator, because a collation can also ignore differences beyond
+// ASCII case.
 bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
   KeyPart& part = *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
   return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation,
@@ -24,10 +25,11 @@ bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
                                         value_of(table, part, b).value));
 }
 
-// The table is asked too, because another trigger may have renamed or deleted the row since.
+// The table is checked too, because another trigger may have renamed or deleted the row since this
+// event.
 void require_not_in_both(const TriggerData& event, const Store& store, const Key& key) {
   if (!is_in_history(store.reader, key) || !is_in_table(store.reader, key)) return;
-  // It names the index, so that callers take it for any other code that is taken.
+  // The error names the code's index, so that callers treat it like any other clash.
   const char* index = get_rel_name(find_code_key(event.tg_relation, store.table).index);
   ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
           errhint("Choose another code. To free this one, delete its row from %s.",
@@ -38,8 +40,9 @@ void require_not_in_both(const TriggerData& event, const Store& store, const Key
 void admit(const TriggerData& event, const Store& store, FormerCodes& former_codes,
            const Key& key) {
   require_not_in_both(event, store, key);
-  // A partition that is emptied or dropped fires no trigger, so former codes may still lead to this
-  // one. In a dump that is being loaded, they rightly do.
+  // Emptying or dropping a partition fires no trigger, so former codes of a vanished row may still
+  // lead to this code. They are cut off, except while a dump loads, when they belong to this very
+  // row.
   if (store.table.is_partitioned && !is_loading_a_dump(event) && is_in_table(store.reader, key))
     former_codes.redirect(key, kNoSuccessor);
 }
@@ -47,16 +50,16 @@ void admit(const TriggerData& event, const Store& store, FormerCodes& former_cod
 void retire(const TriggerData& event, const Store& store, FormerCodes& former_codes, const Key& key,
             std::string_view moved_to) {
   former_codes.redirect(key, moved_to);
-  // A code that is there already was taken while the history was off. It has then been printed for
-  // two rows, so it leads to neither.
+  // If the code is in the history already, it was issued again while the history was off. It has
+  // then been printed for two rows, so it must lead to neither.
   is_in_history(store.reader, key) ? former_codes.forget_successor(key)
                                    : former_codes.add(key, moved_to);
   // A call within this very statement may have given the code away before it was in the history.
   require_not_in_both(event, store, key);
 }
 
-// The code that a renamed row has by now. Another trigger may have renamed or deleted it again, and
-// the history has then heard of that first.
+// Returns the code that a renamed row has now. Another trigger may have renamed or deleted the row
+// again, and that later change reaches the history before this one.
 std::string_view present_code(Store& store, const Key& renamed_to) {
   if (is_in_table(store.reader, renamed_to)) return renamed_to.code;
   const Search search{Search::By::code,

@@ -12,7 +12,8 @@
 namespace shortcode {
 namespace {
 
-// A URL's later items find the row of its first, just as later single calls would.
+// The first item of each URL is stored before its repeats, which then find its row as later single
+// calls would.
 Generator& reuse_or_generate(Generator& generator, Items items,
                              FunctionRef<void(Generator&, Items)> store) {
   Generator* current = &generator;
@@ -26,7 +27,8 @@ Generator& reuse_or_generate(Generator& generator, Items items,
   return *current;
 }
 
-// Becoming a pool waits for nobody, so a lease may have taken a code between its draw and its row.
+// A change to the pool strategy does not wait for writers, so a lease may have taken a code after
+// we drew it and before we stored its row.
 void require_not_leased(const Generator& began, const Generator& ended,
                         std::span<const Item> batch) {
   if (&began.strategy == &ended.strategy) return;

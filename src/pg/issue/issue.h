@@ -7,7 +7,7 @@
 namespace shortcode {
 
 // Each item comes with its URL as typed, its alias if it has one, and its row. `first_element` is
-// the first one's place in the caller's array, for messages, or 0 for no such number.
+// the first item's position in the caller's array, for messages, or 0 if there is no array.
 void issue(Space& space, std::span<Item> batch, OnError on_error = OnError::raise,
            size_t first_element = 0);
 

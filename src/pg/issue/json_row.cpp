@@ -14,7 +14,8 @@ NamedField& column_for_key(Space& space, std::string_view key) {
 
 }  // namespace
 
-// A call of jsonb_to_record that reads one column, and remembers how to.
+// A prepared call of jsonb_to_record that reads one column. It is kept because it caches type
+// lookups.
 struct JsonRowReader::Converter {
   FmgrInfo function{};
   ReturnSetInfo result{};

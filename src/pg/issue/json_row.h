@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-// The items point into the JSON, and into the memory context that this was made in.
+// The items point into the JSON, and into the memory context that the reader was made in.
 class JsonRowReader {
  public:
   explicit JsonRowReader(Space& space) : space_(space) {}

@@ -11,7 +11,8 @@ bool comes_first(const Table& table, const Item& a, const Item& b) {
   return std::pair(hash_of_scope(table, *a.row), &a) < std::pair(hash_of_scope(table, *b.row), &b);
 }
 
-// A format's fixed text would fill the sort keys, and leave all the work to slow comparisons.
+// Returns the size of the prefix that all the codes share. The sort keys skip it, because a
+// format's fixed text would make them all equal and leave the work to slow comparisons.
 size_t shared_prefix_size(Items items) {
   std::string_view prefix = items[0]->code;
   for (size_t i = 1; i < items.size() && !prefix.empty(); ++i)

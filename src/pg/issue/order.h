@@ -5,8 +5,9 @@
 
 namespace shortcode {
 
-// Neighbours in the index then share its pages. Items already have their codes, so this gives
-// neighbours in the input nothing in common. One whose code an earlier item has is marked clashed.
+// Sorts the items by code, so that consecutive inserts touch the same index pages. The codes are
+// already chosen, so sorting does not give similar codes to neighbours in the input. An item that
+// repeats an earlier item's code is marked clashed.
 void sort_and_mark_repeats(const Table& table, Items items);
 
 }  // namespace shortcode

@@ -5,8 +5,9 @@
 namespace shortcode {
 namespace {
 
-// A trial holds its rows' codes without keeping them, so it is kept short. But undoing it takes
-// time for each deferred trigger of the rows before it, so it must grow in line with those.
+// Returns the rows for the next trial. A trial blocks others on codes that it may give up, so it is
+// kept short. But undoing it takes time for each deferred trigger of the rows already done, so it
+// grows with their number.
 Items next_trial(Items items, size_t done) {
   return items.subspan(done, std::min(items.size() - done, 256 + done / 64));
 }
@@ -46,10 +47,12 @@ ErrorData* try_rows(Items items, FunctionRef<void(Items)> store, size_t& passed,
   return error;
 }
 
-// Stores the rows up to the first that fails, and gives how many it dealt with.
+// Stores the rows up to the first that fails, which it refuses. Returns how many rows it stored or
+// refused.
 //
-// Keeping a subtransaction for each run of good rows would overflow their cache. So once they are
-// scarce the trial is always undone, and the rows that passed are stored again with none.
+// Keeping a subtransaction for each run of good rows would overflow PostgreSQL's cache of their
+// ids. So once subtransactions are scarce, the trial is always undone, and the rows that passed are
+// stored again without one.
 size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)> store) {
   const bool may_keep = !subtransactions_are_scarce();
   size_t passed = 0;
@@ -68,7 +71,8 @@ size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)>
   return passed + 1;
 }
 
-// Storing more rows can only mend a foreign key's violation, or what a trigger objects to.
+// Whether the row would fail whatever other rows are stored. Only a foreign key's violation or a
+// trigger's error can be cured by storing more rows.
 bool is_fault_of_row_alone(const ErrorData& error) {
   return error.sqlerrcode == ERRCODE_STRING_DATA_RIGHT_TRUNCATION ||
          (error.schema_name != nullptr && error.sqlerrcode != ERRCODE_FOREIGN_KEY_VIOLATION);
@@ -131,7 +135,8 @@ void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_
     for (Item* item : items) item->try_again();
   }
 
-  // In the caller's order, so that of two rows which exclude each other the first wins.
+  // Sorting the pointers restores the caller's order, so that the first of two conflicting rows
+  // wins.
   std::ranges::sort(items);
   if (defers_triggers && on_error == OnError::skip) {
     refuse_rows_that_fail_alone(items, store);

@@ -6,21 +6,23 @@
 
 namespace shortcode {
 
-// What a row's own fault does. Any other error always comes out as it is.
+// What happens when a row's own values cause an error. Any other error is always raised unchanged.
 enum class OnError : uint8_t {
-  raise,  // it comes out as it is
+  raise,  // the error is raised unchanged
   stop,   // the row is refused, and the call then fails with an error that names it
   skip,   // the row is refused, and the rest go on
 };
 
-// Keeps the message alone, and not what was allocated to write it.
+// Refuses the item. It keeps the message, and frees whatever else `write_message` allocated.
 void refuse(Item& item, int sqlstate, FunctionRef<const char*()> write_message);
 
-// For a step that writes nothing. It leaves out items that are refused already.
+// Runs `check` on each item that is not refused yet, and treats its errors as `on_error` says.
+// `check` must write nothing.
 void check_each(std::span<Item> batch, OnError on_error, FunctionRef<void(Item&)> check);
 
-// Runs `store` on proposed items of the batch, less those that it fails for. `defers_triggers` says
-// whether storing a row may leave a trigger to fire at commit.
+// Runs `store` on `items`, which are proposed items of the batch, and treats each row's error as
+// `on_error` says. `defers_triggers` says whether storing a row may leave a trigger to fire at
+// commit.
 void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_error,
                            bool defers_triggers, FunctionRef<void(Items)> store);
 

@@ -5,7 +5,7 @@
 namespace shortcode {
 namespace {
 
-// A bulk call looks up a million URLs, so only the link outlives the lookup.
+// A bulk call may look up a million URLs, so all the lookup's memory is freed except for the link.
 const Link* find_reusable(Generator& generator, const Item& item, Visibility visibility,
                           Search::By by = Search::By::url) {
   MemoryContext caller = CurrentMemoryContext;
@@ -29,7 +29,7 @@ bool has_lost_race(Generator& generator, const Item& item) {
   if (table.has_foreign_parts)
     return find_reusable(generator, item, Visibility::latest, Search::By::any_url) == nullptr;
   if (!IsolationUsesXactSnapshot()) return false;
-  // Citus does so only at these levels.
+  // Citus keeps one snapshot of a shard too, but only above READ COMMITTED.
   if (table.is_remote)
     return find_reusable(generator, item, Visibility::transaction, Search::By::any_url) == nullptr;
   return find_reusable(generator, item, Visibility::latest) != nullptr;
@@ -66,7 +66,8 @@ Items gather_first_of_each_url(Items items) {
   const auto is_reusable = [](const Item* item) { return item->is_reusable; };
   if (items.size() <= 1 || std::ranges::none_of(items, is_reusable)) return items;
 
-  // A start of the digest will do: an item that is wrongly taken for a repeat only goes in later.
+  // Eight bytes of the digest are enough. An item that is mistaken for a repeat is only stored
+  // later.
   struct Keyed {
     uint64_t digest;
     Item* item;

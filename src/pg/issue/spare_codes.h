@@ -6,7 +6,8 @@
 
 namespace shortcode {
 
-// It lives in the memory context that it was made in, which must outlast any rollback.
+// The codes are kept in the memory context that this object was made in, which must outlast any
+// rollback.
 class SpareCodes {
  public:
   // Proposes a spare code for as many of the items as it can.
@@ -15,7 +16,8 @@ class SpareCodes {
       if (spare_ == NIL) return;
       char* code = static_cast<char*>(llast(spare_));
       spare_ = list_delete_last(spare_);
-      if (could_generate(generator, code)) {  // unless the settings have changed
+      // The check fails only if the settings have changed.
+      if (could_generate(generator, code)) {
         item->set_candidate(code);
         item->state = Item::State::proposed;
       }
@@ -23,7 +25,8 @@ class SpareCodes {
     }
   }
 
-  // A rollback returns a pool's codes by itself, and codes with a prefix cost nothing to draw anew.
+  // Remembers the codes in case the step is undone. That is not needed for a pool's codes, which a
+  // rollback returns, or for codes with a prefix, which cost nothing to draw again.
   void note_use(const Generator& generator, Items items) {
     if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
     used_ = in_context(context_, [&] {

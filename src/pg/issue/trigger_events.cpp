@@ -31,8 +31,8 @@ Space& open_space_of_trigger(const TriggerData& event, Access access) {
   return space;
 }
 
-// Every dump turns check_function_bodies off. Only an owner, who could disable our triggers, is
-// believed.
+// Every dump turns check_function_bodies off. We trust that sign only from the table's owner, who
+// could disable our triggers anyway.
 bool is_loading_a_dump(const TriggerData& event) {
   return !check_function_bodies &&
          object_ownercheck(RelationRelationId, RelationGetRelid(event.tg_relation), GetUserId());

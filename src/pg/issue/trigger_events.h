@@ -11,7 +11,8 @@ Space& open_space_of_trigger(const TriggerData& event, Access access);
 // Whether the event's row comes from a dump.
 bool is_loading_a_dump(const TriggerData& event);
 
-// Whether, besides, the table is not whole yet, so that the row must load unchecked.
+// Whether a dump is being loaded into a partition that has no indexes yet. The row must then load
+// unchecked.
 bool is_being_restored(const TriggerData& event);
 
 // The event may be on a partition, whose columns can have other numbers.

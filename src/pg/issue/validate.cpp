@@ -21,7 +21,7 @@ void check_against_pattern(const Space& space, std::string_view alias) {
       errdetail("The pattern is %s.", excerpt(view_of(space.config.settings["alias_pattern"]))));
 }
 
-// A link that is to end, to start later or to be switched off must have a row of its own.
+// Whether the row is live and has no start or expiry. Only such a link can be shared by reuse.
 bool asks_for_lasting_link(const Table& table, const Row& row) {
   const auto gives = [&](const Column& column) {
     return !row.value_of(column.number).value_or(kNull).isnull;
@@ -50,7 +50,7 @@ void check_alias(const Space& space, std::string_view alias) {
 void validate(const Space& space, Item& item, size_t element) {
   const Table& table = space.table();
   if (table.scope_default == Default::new_each_time && !item.row->value_of(table.scope.number)) {
-    // The probe and the insert must agree on it.
+    // The volatile default is evaluated once, so that the probe and the insert use the same scope.
     item.row = &row_with(*item.row, {table.scope.number, table.scope.type},
                          evaluate_default(table.id, table.scope));
   }

@@ -18,7 +18,8 @@ HTAB* entries = nullptr;
 Oid watched_settings = InvalidOid;
 Oid watched_node_role = InvalidOid;
 
-// Counts the changes that may touch any space, so that one before a space has an entry is noticed.
+// Counts the changes that may affect any space, so that load notices one that comes before its
+// space has an entry.
 uint64_t general_changes = 0;
 
 template <typename Visit>
@@ -78,7 +79,8 @@ void use_until_reset_of(MemoryContext context, Space& space) {
   ++space.users;
 }
 
-// A space that can keep no more plans starts afresh, so that it keeps those that are now in use.
+// A space whose plan cache is full is loaded again, so that the cache fills with the plans now in
+// use.
 bool is_usable(const Space& space) {
   return !space.generator.is_stale && space.is_loaded && !space.store.queries.is_full();
 }
@@ -108,7 +110,8 @@ Space& load(std::string_view name, const NameData& key) {
   auto& space = make<Space>(stored.settings, stored.code_column);
   use_until_reset_of(caller, space);
 
-  // Entered before its table is inspected, so that a change meanwhile is noticed.
+  // The space is entered before its table is inspected, so that a change during the inspection
+  // marks it stale.
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
   space.generator.reopen = [](const Generator& stale) -> Generator& {
@@ -121,7 +124,8 @@ Space& load(std::string_view name, const NameData& key) {
   space.inspect_table();
   space.is_loaded = true;
 
-  // A writer that waited for its own lock while it held this one could deadlock a migration.
+  // The lock is released because a writer goes on to take a stronger one. Waiting for that while
+  // holding this one could deadlock with a migration.
   UnlockRelationOid(stored.code_column.table, AccessShareLock);
   MemoryContextSwitchTo(caller);
   return space;
@@ -143,7 +147,8 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
       retire_unusable_entries();
       space = &load(name, key);
     }
-    // Before a writer's lock on the table, which whoever holds the name may be waiting for.
+    // Registering locks the space's name. It comes before the lock on the table, because whoever
+    // holds the name may be waiting for the table.
     if (mode == RowExclusiveLock && needs_registering(*space)) {
       register_adopted_space(name);
       space->generator.is_stale = true;
@@ -167,7 +172,7 @@ void require_rights(const Space& space, Access access) {
   }
   const AclMode change = access == Access::write ? ACL_INSERT : ACL_UPDATE;
   const AclMode rights = access == Access::read ? ACL_SELECT : ACL_SELECT | change;
-  // An update finds its rows by their TIDs, which no right on a column lets the caller read.
+  // An update finds its rows by ctid, and reading ctid needs SELECT on the whole table.
   const bool may_find_rows = access != Access::update ||
                              pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
   if (may_find_rows && caller_may(table.id, table.code.number, rights)) return;

@@ -11,10 +11,10 @@ struct NameClaim {
   CodeColumn code_column;
 };
 
-// Refuses to choose between two.
+// Raises an error if two tables claim the name.
 std::optional<NameClaim> find_claim(std::string_view name);
 
-// Whether the built-in space may still give way.
+// The built-in space can be replaced only while its table is empty.
 bool is_built_in_table_empty();
 
 }  // namespace shortcode

@@ -113,7 +113,8 @@ void make_history_table(const Table& table, const History& history) {
                    : psprintf("%s %s%s, ", table.scope.quoted(), definition_like(table.scope),
                               table.scope_may_be_null ? "" : " NOT NULL");
   const char* name = history.table.name;
-  // Logical replication needs a key to delete or update rows by, which a nullable scope denies.
+  // Logical replication needs a key to update or delete rows by, and a nullable scope cannot be in
+  // a primary key.
   const char* ending = table.scope_may_be_null
                            ? psprintf("); ALTER TABLE %s REPLICA IDENTITY FULL", name)
                            : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
@@ -121,7 +122,8 @@ void make_history_table(const Table& table, const History& history) {
       psprintf("CREATE TABLE %s (%scode %s NOT NULL, moved_to %s, retired_at "
                "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()%s",
                name, scope, code, code, ending));
-  // Default privileges could otherwise open it to roles that the table's policies hold back.
+  // Default privileges could otherwise show the history to roles that the table's policies
+  // restrict.
   if (table.has_row_security)
     run_command(psprintf("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", name));
   run_command(psprintf("ALTER TABLE %s OWNER TO %s", name,

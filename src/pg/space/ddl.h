@@ -14,7 +14,7 @@ Oid make_sequence(CodeColumn column);
 
 void make_history_table(const Table& table, const History& history);
 
-// Makes those that a readable history lacks.
+// Makes the indexes that the history lacks. The history must be readable.
 void make_history_indexes(const History& history);
 
 }  // namespace shortcode

@@ -10,12 +10,13 @@ void lock_name(std::string_view name) {
   AcceptInvalidationMessages();
 }
 
-// No order of these locks is safe: an import takes the name after the table. So this waits for one
-// lock at a time, holding none of the others, and then tries those. If one is busy, it waits for
-// that.
+// No fixed order of these locks is safe, because an import takes the name after the table. So this
+// function waits for one lock while holding no other, and then only tries the rest. If one of them
+// is busy, it releases them all and waits for that one.
 void lock_name_and_table(std::string_view name, Oid table, LOCKMODE mode) {
   if (mode == NoLock) return lock_name(name);
-  // That mode removes a trigger, which locks the table after the partition that it fires on.
+  // AccessExclusiveLock is for dropping a trigger. The partitions are locked too, because a trigger
+  // that fires on a partition locks the parent second.
   const auto partitions = mode == AccessExclusiveLock ? list_partitions(table) : std::span<Oid>();
   const auto lock_at = [&](size_t position) {
     if (position == 0) return Lock::on_space_name(name);

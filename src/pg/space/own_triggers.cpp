@@ -7,7 +7,7 @@
 namespace shortcode {
 namespace {
 
-// Visits each trigger that is to be made or dropped. Its name is nullptr if it is to be made.
+// Visits each trigger that must be made or dropped. `name` is nullptr for one that must be made.
 void for_each_change(const Settings& settings, Oid table, Triggers wanted,
                      FunctionRef<void(const OwnTrigger&, const char* name)> visit) {
   const bool has_history = settings.is_set("history_table");
@@ -33,7 +33,8 @@ void make_trigger(const Settings& settings, Oid table, const OwnTrigger& kind) {
                        kind.is_for_rows ? "ROW" : "STATEMENT", kind.function,
                        quote_literal_cstr(space)));
 
-  // Dropping the code column ends the space, and must not leave a trigger that refuses every row.
+  // The trigger is dropped with the sequence. Otherwise dropping the code column would leave a
+  // trigger that refuses every row.
   const ObjectAddress trigger{TriggerRelationId, get_trigger_oid(table, name, false), 0};
   const ObjectAddress sequence{RelationRelationId, settings.sequence(), 0};
   recordDependencyOn(&trigger, &sequence, DEPENDENCY_AUTO);

@@ -7,7 +7,7 @@ namespace shortcode {
 
 enum class Triggers : uint8_t { as_settings_ask, none };
 
-// Leaves alone those that are as wanted already.
+// Makes the triggers that are missing, and drops those that are no longer wanted.
 void set_triggers(const Settings& settings, Oid table, Triggers wanted);
 
 // The lock on the table that set_triggers would take, or NoLock.

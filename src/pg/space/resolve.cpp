@@ -14,7 +14,8 @@ bool could_be_stored(const Table& table, std::string_view code) {
   return !find_code_fault(code);
 }
 
-// With no length or precision, so that nothing is cut or rounded to fit.
+// The text is read with no length or precision, so that it is not cut or rounded into another
+// scope.
 Datum read_scope(Oid type, std::string_view text) {
   const Datum value = read_as(type, -1, text);
   if ((type == NAMEOID && text.size() >= NAMEDATALEN) || (type == CHAROID && text.size() > 1)) {
@@ -31,14 +32,14 @@ bool is_junk(int sqlstate) {
          sqlstate == ERRCODE_UNDEFINED_SCHEMA || sqlstate == ERRCODE_FEATURE_NOT_SUPPORTED;
 }
 
-// The usual scopes, which need no subtransaction to be read in.
+// Whether the text is sure to be valid for the type, so that reading it needs no subtransaction.
 bool cannot_be_junk(Oid type, std::string_view text) {
   if (type == TEXTOID || type == VARCHAROID) return true;
   const size_t safe_digits = type == INT8OID ? 18 : type == INT4OID ? 9 : 0;
   return !text.empty() && text.size() <= safe_digits && std::ranges::all_of(text, is_digit);
 }
 
-// nullptr for a scope that is junk.
+// Returns nullptr if the scope is not a valid value of its type.
 const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
   if (!table.scope || scope.isnull || cannot_be_junk(table.scope.type, view_of(scope.value)))
     return &row_in_scope(table, scope);
@@ -83,7 +84,7 @@ bool is_mistyped(const Space& space, std::string_view typed) {
 const Row& row_in_scope(const Table& table, NullableDatum scope) {
   if (table.lacks_its_scope) require_unique_codes(table, false);
   if (scope.isnull) {
-    // A default that is new each time names no scope that exists.
+    // A volatile default would name a scope that does not exist, so it counts as no default.
     if (!table.scope || table.scope_default == Default::constant ||
         table.scope_default == Default::stable)
       return kEmptyRow;

@@ -5,17 +5,19 @@
 
 namespace shortcode {
 
-// A row with nothing but its scope, read from the text. With none, the column's default decides.
+// Returns a row that holds only the scope, read from its text. If `scope` is NULL, the column's
+// default decides.
 const Row& row_in_scope(const Table& table, NullableDatum scope);
 
-// The row that has this code, or that had it. Failing that, what the history says of the code.
+// Finds the row that has this code now, or had it before a rename. If that row is gone or hidden,
+// the status says so.
 std::optional<FoundRow> find_exactly(Space& space, const Key& key, bool wants_link);
 
 // Whether the space has a format, and no reading of the text fits it.
 bool is_mistyped(const Space& space, std::string_view typed);
 
-// Tries the text as given, and then ever more forgiving readings. The first that is or was a code
-// wins, even if it leads nowhere now.
+// Tries the text as given, and then ever more forgiving readings of it. The first reading that is
+// or was a code wins, even if it leads nowhere now.
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, NullableDatum scope,
                                 bool wants_link);
 std::optional<FoundRow> resolve(Space& space, std::string_view typed, const Row& in_scope,

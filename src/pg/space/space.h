@@ -7,8 +7,8 @@
 namespace shortcode {
 
 struct Space {
-  // In the current memory context, with its table not yet inspected. Refuses settings that make no
-  // sense.
+  // Builds the space in the current memory context, without inspecting its table. Raises an error
+  // for invalid settings.
   Space(const Settings& settings, CodeColumn column)
       : code_column(column),
         config(settings, length_limit_of(column)),
@@ -18,7 +18,7 @@ struct Space {
   }
   Space(const Space&) = delete;
 
-  // The table is locked.
+  // The table must be locked.
   void inspect_table() {
     shortcode::inspect_table(store.table, code_column, config.settings);
     if (config.format.has_prefix())
@@ -38,7 +38,9 @@ struct Space {
   // Kept by the cache.
   bool is_loaded = false;
   bool is_adopted = false;
-  bool may_be_claimed = false;  // so a restore's comment, which invalidates nothing, may end it
+  // Set for the built-in space while it is empty. A restore may replace it by writing a mirror,
+  // which sends no invalidation of its own, so any change makes this space stale.
+  bool may_be_claimed = false;
   bool is_retired = false;
   int users = 0;
 };
