@@ -26,12 +26,6 @@ std::string_view decode(std::string_view code) {
   return converted == bytes.data() ? bytes : converted;
 }
 
-std::string_view lowered(std::string_view host) {
-  const std::span<char> lower = allocate<char>(host.size());
-  std::ranges::transform(host, lower.begin(), to_lower);
-  return {lower.data(), lower.size()};
-}
-
 class LinkReader {
  public:
   LinkReader(const Plan& plan, const Table& table, const DateReader& dates)
@@ -220,7 +214,7 @@ class LinkReader {
     const bool is_absent =
         is_time_type(source.column.type) ? exports::is_null_cell(given) : given.empty();
     const std::string_view text = is_absent ? source.fallback.value_or("") : given;
-    return source.is_host ? lowered(text) : text;
+    return source.is_host ? in_lower_case(text) : text;
   }
 
   // Returns nothing for empty text, which leaves the column to its default. An empty expiry is

@@ -44,8 +44,7 @@ class Holders {
     if (table.scope) {
       // Scopes are sorted in the index's own order, because equal values can differ in their bytes,
       // as in citext.
-      const KeyPart& part =
-          *std::ranges::find(table.code_key.parts, KeyPart::Role::tenant, &KeyPart::role);
+      const KeyPart& part = table.code_key.part_for(KeyPart::Role::tenant);
       scope_order_.ssup_cxt = CurrentMemoryContext;
       scope_order_.ssup_collation = part.collation;
       PrepareSortSupportFromOrderingOp(get_ordering_op_for_equality_op(part.equality, true),

@@ -19,7 +19,7 @@ std::optional<Key> key_of_event_row(const TriggerData& event, const Table& table
 // Compares with the index's own operator, because a collation can also ignore differences beyond
 // ASCII case.
 bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
-  KeyPart& part = *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
+  KeyPart& part = table.code_key.part_for(KeyPart::Role::code);
   return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation,
                                         value_of(table, part, a).value,
                                         value_of(table, part, b).value));

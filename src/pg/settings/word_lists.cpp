@@ -15,9 +15,7 @@ std::string_view normalize_word(std::string_view typed) {
   std::string_view word = trim_space(typed, database_encoding());
   while (word.starts_with('/')) word.remove_prefix(1);
   while (word.ends_with('/') || word.ends_with(':')) word.remove_suffix(1);
-  const std::span<char> lower = allocate<char>(word.size());
-  std::ranges::transform(word, lower.begin(), to_lower);
-  return {lower.data(), lower.size()};
+  return in_lower_case(word);
 }
 
 SharedWords& find_or_add(const char* setting, Datum array) {

@@ -13,6 +13,12 @@ bool is_unknown_byte(char c) {
 
 }  // namespace
 
+std::string_view in_lower_case(std::string_view text) {
+  const std::span<char> lower = allocate<char>(text.size());
+  std::ranges::transform(text, lower.begin(), to_lower);
+  return {lower.data(), lower.size()};
+}
+
 const char* excerpt(std::string_view text) {
   constexpr int kMaxBytes = 80;
   const size_t size = pg_mbcliplen(text.data(), static_cast<int>(text.size()), kMaxBytes);

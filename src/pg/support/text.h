@@ -23,6 +23,9 @@ inline Encoding database_encoding() {
   return GetDatabaseEncoding() == PG_UTF8 ? Encoding::utf8 : Encoding::other;
 }
 
+// Returns a copy with its ASCII letters in lower case.
+std::string_view in_lower_case(std::string_view text);
+
 // The start of a user's text, fit for a message.
 const char* excerpt(std::string_view text);
 

@@ -81,7 +81,7 @@ void probe_by_query(Reader& reader, Items items) {
     return;
   }
   const auto parts = table.code_key.parts;
-  const KeyPart& code = *std::ranges::find(parts, KeyPart::Role::code, &KeyPart::role);
+  const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
   const UniqueKey scope{InvalidOid, &code == parts.data() ? parts.subspan(1) : parts.first(1)};
   const auto parameters = allocate<Parameter>(parts.size());
   const char* in_scope = write_condition(table, scope, Key::of(*items[0]), parameters);

@@ -48,8 +48,7 @@ void inspect_history_keys(Relation relation, History& history, const Table& tabl
   by_moved_to.code = own.url;
   history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
 
-  const KeyPart& code =
-      *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
+  const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
   own.heeds_case = table.heeds_case;
   own.is_lowered = own.has_text_codes() && (table.is_lowered || !table.has_text_codes());
   own.lowering = table.is_lowered ? code.lowering : C_COLLATION_OID;

@@ -23,10 +23,6 @@ const char* qualified_operator(Oid id) {
                   NameStr(entry.oprname));
 }
 
-KeyPart& scope_part_of(const Table& table) {
-  return *std::ranges::find(table.code_key.parts, Role::tenant, &KeyPart::role);
-}
-
 }  // namespace
 
 const Row& row_of_scope(const Table& table, NullableDatum scope) {
@@ -39,7 +35,7 @@ bool have_same_scope(const Table& table, const Row& a, const Row& b) {
   const NullableDatum first = value_in_row(table, a, table.scope);
   const NullableDatum second = value_in_row(table, b, table.scope);
   if (first.isnull || second.isnull) return first.isnull && second.isnull;
-  KeyPart& part = scope_part_of(table);
+  KeyPart& part = table.code_key.part_for(Role::tenant);
   return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation, first.value, second.value));
 }
 
@@ -51,8 +47,8 @@ uint32_t hash_of_scope(const Table& table, const Row& row) {
   TypeCacheEntry* type = lookup_type_cache(table.scope.type, TYPECACHE_HASH_PROC_FINFO);
   if (!OidIsValid(type->hash_proc))
     return datum_image_hash(scope.value, type->typbyval, type->typlen);
-  return DatumGetUInt32(
-      FunctionCall1Coll(&type->hash_proc_finfo, scope_part_of(table).collation, scope.value));
+  return DatumGetUInt32(FunctionCall1Coll(
+      &type->hash_proc_finfo, table.code_key.part_for(Role::tenant).collation, scope.value));
 }
 
 void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit) {

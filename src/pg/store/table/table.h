@@ -30,6 +30,10 @@ struct UniqueKey {
   List* condition = NIL;     // of a partial index; a row that fails it does not hold its code
 
   [[nodiscard]] bool is_indexed() const { return OidIsValid(index); }
+  // The key must have a part with that role.
+  [[nodiscard]] KeyPart& part_for(KeyPart::Role role) const {
+    return *std::ranges::find(parts, role, &KeyPart::role);
+  }
 };
 
 // One entry of the setting live_when.
