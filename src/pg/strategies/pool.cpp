@@ -131,8 +131,7 @@ const Strategy kPool = {
     .on_load = drawing::on_load_random,
     .on_open = on_open,
     .propose = propose,
-    .is_withheld = [](const Generator&,
-                      std::string_view) { return false; },  // propose checks the pool
+    .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose checks it
     .lease = lease,
     .refill = refill,
     // Having this hook registers the space, since a dump holds only registered spaces' pools.
