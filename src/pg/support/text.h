@@ -1,4 +1,4 @@
-// Between PostgreSQL's text and std::string_view. A shortcode is stored as text is.
+// Conversions between PostgreSQL's text and std::string_view. A shortcode is stored just like text.
 #pragma once
 
 #include "core/code.h"
@@ -23,10 +23,13 @@ inline Encoding database_encoding() {
   return GetDatabaseEncoding() == PG_UTF8 ? Encoding::utf8 : Encoding::other;
 }
 
+// Returns a copy with its ASCII letters in lower case.
+std::string_view in_lower_case(std::string_view text);
+
 // The start of a user's text, fit for a message.
 const char* excerpt(std::string_view text);
 
-// The character that starts there, for a message: `"é"`, or `U+000A` where it would not show.
+// Describes the character at `offset` for a message: `"é"`, or `U+000A` if it would be invisible.
 const char* describe_character(std::string_view text, size_t offset);
 
 Datum text_array_of(std::span<const std::string_view> items, Oid element_type = TEXTOID);

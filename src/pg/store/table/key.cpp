@@ -9,7 +9,8 @@ namespace {
 
 using Role = KeyPart::Role;
 
-// A clause only where it differs, since postgres_fdw sends no COLLATE to a shard.
+// Adds COLLATE only if the collation differs, because postgres_fdw sends no condition with one to a
+// shard.
 const char* collated(const char* expression, Oid collation, Oid inherent) {
   if (collation == inherent) return expression;
   const ObjectAddress address{CollationRelationId, collation, 0};
@@ -20,10 +21,6 @@ const char* qualified_operator(Oid id) {
   const auto entry = catalog_row<FormData_pg_operator>(OPEROID, id);
   return psprintf("OPERATOR(%s.%s)", quote_identifier(get_namespace_name(entry.oprnamespace)),
                   NameStr(entry.oprname));
-}
-
-KeyPart& scope_part_of(const Table& table) {
-  return *std::ranges::find(table.code_key.parts, Role::tenant, &KeyPart::role);
 }
 
 }  // namespace
@@ -38,7 +35,7 @@ bool have_same_scope(const Table& table, const Row& a, const Row& b) {
   const NullableDatum first = value_in_row(table, a, table.scope);
   const NullableDatum second = value_in_row(table, b, table.scope);
   if (first.isnull || second.isnull) return first.isnull && second.isnull;
-  KeyPart& part = scope_part_of(table);
+  KeyPart& part = table.code_key.part_for(Role::tenant);
   return DatumGetBool(FunctionCall2Coll(&part.equals, part.collation, first.value, second.value));
 }
 
@@ -50,8 +47,8 @@ uint32_t hash_of_scope(const Table& table, const Row& row) {
   TypeCacheEntry* type = lookup_type_cache(table.scope.type, TYPECACHE_HASH_PROC_FINFO);
   if (!OidIsValid(type->hash_proc))
     return datum_image_hash(scope.value, type->typbyval, type->typlen);
-  return DatumGetUInt32(
-      FunctionCall1Coll(&type->hash_proc_finfo, scope_part_of(table).collation, scope.value));
+  return DatumGetUInt32(FunctionCall1Coll(
+      &type->hash_proc_finfo, table.code_key.part_for(Role::tenant).collation, scope.value));
 }
 
 void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> visit) {
@@ -105,7 +102,7 @@ const char* write_condition(const Table& table, const UniqueKey& unique, const K
 }
 
 const char* write_held_condition(const Table& table) {
-  // The text suits the present search_path, so it cannot be kept.
+  // The text depends on the current search_path, so it cannot be cached.
   Expr* condition = make_ands_explicit(table.code_key.condition);
   return deparse_expression(reinterpret_cast<Node*>(condition),
                             deparse_context_for(get_rel_name(table.id), table.id), false, false);
@@ -124,7 +121,8 @@ const char* write_equality(const Table& table, const KeyPart& part, const char* 
   if (OidIsValid(part.lowering)) {
     operand = collated(operand, part.collation, part.lowering);
   } else if (part.column.is_domain && part.role != Role::digest) {
-    // Or an operator that someone made for the domain would be chosen over the index's.
+    // Without the cast, an operator that someone defined for the domain would be chosen over the
+    // index's.
     operand = psprintf("%s::%s", operand, qualified_type_name(part.column.type));
   }
   return psprintf("%s %s %s", operand, qualified_operator(part.equality), value);
