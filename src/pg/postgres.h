@@ -1,7 +1,7 @@
 // PostgreSQL's headers, which the builds parse only once, and what every file needs with them.
 #pragma once
 
-// First, because PostgreSQL redefines names that the standard library declares.
+// The standard headers come first, because PostgreSQL redefines names that they declare.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -18,7 +18,7 @@
 
 extern "C" {
 #include <postgres.h>
-// The others need that one first.
+// PostgreSQL's other headers need its postgres.h to come first.
 #include <access/genam.h>
 #include <access/heapam.h>
 #include <access/htup_details.h>
@@ -122,7 +122,7 @@ inline bool is_heap(Relation table) {
   return table->rd_tableam == GetHeapamTableAmRoutine();
 }
 
-// The fixed part of a catalog's row, by its object id.
+// Returns a copy of the fixed-size columns of the catalog row with this OID.
 template <typename Form>
 Form catalog_row(SysCacheIdentifier cache, Oid id) {
   HeapTuple row = SearchSysCache1(cache, ObjectIdGetDatum(id));

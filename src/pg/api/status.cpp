@@ -31,7 +31,8 @@ std::array<NullableDatum, 7> status_of(const Space& space) {
 
 void add_status(const ResultRows& rows, const StoredSpace& stored) {
   const Oid sequence = stored.settings.sequence();
-  // Reading the counter needs this mode, and raising a weaker lock to it could deadlock.
+  // Reading the counter needs RowExclusiveLock. It is taken at once, because upgrading a weaker
+  // lock could deadlock.
   LockRelationOid(sequence, RowExclusiveLock);
   if (find_code_column(sequence)) {  // unless it was dropped during the wait
     with_scratch_memory(

@@ -75,7 +75,7 @@ text* read_alias_pattern(const Settings& settings) {
   if (settings.is_none("alias_pattern")) return nullptr;
   std::string_view pattern = view_of(settings["alias_pattern"]);
 
-  // Options such as (?i) count only at the very start.
+  // Options such as (?i) work only at the very start, so they go before the anchor.
   const bool has_options = pattern.starts_with("(?") && pattern.size() > 2 && is_letter(pattern[2]);
   const std::string_view options = pattern.substr(0, has_options ? pattern.find(')') + 1 : 0);
   pattern.remove_prefix(options.size());
@@ -97,7 +97,8 @@ Blocks read_blocks(const Settings& settings) {
   return blocks;
 }
 
-// A copy in the current memory context, but for the word lists, which are shared.
+// Copies the settings into the current memory context, except for the word lists, which spaces
+// share.
 Settings lasting_copy_of(const Settings& given) {
   Settings copy = given;
   for_each_setting([&](Setting setting) {
@@ -150,9 +151,9 @@ const char* Config::way_to_longer_codes() const {
 }
 
 bool Config::differs_in(Setting setting, const Config& other) const {
-  // One alphabet has several spellings.
+  // Different settings can name the same alphabet, so the symbols are compared.
   if (setting == "alphabet") return alphabet.symbols() != other.alphabet.symbols();
-  // A format's column may be renamed.
+  // Renaming the column in a format's braces changes no code.
   if (setting == "format") {
     return format.picture() != other.format.picture() ||
            format.has_prefix() != other.format.has_prefix();

@@ -17,7 +17,7 @@ struct Config {
 
   [[nodiscard]] bool has_history() const { return settings.is_set("history_table"); }
 
-  // These two are for hints.
+  // These two return advice for the hints of errors.
   [[nodiscard]] const char* way_to_free_codes() const {
     return has_history() ? "delete rows of its history_table to free their codes"
                          : "delete rows to free their codes";
@@ -30,7 +30,8 @@ struct Config {
   Alphabet alphabet;
   Format format;  // "*" if there is none
   bool has_format;
-  bool shuns_spreadsheet_values = false;  // set by the strategy
+  // Set by the strategy if it avoids codes that a spreadsheet would read as numbers or dates.
+  bool shuns_spreadsheet_values = false;
   Growth growth;
   int column_limit;  // the longest code that the column takes
   int64_t counted_at;
@@ -47,7 +48,8 @@ struct Config {
   text* alias_pattern;  // anchored at both ends; nullptr if there is none
 };
 
-// A format with no "*" decides the lengths. `settings` has had `changes` applied to `before`.
+// Sets min_length and max_length from a format that has no "*". `settings` is `before` with
+// `changes` applied.
 void fit_lengths_to_format(Settings& settings, const Settings& before, const Changes& changes);
 
 }  // namespace shortcode

@@ -61,7 +61,7 @@ Datum read_strings(Setting setting, const JsonbValue& value) {
   return text_array_of(strings);
 }
 
-// The type's own error does not say which setting it is about.
+// Adds the setting's name as context, because the type's own error does not mention it.
 Datum read_text(Setting setting, std::string_view text) {
   ErrorContextCallback context{
       error_context_stack,
@@ -138,7 +138,7 @@ void append_strings(StringInfo json, Datum array) {
   appendStringInfoChar(json, ']');
 }
 
-// The same whatever the session's search path, time zone and float digits.
+// The output does not depend on the session's search_path, time zone or extra_float_digits.
 void append_value(StringInfo json, Oid type, Datum value) {
   constexpr int kUtc = 0;
   switch (type) {

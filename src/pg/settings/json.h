@@ -12,7 +12,8 @@ Changes changes_from_json(Datum json);
 // Leaves out secrets, and settings that are unset.
 Datum json_of(const Settings& settings);
 
-// The same two for a mirror, which has neither the space's place nor its key.
+// The same two conversions for a mirror, which holds neither the space's table and column nor its
+// key.
 const char* mirrored_json_of(const Settings& settings);
 Changes changes_from_mirrored_json(JsonbContainer* object);
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view kMark = "shortcode space ";
 
-// How the comment of that space starts, so that no other's need be parsed.
+// Returns the text that this space's comment starts with, so that other comments need not be
+// parsed.
 const char* opening_for(std::string_view name) {
   StringInfoData opening;
   initStringInfo(&opening);
@@ -21,7 +22,7 @@ const char* opening_for(std::string_view name) {
   return opening.data;
 }
 
-// Word lists make a space's comment long, so this unpacks no more of it than it must.
+// Word lists can make a comment long, so this detoasts only its start.
 bool starts_with(Datum comment, std::string_view opening) {
   const auto size = static_cast<int32>(opening.size());
   return view_of(PointerGetDatum(PG_DETOAST_DATUM_SLICE(comment, 0, size))) == opening;

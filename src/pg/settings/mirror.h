@@ -16,13 +16,15 @@ struct Mirror {
   // The name that it claims, even if the rest makes no sense.
   [[nodiscard]] std::string_view name() const;
 
-  // Raises an error if it makes no sense. The key is a new one.
+  // Raises an error if the settings are invalid. A mirror holds no key, so the result has a random
+  // one.
   [[nodiscard]] Settings read() const;
 };
 
 bool has_mirror(const Settings& settings);
 
-// With no name, all of them. It sees the latest committed comments.
+// Visits the mirrors with that name, or all mirrors if there is no name. It sees the latest
+// committed comments.
 void for_each_mirror(std::optional<std::string_view> name, FunctionRef<void(const Mirror&)> visit);
 
 }  // namespace shortcode

@@ -14,8 +14,9 @@
 namespace shortcode {
 namespace {
 
-// Ownership comes before any lock, so that nobody can hold up a space that is not theirs.
-// `mode_for` says which lock on the table the work will need, so that it is taken with the name.
+// Ownership is checked before any lock is taken, so that nobody can block a space that is not
+// theirs. `mode_for` says which lock on the table the work will need, so that it is taken together
+// with the name's.
 StoredSpace lock_own_space(std::string_view name,
                            FunctionRef<LOCKMODE(const StoredSpace&)> mode_for) {
   const auto check = [](Oid table) { require_owner(table); };
@@ -50,7 +51,7 @@ void drop_objects_of(const StoredSpace& stored) {
   run_command(psprintf("DROP SEQUENCE %s", qualified_name_of(stored.settings.sequence())));
 }
 
-// The built-in space gives way only once its writers have ended.
+// Replacing the built-in space must also wait for its writers, so its table is locked too.
 void lock_new_name(std::string_view name) {
   const auto existing = try_find_space(name);
   if (!existing || !is_built_in(*existing)) return lock_name(name);
@@ -58,7 +59,7 @@ void lock_new_name(std::string_view name) {
   lock_name_and_table(name, existing->code_column.table, ShareRowExclusiveLock);
 }
 
-// `column` is the caller's own, if the new space has one yet.
+// `column` is the code column of the new space, or nothing if its table is still to be made.
 void claim_name(std::string_view name, std::optional<CodeColumn> column) {
   lock_name(name);
   auto existing = try_find_space(name);
@@ -136,7 +137,7 @@ void create_space(std::string_view name, const Changes& changes) {
   warn_of_new_problems(space, nullptr);
 }
 
-// A place that the changes do not name is the space's own.
+// Whether the changes name another table or code column than the space has.
 bool names_another_place(const Changes& changes, const StoredSpace& stored) {
   const Settings here = stored.with_place();
   Settings asked = here;
@@ -156,7 +157,7 @@ Settings settings_after(const Changes& changes, StoredSpace& stored) {
                get_attname(column.table, column.number, false), qualified_name_of(column.table)),
         errhint("To move it, call shortcode.drop_space first."));
   }
-  // A mirror has no key, so the one that is given is not a change.
+  // A mirror holds no key, so a key that is given now does not count as a change.
   if (const auto key = changes.value_of("key");
       key && stored.source == StoredSpace::Source::mirror) {
     stored.settings.set("key", *key);
@@ -179,7 +180,7 @@ void alter_space(std::string_view name, const Changes& changes) {
   warn_of_new_problems(after, &before.config.settings);
 }
 
-// The built-in space gives way to one on another table.
+// Giving the built-in space another target replaces it, and so counts as a new space.
 bool is_new_space(std::string_view name, const Changes& changes) {
   const auto existing = try_find_space(name);
   const auto target = changes.value_of("target");
@@ -194,7 +195,8 @@ void define_space(std::string_view name, const Changes& changes, Expect expect) 
   if (expect == Expect::new_space || (expect == Expect::either && is_new_space(name, changes))) {
     if (const auto target = changes.value_of("target")) require_owner(DatumGetObjectId(*target));
     lock_new_name(name);
-    // Of two migrations that run at once, the second must find the first one's space.
+    // The check is repeated under the lock, so that the second of two concurrent migrations finds
+    // the first one's space.
     if (expect == Expect::either && is_new_space(name, changes)) expect = Expect::new_space;
   }
   expect == Expect::new_space ? create_space(name, changes) : alter_space(name, changes);
@@ -203,7 +205,7 @@ void define_space(std::string_view name, const Changes& changes, Expect expect) 
 void drop_space(std::string_view name) {
   PreventCommandIfReadOnly("shortcode.drop_space()");
   if (find_settings(name) && !try_find_space(name)) {
-    // Its table is gone, and whoever may use the name again may also clear it.
+    // The space's table is gone. Whoever could reuse the name may also delete its settings.
     claim_name(name, std::nullopt);
     return delete_settings(name);
   }
@@ -238,7 +240,8 @@ void resync_space(std::string_view name) {
 void register_adopted_space(std::string_view name) {
   if (find_space(name).source != StoredSpace::Source::mirror) return;
 
-  // One transaction at a time, so that two which use two spaces in opposite orders cannot deadlock.
+  // Only one transaction registers at a time, so that two which use spaces in opposite orders
+  // cannot deadlock.
   Lock(Lock::Purpose::adoption, settings_table()).acquire();
   lock_name(name);
   const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});

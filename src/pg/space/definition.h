@@ -14,10 +14,11 @@ void define_space(std::string_view name, const Changes& changes, Expect expect);
 void drop_space(std::string_view name);
 void resync_space(std::string_view name);
 
-// For any caller who may write. It does nothing unless the space has only its mirror.
+// Adds a space that has only its mirror to the registry, and does nothing for any other. Any caller
+// who may write can cause this.
 void register_adopted_space(std::string_view name);
 
-// A resync by these codes alone, for any caller who could insert them.
+// Like resync_space, but it looks only at these codes, and needs no ownership of the table.
 void take_in_imported_codes(std::string_view name,
                             FunctionRef<void(FunctionRef<void(std::string_view)>)> codes);
 

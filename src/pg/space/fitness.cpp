@@ -14,7 +14,8 @@ constexpr int kUnfit = ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
 bool has_built_in_columns(TupleDesc columns) {
   struct Expected {
     std::string_view name;
-    Oid type;  // InvalidOid for the code's, which is checked apart
+    // InvalidOid for the code column, whose type is checked separately
+    Oid type;
   };
   constexpr std::array<Expected, 5> kColumns = {{{"code", InvalidOid},
                                                  {"url", TEXTOID},
@@ -124,7 +125,8 @@ void require_partial_index_is_possible(const Space& space) {
                   "code."));
 }
 
-// ALTER TABLE evaluates its expressions before it fills the new indexes.
+// While ALTER TABLE rewrites a table, it evaluates defaults before it builds the new indexes, so a
+// probe would find an empty file.
 void require_built_index(const Table& table) {
   if (table.is_partitioned) return;
   Relation index = index_open(table.code_key.index, AccessShareLock);

@@ -13,7 +13,8 @@ void require_url_column(const Space& space);
 // For lookup, which also serves a space with no URLs.
 void require_fit_for_lookup(const Space& space);
 
-// These choose a code for a row that they do not insert themselves. Some spaces cannot do so.
+// The features that choose a code for a row which they do not insert themselves. Some spaces cannot
+// support them.
 enum class EarlyCodes : uint8_t { guard, next_code, backfill };
 void require_possible(EarlyCodes way, const Space& space);
 
@@ -22,7 +23,7 @@ void require_history_is_possible(const Space& space);
 void require_reuse_is_possible(const Space& space);
 bool is_ready_for_reuse(const Table& table);
 
-// The statements that make it so.
+// Returns the statements that would make the table ready for reuse.
 const char* statements_for_reuse(const Table& table);
 
 }  // namespace shortcode

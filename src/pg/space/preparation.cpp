@@ -35,17 +35,19 @@ void mention_unused_expiry(Oid table) {
   table_close(relation, NoLock);
 }
 
-// From then on, a rename of the column is an error instead of bringing expired links back.
+// Saves the expiry column's name. A later rename is then an error, and cannot bring expired links
+// back.
 void remember_expiry_column(Settings& settings, Oid table) {
   if (settings.is_set("expires_column")) return;
   const Column found = find_column(table, expiry_column_of(settings, table).name);
   if (!found) return mention_unused_expiry(table);
-  // Releases up to 1.1.0 let a space with no URLs lose that column, and migrations rely on it.
+  // A space with no URLs does not remember the column. Releases up to 1.1.0 let it be dropped, and
+  // migrations rely on that.
   if (can_store("expires_column") && !settings.is_none("url_column"))
     settings.set("expires_column", name_of(found.name));
 }
 
-// From then on, a new index does not change which codes are the same.
+// Saves whether case is ignored, so that a later index cannot change which codes are equal.
 void remember_case(Space& space) {
   const Table& table = space.table();
   if (!table.has_text_codes() || (!table.is_lowered && !can_store("ignore_case"))) return;
@@ -61,7 +63,7 @@ void check_pattern(text* pattern) {
           errmsg("alias_pattern is not a regular expression"), errdetail("%s.", error->message));
 }
 
-// What the call asked for in so many words, and the space cannot do.
+// Refuses settings that this call gave explicitly, and that the space cannot honour.
 void check_changes(const Space& space, const Changes& changes) {
   const char* column = space.table().code.name;
   const bool is_text = space.table().has_text_codes();
@@ -75,7 +77,8 @@ void check_changes(const Space& space, const Changes& changes) {
               errmsg("alias_pattern needs a text or varchar column, but \"%s\" has type shortcode",
                      column));
     }
-    // On its own too, or a stray parenthesis could close the group that anchors it.
+    // The pattern is also checked without its anchors, because a stray parenthesis could close
+    // their group.
     check_pattern(DatumGetTextPP(*pattern));
     check_pattern(space.config.alias_pattern);
   }
@@ -85,7 +88,7 @@ void check_changes(const Space& space, const Changes& changes) {
   }
 }
 
-// Only a table that the space made itself is given what reuse needs.
+// We add the column and index for reuse only to a table that the space made itself.
 bool gets_reuse_index(const Space& space) {
   return space.config.reuse && space.table().url && !is_ready_for_reuse(space.table()) &&
          DatumGetBool(space.config.settings["made_table"]);

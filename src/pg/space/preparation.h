@@ -9,10 +9,11 @@ namespace shortcode {
 // The lock on the table that changing the space to those settings would take, or NoLock.
 LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted);
 
-// From settings that already hold `changes`. Refuses them if they cannot work.
+// Builds and checks a space whose settings already include `changes`. Raises an error if they
+// cannot work.
 Space& prepare_space(StoredSpace stored, const Changes& changes);
 
-// To the registry and the mirror, with the triggers that it asks for.
+// Writes the settings to the registry and the mirror, and makes or drops the space's triggers.
 void save_space(const Space& space);
 
 }  // namespace shortcode

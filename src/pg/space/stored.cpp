@@ -13,7 +13,8 @@ namespace {
 using Source = StoredSpace::Source;
 
 std::optional<StoredSpace> find_registered(std::string_view name) {
-  // The second look tells a table that is gone from a space that has just moved to another.
+  // If the sequence is gone, the settings are read again, because the space may just have moved to
+  // another table.
   for (Oid missing = InvalidOid;; AcceptInvalidationMessages()) {
     const auto settings = find_settings(name);
     if (!settings) return std::nullopt;
@@ -38,7 +39,8 @@ bool is_fault_of_claim(int sqlstate) {
 
 }  // namespace
 
-// One broken or contested claim, which any role can make, must not close a view.
+// Returns nothing for a broken or contested mirror. Any role can write one, so it must not make a
+// view fail.
 std::optional<StoredSpace> find_space_quietly(std::string_view name) {
   if (const auto registered = find_registered(name)) return registered;
   std::optional<StoredSpace> found;
@@ -62,7 +64,8 @@ std::optional<StoredSpace> try_find_space(std::string_view name) {
   if (name.empty() || name.size() >= NAMEDATALEN) return std::nullopt;
   if (const auto registered = find_registered(name)) return registered;
   if (const auto claim = find_claim(name)) {
-    // A space that has just been made has both, and they commit together.
+    // The registry is read again, because a space that was created meanwhile commits its row and
+    // its mirror together.
     if (const auto registered = find_registered(name)) return registered;
     return StoredSpace{claim->mirror.read(), claim->code_column, Source::mirror};
   }

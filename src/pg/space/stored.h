@@ -13,17 +13,17 @@ struct StoredSpace {
   CodeColumn code_column;
   enum class Source : uint8_t { registry, mirror, built_in } source = Source::registry;
 
-  // With target and code_column, which are not stored.
+  // Returns the settings plus target and code_column, which the registry does not store.
   [[nodiscard]] Settings with_place() const;
 };
 
 // Nothing for an unknown name, or a space whose table is gone.
 std::optional<StoredSpace> try_find_space(std::string_view name);
 
-// Refuses those.
+// Like try_find_space, but raises an error instead of returning nothing.
 StoredSpace find_space(std::string_view name);
 
-// The same, with the table checked and then locked.
+// Like find_space, but it also calls `check` on the table, and then locks the table.
 StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
 
 // Like try_find_space, but it also gives nothing if the space's claim is broken or contested.

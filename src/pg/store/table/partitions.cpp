@@ -14,7 +14,7 @@ std::span<const AttrNumber> partition_columns_of(Relation part) {
   return {key->partattrs, static_cast<size_t>(key->partnatts)};
 }
 
-// Whether two rows that the space takes for the same always go to the same partition.
+// Whether two rows with an equal code and scope always go to the same partition.
 bool is_partitioned_by_key(Relation part, const Table& table) {
   const Oid id = RelationGetRelid(part);
   const auto columns = partition_columns_of(part);
@@ -145,7 +145,8 @@ void descend(Oid id, const Table& table, const Key& key, FunctionRef<void(Relati
     return table_close(relation, NoLock);
   }
 
-  // As the executor does, so that both agree on a partition that is being detached.
+  // Detached partitions are omitted just when the executor omits them, so that both route a key
+  // alike.
   const PartitionDescData* parts = RelationGetPartitionDesc(relation, !IsolationUsesXactSnapshot());
   std::span<const Oid> candidates(parts->oids, parts->nparts);
   if (!candidates.empty() && is_partitioned_by_key(relation, table)) {

@@ -62,7 +62,8 @@ void inspect_scope(Relation relation, Table& table, const char* name) {
     table.constant_scope = evaluate_default(table.id, table.scope);
 }
 
-// Above foreign partitions there can be no index, so a local partition shows what the key is.
+// A table with foreign partitions can have no unique index, so the key is read from a local
+// partition.
 UniqueKey find_key(Relation relation, const Table& table,
                    UniqueKey (*find_in)(Relation, const Table&)) {
   const UniqueKey own = find_in(relation, table);
@@ -75,7 +76,7 @@ UniqueKey find_key(Relation relation, const Table& table,
   return {InvalidOid, local.parts};
 }
 
-// Unless the setting says whether case counts, the first kind of index that the table has decides.
+// If ignore_case is unset, an index on the code itself is preferred to one on lower(code).
 void choose_code_key(Table& table, NullableDatum ignore_case, FunctionRef<UniqueKey()> find) {
   const bool is_text = table.has_text_codes();
   table.is_lowered = is_text && !ignore_case.isnull && DatumGetBool(ignore_case.value);
