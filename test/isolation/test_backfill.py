@@ -41,16 +41,15 @@ def wait_for_pause(observer, connection, future):
 
 def stop_at_row(keeper, stopped, row):
     """Holds up `stopped`, until open_gate, when it is about to store that row's code."""
+    # backfill cuts each wait short, which the gate must not heed.
     keeper.execute(
-        f"""CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+        f"""CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
               AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
             CREATE TRIGGER gate BEFORE UPDATE ON s FOR EACH ROW
               WHEN (NEW.id = {row} AND pg_backend_pid() = {stopped.info.backend_pid})
               EXECUTE FUNCTION gate();
             SELECT pg_advisory_lock(1)"""
     )
-    # backfill cuts each wait short at a fraction of this.
-    stopped.execute("SET deadlock_timeout = '10min'")
 
 
 def cancel(observer, connection, future):

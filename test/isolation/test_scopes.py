@@ -152,10 +152,12 @@ def test_an_expiry_column_under_another_name_gets_a_notice(connection, expiry):
     connection.add_notice_handler(lambda n: notices.append(f"{n.message_primary} {n.message_hint}"))
     name = expiry.split()[0].strip('"')
 
-    for settings in {"expires_column": name}, {"expires_column": None}, {"url_column": None}:
+    for settings in {"expires_column": name}, {"expires_column": None}:
         with connection.transaction(force_rollback=True):
             define_space(connection, target="s", **settings)
     assert notices == []
-    define_space(connection, target="s")
-    [notice] = notices
-    assert name in notice and "expires_column" in notice
+    # lookup heeds the expiry in a space with no URLs too.
+    for url_column in "url", None:
+        with connection.transaction(force_rollback=True):
+            define_space(connection, target="s", url_column=url_column)
+        assert name in notices[0] and "expires_column" in notices.pop()
