@@ -15,16 +15,15 @@ std::string_view normalize_word(std::string_view typed) {
   std::string_view word = trim_space(typed, database_encoding());
   while (word.starts_with('/')) word.remove_prefix(1);
   while (word.ends_with('/') || word.ends_with(':')) word.remove_suffix(1);
-  const std::span<char> lower = allocate<char>(word.size());
-  std::ranges::transform(word, lower.begin(), to_lower);
-  return {lower.data(), lower.size()};
+  return in_lower_case(word);
 }
 
 SharedWords& find_or_add(const char* setting, Datum array) {
   for (SharedWords* shared : elements_of<SharedWords>(lists_in_use)) {
     if (datumIsEqual(shared->array, array, false, -1)) return *shared;
   }
-  // The context has a parent that lasts only once the list has proved to be in order.
+  // The context moves under CacheMemoryContext only after the list has passed its checks, so that
+  // an error frees it.
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode words", ALLOCSET_SMALL_SIZES);
   SharedWords* added = in_context(context, [&] {

@@ -16,7 +16,7 @@ bool compares_alike(Oid collation, Oid other) {
   return collation == other || (is_bytewise(collation) && is_bytewise(other));
 }
 
-// No column, unless it can hold every code of the table.
+// Returns an empty Column unless the named one can hold every code of the space's table.
 Column find_column_for_codes(const Table& table, Oid history, const char* name) {
   Column column = find_column(history, name);
   if (column.type == VARCHAROID) column.type = TEXTOID;
@@ -42,15 +42,14 @@ const char* inspect_history_columns(Relation relation, Table& history, const Tab
   return scope_fits ? nullptr : table.scope.name;
 }
 
-// The history must take two codes for the same just when the space's table does.
+// The history must treat two codes as equal exactly when the space's table does.
 void inspect_history_keys(Relation relation, History& history, const Table& table) {
   Table& own = history.table;
   Table by_moved_to = own;
   by_moved_to.code = own.url;
   history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
 
-  const KeyPart& code =
-      *std::ranges::find(table.code_key.parts, KeyPart::Role::code, &KeyPart::role);
+  const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
   own.heeds_case = table.heeds_case;
   own.is_lowered = own.has_text_codes() && (table.is_lowered || !table.has_text_codes());
   own.lowering = table.is_lowered ? code.lowering : C_COLLATION_OID;
@@ -77,7 +76,7 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
                 "Name a table that is not the space's own, a view, partitioned, temporary, "
                 "unlogged or on Citus.");
   }
-  // The history is used with its owner's rights, which no other table's owner may borrow.
+  // We use the history with its owner's rights, so a different owner's table must not lead to it.
   history.owner = relation->rd_rel->relowner;
   if (history.owner != owner_of(table.id)) {
     return note("has another owner than the space's table",
@@ -101,7 +100,7 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   }
 }
 
-// A name with no schema is in that of the space's table, whatever the search path.
+// A name with no schema is looked up in the schema of the space's table, whatever the search path.
 RangeVar* history_name_of(const Settings& settings, Oid table) {
   List* names = NIL;
   if (!SplitIdentifierString(TextDatumGetCString(settings["history_table"]), '.', &names) ||
