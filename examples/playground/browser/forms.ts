@@ -30,13 +30,15 @@ export async function ask<Answer>(
   }
 }
 
+export const fieldsAsJson = (form: HTMLFormElement) =>
+  JSON.stringify(Object.fromEntries(new FormData(form)));
+
+export const post = <Answer>(url: string, body: string) =>
+  ask<Answer>(url, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+
 /** Posts the form. Gives nothing if a problem is now on show, or a later request has overtaken. */
 export async function submit<Answer>(form: HTMLFormElement): Promise<Answer | undefined> {
-  const request = ask<Answer>(form.action, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(Object.fromEntries(new FormData(form))),
-  });
+  const request = post<Answer>(form.action, fieldsAsJson(form));
   newestRequest.set(form, request);
   form.ariaBusy = "true";
   const { answer, problems } = await request;

@@ -1,94 +1,72 @@
-import type { Link, Overview } from "../api.js";
-import { find, show } from "./dom.js";
-import { count } from "./format.js";
-import { ask, showProblems, submit } from "./forms.js";
+// The form that saves links. It stays usable while the server is slow: submissions wait their turn.
+
+import type { Link } from "../api.js";
+import { find } from "./dom.js";
+import { fieldsAsJson, post, showProblems } from "./forms.js";
+import { refresh, showSaved } from "./link-list.js";
+
+/** What the form held, and where the user was, when the form was submitted. */
+interface Submission {
+  fields: string;
+  url: string;
+  alias: string;
+  focus: Element | null;
+  scroll: number;
+}
 
 const form = find<HTMLFormElement>("#shorten");
 const url = find<HTMLInputElement>("#url");
 const alias = find<HTMLInputElement>("#alias");
-const list = find("#links");
-const expiries = new WeakMap<Element, { when: string; deadline: number }>();
-let isEditedSinceSubmit = false;
+/** The first one is being saved, and the others wait. */
+const queue: Submission[] = [];
+/** A sentence for each refused submission whose text is no longer in the form. */
+let refusals: string[] = [];
 let isClearedBySuccess = false;
 
-async function copy(address: string, button: HTMLElement): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(address);
-  } catch {
-    return showProblems(form, [{ message: "The browser refused. Copy the link by hand." }]);
+/** Whoever has gone on typing, or has moved to another part of the page, is left alone. */
+async function save(sent: Submission): Promise<void> {
+  const { answer, problems = [] } = await post<Link>(form.action, sent.fields);
+  const isUnchanged = fieldsAsJson(form) === sent.fields;
+
+  if (!answer && !isUnchanged) {
+    refusals.push(`“${sent.url}” was not shortened.`, ...problems.map(({ message }) => message));
   }
-  for (const other of list.querySelectorAll("button")) other.textContent = "Copy";
-  button.textContent = "Copied";
-}
+  showProblems(form, isUnchanged ? problems : []);
+  find(":scope > .problem", form).append(refusals.map((sentence) => ` ${sentence}`).join(""));
 
-function trackExpiry(label: Element, { expiresAt, secondsLeft }: Link): void {
-  if (expiresAt === null || secondsLeft === null) return;
-  const when = new Date(expiresAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  expiries.set(label, { when, deadline: Date.now() + secondsLeft * 1000 });
-}
-
-function showExpiries(): void {
-  for (const label of list.querySelectorAll(".expiry")) {
-    const expiry = expiries.get(label);
-    if (!expiry) continue;
-    const text = `${Date.now() < expiry.deadline ? "Expires" : "Expired"} ${expiry.when}`;
-    if (label.textContent !== text) label.textContent = text;
+  const next = answer ? showSaved(answer) : form.querySelector<HTMLElement>("[aria-invalid]");
+  if (isUnchanged && document.activeElement === sent.focus) {
+    next?.focus({ preventScroll: scrollY !== sent.scroll });
   }
+  if (!answer) return;
+  isClearedBySuccess = isUnchanged;
+  if (isUnchanged) form.reset();
+  else if (alias.value === sent.alias && queue.length === 1) alias.value = "";
 }
 
-function listItem(link: Link): Node {
-  const item = document.importNode(find<HTMLTemplateElement>("#link").content, true);
-  const address = `${location.origin}/${link.code}`;
-  find<HTMLAnchorElement>("a", item).href = address;
-  find(".host", item).textContent = `${location.host}/`;
-  find(".code", item).textContent = link.code;
-  find(".target", item).textContent = link.url;
-  trackExpiry(find(".expiry", item), link);
-  const button = find("button", item);
-  button.addEventListener("click", () => copy(address, button));
-  return item;
-}
-
-async function refresh(): Promise<void> {
-  const { answer, problems } = await ask<Overview>(form.action);
-  if (!answer) return showProblems(form, problems);
-  list.replaceChildren(...answer.newest.map(listItem));
-  showExpiries();
-  show({
-    growth: `Codes have ${answer.length} characters, and grow by one after
-      ${count(answer.linksUntilGrowth)} more links.`,
-  });
-}
-
-/** Whoever has gone on typing meanwhile keeps their text and their focus. */
-async function shorten(): Promise<void> {
-  const sentAlias = alias.value;
-  isEditedSinceSubmit = false;
-  if (!(await submit(form))) {
-    if (!isEditedSinceSubmit) form.querySelector<HTMLElement>("[aria-invalid]")?.focus();
-    return;
-  }
-  isClearedBySuccess = !isEditedSinceSubmit;
-  if (isClearedBySuccess) form.reset();
-  else if (alias.value === sentAlias) alias.value = "";
-
+async function saveAll(): Promise<void> {
+  refusals = [];
   form.ariaBusy = "true";
-  await refresh();
+  while (queue[0]) {
+    await save(queue[0]);
+    queue.shift();
+  }
   form.ariaBusy = null;
-  if (!isEditedSinceSubmit) list.querySelector("button")?.focus();
 }
 
 form.addEventListener("input", () => {
-  isEditedSinceSubmit = true;
   isClearedBySuccess = false;
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (form.ariaBusy) return;
-  // The second half of a double click finds the form already emptied.
-  if (isClearedBySuccess) url.focus();
-  else shorten();
+  // The second half of a double click finds the form already emptied, or its text in the queue.
+  if (isClearedBySuccess) return url.focus();
+  const fields = fieldsAsJson(form);
+  if (queue.some((waiting) => waiting.fields === fields)) return;
+
+  const focus = document.activeElement;
+  queue.push({ fields, url: url.value, alias: alias.value, focus, scroll: scrollY });
+  if (queue.length === 1) saveAll();
 });
 
-setInterval(showExpiries, 1000);
 await refresh();

@@ -1,21 +1,24 @@
-import { fileURLToPath } from "node:url";
 import express from "express";
 import { drawRun } from "./birthday.js";
 import { numbers, text } from "./fields.js";
+import { publicFolder, scriptFolder } from "./folders.js";
 import { overview, shorten } from "./links.js";
+import { isOwnAddress } from "./own-address.js";
 import { plan } from "./planning.js";
-import { reportToScript, reportToVisitor } from "./problems.js";
+import { FieldError, reportToScript, reportToVisitor } from "./problems.js";
 import { redirect } from "./redirect.js";
-
-const publicFolder = fileURLToPath(new URL("../../public", import.meta.url));
-const scriptFolder = fileURLToPath(new URL("../browser", import.meta.url));
 
 const api = express.Router().use(express.json({ limit: "1mb" }));
 api.get("/links", async (_, response) => {
   response.json(await overview());
 });
-api.post("/links", async ({ body }, response) => {
-  const link = await shorten(text(body, "url"), text(body, "alias"), text(body, "lifetime"));
+api.post("/links", async (request, response) => {
+  const { body } = request;
+  const url = text(body, "url");
+  if (isOwnAddress(url, request)) {
+    throw new FieldError("url", "A link cannot point back at the playground. Enter another URL.");
+  }
+  const link = await shorten(url, text(body, "alias"), text(body, "lifetime"));
   response.status(201).json(link);
 });
 api.post("/run", async ({ body }, response) => {

@@ -1,8 +1,9 @@
 // The shortener. The extension checks the URL and the alias, draws the code, and retries a clash.
 
+import pg from "pg";
 import type { Link, Overview } from "../api.js";
 import { oneRow, rows } from "./database.js";
-import { blame } from "./problems.js";
+import { blame, FieldError } from "./problems.js";
 
 export async function setUp(ownRoutes: string[]): Promise<void> {
   await rows("CREATE EXTENSION IF NOT EXISTS shortcode");
@@ -12,25 +13,42 @@ export async function setUp(ownRoutes: string[]): Promise<void> {
   );
 }
 
-export function shorten(url: string, alias: string, lifetime: string): Promise<{ code: string }> {
-  return oneRow<{ code: string }>(
-    "SELECT insert_link($1, alias => $2, expires_at => now() + $3::interval) AS code",
-    url,
-    alias || null,
-    lifetime || null,
-  ).catch(
-    blame({
+export async function shorten(url: string, alias: string, lifetime: string): Promise<Link> {
+  try {
+    return await oneRow<Link>(
+      `SELECT insert_link($1, alias => $2, expires_at => expiry) AS code, $1 AS url,
+         expiry AS "expiresAt", extract(epoch FROM expiry - now())::float8 AS "secondsLeft"
+       FROM (SELECT now() + $3::interval AS expiry) AS given`,
+      url,
+      alias || null,
+      lifetime || null,
+    );
+  } catch (error) {
+    if (error instanceof pg.DatabaseError && error.code === "23505") {
+      throw new FieldError("alias", await whyTaken(alias));
+    }
+    return blame({
       url: ["22023", "54000"],
-      alias: ["22001", "22P02", "23505", "42939"],
+      alias: ["22001", "22P02", "42939"],
       lifetime: ["22007", "22008", "22015"],
-    }),
-  );
+    })(error);
+  }
 }
 
-/** Takes whatever a visitor typed. Junk, unknown and expired codes give null. */
-export async function resolve(code: string): Promise<string | null> {
-  if (code.includes("\0")) return null; // PostgreSQL's text cannot hold one.
-  return (await oneRow<{ url: string | null }>("SELECT resolve_link($1) AS url", code)).url;
+async function whyTaken(alias: string): Promise<string> {
+  return (await lookUp(alias)).status === "expired"
+    ? "That alias belongs to an expired link. It stays taken, so that old copies of the link never lead somewhere new."
+    : "That alias is taken, in this or another letter case.";
+}
+
+/** A space with more settings has more statuses than the built-in one. */
+type Lookup = { status: "live"; url: string } | { status: "expired" | "unknown"; url: null };
+
+/** Takes whatever a visitor typed. Junk is "unknown". */
+export async function lookUp(typed: string): Promise<Lookup> {
+  // PostgreSQL's text cannot hold this character.
+  if (typed.includes("\0")) return { status: "unknown", url: null };
+  return oneRow<Lookup>("SELECT status, url FROM shortcode.lookup($1)", typed);
 }
 
 export async function overview(): Promise<Overview> {

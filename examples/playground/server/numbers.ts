@@ -21,6 +21,9 @@ function isGrouped(digits: string): boolean {
   return groups.length === 1 || groups.slice(1).some((group) => group.length >= 3);
 }
 
+/** Writes a number so that it has one reading. Exactly three decimals would look like a group. */
+const unmistakably = (value: number) => String(value).replace(/\.\d{3}(?!\d)/, "$&0");
+
 function parse(typed: string, whole: boolean): Reading {
   const match = NUMERAL.exec(typed.normalize("NFKC").toLowerCase());
   const [, sign, numeral = "", exponent, word] = match ?? [];
@@ -32,15 +35,18 @@ function parse(typed: string, whole: boolean): Reading {
   const integer = beforePoint ?? beforeComma ?? digits;
   const join = (middle: string) =>
     Number(`${sign}${integer.replace(/\D/g, "")}${middle}${fraction}e${power}`);
-  if (!isGrouped(integer)) return "The digits are not grouped in threes. Leave out the separators.";
+  if (!isGrouped(integer)) {
+    const examples = whole ? "2500 or 2.5 million" : "250 or 2.5";
+    return `The digits are not grouped in threes. Enter a number such as ${examples}.`;
+  }
 
   if (fraction && /[1-9]/.test(integer)) {
     const cannotHaveDecimals = whole && power === 0 && !/[.,]/.test(integer);
     if (cannotHaveDecimals && fraction.length === 3) return join("");
     if (fraction.length === 3 || (cannotHaveDecimals && Number.isInteger(join(".")))) {
       const mark = beforePoint === undefined ? "comma" : "point";
-      const remedy = whole ? "Write the number without it." : "Drop it, or add a 0 for decimals.";
-      return `The ${mark} makes that either ${join(".")} or ${join("")}. ${remedy}`;
+      const readings = [join("."), join("")].map(unmistakably).join(" or ");
+      return `The ${mark} can be read in two ways. Enter ${readings}.`;
     }
   }
   return join(".");

@@ -15,9 +15,7 @@ export class FieldError extends Error {
 
 export class FieldErrors extends AggregateError {}
 
-function inSentences({ code, message, detail, hint }: pg.DatabaseError): string {
-  // This one comes from the unique index, in PostgreSQL's words.
-  if (code === "23505") return "That alias is taken, in this or another letter case.";
+function inSentences({ message, detail, hint }: pg.DatabaseError): string {
   const sentence = `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
   return [sentence, detail, hint].filter(Boolean).join(" ");
 }

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { assertFitsPhone, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
+import {
+  assertFitsPhone,
+  holdRequests,
+  tabTo,
+  usePage,
+  waitForText,
+  waitUntilIdle,
+} from "./support.js";
 
 describe("the calculator", () => {
   const app = usePage();
@@ -67,10 +74,25 @@ describe("the calculator", () => {
     await waitUntilIdle(page);
     assert.deepEqual(await page.locator("[aria-invalid] + .problem").allTextContents(), [
       "Enter a number.",
-      "The comma makes that either 1 or 1000. Drop it, or add a 0 for decimals.",
+      "The comma can be read in two ways. Enter 1 or 1000.",
       "That reads as 6.5. Enter a whole number.",
     ]);
     assert.deepEqual(new Set(await page.locator("#figures [id]").allTextContents()), new Set("–"));
+  });
+
+  it("dims the old figures while it waits for new ones", async () => {
+    const { page } = app;
+    const opacity = () =>
+      page.$eval("#figures", async (figures) => {
+        await Promise.all(figures.getAnimations().map(({ finished }) => finished));
+        return Number(getComputedStyle(figures).opacity);
+      });
+    const release = await holdRequests(page, "/api/plan");
+    await page.getByLabel("Years").fill("1");
+    assert.ok((await opacity()) < 0.5);
+    release();
+    await expectFigures({ "total-links": "1,200,000,000" });
+    assert.equal(await opacity(), 1);
   });
 
   it("keeps its longest figures inside their boxes on a phone", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { get } from "node:http";
 import { createServer } from "node:net";
 import { describe, it } from "node:test";
 import { startPlayground, usePlayground } from "./support.js";
@@ -40,14 +41,45 @@ describe("redirects", () => {
     }
   });
 
-  it("are 404 once the link has expired", async () => {
+  it("are 410 once the link has expired, and its alias stays taken", async () => {
     const { code } = await app.post("/api/links", { url, lifetime: "1 hour" });
     assert.equal((await app.visit(`/${code}`)).status, 302);
     await app.database.query(
       "UPDATE shortcode.links SET expires_at = expires_at - interval '1 hour' WHERE code = $1",
       [code],
     );
-    assert.equal((await app.visit(`/${code}`)).status, 404);
+    for (const path of [`/${code}`, `/${code.toUpperCase()}).`]) {
+      const response = await app.visit(path);
+      assert.equal(response.status, 410);
+      assert.equal(response.headers.get("cache-control"), "no-store");
+      assert.match(await response.text(), /<h1>This link has expired/);
+    }
+    const { problems } = await app.post("/api/links", { url, alias: code.toUpperCase() });
+    assert.equal(problems[0].field, "alias");
+    assert.match(problems[0].message, /belongs to an expired link\. It stays taken/);
+  });
+
+  it("cannot be made to lead back to the playground, under any of its names", async () => {
+    const { port } = new URL(app.origin);
+    for (const host of ["127.0.0.1", "LOCALHOST", "a.localhost.", "127.1", "0.0.0.0"]) {
+      for (const path of ["loop", "%4Coop).", "another"]) {
+        const fields = { url: `http://${host}:${port}/${path}`, alias: "loop" };
+        const { status, problems } = await app.post("/api/links", fields);
+        assert.deepEqual([status, problems?.[0].field], [422, "url"], fields.url);
+        assert.match(problems[0].message, /cannot point back/);
+      }
+    }
+    for (const elsewhere of ["http://localhost/loop", `http://example.com:${port}/loop`]) {
+      assert.equal((await app.post("/api/links", { url: elsewhere })).status, 201, elsewhere);
+    }
+  });
+
+  it("stop at a stored link that leads back to the name which the visitor used", async () => {
+    await app.post("/api/links", { url: "https://short.example/ring", alias: "ring" });
+    assert.equal((await app.visit("/ring")).status, 302);
+    const request = get(`${app.origin}/ring`, { headers: { Host: "short.example" } });
+    const [response] = await once(request, "response");
+    assert.equal(response.resume().statusCode, 508);
   });
 });
 

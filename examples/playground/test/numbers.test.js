@@ -31,15 +31,29 @@ describe("typed numbers", () => {
       [WHOLE, /is negative/, "-1"],
       [WHOLE, /limit of 1,000,000,000,000\./, "2 trillion", "1e999"],
       [WHOLE, /reads as 2\.5\. Enter a whole number/, "2,5", "2.5"],
-      [WHOLE, /comma makes that either 100 or 10000\./, "100,00"],
-      [WHOLE, /comma makes that either 100 or 1000000\./, "100,0000"],
-      [WHOLE, /point makes that either 1500000 or 1500000000\./, "1.500 million"],
-      [DECIMAL, /either 1 or 1000\./, "1,000", "1.000"],
       [DECIMAL, /not grouped in threes/, "2 5", "2,,5", "1.2.3", "2,.5"],
     ]) {
       for (const typed of spellings) {
         assert.match(String(readPositiveNumber(typed, limits)), sentence, typed);
       }
+    }
+  });
+
+  it("get advice that leads to each number they could mean, if there are two", () => {
+    for (const [limits, typed, ...meanings] of [
+      [WHOLE, "1.234 million", 1_234_000, 1_234_000_000],
+      [WHOLE, "1,500k", 1500, 1_500_000],
+      [WHOLE, "2.125e6", 2_125_000, 2_125_000_000],
+      [WHOLE, "100,00", 100, 10_000],
+      [WHOLE, "100,0000", 100, 1_000_000],
+      [DECIMAL, "1.000", 1, 1000],
+      [{ most: 1e4, whole: false }, "1,125", 1.125, 1125],
+    ]) {
+      const advice = String(readPositiveNumber(typed, limits));
+      const [, ...offers] =
+        /two ways\. Enter (\S+) or (\S+)\.$/.exec(advice) ?? assert.fail(advice);
+      const readings = offers.map((offer) => readPositiveNumber(offer, limits));
+      assert.deepEqual(readings, meanings, typed);
     }
   });
 });

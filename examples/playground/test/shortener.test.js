@@ -56,13 +56,13 @@ describe("the shortener", () => {
     assert.deepEqual(rows, [{ lifetime: "01:00:00" }]);
   });
 
-  it("marks an expired link, which leads to the 404 page", async () => {
+  it("marks an expired link, which leads to the 410 page", async () => {
     await app.database.query("SELECT insert_link('https://example.com/', 'gone', now())");
     await app.page.reload();
     await waitForText(app.page, `${NEWEST} .expiry`, /^Expired /);
     const response = await app.page.goto(await app.page.getAttribute(`${NEWEST} a`, "href"));
-    assert.equal(response.status(), 404);
-    assert.equal(await app.page.textContent("h1"), "No such link");
+    assert.equal(response.status(), 410);
+    assert.equal(await app.page.textContent("h1"), "This link has expired");
   });
 
   it("marks a link that expires while the page is open", async () => {
@@ -103,6 +103,72 @@ describe("the shortener", () => {
     assert.equal(await page.inputValue("#url:focus"), "https://example.com/second");
     assert.equal(await page.inputValue("#alias"), "");
     assert.equal(await sign(), "none");
+  });
+
+  it("shows and focuses a saved link when the list fails to load, or is late", async () => {
+    const { page } = app;
+    let holdList;
+    await page.route("**/api/links", (route) =>
+      route.request().method() === "GET" ? holdList(route) : route.continue(),
+    );
+    /** Gives the request for the list, which has no answer yet. */
+    async function save(alias) {
+      const list = new Promise((resolve) => {
+        holdList = resolve;
+      });
+      await shorten("https://example.com/", alias);
+      await waitForText(page, "#links li:focus-within .code", alias);
+      return list;
+    }
+
+    const lateList = await save("earlier");
+    const outdated = await lateList.fetch();
+    const lostList = await save("later");
+    await lateList.fulfill({ response: outdated });
+    await lostList.abort();
+    await waitForText(page, "#list-problem", /^The link is saved, but the list could not/);
+    await waitForText(page, `${NEWEST}:focus-within .code`, "later");
+
+    const fullList = await save("crowded-out");
+    await app.database.query("SELECT insert_link('https://a.example/') FROM generate_series(1, 5)");
+    await fullList.continue();
+    await waitForText(page, `${NEWEST} .target`, "https://a.example/");
+    assert.equal(await page.textContent("#links li:focus-within .code"), "crowded-out");
+    assert.equal(await page.textContent("#list-problem"), "");
+  });
+
+  it("leaves the focus in another section, whether a slow save works or fails", async () => {
+    const { page } = app;
+    for (const [url, outcome, text] of [
+      ["https://example.com/slow", `${NEWEST} .target`, /slow$/],
+      ["junk", "#url-problem", /no scheme/],
+    ]) {
+      const release = await holdRequests(page, "/api/links");
+      await shorten(url);
+      await page.getByLabel("Years").focus();
+      release();
+      await waitForText(page, outcome, text);
+      assert.equal(await page.evaluate(() => document.activeElement.id), "years");
+    }
+  });
+
+  it("saves what is submitted during a slow save, and says which one was refused", async () => {
+    const { page } = app;
+    const release = await holdRequests(page, "/api/links");
+    await shorten("https://example.com/queued", "one");
+    await shorten("not-a-url", "two");
+    await shorten("https://example.com/queued", "three");
+    await page.keyboard.press("Enter");
+    release();
+    await waitForText(page, `${NEWEST}:focus-within .code`, "three");
+    await waitUntilIdle(page);
+    const [problem, ...others] = await page.locator(".problem:not(:empty)").allInnerTexts();
+    assert.match(problem, /^“not-a-url” was not shortened\. URL has no scheme/);
+    assert.deepEqual(others, []);
+    const { rows } = await app.database.query(
+      "SELECT code FROM shortcode.links WHERE url LIKE '%/queued' ORDER BY created_at",
+    );
+    assert.deepEqual(rows, [{ code: "one" }, { code: "three" }]);
   });
 
   it("shows the database's errors beside their fields, and focuses the field", async () => {
