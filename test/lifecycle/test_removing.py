@@ -1,6 +1,7 @@
 """sql/remove-extension.sql takes the extension away and keeps every row, or changes nothing."""
 
 import re
+import shutil
 
 import pytest
 
@@ -74,6 +75,18 @@ def owner(database):
         yield connection
 
 
+@pytest.fixture(scope="module")
+def older_cluster(stage, make_module_cluster):
+    """A cluster that has today's library, and also the scripts of the earlier releases."""
+    installation = stage()
+    for script in (ROOT / "sql/released").glob("shortcode--*.sql"):
+        shutil.copy(script, installation.extension_dir)
+    cluster = make_module_cluster(installation)
+    with cluster.connect() as connection:
+        connection.execute(f"CREATE ROLE {OWNER} LOGIN")
+    return cluster
+
+
 def dump(database):
     """Leaves out the lines that hold a key which pg_dump draws anew each time."""
     return re.sub(r"(?m)^\\(un)?restrict .*", "", database.run("pg_dump").stdout)
@@ -144,6 +157,26 @@ def test_the_tables_work_afterwards(database, owner):
     with raises_sqlstate("23514"):
         owner.execute(insert, ["ab"])
     assert value(owner, "INSERT INTO orders DEFAULT VALUES RETURNING code") is None
+
+
+def test_a_default_that_calls_none_of_our_functions_stays(owner):
+    owner.execute("CREATE TABLE mine (code shortcode DEFAULT repeat('a', 3))")
+    owner.execute(REMOVAL)
+    assert value(owner, "INSERT INTO mine DEFAULT VALUES RETURNING code") == "aaa"
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "1.1.0"])
+def test_it_removes_an_older_release(older_cluster, version):
+    database = older_cluster.create_database(options=f"OWNER {OWNER}", extension=False)
+    with database.connect(OWNER) as owner:
+        owner.execute(f"CREATE EXTENSION shortcode VERSION '{version}'")
+        owner.execute("SELECT shortcode.create_space('mine', reuse => true)")
+        for space in ["links", "mine"]:
+            owner.execute("SELECT insert_link('https://a.example/', space => %s)", [space])
+        before = rows_by_table(owner)
+        owner.execute(REMOVAL)
+        assert rows_by_table(owner) == before
+    assert "shortcode" not in dump(database)
 
 
 def test_references_take_the_spelling_of_their_key(owner):
@@ -222,6 +255,7 @@ OBSTACLES = {
     """CREATE TRIGGER t BEFORE UPDATE OF code ON mine
        FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()""": "trigger t on table",
     "ALTER TABLE mine ADD CONSTRAINT c CHECK (code <> 'admin')": "constraint c on table",
+    "ALTER TABLE mine ADD c shortcode DEFAULT repeat('a', 3)::shortcode": "default value for",
     "CREATE INDEX i ON mine (shortcode.canonical_url(url))": "index public.i",
 }
 
@@ -236,8 +270,8 @@ def test_it_names_an_obstacle_and_changes_nothing(database, owner):
         with raises_sqlstate("2BP01") as caught, owner.transaction():
             owner.execute(setup)
             owner.execute(REMOVAL)
-        [line] = caught.value.diag.message_detail.splitlines()
-        assert name in line, setup
+        lines = caught.value.diag.message_detail.splitlines()
+        assert lines and all(name in line for line in lines), setup
         assert "CASCADE" not in caught.value.diag.message_hint
 
     # This one is found only by the last step.
