@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 from recipes import OWNER
 
-from support import Database, column, raises_sqlstate, value
+from support import Database, column, raises_sqlstate, value, wait_until
 
 URL = "https://example.com/Straße?q='quoted'&r=%20;--"
 GENERATED = re.compile("[a-z2-9]{6}")
@@ -107,7 +107,9 @@ class EveryRecipe:
         log = running_app.database.cluster.log
         start = len(log())
         assert links.find("pOST-7") == {"code": "Post-7", "url": URL}
-        scans = re.findall(rf"\w+ Scan.* on {self.table}", log()[start:])
+        # Inside a transaction, the server logs a plan only when the next statement comes.
+        scan = re.compile(rf"\w+ Scan.* on {self.table}")
+        scans = wait_until(lambda: scan.findall(log()[start:]), "the plan in the log")
         assert scans == [f"Index Scan using short_links_code on {self.table}"]
 
     def test_junk_is_not_found(self, links):
