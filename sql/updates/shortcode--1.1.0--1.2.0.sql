@@ -101,8 +101,8 @@ CREATE FUNCTION shortcode._database_problems() RETURNS TABLE (
 ) LANGUAGE sql SET search_path = pg_catalog, pg_temp ROWS 10 AS $body$
 SELECT * FROM (
   SELECT NULL::text, 'error', 'will_not_restore',
-         format('%s uses %s on a shortcode, so it would stop %s. Rewrite it, as the manual''s page '
-                'on the type shows.', object, construct,
+         format('%s uses %s on a shortcode, so %s would fail on it. Rewrite it, as the '
+                'manual''s page on the type shows.', object, construct,
                 CASE WHEN fails_restore THEN 'a restore and pg_upgrade' ELSE 'pg_upgrade' END),
          NULL::text
   FROM shortcode._unrestorable()

@@ -7,7 +7,7 @@ import pytest
 from support import Database, column, value
 
 FINDER = "SELECT message FROM shortcode.problems WHERE problem = 'will_not_restore'"
-FINDING = re.compile(r"(.*) uses (.*) on a shortcode, so it would stop (a restore and )?pg_upgrade")
+FINDING = re.compile(r"(.*) uses (.*) on a shortcode, so (a restore and )?pg_upgrade would fail")
 
 # Each is a condition on {code} and {id}: what the view calls it, as it fails, and rewritten.
 CONSTRUCTS = {

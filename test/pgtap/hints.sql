@@ -3,7 +3,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(139);
+SELECT plan(145);
 
 -- The statements that follow these words in the error of a script.
 CREATE FUNCTION sql_after(words text, script text) RETURNS text
@@ -32,7 +32,13 @@ INSERT INTO cases VALUES
    :'overfill', '2200H', 'with ALTER TABLE, and raise max_length',
    'ALTER TABLE t ALTER code TYPE varchar(3);' || alter_t('max_length => 3'), NULL),
   (own('', four_codes() || :'history') || $$SELECT make_links('t', 4); DELETE FROM t;$$, :'link',
-   '2200H', 'delete rows of its history_table', 'DELETE FROM former;', NULL),
+   '2200H', 'then those of its history_table', 'DELETE FROM former;', NULL),
+  ('CREATE TABLE t (code varchar(2) UNIQUE, url text);'
+   || define(four_codes() - 'max_length' || :'history'), :'overfill', '2200H',
+   'code and moved_to in the history_table', 'ALTER TABLE t ALTER code TYPE varchar(3);
+     ALTER TABLE former ALTER code TYPE varchar(3), ALTER moved_to TYPE varchar(3);', NULL),
+  ('CREATE TABLE t (code varchar(2) UNIQUE, url text);', define('{}'), '22023',
+   'min_length as 2 or less', '', define('{"min_length": 2}') || :'link'),
   (own('', '{"alphabet": "symbols:ab", "blocked": ["a", "b"]}'), :'link', '2200H',
    'Shorten the lists', alter_t($$blocked => '{}'$$), NULL),
 

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(46);
+SELECT plan(52);
 
 SELECT columns_are('shortcode', 'problems', ARRAY['space', 'severity', 'problem', 'message', 'fix']);
 
@@ -31,6 +31,9 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
   (:'history', 'DO $d$ BEGIN EXECUTE ''ALTER TABLE former DROP CONSTRAINT '' || conname
      FROM pg_constraint WHERE conrelid = ''former''::regclass AND contype IN (''p'', ''u''); END $d$;',
    't error unusable with a fix'),
+  (:'history', 'DROP TRIGGER zz_shortcode_t_guard ON t;', 't error unusable with a fix'),
+  (:'history', 'DROP TRIGGER aa_shortcode_t_history ON t;', 't error unusable with a fix'),
+  ('{"guard": true}', 'ALTER TABLE t DISABLE TRIGGER USER;', 't error unusable with a fix'),
   ('{}', 'ALTER TABLE t RENAME url TO target;', 't error unusable'),
   ('{}', 'ALTER TABLE t ALTER code TYPE int USING 1;', 't error unusable'),
   (:'history', 'DROP TABLE former;', 't error unusable'),

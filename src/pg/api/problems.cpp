@@ -24,8 +24,8 @@ std::span<const char*> list_shown_names() {
   const auto names = allocate<const char*>(list_length(list));
   std::ranges::copy(elements_of<char>(list), names.begin());
   std::ranges::sort(names, {}, [](std::string_view name) { return name; });
-  return {names.begin(),
-          std::unique(names.begin(), names.end(), std::equal_to<std::string_view>())};
+  const auto is_same = [](std::string_view a, std::string_view b) { return a == b; };
+  return {names.begin(), std::unique(names.begin(), names.end(), is_same)};
 }
 
 }  // namespace

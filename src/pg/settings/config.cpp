@@ -146,7 +146,9 @@ const char* Config::way_to_longer_codes() const {
   if (format.length_for(column_limit) > growth.max_length)
     return "Raise max_length with shortcode.alter_space";
   const bool is_setting_in_the_way = DatumGetInt32(settings["max_length"]) <= growth.max_length;
-  return psprintf("Widen the code column beyond %d characters with ALTER TABLE%s", column_limit,
+  return psprintf("Widen the code column%s beyond %d characters with ALTER TABLE%s",
+                  has_history() ? ", and code and moved_to in the history_table," : "",
+                  column_limit,
                   is_setting_in_the_way ? ", and raise max_length with shortcode.alter_space" : "");
 }
 

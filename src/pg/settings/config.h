@@ -19,7 +19,7 @@ struct Config {
 
   // These two return advice for the hints of errors.
   [[nodiscard]] const char* way_to_free_codes() const {
-    return has_history() ? "delete rows of its history_table to free their codes"
+    return has_history() ? "delete rows, and then those of its history_table, to free their codes"
                          : "delete rows to free their codes";
   }
   [[nodiscard]] const char* way_to_longer_codes() const;

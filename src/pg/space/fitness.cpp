@@ -85,7 +85,11 @@ void require_code_fits_column(const Space& space) {
             errmsg(space.config.has_format
                        ? "format takes %d characters, more than column \"%s\" of table %s can hold"
                        : "min_length %d is more than column \"%s\" of table %s can hold",
-                   size, table.code.name, table.name));
+                   size, table.code.name, table.name),
+            space.config.has_format
+                ? errhint("Use a shorter format, or widen the column.")
+                : errhint("Give the setting min_length as %d or less, or widen the column.",
+                          length_limit_of(space.code_column)));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/space/fitness.h"
+#include "pg/space/own_triggers.h"
 #include "pg/store/table/estimates.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
@@ -49,6 +50,28 @@ void check_registration(const Space& space, StoredSpace::Source source, ProblemV
            "schema-only dump would leave it out",
            call_on(space, "define_space")});
   }
+}
+
+// Without its triggers, an application's own rows get no code, and deleted codes are free again.
+void check_triggers(const Space& space, ProblemVisitor visit) {
+  const Table& table = space.table();
+  if (lock_to_set_triggers(space.config.settings, table.id, Triggers::as_settings_ask) != NoLock) {
+    visit({"unusable",
+           psprintf("the triggers on table %s do not match the settings guard and history_table",
+                    table.name),
+           call_on(space, "define_space"), true});
+  }
+  Relation relation = table_open(table.id, NoLock);
+  for (const OwnTrigger& kind : {kGuardTrigger, kHistoryTrigger, kTruncateTrigger}) {
+    const Trigger* trigger = find_trigger(relation, kind, space.config.name);
+    if (trigger == nullptr || trigger->tgenabled != TRIGGER_DISABLED) continue;
+    visit({"unusable",
+           psprintf("trigger \"%s\" on table %s is disabled", trigger->tgname, table.name),
+           psprintf("ALTER TABLE %s ENABLE TRIGGER %s;", table.name,
+                    quote_identifier(trigger->tgname)),
+           true});
+  }
+  table_close(relation, NoLock);
 }
 
 // The share of the last length's codes that are taken, in the fullest scope and prefix.
@@ -144,6 +167,7 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
     space.strategy().on_adopt(space.generator, false);
 
+  check_triggers(space, visit);
   check_registration(space, stored.source, visit);
   check_room(space, visit);
   for (const Column& column : {space.table().expiry, space.table().start})

@@ -84,7 +84,7 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
                          quote_identifier(GetUserNameFromId(owner_of(table.id), false))));
   }
   if (const char* column = inspect_history_columns(relation, own, table)) {
-    return note(psprintf("has no fit column \"%s\"", column),
+    return note(psprintf("lacks a column \"%s\" of the right type", column),
                 psprintf("It needs the columns code and moved_to with the type of \"%s\", a "
                          "timestamp retired_at, and any scope column as %s has it. moved_to must "
                          "allow NULL.",
