@@ -37,6 +37,7 @@ def test_the_manuals_set_up(nodes):
                 run_block(connection, re.sub(r"'(\w+)\.example\.com', 5432", on_loopback, block))
         assert value(connection, "SELECT count(*) FROM citus_tables") == 2
         assert value(connection, "SELECT count(*) FROM spread_links") == 1
+        assert connection.execute("TABLE shortcode.problems").fetchall() == []
     fleet.drop()
 
 
