@@ -27,15 +27,6 @@ def sample(name):
     return (Path(__file__).parent / f"{name}.csv").read_bytes().decode()
 
 
-@contextmanager
-def shared_connection(cluster):
-    """A connection to a database that serves many tests, each in a transaction that is undone."""
-    database = cluster.create_database()
-    with database.connect(options="-c TimeZone=UTC -c statement_timeout=120s") as connection:
-        yield connection
-    database.drop()
-
-
 def define_space(connection, **settings):
     connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
 

@@ -16,22 +16,9 @@ from exports import (
     make_space,
     outcomes,
     sample,
-    shared_connection,
 )
 from scenes import URL, assert_stored, resolve_link
 from support import column, raises_sqlstate, value
-
-
-@pytest.fixture(scope="module")
-def shared(cluster):
-    with shared_connection(cluster) as connection:
-        yield connection
-
-
-@pytest.fixture
-def connection(shared):
-    with shared.transaction(force_rollback=True):
-        yield shared
 
 
 ONE, TWO, THREE = f"{URL}one", f"{URL}two?a=1&b=2", f"{URL}three"

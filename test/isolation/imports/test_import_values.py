@@ -13,22 +13,9 @@ from exports import (
     notices_of,
     outcomes,
     sample,
-    shared_connection,
 )
 from scenes import URL, create_space, resolve_link
 from support import column, raises_sqlstate, value
-
-
-@pytest.fixture(scope="module")
-def shared(cluster):
-    with shared_connection(cluster) as connection:
-        yield connection
-
-
-@pytest.fixture
-def connection(shared):
-    with shared.transaction(force_rollback=True):
-        yield shared
 
 
 @pytest.mark.parametrize(

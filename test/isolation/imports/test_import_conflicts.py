@@ -13,22 +13,9 @@ from exports import (
     import_links,
     make_space,
     outcomes,
-    shared_connection,
 )
 from scenes import assert_stored, insert_link, resolve_link, stored_links, tiny
 from support import column
-
-
-@pytest.fixture(scope="module")
-def shared(cluster):
-    with shared_connection(cluster) as connection:
-        yield connection
-
-
-@pytest.fixture
-def connection(shared):
-    with shared.transaction(force_rollback=True):
-        yield shared
 
 
 SHORT = "Short link,Destination URL"

@@ -17,22 +17,9 @@ from exports import (
     make_space,
     notices_of,
     outcomes,
-    shared_connection,
 )
 from scenes import URL, assert_stored, resolve_link
 from support import ROOT, raises_sqlstate
-
-
-@pytest.fixture(scope="module")
-def shared(cluster):
-    with shared_connection(cluster) as connection:
-        yield connection
-
-
-@pytest.fixture
-def connection(shared):
-    with shared.transaction(force_rollback=True):
-        yield shared
 
 
 @pytest.mark.parametrize(

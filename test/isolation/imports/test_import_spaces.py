@@ -11,7 +11,6 @@ from exports import (
     import_links,
     make_space,
     outcomes,
-    shared_connection,
 )
 from scenes import (
     TABLES,
@@ -26,18 +25,6 @@ from scenes import (
     tiny,
 )
 from support import column, raises_sqlstate, value
-
-
-@pytest.fixture(scope="module")
-def shared(cluster):
-    with shared_connection(cluster) as connection:
-        yield connection
-
-
-@pytest.fixture
-def connection(shared):
-    with shared.transaction(force_rollback=True):
-        yield shared
 
 
 STRATEGIES = ["random", "hash", "counter", "scrambled", "pool", "snowflake"]
