@@ -8,7 +8,8 @@ function inAscii(url: string): string {
   try {
     return new URL(url).href;
   } catch {
-    return encodeURI(url); // A host that only IDNA tables would refuse, such as xn--a.example.
+    // A host that only IDNA tables would refuse, such as xn--a.example.
+    return url.replace(/[^!-~]+/gu, (characters) => encodeURI(characters));
   }
 }
 

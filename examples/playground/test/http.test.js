@@ -18,7 +18,7 @@ describe("redirects", () => {
     "https://example.com/a%2Fb%20é?q=%2520%26": "https://example.com/a%2Fb%20%C3%A9?q=%2520%26",
     "https://example.com/100%?q=%zz": "https://example.com/100%?q=%zz",
     "https://bücher.example/a b": "https://xn--bcher-kva.example/a%20b",
-    "https://xn--a.example/é": "https://xn--a.example/%C3%A9",
+    "https://xn--a.example/é%20b": "https://xn--a.example/%C3%A9%20b",
   };
   for (const [stored, location] of Object.entries(locations)) {
     it(`keep the meaning of ${stored}`, async () => {
