@@ -18,10 +18,11 @@ DECLARE
   links pg_catalog.regclass;
   obstacles pg_catalog.text;
   foreign_keys pg_catalog.oid[];
+  searches pg_catalog.text[];
   respellings pg_catalog.text[];
   conversions pg_catalog.text[];
   restorations pg_catalog.text[] := '{}';
-  changed_rows pg_catalog.int8;
+  needs_respelling pg_catalog.bool;
   has_changed pg_catalog.bool;
   item pg_catalog.record;
   statement pg_catalog.text;
@@ -179,7 +180,7 @@ LOOP
   EXECUTE statement;
 END LOOP;
 
--- A default that only casts its value to a code stays.
+-- Defaults that call a function of the extension are dropped. One that only casts text to a code stays.
 FOR item IN
   SELECT adrelid::regclass AS target, attname, pg_get_expr(adbin, adrelid) AS expression
   FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
@@ -211,13 +212,19 @@ foreign_keys := ARRAY(
   WHERE contype = 'f' AND conparentid = 0 AND atttypid = ANY (code_types));
 
 -- A row may refer to the key "Sale" as "SALE", which is another value once both are text. For each
--- foreign key, this writes an UPDATE that gives such rows the key's own spelling.
-respellings := ARRAY(
-  SELECT format(
-    'UPDATE %s %s AS referring SET %s FROM %s %s AS referred WHERE %s AND (%s)',
-    CASE WHEN referring_table.relkind <> 'p' THEN 'ONLY' END, conrelid::regclass, pairs.assignments,
-    CASE WHEN referred_table.relkind <> 'p' THEN 'ONLY' END, confrelid::regclass,
-    pairs.matches, pairs.differences)
+-- foreign key, this writes a query that looks for such rows, and an UPDATE that gives them the key's
+-- own spelling.
+SELECT coalesce(array_agg(format('SELECT EXISTS (SELECT FROM %s, %s WHERE %s)',
+                                 referring, referred, condition) ORDER BY id), '{}'),
+       coalesce(array_agg(format('UPDATE %s SET %s FROM %s WHERE %s',
+                                 referring, assignments, referred, condition) ORDER BY id), '{}')
+INTO searches, respellings FROM (
+  SELECT pg_constraint.oid AS id, pairs.assignments,
+    format('%s %s AS referring', CASE WHEN referring_table.relkind <> 'p' THEN 'ONLY' END,
+           conrelid::regclass) AS referring,
+    format('%s %s AS referred', CASE WHEN referred_table.relkind <> 'p' THEN 'ONLY' END,
+           confrelid::regclass) AS referred,
+    format('%s AND (%s)', pairs.matches, pairs.differences) AS condition
   FROM pg_constraint
   JOIN pg_class AS referring_table ON referring_table.oid = conrelid
   JOIN pg_class AS referred_table ON referred_table.oid = confrelid,
@@ -239,7 +246,7 @@ respellings := ARRAY(
     JOIN pg_operator ON pg_operator.oid = equality
   ) AS pairs
   WHERE pg_constraint.oid = ANY (foreign_keys) AND pairs.assignments IS NOT NULL
-  ORDER BY pg_constraint.oid);
+) AS keys;
 
 -- Each change comes with the statements that undo it at the end. Forced row security is lifted so
 -- that the owner sees every row.
@@ -265,12 +272,14 @@ END LOOP;
 SET CONSTRAINTS ALL IMMEDIATE;
 FOR pass IN 0 .. cardinality(respellings) LOOP
   has_changed := false;
-  FOREACH statement IN ARRAY respellings LOOP
+  FOR key_number IN 1 .. cardinality(respellings) LOOP
+    -- Even an UPDATE of no rows fires statement triggers, and a publication may forbid it.
+    EXECUTE searches[key_number] INTO needs_respelling;
+    CONTINUE WHEN NOT needs_respelling;
     PERFORM set_config('search_path', original_path, true);
-    EXECUTE statement;
-    GET DIAGNOSTICS changed_rows = ROW_COUNT;
+    EXECUTE respellings[key_number];
     PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
-    has_changed := has_changed OR changed_rows > 0;
+    has_changed := true;
   END LOOP;
   EXIT WHEN NOT has_changed;
 END LOOP;

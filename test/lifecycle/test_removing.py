@@ -377,10 +377,22 @@ def test_it_needs_the_owners_rights_a_fresh_snapshot_and_the_extension(database,
 
 
 def test_the_manuals_index_ignores_case_afterwards(owner):
-    before, after = sql_blocks(ROOT / "docs/uninstalling.md")
-    run_block(owner, before)
+    table, index_and_lookup = sql_blocks(ROOT / "docs/uninstalling.md")
+    run_block(owner, table)
+    run_block(owner, index_and_lookup)
     owner.execute(REMOVAL)
     assert value(owner, "SELECT count(*) FROM invites WHERE code = 'WELCOME'") == 0
-    run_block(owner, after)
+    run_block(owner, index_and_lookup[index_and_lookup.index("SELECT") :])
     with raises_sqlstate("23505"):
         owner.execute("INSERT INTO invites VALUES ('WELCOME', 'https://a.example/')")
+
+
+def test_a_table_that_needs_no_respelling_is_not_updated(owner):
+    owner.execute(
+        """SELECT insert_link('https://a.example/', 'Sale');
+           CREATE TABLE clicks (code shortcode REFERENCES shortcode.links);
+           INSERT INTO clicks VALUES ('Sale');
+           CREATE PUBLICATION with_no_replica_identity FOR TABLE clicks"""
+    )
+    owner.execute(REMOVAL)
+    assert column(owner, "SELECT code || ' ' || pg_typeof(code) FROM clicks") == ["Sale text"]
