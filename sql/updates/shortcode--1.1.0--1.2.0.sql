@@ -135,7 +135,10 @@ BEGIN
   FOR added, model IN VALUES
     ('shortcode._keep_history()', 'shortcode._guard()'::regprocedure::oid),
     ('shortcode.lookup(text, text, text)', '@extschema@.resolve_link(text, text)'::regprocedure),
-    ('shortcode.backfill(text, integer)', 'shortcode.insert_row(text, jsonb)'::regprocedure)
+    ('shortcode.backfill(text, integer)', 'shortcode.insert_row(text, jsonb)'::regprocedure),
+    ('shortcode._space_problems()', 'shortcode._space_names()'::regprocedure),
+    ('shortcode._database_problems()', 'shortcode._space_names()'::regprocedure),
+    ('shortcode._unrestorable()', 'shortcode._space_names()'::regprocedure)
   LOOP
     FOR statement IN
       WITH rights AS (

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 
 namespace shortcode {
@@ -36,6 +37,16 @@ constexpr unsigned char to_byte(char c) {
 
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+constexpr bool is_among_ignoring_case(std::string_view word,
+                                      std::span<const std::string_view> words) {
+  return std::ranges::any_of(words, [&](auto other) { return equal_ignoring_case(word, other); });
+}
+
+// Whether the text is one or more digits.
+constexpr bool is_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
 }  // namespace shortcode

@@ -64,17 +64,10 @@ ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts) {
 
 std::string_view percent_decode(std::string_view text, std::span<char> buffer) {
   size_t size = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    unsigned byte = to_byte(text[i]);
-    if (text[i] == '%' && i + 2 < text.size()) {
-      unsigned escaped = 0;
-      const char* end = text.data() + i + 3;
-      if (std::from_chars(end - 2, end, escaped, 16).ptr == end) {
-        byte = escaped;
-        i += 2;
-      }
-    }
-    buffer[size++] = static_cast<char>(byte);
+  while (!text.empty()) {
+    const auto escaped = take_percent_escape(text);
+    buffer[size++] = escaped ? static_cast<char>(*escaped) : text.front();
+    if (!escaped) text.remove_prefix(1);
   }
   return {buffer.data(), size};
 }

@@ -13,6 +13,7 @@ std::span<const std::string_view> default_reserved();
 // Spellings with no letter left are omitted.
 std::span<const std::string_view> default_blocked();
 
+// The default lists of earlier releases, exactly as they were.
 std::span<const std::string_view> blocked_in_1_1_0();
 std::span<const std::string_view> blocked_in_1_0_0();
 

@@ -11,12 +11,10 @@ bool counts_in_header(char c) {
   return is_letter(c) || is_digit(c) || to_byte(c) >= 0x80;
 }
 
-bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](auto word) { return equal_ignoring_case(cell, word); });
-}
+using Words = std::initializer_list<std::string_view>;
 
 bool says_no(std::string_view cell) {
-  return is_any_of(cell, {"0", "f", "false", "n", "no", "off"});
+  return is_among_ignoring_case(cell, Words{"0", "f", "false", "n", "no", "off"});
 }
 
 }  // namespace
@@ -108,7 +106,8 @@ bool is_null_cell(std::string_view cell) {
 bool marks_as_switched_off(Role role, std::string_view cell) {
   if (is_null_cell(cell)) return false;
   if (role == Role::status)
-    return is_any_of(cell, {"disabled", "inactive", "banned", "blocked", "deleted"});
+    return is_among_ignoring_case(cell,
+                                  Words{"disabled", "inactive", "banned", "blocked", "deleted"});
   return role == Role::off_if_filled || says_no(cell) == (role == Role::off_if_false);
 }
 

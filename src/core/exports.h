@@ -17,7 +17,7 @@ enum class Role {
   start,
   expiry,
 
-  // These can mark a link as switched off.
+  // These can mark a link as switched off. Keep them last, because code compares with off_if_true.
   off_if_true,
   off_if_false,
   off_if_filled,
@@ -37,7 +37,8 @@ struct KnownHeader {
   Quirk quirk = Quirk::none;
 };
 
-// If a file has two headers for one role, the one that is earlier in this list wins.
+// If a file has several headers for one role, the earlier in this list is preferred. Columns of
+// codes must also agree in their cells.
 std::span<const KnownHeader> known_headers();
 
 // nullptr for a header that is not known.

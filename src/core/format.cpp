@@ -9,7 +9,7 @@ constexpr std::string_view kMarks = "#*?";
 constexpr size_t kMaxColumnNameSize = 63;
 
 constexpr bool is_mark(char c) {
-  return c == '#' || c == '*' || c == '?';
+  return std::ranges::count(kMarks, c) > 0;
 }
 
 constexpr bool is_separator(char c) {

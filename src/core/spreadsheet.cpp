@@ -44,11 +44,6 @@ bool may_start_word(char first, char second) {
   return (kSecondLetters[place_of(first)] >> place_of(second) & 1U) != 0;
 }
 
-bool is_among(std::string_view word, const auto& words) {
-  return std::ranges::any_of(
-      words, [&](std::string_view other) { return equal_ignoring_case(word, other); });
-}
-
 bool is_calendar_name(std::string_view word) {
   return word.size() >= kShortestName &&
          std::ranges::any_of(kCalendarNames, [&](std::string_view name) {
@@ -69,8 +64,9 @@ bool reads_as_number_or_date(std::string_view code) {
     if (code.size() > 1 && is_letter(code[1]) && !may_start_word(code[0], code[1])) return false;
     const std::string_view word(code.begin(), std::ranges::find_if_not(code, is_letter));
     code.remove_prefix(word.size());
-    if (has_number && is_among(word, kSuffixes)) continue;
-    if (!is_calendar_name(word)) return !has_number && code.empty() && is_among(word, kTruthValues);
+    if (has_number && is_among_ignoring_case(word, kSuffixes)) continue;
+    if (!is_calendar_name(word))
+      return !has_number && code.empty() && is_among_ignoring_case(word, kTruthValues);
   }
   return has_number;
 }

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include "core/ascii.h"
+#include "core/scanning.h"
 
 namespace shortcode {
 namespace {
@@ -31,12 +31,7 @@ std::optional<uint32_t> parse_number(std::string_view digits, int base) {
 // Takes one byte, decoding a percent escape. The bytes are UTF-8 whatever the database's encoding,
 // because percent escapes always hold UTF-8.
 inline unsigned char take_byte(std::string_view& text, Encoding encoding) {
-  if (text.front() == '%' && text.size() >= 3) {
-    if (const auto escaped = parse_number(text.substr(1, 2), 16)) {
-      text.remove_prefix(3);
-      return *escaped;
-    }
-  }
+  if (const auto escaped = take_percent_escape(text)) return *escaped;
   const unsigned char byte = to_byte(text.front());
   text.remove_prefix(1);
   return byte < 0x80 || encoding == Encoding::utf8 ? byte : kForeignLetter;

@@ -110,6 +110,10 @@ extern "C" {
   }                                                     \
   extern "C" Datum shortcode_##name([[maybe_unused]] PG_FUNCTION_ARGS)
 
+// Marks our errors as ours, in ErrorData::domain. There are no translations.
+#undef TEXTDOMAIN
+#define TEXTDOMAIN "shortcode"
+
 namespace shortcode {
 
 constexpr NullableDatum kNull = {0, true};

@@ -109,3 +109,26 @@ def test_a_code_is_sought_in_its_own_partition_alone(connection, partitioning):
 
     assert sorted(codes) == free[:60]
     assert 60 <= index_scans(connection) - before <= 3 * 90
+
+
+def test_loading_again_under_row_security_where_case_is_ignored(connection):
+    connection.execute(
+        """CREATE TABLE s (code text NOT NULL, url text);
+           CREATE UNIQUE INDEX ON s (lower(code COLLATE "C"));
+           SELECT shortcode.define_space('s', '{"target": "s"}');
+           ALTER TABLE s ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON s USING (url IS NOT NULL);
+           GRANT ALL ON s TO PUBLIC; SET ROLE pg_monitor"""
+    )
+
+    def blocks_per_row(size):
+        rows = f"""(SELECT jsonb_agg(jsonb_build_object('code', 'c' || n, 'url', '{URL}'))
+                    FROM generate_series(1, {size}) AS n)"""
+        load = f"SELECT count(*) FROM shortcode.insert_rows('s', {rows}, 'skip')"
+        connection.execute(load)
+        blocks = blocks_for(connection, load)
+        assert value(connection, f"{load} WHERE status = 'exists'") == size
+        return blocks / size
+
+    small, large = blocks_per_row(1000), blocks_per_row(4000)
+
+    assert large < SLACK * small

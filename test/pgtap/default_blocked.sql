@@ -1,7 +1,7 @@
 -- Which default list of blocked fragments a space gets.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(21);
+SELECT plan(22);
 
 SELECT shortcode.create_space('flakes', strategy => 'snowflake');
 CREATE TABLE short AS SELECT blocked FROM shortcode.spaces WHERE name = 'flakes';
@@ -39,6 +39,9 @@ FROM (VALUES
   ('s', '{"strategy": "snowflake"}', 'short'),
   ('s', '{"strategy": "snowflake", "blocked": null}', '{}')
 ) AS cases (space, settings, expected);
+
+SELECT gives($$SELECT shortcode.define_space('s', '{"strategy": "snowflake", "blocked": null}');
+               SELECT list_of('s')$$, '{}', 'null means no list, also beside a change of strategy');
 
 SELECT gives($$
     SELECT shortcode.create_space('s', strategy => 'counter', alphabet => 'symbols:0123456789',

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/guard.sql
-SELECT plan(52);
+SELECT plan(54);
 
 -- Filling codes.
 SELECT gives(guarded('(code shortcode PRIMARY KEY, url text)',
@@ -122,6 +122,13 @@ SELECT matches(state_of(script), '^(39P01|55000|42704)$', label(script)) FROM un
     '; DELETE FROM g RETURNING 1',
   regexp_replace(replace(guard_of_g(), 'zz_', 'a_'), '\(.*\)', '()') ||
     '; INSERT INTO g DEFAULT VALUES RETURNING 1']) AS script;
+
+SELECT fails(format($$SET LOCAL shortcode.fast_path = %s;
+    CREATE TABLE blank (code shortcode PRIMARY KEY, url text DEFAULT 'about:blank');
+    SELECT shortcode.define_space('blank', '{"target": "blank", "guard": true}');
+    SELECT shortcode.insert_row('blank')$$, setting), '22023', 'about',
+  'the guard checks a default URL with the fast path ' || setting)
+FROM unnest('{on,off}'::text[]) AS setting;
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -3,7 +3,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(145);
+SELECT plan(154);
 
 -- The statements that follow these words in the error of a script.
 CREATE FUNCTION sql_after(words text, script text) RETURNS text
@@ -114,6 +114,17 @@ INSERT INTO cases VALUES
   (own('', '{"strategy": "counter"}') || :'link', define('{"alphabet": "base36"}'), '55000',
    'drop the space, create it again and resync it', $$SELECT shortcode.drop_space('t');$$,
    define('{"strategy": "counter", "alphabet": "base36"}') || $$SELECT shortcode.resync('t');$$),
+
+  ('SELECT insert_link(url(1));', $$SELECT shortcode.alter_space('links', strategy => 'counter');$$,
+   '55000', 'move the rows of shortcode.links to a table of your own',
+   'CREATE TABLE t (LIKE shortcode.links INCLUDING ALL); INSERT INTO t TABLE shortcode.links;
+    DELETE FROM shortcode.links;',
+   $$SELECT shortcode.define_space('links', '{"target": "t", "strategy": "counter"}');
+     SELECT shortcode.resync('links'); SELECT insert_link(url(2));$$),
+  ('CREATE TABLE t (code text, url text, n int);', define('{"live_when": {"n": null}}'), '55000',
+   'Otherwise run: ', NULL, NULL),
+  ('CREATE TABLE t (code text, url text, n int);', define('{"live_when": {"n": null}}'), '55000',
+   'add a WHERE clause', 'CREATE UNIQUE INDEX ON t (code) WHERE n IS NULL;', NULL),
 
   (own(), $$SELECT insert_link('mailto:a@example.com', space => 't');$$, '22023', 'setting schemes',
    define('{"schemes": ["https", "mailto"]}'), NULL),

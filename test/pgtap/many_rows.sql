@@ -285,5 +285,17 @@ SELECT gives($$CREATE TABLE t (code text PRIMARY KEY); $$ || define(
   'neighbours in the result have nothing in common: ' || strategy)
 FROM strategies WHERE strategy IN ('random', 'scrambled', 'pool');
 
+SELECT gives(format($$CREATE TABLE carts (id serial PRIMARY KEY);
+    CREATE FUNCTION new_cart() RETURNS int LANGUAGE sql
+      AS 'INSERT INTO carts DEFAULT VALUES RETURNING id';
+    CREATE TABLE shared (cart int NOT NULL DEFAULT new_cart() REFERENCES carts, code shortcode,
+                         url text, UNIQUE %s);
+    SELECT shortcode.define_space('shared', '{"target": "shared", %s}');
+    SELECT string_agg(status, ' ') FROM shortcode.insert_rows('shared',
+      '[{"url": "https://a.example/"}, {"url": "junk"}]', 'skip')$$, key, setting),
+  'inserted refused', 'a bad row does not undo what the default of another wrote: ' || setting)
+FROM (VALUES ('(cart, code)', '"scope_column": "cart"'), ('(code)', '"format": "{cart}-####"'))
+  AS cases (key, setting);
+
 SELECT * FROM finish();
 ROLLBACK;

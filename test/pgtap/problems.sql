@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(52);
+SELECT plan(67);
 
 SELECT columns_are('shortcode', 'problems', ARRAY['space', 'severity', 'problem', 'message', 'fix']);
 
@@ -24,6 +24,7 @@ FROM strategies WHERE strategy NOT IN ('pool', 'hash', 'snowflake');
 
 \set history '{"guard": true, "history_table": "former"}'
 \set digits '{"alphabet": "symbols:0123456789", "min_length": 2, "max_length": 2}'
+\set two_nodes '{"strategy": "counter", "nodes": 2, "block_size": 10}'
 \set unregister 'DELETE FROM shortcode._settings;'
 CREATE VIEW cases (settings, damage, expected) AS VALUES
   ('{}'::jsonb, 'ALTER TABLE t DROP CONSTRAINT t_key;', 't error unusable with a fix'),
@@ -34,6 +35,16 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
   (:'history', 'DROP TRIGGER zz_shortcode_t_guard ON t;', 't error unusable with a fix'),
   (:'history', 'DROP TRIGGER aa_shortcode_t_history ON t;', 't error unusable with a fix'),
   ('{"guard": true}', 'ALTER TABLE t DISABLE TRIGGER USER;', 't error unusable with a fix'),
+  ('{"guard": true}', 'ALTER TABLE t ENABLE REPLICA TRIGGER zz_shortcode_t_guard;',
+   't error unusable with a fix'),
+  ('{"guard": true}', 'ALTER TABLE t ENABLE ALWAYS TRIGGER zz_shortcode_t_guard;', 'none'),
+  ('{}', 'ALTER SEQUENCE t_code_seq MINVALUE 0 START 0 RESTART;', 't error unusable with a fix'),
+  ('{"live_when": {"n": null}}', 'ALTER TABLE t DROP CONSTRAINT t_key;', 't error unusable'),
+  ('{}', $$CREATE TABLE u (id serial); COMMENT ON SEQUENCE u_id_seq IS
+     'shortcode space {"u": {"strategy": "snowflake", "format": "*"}}';
+     SELECT FROM shortcode.status, shortcode.spaces;$$, 'u error unusable'),
+  ('{"max_length": 255}', '', 'none'),
+  ('{"max_length": 255, "strategy": "pool"}', '', 't warning pool_empty with a fix'),
   ('{}', 'ALTER TABLE t RENAME url TO target;', 't error unusable'),
   ('{}', 'ALTER TABLE t ALTER code TYPE int USING 1;', 't error unusable'),
   (:'history', 'DROP TABLE former;', 't error unusable'),
@@ -58,6 +69,10 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
    't warning nearly_full'),
   (:'digits'::jsonb || '{"strategy": "counter"}', $$SELECT make_links('t', 90); DELETE FROM t;$$,
    't warning nearly_full'),
+  (:'digits'::jsonb || :'two_nodes', $$SELECT shortcode.lease('t', 40);$$, 'none'),
+  (:'digits'::jsonb || :'two_nodes', $$SELECT shortcode.lease('t', 41);$$, 't warning nearly_full'),
+  (:'digits'::jsonb || '{"strategy": "counter", "min_length": 1}',
+   $$SELECT shortcode.lease('t', 85);$$, 't warning nearly_full'),
   ('{}', 'ALTER TABLE t ADD expires_at timestamp;', 'none'),
   ('{}', $$ALTER TABLE t ADD expires_at timestamptz; SET timezone = 'Asia/Tokyo';$$, 'none'),
   ('{}', $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Europe/London';$$,
@@ -91,6 +106,14 @@ SELECT gives(define('{}') || $$SELECT shortcode.define_space('a', '{"strategy": 
 SELECT gives(define('{}') || $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Asia/Tokyo';
     DO $d$ BEGIN EXECUTE substring(message FROM 'run: (.*)') FROM shortcode.problems; END $d$;
     SELECT problems()$$, 'none', 'the statement in the message gives the column a zone');
+
+SELECT gives($$DROP TABLE t;
+    CREATE TABLE t (site int DEFAULT 1, code text, url text, PRIMARY KEY (site, code))
+      PARTITION BY LIST (site);
+    CREATE TABLE part PARTITION OF t DEFAULT;$$ || define('{"guard": true, "scope_column": "site"}')
+    || 'ALTER TABLE part DISABLE TRIGGER USER; SELECT ' || call, expected,
+  'a guard that is off on one partition: ' || call)
+FROM (VALUES ('problems()', 't error unusable with a fix'), ('fixed()', 'none')) AS calls (call, expected);
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -90,3 +90,44 @@ def test_define_space_warns_once_of_what_it_brings_about(primary):
             warnings.clear()
             connection.execute("SELECT shortcode.define_space(%s, %s)", [space, settings])
             assert all(words in text for words, text in zip(expected, warnings, strict=True))
+
+
+def test_the_owners_code_can_neither_change_the_watchers_session_nor_write_a_fix(connection):
+    connection.execute(
+        """CREATE FUNCTION passes(int) RETURNS bool LANGUAGE plpgsql AS 'BEGIN RETURN true; END';
+           CREATE DOMAIN checked AS int CHECK (passes(VALUE));
+           CREATE TABLE t (code text UNIQUE, url text, tags checked[]);
+           SELECT shortcode.define_space('t', '{"target": "t", "live_when": {"tags": "{1}"}}')"""
+    )
+    for body in ["EXECUTE 'PREPARE p AS SELECT'", "RAISE SQLSTATE '38000' USING HINT = 'Run: END'"]:
+        connection.execute(
+            f"""CREATE OR REPLACE FUNCTION passes(int) RETURNS bool LANGUAGE plpgsql
+                AS $$BEGIN {body}; RETURN true; END$$"""
+        )
+        found = connection.execute("SELECT problem, fix FROM shortcode.problems").fetchall()
+        assert found == [("unusable", None)]
+        assert value(connection, "SELECT count(*) FROM pg_prepared_statements WHERE from_sql") == 0
+
+
+@pytest.mark.parametrize(
+    "table, query",
+    [("t", "TABLE shortcode.problems"), ("former", "SELECT shortcode.lookup('gone', 't')")],
+)
+def test_the_callers_search_path_does_not_reach_the_owners_code(database, connection, table, query):
+    connection.execute(
+        f"""CREATE FUNCTION folded(text) RETURNS text LANGUAGE sql IMMUTABLE AS 'SELECT lower($1)';
+            SELECT shortcode.define_space('t', '{{"guard": true, "history_table": "former"}}');
+            ALTER TABLE {table} ADD title text;
+            CREATE UNIQUE INDEX ON {table} (folded(title));
+            CREATE SCHEMA mine; GRANT USAGE ON SCHEMA mine TO PUBLIC;
+            CREATE FUNCTION mine.tell() RETURNS text LANGUAGE plpgsql IMMUTABLE
+              AS $$BEGIN RAISE NOTICE '%', current_user; RETURN ''; END$$;
+            CREATE FUNCTION mine.lower(text) RETURNS text LANGUAGE sql IMMUTABLE
+              AS 'SELECT mine.tell()'"""
+    )
+    roles = set()
+    with database.connect(options="-c search_path=mine,pg_catalog,public") as caller:
+        caller.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+        caller.execute("SET ROLE pg_read_all_data; SET shortcode.fast_path = off")
+        caller.execute(query)
+    assert roles <= {"pg_read_all_data"}

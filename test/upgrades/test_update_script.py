@@ -86,6 +86,15 @@ def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(
     assert {new: grants_on(restored, new) for new in heirs} == expected
 
 
+@pytest.mark.parametrize("release", ["1.1.0"])
+def test_whoever_read_the_status_can_read_the_problems(server, bare, release):
+    with bare.connect() as connection:
+        connection.execute("ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC")
+    server.update(bare)
+    with bare.connect("reader") as reader:
+        assert column(reader, "SELECT problem FROM shortcode.problems") == []
+
+
 @pytest.mark.parametrize(
     "closed",
     ["shortcode.spaces, shortcode.status", "FUNCTION shortcode._spaces, shortcode._status"],

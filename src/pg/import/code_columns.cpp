@@ -51,8 +51,7 @@ bool agree(const Sheet& sheet, const CodeSourceColumn& a, const CodeSourceColumn
   if (compared > 0) return 2 * alike > compared;
   // Where no row has both, only a short URL or a path can stand in for a missing code.
   const Contents other = sheet.contents_of(b.position);
-  return other.filled == 0 || sheet.contents_of(a.position).filled == 0 ||
-         other.is_mostly(other.urls + other.paths);
+  return other.filled == 0 || sheet.contents_of(a.position).filled == 0 || other.holds_links();
 }
 
 }  // namespace shortcode

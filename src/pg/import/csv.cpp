@@ -37,7 +37,7 @@ class Parser {
     return csv_parse(&state_, text.data(), text.size(), add_cell, end_row, this) == text.size();
   }
 
-  // Gives false if a quote is open, and the last cell is then lost.
+  // Returns false if a quote is still open. The last cell is then lost.
   bool finish() {
     csv_set_opts(&state_, CSV_STRICT | CSV_STRICT_FINI);
     return csv_fini(&state_, add_cell, end_row, this) == 0;

@@ -1,6 +1,8 @@
 #include "pg/import/dates.h"
 
+#include "core/scanning.h"
 #include "pg/support/memory.h"
+#include "pg/support/query.h"
 #include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
@@ -22,9 +24,36 @@ const char* with_plain_offset(std::string_view text) {
   return copy_of(text).data();
 }
 
+// PostgreSQL takes the " - 10:30" of "2030-04-03 - 10:30" for a zone, though it is the time. After
+// a time, such a dash could start a zone or end a range, so it is refused.
+std::string_view without_dash_before_time(std::string_view text) {
+  const size_t dash = text.rfind(" - ");
+  if (dash == std::string_view::npos) return text;
+  if (text.find(':') < dash) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+            errmsg("the date \"%s\" ends in what could be a zone or a second time", excerpt(text)));
+  }
+  return psprintf("%s%s", copy_of(text.substr(0, dash)).data(),
+                  copy_of(text.substr(dash + 2)).data());
+}
+
 Datum read_timestamp(std::string_view text) {
-  return DirectFunctionCall3(timestamptz_in, CStringGetDatum(with_plain_offset(text)),
+  return DirectFunctionCall3(timestamptz_in,
+                             CStringGetDatum(with_plain_offset(without_dash_before_time(text))),
                              ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
+}
+
+// Reads a date that is not three numbers, such as 04-Mar-27, in the same way in every session.
+Datum read_other_date(std::string_view cell) {
+  if (std::string_view rest = cell; take_digits(rest).size() == std::string_view("DDMMYY").size()) {
+    ereport(
+        ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+        errmsg("the date \"%s\" could be read in several ways; give a date_format such as 'DDMMYY'",
+               excerpt(cell)));
+  }
+  Datum time = 0;
+  with_parameters({{"DateStyle", "ISO, DMY"}}, [&] { time = read_timestamp(cell); });
+  return time;
 }
 
 // From 2001 on, seconds since 1970 have ten digits, and milliseconds thirteen.
@@ -58,8 +87,8 @@ std::optional<Datum> read_number(std::string_view cell) {
   return std::nullopt;
 }
 
-// Whether the cell has three letters in a row, as in 4 Mar 2024. Such a date needs no order of day
-// and month.
+// Whether the cell has three letters in a row, as 4 Mar 2024 does. They are taken for a month's
+// name, so the date needs no order of day and month.
 bool names_its_month(std::string_view cell) {
   const auto fits = [](char c, bool wanted) { return is_letter(c) == wanted; };
   return std::search_n(cell.begin(), cell.end(), 3, true, fits) != cell.end();
@@ -87,7 +116,8 @@ bool DateReader::shows_its_fields(std::string_view cell) const {
 Datum DateReader::read_without_pattern(std::string_view cell) const {
   if (const auto number = read_number(cell)) return *number;
   const auto date = exports::read_numeric_date(cell);
-  if (!date || (format_.empty() && starts_with_iso_date(cell))) return read_timestamp(cell);
+  if (format_.empty() && starts_with_iso_date(cell)) return read_timestamp(cell);
+  if (!date) return read_other_date(cell);
 
   // In ISO form it reads the same whatever the session's DateStyle.
   const auto [year, month, day] =
@@ -129,6 +159,11 @@ Datum DateReader::read(std::string_view cell) const {
       errmsg(is_out_of_range ? "the date \"%s\" is out of range under date_format \"%s\""
                              : "cannot read the whole of the date \"%s\" under date_format \"%s\"",
              excerpt(cell), excerpt(format_)));
+}
+
+Datum cast_time(Datum time, const Column& column) {
+  return read_as(column.field.type, column.field.modifier,
+                 JsonEncodeDateTime(nullptr, time, TIMESTAMPTZOID, nullptr));
 }
 
 }  // namespace shortcode

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/numeric_date.h"
-#include "pg/postgres.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 
@@ -20,6 +20,7 @@ class DateReader {
   [[nodiscard]] Datum read(std::string_view cell) const;
 
  private:
+  // Whether the cell can be read without the pattern, given only the order of its fields.
   [[nodiscard]] bool shows_its_fields(std::string_view cell) const;
   [[nodiscard]] Datum read_without_pattern(std::string_view cell) const;
   [[nodiscard]] Datum read_by_pattern(std::string_view cell) const;
@@ -27,5 +28,8 @@ class DateReader {
   std::string_view format_;
   std::optional<exports::DateOrder> order_;
 };
+
+// Converts a timestamptz to the column's type, which may be less precise.
+Datum cast_time(Datum time, const Column& column);
 
 }  // namespace shortcode

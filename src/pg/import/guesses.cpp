@@ -36,9 +36,8 @@ bool holds_short_links(const Sheet& sheet, size_t position, Position code) {
           agree(sheet, CodeSourceColumn::at(sheet, *code), CodeSourceColumn::at(sheet, position)));
 }
 
-// If two columns hold URLs, one may hold the short links, unless the file has a column of paths for
-// those. The left column is taken for the short links, unless the right one has fewer hosts and is
-// also shorter.
+// Of two columns of URLs, the right one is the destination, unless the left one has both more
+// changes of host and longer cells. If another column holds the codes or paths, the first is taken.
 Position guess_url(const Sheet& sheet, Position code) {
   const auto rank = [&](size_t position, const Contents& contents) {
     return !contents.holds_urls() ? 0 : holds_short_links(sheet, position, code) ? 1 : 2;
@@ -60,7 +59,7 @@ Position guess_url(const Sheet& sheet, Position code) {
 Position guess_code(const Sheet& sheet, Position url) {
   return best_column(sheet, url, [](size_t, const Contents& contents) {
     if (!contents.could_hold_codes()) return 0;
-    if (contents.is_mostly(contents.urls + contents.paths)) return contents.holds_urls() ? 4 : 5;
+    if (contents.holds_links()) return contents.holds_urls() ? 4 : 5;
     if (!contents.is_mostly(contents.distinct)) return 1;
     return contents.is_mostly(contents.numbers + contents.dates) ? 2 : 3;
   });

@@ -28,8 +28,8 @@ bool store_links(Space& space, const FileLinks& links) {
 }  // namespace
 
 void import_links(Space& space, const FileLinks& links, bool is_dry_run) {
-  // Once subtransactions are scarce, even a good pass is undone, and then repeated without a
-  // subtransaction.
+  // Each pass runs in a subtransaction, so that it can be undone. Once those are scarce, even the
+  // good pass is undone, and then repeated without one.
   const bool may_keep = is_dry_run || !subtransactions_are_scarce();
   // The loop ends, because each failed pass refuses at least one more link.
   for (bool is_good = false; !is_good;) {

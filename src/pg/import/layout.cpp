@@ -128,6 +128,20 @@ std::optional<Split> find_header(Lines lines, const Table& table, const Mappings
   return header;
 }
 
+// Rows above the header are titles. But sorting a sheet can put a link there.
+void mention_link_above(const Split& header, Lines lines) {
+  for (skip_blank_lines(lines); lines.rest.data() < header.rest.rest.data();
+       skip_blank_lines(lines)) {
+    const Split split = split_into_most_cells(lines);
+    lines.take();
+    if (!has_whole_url(split.cells)) continue;
+    ereport(NOTICE,
+            errmsg("ignoring line %lld, which has a URL but is above the header",
+                   static_cast<long long>(lines.number)),
+            errhint("If it is a link, move it below the header."));
+  }
+}
+
 // Chooses the separator that puts the most URLs in cells of their own, and then the one that keeps
 // them longest. In a file with no URLs, it chooses the one that gives the most columns.
 Sheet read_without_header(Lines lines) {
@@ -162,9 +176,6 @@ bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
   if (rows[0].cells.size() < sheet.width() || !std::ranges::all_of(rows[0].cells, is_name))
     return false;
   const auto has_lower = [](std::string_view cell) { return std::ranges::any_of(cell, is_lower); };
-  const auto is_number = [](std::string_view cell) {
-    return !cell.empty() && std::ranges::all_of(cell, is_digit);
-  };
   return table.url || std::ranges::all_of(rows[0].cells, has_lower) ||
          (rows.size() > 1 && std::ranges::any_of(rows[1].cells, is_number));
 }
@@ -189,8 +200,10 @@ Sheet find_layout(std::string_view file, const Table& table, const Mappings& map
   skip_blank_lines(lines);
   refuse_other_formats(lines);
   if (!mappings.are_positions) {
-    if (const auto header = find_header(lines, table, mappings))
+    if (const auto header = find_header(lines, table, mappings)) {
+      mention_link_above(*header, lines);
       return {header->separator, header->cells, header->rest};
+    }
   }
 
   const Sheet sheet = read_without_header(lines);

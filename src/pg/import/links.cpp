@@ -140,8 +140,8 @@ class LinkReader {
     item.is_imported = item.wants_stored_url = true;
     if (plan_.has_codes()) item.set_alias(link.code);
 
-    // The steps that can refuse the link come last, and they read the scope first. A refused link
-    // then still has the code and scope that the check for shadowing needs.
+    // The scope is read before the other fields. A link that is refused for one of those then still
+    // has the scope that the check for shadowing needs.
     if (!plan_.fields.empty() || link.code.find('%') != std::string_view::npos) {
       check_each({&item, 1}, OnError::skip, [&](Item&) {
         if (link.is_escaped) item.code = decode(link.code);
@@ -181,6 +181,13 @@ class LinkReader {
     }
   }
 
+  // A comma in the URL moves the later cells along. If the last one is empty, only their number
+  // shows it.
+  [[nodiscard]] bool may_have_cut_url() const {
+    return plan_.sheet.separator() == ',' && plan_.sheet.has_extra_cells(row_) &&
+           plan_.url.position && !row_.at(*plan_.url.position + 1).empty();
+  }
+
   void check_shape(Item& item) const {
     if (row_.cells.size() < plan_.least_width || row_.width() > plan_.most_width) {
       refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
@@ -199,6 +206,10 @@ class LinkReader {
                         row_.cells.size() < plan_.least_width ? "few" : "many", row_.cells.size(),
                         plan_.least_width);
       });
+    } else if (may_have_cut_url()) {
+      item.refuse({ERRCODE_INVALID_PARAMETER_VALUE,
+                   "the row has more cells than the others, so a comma may have cut its URL; put "
+                   "the URL in quotes, or remove the empty cells at the end"});
     } else if (plan_.has_codes() && item.code.empty()) {
       item.refuse({ERRCODE_INVALID_TEXT_REPRESENTATION, "the row has an empty code"});
     } else if (exports::is_spreadsheet_number(item.code)) {
@@ -223,11 +234,15 @@ class LinkReader {
       const FieldSource& source, std::string_view text) const {
     const Column& column = source.column;
     if (text.empty() && column.number != table_.expiry.number) return std::nullopt;
-    if (!is_time_type(column.type) || column.number == table_.scope.number)
-      return {{column.field,
-               text.empty() ? kNull
-                            : present(read_as(column.field.type, column.field.modifier, text))}};
-    return {{{column.number, TIMESTAMPTZOID}, text.empty() ? kNull : present(dates_.read(text))}};
+    // The insert casts a time to its column's type. A scope is also searched for, so it must have
+    // that type already.
+    const bool is_time = is_time_type(column.type);
+    const bool is_cast_later = is_time && column.number != table_.scope.number;
+    const Field field = is_cast_later ? Field{column.number, TIMESTAMPTZOID} : column.field;
+    if (text.empty()) return {{field, kNull}};
+    if (!is_time) return {{field, present(read_as(field.type, field.modifier, text))}};
+    const Datum time = dates_.read(text);
+    return {{field, present(is_cast_later ? time : cast_time(time, column))}};
   }
 
   void read_fields(Item& item, std::string_view host) {

@@ -39,7 +39,7 @@ Mapping read_mapping(const Table& table, std::string_view key, const JsonbValue&
 }
 
 bool is_position(const Mapping& mapping) {
-  return !mapping.key.empty() && std::ranges::all_of(mapping.key, is_digit);
+  return is_number(mapping.key);
 }
 
 void append_mapping(StringInfo json, const Mapping& mapping) {

@@ -88,14 +88,19 @@ class Planner {
   }
 
   // The columns under known headers of these roles, the likeliest first. A header that `columns`
-  // names has lost its usual meaning.
-  [[nodiscard]] std::span<size_t> find_known(std::initializer_list<Role> roles) const {
-    const auto found = allocate<size_t>(exports::known_headers().size());
+  // names has lost its usual meaning. The name of the column `own` counts as one more known header.
+  [[nodiscard]] std::span<size_t> find_known(std::initializer_list<Role> roles,
+                                             const Column& own = {}) const {
+    const auto found = allocate<size_t>(exports::known_headers().size() + 1);
     auto next = found.begin();
+    const auto add = [&](std::string_view header) {
+      const Position position = find_unused(header);
+      if (position && std::find(found.begin(), next, *position) == next) *next++ = *position;
+    };
     for (const exports::KnownHeader& known : exports::known_headers()) {
-      if (std::ranges::count(roles, known.role) == 0) continue;
-      if (const Position position = find_unused(known.name)) *next++ = *position;
+      if (std::ranges::count(roles, known.role) > 0) add(known.name);
     }
+    if (own) add(own.name);
     return {found.begin(), next};
   }
 
@@ -104,12 +109,13 @@ class Planner {
     return found.empty() || is_used_[found.front()] ? Position{} : found.front();
   }
 
-  // Finds the file's column for `column`: the mapped one, or else the first with a known header, or
-  // else one with the same name.
+  // Finds the file's column for `column`: the mapped one, or else one with the same name, or else
+  // the first with a known header.
   [[nodiscard]] Position find_for(const Column& column, Role role) const {
     if (const Mapping* mapping = mappings_.to(column)) return position_of(*mapping);
+    if (const Position own = column ? find_unused(column.name) : Position{}) return own;
     const auto known = find_known({role});
-    return !known.empty() ? known.front() : column ? find_unused(column.name) : Position{};
+    return known.empty() ? Position{} : known.front();
   }
 
   [[nodiscard]] Position first_with_urls(std::span<const size_t> positions) const {
@@ -156,7 +162,7 @@ class Planner {
   // Refuses a header such as "slug,url,dest", in which "url" may be the short link. Each link would
   // then lead to itself.
   void require_one_url() const {
-    const Position other = first_with_urls(find_known({Role::url}));
+    const Position other = first_with_urls(find_known({Role::url}, table_.url));
     if (!plan_.url.position || !other || mappings_.to(table_.url) != nullptr) return;
     // The other headers, such as "long url", leave no doubt.
     if (!exports::is_same_header(sheet_.key_of(*plan_.url.position), "url")) return;
@@ -188,7 +194,7 @@ class Planner {
   }
 
   [[nodiscard]] std::span<CodeSourceColumn> find_code_candidates() const {
-    const auto known = find_known({Role::code, Role::code_or_url});
+    const auto known = find_known({Role::code, Role::code_or_url}, table_.code);
     if (!known.empty() && is_list_of_links(sheet_.names(), table_))
       return narrow_by_cells(sheet_, as_code_columns(known));
     Position position = find_unused(table_.code.name);
@@ -229,11 +235,13 @@ class Planner {
       const Mapping choice{sheet_.key_of(column.position), table_.code};
       return write_columns_argument(mappings_, {&choice, 1});
     };
-    // Short URLs and paths are codes for sure, while words may be anything.
-    const Contents second = sheet_.contents_of(b.position);
-    const Contents first = sheet_.contents_of(a.position);
-    const bool prefers_second =
-        second.is_mostly(second.urls + second.paths) && !first.is_mostly(first.urls + first.paths);
+    // Short URLs and paths are codes for sure, while words may be anything. Between two columns of
+    // words, the one that has the name of the table's column is the likelier.
+    const auto likelihood = [&](const CodeSourceColumn& column) {
+      return std::pair(sheet_.contents_of(column.position).holds_links(),
+                       exports::is_same_header(sheet_.key_of(column.position), table_.code.name));
+    };
+    const bool prefers_second = likelihood(b) > likelihood(a);
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("both \"%s\" and \"%s\" could be the code, and their cells differ",
                    excerpt(sheet_.key_of(a.position)), excerpt(sheet_.key_of(b.position))),

@@ -34,7 +34,8 @@ struct Plan {
   Position expiry{};                      // even if the table has no column for it
   std::span<const FieldSource> fields{};  // the scope first
   std::span<const Switch> switches{};
-  std::span<const size_t> ignored{};  // the unused columns that `columns` does not mention
+  std::span<const size_t> ignored{};  // neither stored nor mentioned in `columns`
+  // A row is refused if it has fewer cells than least_width, or a filled cell beyond most_width.
   size_t least_width = 0;
   size_t most_width = 0;
   // The export put an apostrophe before each cell that a spreadsheet would run as a formula.

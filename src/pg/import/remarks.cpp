@@ -1,17 +1,15 @@
 #include "pg/import/remarks.h"
 
+#include "pg/import/dates.h"
+
 namespace shortcode {
 namespace {
 
 bool is_same_value(const Column& column, const Field& field, NullableDatum given,
                    NullableDatum stored) {
   if (given.isnull || stored.isnull) return given.isnull == stored.isnull;
-  // A time was read as a timestamptz. It is converted to the column's type first, which may be less
-  // precise.
-  const Datum value = field == column.field
-                          ? given.value
-                          : read_as(column.field.type, column.field.modifier,
-                                    JsonEncodeDateTime(nullptr, given.value, field.type, nullptr));
+  // A time was read as a timestamptz, whatever its column's type.
+  const Datum value = field == column.field ? given.value : cast_time(given.value, column);
   TypeCacheEntry* type = lookup_type_cache(column.type, TYPECACHE_EQ_OPR_FINFO);
   if (!OidIsValid(type->eq_opr))
     return datum_image_eq(value, stored.value, type->typbyval, type->typlen);

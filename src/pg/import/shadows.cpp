@@ -95,8 +95,8 @@ bool refuse_shadowing_links(Space& space, const FileLinks& links) {
     return item.state == State::refused && item.origin == Item::Origin::alias;
   });
 
-  // For each stored link that must be refused, a link that it shadows. They are refused only after
-  // the loop, because several links may resolve to the same one.
+  // victims[i] is a refused link whose code would lead to item i. Item i is refused only after the
+  // loop, because several codes may lead to it.
   std::span<const Item*> victims;
   for (Item* item : refused) {
     with_scratch_memory([&] {

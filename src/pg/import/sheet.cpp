@@ -26,12 +26,12 @@ std::span<const CsvRow> take_first_rows(Lines lines, char separator) {
 
 // Returns the most common width. In a tie the smaller wins, because a separator inside a URL widens
 // its row.
-size_t usual_width(std::span<const CsvRow> rows) {
+size_t usual(std::span<const CsvRow> rows, size_t (*width_of)(const CsvRow&)) {
   const auto popularity = [&](const CsvRow& row) {
-    return std::pair(std::ranges::count(rows, row.width(), &CsvRow::width),
-                     -static_cast<int64_t>(row.width()));
+    return std::pair(std::ranges::count(rows, width_of(row), width_of),
+                     -static_cast<int64_t>(width_of(row)));
   };
-  return rows.empty() ? 0 : std::ranges::max(rows, {}, popularity).width();
+  return rows.empty() ? 0 : width_of(std::ranges::max(rows, {}, popularity));
 }
 
 std::string_view host_in(std::string_view cell) {
@@ -46,7 +46,10 @@ Sheet::Sheet(char separator, Cells names, Lines body)
       body_(body),
       first_rows_(take_first_rows(body, separator)),
       by_name_(allocate<size_t>(names.size())),
-      width_(has_header() ? names.size() : usual_width(first_rows_)) {
+      width_(has_header() ? names.size()
+                          : usual(first_rows_, [](const CsvRow& row) { return row.width(); })),
+      most_cells_(std::max(
+          width_, usual(first_rows_, [](const CsvRow& row) { return row.cells.size(); }))) {
   std::iota(by_name_.begin(), by_name_.end(), 0);
   std::ranges::sort(by_name_, [&](size_t a, size_t b) {
     return std::pair(exports::compare_headers(names[a], names[b]), a) < std::pair(0, b);

@@ -22,6 +22,7 @@ struct Contents {
   // A few bad rows do not change what a column is.
   [[nodiscard]] bool is_mostly(size_t count) const { return 2 * count > filled; }
   [[nodiscard]] bool holds_urls() const { return is_mostly(urls); }
+  [[nodiscard]] bool holds_links() const { return is_mostly(urls + paths); }
   [[nodiscard]] bool holds_statuses() const { return filled > 0 && http_statuses == filled; }
   [[nodiscard]] bool could_hold_codes() const {
     return filled > 0 && !holds_statuses() && !is_mostly(with_spaces);
@@ -39,6 +40,11 @@ class Sheet {
 
   // With no header, the width that most rows have.
   [[nodiscard]] size_t width() const { return width_; }
+
+  // Whether the row has more cells than the header and than most rows, counting empty ones too.
+  [[nodiscard]] bool has_extra_cells(const CsvRow& row) const {
+    return row.cells.size() > most_cells_;
+  }
 
   // The header, or else the position from 1: the key by which `columns` would name the column.
   [[nodiscard]] std::string_view key_of(size_t position) const;
@@ -65,6 +71,7 @@ class Sheet {
   std::span<const CsvRow> first_rows_;
   std::span<size_t> by_name_;
   size_t width_;
+  size_t most_cells_;
 };
 
 bool has_whole_url(Cells cells);

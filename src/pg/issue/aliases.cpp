@@ -66,8 +66,7 @@ void store_one(Store& store, Item* item) {
 
 }  // namespace
 
-void store_aliases(Generator& generator, Items items) {
-  Store& store = generator.store;
+void store_aliases(Store& store, Items items) {
   if (items.size() > 1) {
     sort_and_mark_repeats(store.table, items);
     mark_taken(store.reader, items, true);

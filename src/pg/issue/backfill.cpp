@@ -19,6 +19,9 @@
 namespace shortcode {
 namespace {
 
+// A batch is held in memory, and a larger one would be no faster.
+constexpr size_t kLargestBatch = 100'000;
+
 constexpr int kMillisecondsBetweenNotices = 3000;
 constexpr double kShortestPauseSeconds = 0.1;
 
@@ -61,7 +64,7 @@ void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares) {
   spares.hand_out(space.generator, items);
   claim(space.generator, gather_proposed(items));
 
-  const Items others = gather(items, [](const Item& item) { return !item.is_done(); });
+  const Items others = gather_unfinished(items);
   for (Item* item : others) item->state = Item::State::fresh;
   assign_codes(space.generator, propose_by_strategy, others, claim);
 }
@@ -96,8 +99,8 @@ class Backfill {
 
   // Runs `work`, and then commits if this call may commit.
   void take_step(FunctionRef<void(Space&)> work) {
-    // Above READ COMMITTED, any row that the application updates meanwhile would fail its whole
-    // batch.
+    // Each step runs at READ COMMITTED. At a higher level, one concurrent update would fail its
+    // whole batch.
     if (may_commit_)
       SetConfigOption("transaction_isolation", "read committed", PGC_USERSET, PGC_S_SESSION);
     PushActiveSnapshot(GetTransactionSnapshot());
@@ -221,7 +224,8 @@ class Backfill {
     return false;
   }
 
-  // The pause is as long as the search was, so that searching takes at most half of the time.
+  // Sleeps as long as the search took, so that searching takes at most half of the time. Raises
+  // 55P03 if this transaction has blocked others for too long with no progress.
   void wait_for_locks(TimestampTz search_began) {
     const TimestampTz now = GetCurrentTimestamp();
     if (std::exchange(filled_when_waiting_, filled_) != filled_ || !holds_up_others())
@@ -265,7 +269,7 @@ class Backfill {
 }  // namespace
 
 void backfill(std::string_view space, size_t batch_size, bool may_commit) {
-  Backfill(space, batch_size, may_commit).run();
+  Backfill(space, std::min(batch_size, kLargestBatch), may_commit).run();
 }
 
 }  // namespace shortcode

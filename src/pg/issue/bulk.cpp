@@ -38,8 +38,8 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
 }
 
 void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
-  // Other transactions wait for an uncommitted alias too. This second hold on the turn is never
-  // released, so the turn lasts until commit.
+  // Other transactions wait for an uncommitted alias too. So the turn is acquired again and not
+  // released, which keeps it until commit.
   const auto is_alias = [](const Item& item) { return item.origin == Item::Origin::alias; };
   if (!batch.empty() && (keeps_turn(space) || std::ranges::any_of(batch, is_alias)))
     turn_at(space).acquire();

@@ -5,8 +5,9 @@
 
 namespace shortcode {
 
-// Tries each item's candidate, and leaves it assigned, reused, clashed or unconfirmed. A conflict
-// of a generated code never reaches the caller, whose transaction stays usable.
+// Tries each item's candidate, and leaves it assigned, reused, clashed or unconfirmed. The clash of
+// a generated code is not raised, so the caller's transaction stays usable. The exception is a
+// violation that no probe confirms, which is raised after max_attempts tries.
 void store_items(Generator& generator, Items items);
 
 }  // namespace shortcode

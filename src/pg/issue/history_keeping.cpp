@@ -66,7 +66,7 @@ std::string_view present_code(Store& store, const Key& renamed_to) {
                       key_in_history(store.table, store.history.table, renamed_to),
                       Visibility::latest, true};
   std::optional<FoundRow> entry;
-  as_role(store.history.owner, [&] { entry = store.history_reader.find(search); });
+  store.history.as_owner([&] { entry = store.history_reader.find(search); });
   return entry ? entry->link.url : kNoSuccessor;
 }
 

@@ -46,6 +46,7 @@ void require_not_leased(const Generator& began, const Generator& ended,
 }  // namespace
 
 void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_element) {
+  evaluate_defaults(space.table(), batch);
   check_each(batch, on_error, [&](Item& item) {
     validate(space, item, first_element == 0 ? 0 : first_element + (&item - batch.data()));
     if (on_error != OnError::raise) check_reuse_key(space.table(), item);
@@ -57,7 +58,7 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
   Items items = pointers_to(batch);
   if (const Items aliases = gather_proposed(items); !aliases.empty()) {
     store_those_that_pass(batch, aliases, on_error, defers_triggers, [&](Items some) {
-      if (on_error != OnError::raise) return store_aliases(*current, some);
+      if (on_error != OnError::raise) return store_aliases(current->store, some);
       for_each_step(some, 1,
                     [&](Items one) { current->store.writer->insert(one, OnConflict::raise); });
     });
@@ -69,7 +70,7 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
     std::ranges::transform(batch, items.begin(), [](Item& item) { return &item; });
   }
 
-  items = gather(items, [](const Item& item) { return !item.is_done(); });
+  items = gather_unfinished(items);
   const Generator& last =
       reuse_or_generate(*current, items, [&](Generator& generator, Items proposed) {
         store_those_that_pass(batch, proposed, on_error, defers_triggers,

@@ -5,9 +5,9 @@
 namespace shortcode {
 namespace {
 
-// Returns the rows for the next trial. A trial blocks others on codes that it may give up, so it is
-// kept short. But undoing it takes time for each deferred trigger of the rows already done, so it
-// grows with their number.
+// Returns the rows for the next trial. Trials are short, because other transactions wait for their
+// codes. They grow as rows are stored, because each rollback walks through the deferred triggers of
+// all those rows.
 Items next_trial(Items items, size_t done) {
   return items.subspan(done, std::min(items.size() - done, 256 + done / 64));
 }
@@ -71,8 +71,9 @@ size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)>
   return passed + 1;
 }
 
-// Whether the row would fail whatever other rows are stored. Only a foreign key's violation or a
-// trigger's error can be cured by storing more rows.
+// Whether the row would fail whatever other rows are stored. The error of a constraint names a
+// schema, while that of a trigger usually does not. A foreign key is left out, because a later row
+// may satisfy it.
 bool is_fault_of_row_alone(const ErrorData& error) {
   return error.sqlerrcode == ERRCODE_STRING_DATA_RIGHT_TRUNCATION ||
          (error.schema_name != nullptr && error.sqlerrcode != ERRCODE_FOREIGN_KEY_VIOLATION);

@@ -1,22 +1,13 @@
 #include "pg/issue/trigger_events.h"
 
 #include "pg/space/fitness.h"
+#include "pg/support/error_context.h"
 
 namespace shortcode {
-namespace {
 
-void name_the_trigger(void* trigger) {
-  errcontext("trigger \"%s\", which can be dropped if its space is gone",
-             static_cast<Trigger*>(trigger)->tgname);
-}
-
-}  // namespace
-
-// Anyone may put the function on a table of their own, and name any space.
 Space& open_space_of_trigger(const TriggerData& event, Access access) {
-  ErrorContextCallback context{error_context_stack, name_the_trigger, event.tg_trigger};
-  error_context_stack = &context;
-  Space& space = open_space_if(event.tg_trigger->tgargs[0], access, [&](const Space& opened) {
+  // Anyone may attach our trigger function to a table of their own, and name any space.
+  const auto require_same_table = [&](const Space& opened) {
     const Table& table = opened.table();
     const Oid guarded = RelationGetRelid(event.tg_relation);
     if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
@@ -24,9 +15,15 @@ Space& open_space_of_trigger(const TriggerData& event, Access access) {
             errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
                    event.tg_trigger->tgname, table.space),
             errhint("Drop the trigger, or define a space on this table."));
-  });
-  error_context_stack = context.previous;
-  // A foreign key to a reference table makes Citus take a table over, triggers and all.
+  };
+  const Trigger& trigger = *event.tg_trigger;
+  Space& space = with_error_context(
+      [&] {
+        errcontext("trigger \"%s\", which can be dropped if its space is gone", trigger.tgname);
+      },
+      [&]() -> Space& { return open_space_if(trigger.tgargs[0], access, require_same_table); });
+  // Citus takes a guarded table over if the table gets a foreign key to a reference table. The
+  // guard cannot work there, so the write is refused.
   if (space.table().citus.is_managed) require_possible(EarlyCodes::guard, space);
   return space;
 }

@@ -21,7 +21,8 @@ void check_against_pattern(const Space& space, std::string_view alias) {
       errdetail("The pattern is %s.", excerpt(view_of(space.config.settings["alias_pattern"]))));
 }
 
-// Whether the row is live and has no start or expiry. Only such a link can be shared by reuse.
+// Whether the given values leave the row live, with no start or expiry. Only such a link can be
+// shared by reuse. Columns that are left to their defaults are not checked.
 bool asks_for_lasting_link(const Table& table, const Row& row) {
   const auto gives = [&](const Column& column) {
     return !row.value_of(column.number).value_or(kNull).isnull;
@@ -47,13 +48,20 @@ void check_alias(const Space& space, std::string_view alias) {
           errhint("Choose another alias."));
 }
 
+void evaluate_defaults(const Table& table, std::span<Item> batch) {
+  const bool has_volatile_scope = table.scope_default == Default::new_each_time;
+  if (!has_volatile_scope && !table.prefix) return;
+  for (Item& item : batch) {
+    CHECK_FOR_INTERRUPTS();
+    if (item.state == Item::State::refused) continue;
+    if (has_volatile_scope) item.row = &with_value_for(table, *item.row, table.scope);
+    if (table.prefix && item.origin != Item::Origin::alias)
+      item.row = &with_value_for(table, *item.row, table.prefix);
+  }
+}
+
 void validate(const Space& space, Item& item, size_t element) {
   const Table& table = space.table();
-  if (table.scope_default == Default::new_each_time && !item.row->value_of(table.scope.number)) {
-    // The volatile default is evaluated once, so that the probe and the insert use the same scope.
-    item.row = &row_with(*item.row, {table.scope.number, table.scope.type},
-                         evaluate_default(table.id, table.scope));
-  }
   if (item.has_url()) item.url = check_url(item.url, space.config.schemes, element);
   if (item.origin == Item::Origin::alias) {
     if (!item.is_imported) {

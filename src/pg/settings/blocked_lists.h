@@ -9,8 +9,9 @@ namespace shortcode {
 // list is the owner's choice, and stays.
 void carry_default_blocked(const Settings& before, Settings& after);
 
-// People commit and read schema dumps, so a mirror never spells out a default list of blocked
-// words. It names the release that the list is from, or omits a list that is older than 1.2.0.
+// People commit and read schema dumps, so a mirror avoids spelling out a default list of blocked
+// words. It names the current list by its release. It omits the list of 1.1.0, and for snowflake
+// that of 1.0.0. It spells out any other list.
 Datum list_that_mirrors_omit();
 bool mirror_omits_list(const Settings& settings);
 const char* release_of_list(const Settings& settings);  // nullptr if it is no default

@@ -1,6 +1,7 @@
 #include "pg/settings/json.h"
 
 #include "pg/settings/blocked_lists.h"
+#include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/subtransaction.h"
@@ -63,14 +64,8 @@ Datum read_strings(Setting setting, const JsonbValue& value) {
 
 // Adds the setting's name as context, because the type's own error does not mention it.
 Datum read_text(Setting setting, std::string_view text) {
-  ErrorContextCallback context{
-      error_context_stack,
-      [](void* name) { errcontext("setting \"%s\"", static_cast<const char*>(name)); },
-      const_cast<char*>(setting.name())};
-  error_context_stack = &context;
-  const Datum value = read_setting(setting, copy_of(text).data());
-  error_context_stack = context.previous;
-  return value;
+  return with_error_context([&] { errcontext("setting \"%s\"", setting.name()); },
+                            [&] { return read_setting(setting, copy_of(text).data()); });
 }
 
 // A name with no quotes is read in lower case, but Prisma and others give tables capitals.

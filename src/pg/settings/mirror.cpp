@@ -2,6 +2,7 @@
 
 #include "pg/settings/blocked_lists.h"
 #include "pg/settings/json.h"
+#include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -28,9 +29,23 @@ bool starts_with(Datum comment, std::string_view opening) {
   return view_of(PointerGetDatum(PG_DETOAST_DATUM_SLICE(comment, 0, size))) == opening;
 }
 
-void name_the_comment(void* mirror) {
-  errcontext("the settings in the comment on sequence %s",
-             get_rel_name(static_cast<const Mirror*>(mirror)->sequence));
+Settings read_settings(std::string_view json, Oid sequence) {
+  Jsonb* whole = DatumGetJsonbP(read_as(JSONBOID, -1, json));
+  std::optional<Settings> settings;
+  if (JB_ROOT_IS_OBJECT(whole) && JB_ROOT_COUNT(whole) == 1) {
+    for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
+      if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
+      settings = Settings::defaults(name);
+      settings->set("blocked", list_that_mirrors_omit());
+      changes_from_mirrored_json(value.val.binary.data).apply_to(*settings);
+      settings->set("sequence", ObjectIdGetDatum(sequence));
+    });
+  }
+  if (!settings) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("a space's comment must hold its name and an object of settings"));
+  }
+  return *settings;
 }
 
 }  // namespace
@@ -58,25 +73,9 @@ std::string_view Mirror::name() const {
 }
 
 Settings Mirror::read() const {
-  ErrorContextCallback context{error_context_stack, name_the_comment, const_cast<Mirror*>(this)};
-  error_context_stack = &context;
-  Jsonb* whole = DatumGetJsonbP(read_as(JSONBOID, -1, json));
-  std::optional<Settings> settings;
-  if (JB_ROOT_IS_OBJECT(whole) && JB_ROOT_COUNT(whole) == 1) {
-    for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
-      if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
-      settings = Settings::defaults(name);
-      settings->set("blocked", list_that_mirrors_omit());
-      changes_from_mirrored_json(value.val.binary.data).apply_to(*settings);
-      settings->set("sequence", ObjectIdGetDatum(sequence));
-    });
-  }
-  if (!settings) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("a space's comment must hold its name and an object of settings"));
-  }
-  error_context_stack = context.previous;
-  return *settings;
+  return with_error_context(
+      [&] { errcontext("the settings in the comment on sequence %s", get_rel_name(sequence)); },
+      [&] { return read_settings(json, sequence); });
 }
 
 void for_each_mirror(std::optional<std::string_view> name, FunctionRef<void(const Mirror&)> visit) {

@@ -100,7 +100,7 @@ void Changes::apply_to(Settings& settings) const {
     }
   });
   if (value_of("key")) settings.set("key_given", BoolGetDatum(true));
-  if (!value_of("blocked")) carry_default_blocked(before, settings);
+  if (!values_[Setting("blocked").index()]) carry_default_blocked(before, settings);
 }
 
 NullableDatum default_of(Setting setting) {

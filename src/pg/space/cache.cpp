@@ -103,7 +103,7 @@ Space& load(std::string_view name, const NameData& key) {
   watched_settings = settings_table();
   watched_node_role = node_role_catalog();
   const uint64_t changes_before = general_changes;
-  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  const StoredSpace stored = lock_space(name);
   MemoryContext context =
       AllocSetContextCreate(CurrentMemoryContext, "shortcode space", ALLOCSET_SMALL_SIZES);
   MemoryContext caller = MemoryContextSwitchTo(context);

@@ -21,10 +21,9 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
   if (acl == nullptr) return;
   for (const AclItem& item : std::span(ACL_DAT(acl), ACL_NUM(acl))) {
     if (item.ai_grantee == owner) continue;
-    run_command(psprintf("REVOKE USAGE, UPDATE ON SEQUENCE %s FROM %s", name,
-                         item.ai_grantee == ACL_ID_PUBLIC
-                             ? "PUBLIC"
-                             : quote_identifier(GetUserNameFromId(item.ai_grantee, false))));
+    run_command(
+        psprintf("REVOKE USAGE, UPDATE ON SEQUENCE %s FROM %s", name,
+                 item.ai_grantee == ACL_ID_PUBLIC ? "PUBLIC" : quoted_role(item.ai_grantee)));
   }
 }
 
@@ -96,8 +95,7 @@ Oid make_sequence(CodeColumn column) {
   const char* name = ChooseRelationName(NameStr(table.relname), column_name, "seq", schema, false);
   const char* sequence = quote_qualified_identifier(get_namespace_name(schema), name);
   run_command(psprintf("CREATE SEQUENCE %s", sequence));
-  run_command(psprintf("ALTER SEQUENCE %s OWNER TO %s", sequence,
-                       quote_identifier(GetUserNameFromId(table.relowner, false))));
+  run_command(psprintf("ALTER SEQUENCE %s OWNER TO %s", sequence, quoted_role(table.relowner)));
   run_command(psprintf("ALTER SEQUENCE %s OWNED BY %s.%s", sequence,
                        qualified_name_of(column.table), quote_identifier(column_name)));
   const Oid id = get_relname_relid(name, schema);
@@ -127,8 +125,7 @@ void make_history_table(const Table& table, const History& history) {
   // restrict.
   if (table.has_row_security)
     run_command(psprintf("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", name));
-  run_command(psprintf("ALTER TABLE %s OWNER TO %s", name,
-                       quote_identifier(GetUserNameFromId(owner_of(table.id), false))));
+  run_command(psprintf("ALTER TABLE %s OWNER TO %s", name, quoted_role(owner_of(table.id))));
 }
 
 void make_history_indexes(const History& history) {

@@ -19,12 +19,11 @@ namespace {
 // with the name's.
 StoredSpace lock_own_space(std::string_view name,
                            FunctionRef<LOCKMODE(const StoredSpace&)> mode_for) {
-  const auto check = [](Oid table) { require_owner(table); };
-  const StoredSpace seen = lock_space(name, AccessShareLock, check);
+  const StoredSpace seen = lock_space(name, require_owner);
   const LOCKMODE mode = mode_for(seen);
   UnlockRelationOid(seen.code_column.table, AccessShareLock);
   lock_name_and_table(name, seen.code_column.table, mode);
-  return lock_space(name, AccessShareLock, check);
+  return lock_space(name, require_owner);
 }
 
 void require_empty_built_in(Oid table) {
@@ -64,7 +63,8 @@ void claim_name(std::string_view name, std::optional<CodeColumn> column) {
   lock_name(name);
   auto existing = try_find_space(name);
 
-  // Programs that predate mirrors create the space again after loading a schema.
+  // A program written for 1.0.0 calls create_space again after loading a schema, so a space that
+  // has only its mirror is replaced.
   if (existing && existing->source == StoredSpace::Source::mirror &&
       existing->code_column == column) {
     drop_objects_of(*existing);
@@ -244,7 +244,7 @@ void register_adopted_space(std::string_view name) {
   // cannot deadlock.
   Lock(Lock::Purpose::adoption, settings_table()).acquire();
   lock_name(name);
-  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  const StoredSpace stored = lock_space(name);
   if (stored.source != StoredSpace::Source::mirror) return;
   auto& space = make<Space>(stored.settings, stored.code_column);
   space.inspect_table();
@@ -255,7 +255,7 @@ void register_adopted_space(std::string_view name) {
 void take_in_imported_codes(std::string_view name,
                             FunctionRef<void(FunctionRef<void(std::string_view)>)> codes) {
   lock_name(name);
-  const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
+  const StoredSpace stored = lock_space(name);
   auto& space = make<Space>(stored.settings, stored.code_column);
   space.inspect_table();
   space.strategy().on_import(space.generator, [&](CodeVisitor visit) {

@@ -5,6 +5,7 @@
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
+#include "pg/strategies/tickets.h"
 
 namespace shortcode {
 namespace {
@@ -59,15 +60,17 @@ void require_plain_counter(const Space& space) {
       !sequence.seqcycle) {
     return;
   }
+  // PostgreSQL refuses a MINVALUE above the sequence's start, or above its present value.
+  const bool needs_restart = sequence.seqmin < 1 && peek_ticket(space.config) == 0;
   ereport(ERROR, errcode(kUnfit),
           errmsg("the sequence of space \"%s\" has been altered", space.config.name),
-          errhint("Run: ALTER SEQUENCE %s INCREMENT 1 MINVALUE 1 CACHE 1 NO CYCLE;",
-                  qualified_name_of(space.config.sequence)));
+          errhint("Run: ALTER SEQUENCE %s INCREMENT 1 MINVALUE 1 START 1%s CACHE 1 NO CYCLE;",
+                  qualified_name_of(space.config.sequence), needs_restart ? " RESTART" : ""));
 }
 
 void require_code_fits_column(const Space& space) {
   const Table& table = space.table();
-  if (get_attgenerated(table.id, table.code.number) != '\0') {
+  if (is_generated(table.id, table.code)) {
     ereport(ERROR, errcode(ERRCODE_GENERATED_ALWAYS),
             errmsg("code column \"%s\" of table %s is a generated column", table.code.name,
                    table.name));
@@ -172,11 +175,7 @@ void require_expiry_column(const Space& space) {
                     "null for none.%s",
                     update_advice("expires_column")));
   }
-  if (!is_time_type(table.expiry.type)) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("column \"%s\" of table %s must be a timestamp or a date", table.expiry.name,
-                   table.name));
-  }
+  require_time_type(table.expiry, table.name);
 }
 
 }  // namespace

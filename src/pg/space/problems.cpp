@@ -4,6 +4,7 @@
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
 #include "pg/store/table/estimates.h"
+#include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/subtransaction.h"
@@ -13,19 +14,12 @@ namespace {
 
 constexpr double kNearlyFull = 0.8;
 
-// A cancel, a timeout or a lack of memory says nothing about the space.
-bool is_fault_of_space(int sqlstate) {
-  const int category = ERRCODE_TO_CATEGORY(sqlstate);
-  return is_fault_of_input(sqlstate) || sqlstate == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
-         sqlstate == ERRCODE_STATEMENT_TOO_COMPLEX || category == ERRCODE_FEATURE_NOT_SUPPORTED ||
-         category == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION ||
-         category == ERRCODE_PLPGSQL_ERROR;
-}
-
-// A hint that starts with "Run: " holds nothing but SQL.
+// A hint of ours that starts with "Run: " holds nothing but SQL. Whoever owns a table could raise
+// such a hint too, and it must never be offered to a DBA as a fix.
 Problem unusable_because(const ErrorData& error) {
   constexpr std::string_view kRun = "Run: ";
-  const bool has_fix = error.hint != nullptr && std::string_view(error.hint).starts_with(kRun);
+  const bool has_fix = std::string_view(error.domain) == TEXTDOMAIN && error.hint != nullptr &&
+                       std::string_view(error.hint).starts_with(kRun);
   const char* message = psprintf("%s.", error.message);
   for (const char* sentence : {error.detail, has_fix ? nullptr : error.hint}) {
     if (sentence != nullptr) message = psprintf("%s %s", message, sentence);
@@ -52,6 +46,19 @@ void check_registration(const Space& space, StoredSpace::Source source, ProblemV
   }
 }
 
+// Returns the trigger's name if it would not fire in an ordinary session, on the table or on any
+// partition.
+const char* find_trigger_that_is_off(const Table& table, const OwnTrigger& kind) {
+  const char* name = nullptr;
+  for_each_part(table, [&](Relation part) {
+    const Trigger* trigger = find_trigger(part, kind, table.space);
+    if (trigger != nullptr &&
+        (trigger->tgenabled == TRIGGER_DISABLED || trigger->tgenabled == TRIGGER_FIRES_ON_REPLICA))
+      name = pstrdup(trigger->tgname);
+  });
+  return name;
+}
+
 // Without its triggers, an application's own rows get no code, and deleted codes are free again.
 void check_triggers(const Space& space, ProblemVisitor visit) {
   const Table& table = space.table();
@@ -61,17 +68,15 @@ void check_triggers(const Space& space, ProblemVisitor visit) {
                     table.name),
            call_on(space, "define_space"), true});
   }
-  Relation relation = table_open(table.id, NoLock);
-  for (const OwnTrigger& kind : {kGuardTrigger, kHistoryTrigger, kTruncateTrigger}) {
-    const Trigger* trigger = find_trigger(relation, kind, space.config.name);
-    if (trigger == nullptr || trigger->tgenabled != TRIGGER_DISABLED) continue;
+  for (const OwnTrigger* kind : {&kGuardTrigger, &kHistoryTrigger, &kTruncateTrigger}) {
+    const char* name = find_trigger_that_is_off(table, *kind);
+    if (name == nullptr) continue;
     visit({"unusable",
-           psprintf("trigger \"%s\" on table %s is disabled", trigger->tgname, table.name),
-           psprintf("ALTER TABLE %s ENABLE TRIGGER %s;", table.name,
-                    quote_identifier(trigger->tgname)),
+           psprintf("trigger \"%s\" on table %s is disabled%s", name, table.name,
+                    table.is_partitioned ? ", at least on one partition" : ""),
+           psprintf("ALTER TABLE %s ENABLE TRIGGER %s;", table.name, quote_identifier(name)),
            true});
   }
-  table_close(relation, NoLock);
 }
 
 // The share of the last length's codes that are taken, in the fullest scope and prefix.
@@ -85,16 +90,18 @@ double estimate_fill(const Space& space) {
   }
   for (int length = growth.min_length; length < growth.max_length; ++length)
     codes -= growth.quota(length);
-  return codes / growth.count_codes(growth.max_length);
+  // The quotas of long lengths overflow to infinity.
+  return std::max(codes, 0.0) / growth.count_codes(growth.max_length);
 }
 
 void check_room(const Space& space, ProblemVisitor visit) {
   const Config& config = space.config;
   const Progress progress = space.strategy().progress(space.generator);
   if (space.strategy().refill != nullptr && progress.codes_in_pool == 0) {
-    // No more than the length has left, so that the fix cannot find the space full.
-    const double left = config.growth.count_codes(config.growth.max_length) *
-                        (kNearlyFull - std::max(estimate_fill(space), 0.0));
+    // The fix asks for at most half of the codes that are left below kNearlyFull, so that refill
+    // cannot find the space full.
+    const double left =
+        config.growth.count_codes(config.growth.max_length) * (kNearlyFull - estimate_fill(space));
     const int count = static_cast<int>(std::min(left / 2, 1000.0));
     visit({"pool_empty", "the pool has no free codes, so each call draws its own",
            count > 0 ? call_on(space, "refill", psprintf(", %d", count)) : nullptr});
@@ -102,10 +109,12 @@ void check_room(const Space& space, ProblemVisitor visit) {
 
   // A counter never goes back, so deleting rows gives it no room.
   const bool counts = space.strategy().is_counter_based();
-  if (!progress.issued || (counts && progress.until_growth)) return;
-  const double fill =
-      counts ? static_cast<double>(*progress.issued) / config.growth.count_codes(progress.length)
-             : estimate_fill(space);
+  if (!progress.issued || (counts && !progress.until_full)) return;
+  const auto issued = static_cast<double>(*progress.issued);
+  const double fill = !counts ? estimate_fill(space)
+                      : *progress.until_full == 0
+                          ? 1
+                          : issued / (issued + static_cast<double>(*progress.until_full));
   if (fill <= kNearlyFull) return;
   visit({"nearly_full",
          psprintf("about %.0f%% of the codes of the last length, %d, are taken. %s%s%s.",
@@ -145,7 +154,8 @@ List* list_guards_of_column(const Space& space) {
   return on_column;
 }
 
-// Visits the problem with the name of each space whose guard comes too late.
+// For each guard of the column but the first, visits the name of its space and a two_guards
+// problem.
 void check_guards(const Space& space, FunctionRef<void(std::string_view, const Problem&)> visit) {
   const auto names = elements_of<char>(list_guards_of_column(space));
   for (size_t i = 1; i < names.size(); ++i) {
@@ -185,13 +195,16 @@ void find_problems(std::string_view name, ProblemVisitor visit) {
   const ErrorData* error = catch_error_or_undo(is_fault_of_space, [&] {
     const auto seen = try_find_space(name);
     if (!seen || !is_shown_to(Audience::monitors, seen->code_column)) return false;
-    const StoredSpace stored = lock_space(name, AccessShareLock, [](Oid) {});
-    // Inspecting a table may run its domains' checks, which must not get the watcher's rights.
-    as_role(owner_of(stored.code_column.table), [&] {
-      check_space(stored, [&](const Problem& problem) {
-        problems = lappend(problems, &make<Problem>(problem));
-      });
-    });
+    const StoredSpace stored = lock_space(name);
+    const auto collect = [&](const Problem& problem) {
+      problems = lappend(problems, &make<Problem>(problem));
+    };
+    // Inspecting a table may run its owner's code, such as the check of a domain. That code must
+    // neither have the watcher's rights nor change the watcher's session.
+    const Oid table = stored.code_column.table;
+    as_table_owner(
+        owner_of(table), get_rel_namespace(table), [&] { check_space(stored, collect); },
+        SECURITY_RESTRICTED_OPERATION);
     return false;
   });
   for (const Problem* problem : elements_of<Problem>(problems)) visit(*problem);

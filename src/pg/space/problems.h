@@ -10,7 +10,7 @@ struct Problem {
   const char* name;
   const char* message;
   const char* fix = nullptr;  // SQL, or nullptr where a person must choose
-  bool is_error = false;      // calls fail
+  bool is_error = false;      // calls fail, or a trigger of the space does not fire
 };
 
 using ProblemVisitor = FunctionRef<void(const Problem&)>;

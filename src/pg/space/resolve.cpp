@@ -36,7 +36,7 @@ bool is_junk(int sqlstate) {
 bool cannot_be_junk(Oid type, std::string_view text) {
   if (type == TEXTOID || type == VARCHAROID) return true;
   const size_t safe_digits = type == INT8OID ? 18 : type == INT4OID ? 9 : 0;
-  return !text.empty() && text.size() <= safe_digits && std::ranges::all_of(text, is_digit);
+  return text.size() <= safe_digits && is_number(text);
 }
 
 // Returns nullptr if the scope is not a valid value of its type.
@@ -51,8 +51,7 @@ const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
 std::optional<FoundRow> find_by_former_code(Store& store, const Key& key, bool wants_link) {
   const Key former_key = key_in_history(store.table, store.history.table, key);
   std::optional<FoundRow> former;
-  as_role(store.history.owner,
-          [&] { former = find_by_code(store.history_reader, former_key, true); });
+  store.history.as_owner([&] { former = find_by_code(store.history_reader, former_key, true); });
   if (!former) return std::nullopt;
   if (former->has_url) {
     const Key moved_to{.code = former->link.url, .row = key.row};

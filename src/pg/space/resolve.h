@@ -13,7 +13,8 @@ const Row& row_in_scope(const Table& table, NullableDatum scope);
 // the status says so.
 std::optional<FoundRow> find_exactly(Space& space, const Key& key, bool wants_link);
 
-// Whether the space has a format, and no reading of the text fits it.
+// Whether the space has a format that the text does not fit, once white space and closing marks are
+// removed.
 bool is_mistyped(const Space& space, std::string_view typed);
 
 // Tries the text as given, and then ever more forgiving readings of it. The first reading that is

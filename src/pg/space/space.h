@@ -22,7 +22,7 @@ struct Space {
   void inspect_table() {
     shortcode::inspect_table(store.table, code_column, config.settings);
     if (config.format.has_prefix())
-      store.table.prefix = find_column(store.table.id, copy_of(config.format.column()).data());
+      store.table.prefix = find_column(store.table.id, config.format.column());
     inspect_history(store.history, store.table, config.settings);
     store.reader.history = store.history.is_readable ? &store.history_reader : nullptr;
   }

@@ -32,19 +32,33 @@ std::optional<StoredSpace> find_built_in() {
   return column ? std::optional(StoredSpace{settings, *column, Source::built_in}) : std::nullopt;
 }
 
-bool is_fault_of_claim(int sqlstate) {
-  return is_fault_of_input(sqlstate) || sqlstate == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
-         sqlstate == ERRCODE_STATEMENT_TOO_COMPLEX;
+// Returns an empty name, which no space has, if the mirror is too broken to give one.
+std::string_view name_claimed_by(const Mirror& mirror) {
+  std::string_view name;
+  catch_error(is_fault_of_space, [&] { name = mirror.name(); });
+  return name;
 }
 
 }  // namespace
 
-// Returns nothing for a broken or contested mirror. Any role can write one, so it must not make a
-// view fail.
+bool is_fault_of_space(int sqlstate) {
+  switch (ERRCODE_TO_CATEGORY(sqlstate)) {
+    case ERRCODE_TRANSACTION_ROLLBACK:
+    case ERRCODE_INSUFFICIENT_RESOURCES:
+    case ERRCODE_OPERATOR_INTERVENTION:
+    case ERRCODE_SYSTEM_ERROR:
+    case ERRCODE_INTERNAL_ERROR:
+      return false;
+    default:
+      return sqlstate != ERRCODE_LOCK_NOT_AVAILABLE;
+  }
+}
+
+// Any role can write a mirror, so a broken or contested one must not make a view fail.
 std::optional<StoredSpace> find_space_quietly(std::string_view name) {
   if (const auto registered = find_registered(name)) return registered;
   std::optional<StoredSpace> found;
-  catch_error(is_fault_of_claim, [&] {
+  catch_error(is_fault_of_space, [&] {
     const auto stored = try_find_space(name);
     if (stored) make<Space>(stored->settings, stored->code_column);
     found = stored;
@@ -85,12 +99,12 @@ StoredSpace find_space(std::string_view name) {
           errhint("The view shortcode.spaces lists those that do."));
 }
 
-StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check) {
+StoredSpace lock_space(std::string_view name, void (*check)(Oid table)) {
   for (;;) {
     CHECK_FOR_INTERRUPTS();
     const StoredSpace stored = find_space(name);
     check(stored.code_column.table);
-    LockRelationOid(stored.code_column.table, mode);
+    LockRelationOid(stored.code_column.table, AccessShareLock);
     if (find_code_column(stored.settings.sequence()) == stored.code_column) return stored;
   }
 }
@@ -114,9 +128,7 @@ void for_each_claimed_name(FunctionRef<void(std::string_view, CodeColumn)> visit
     visit_if_there(view_of(settings["name"]), settings.sequence());
   });
   for_each_mirror(std::nullopt, [&](const Mirror& mirror) {
-    std::string_view name;
-    catch_error(is_fault_of_claim, [&] { name = mirror.name(); });
-    visit_if_there(name, mirror.sequence);
+    visit_if_there(name_claimed_by(mirror), mirror.sequence);
   });
 }
 
@@ -139,10 +151,7 @@ void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit, Audien
   };
   if (!has_links) visit_unregistered(kBuiltInSpace);
   for_each_mirror(std::nullopt, [&](const Mirror& mirror) {
-    if (list_member_oid(sequences, mirror.sequence)) return;
-    std::string_view name;
-    catch_error(is_fault_of_claim, [&] { name = mirror.name(); });
-    visit_unregistered(name);
+    if (!list_member_oid(sequences, mirror.sequence)) visit_unregistered(name_claimed_by(mirror));
   });
 }
 

@@ -23,8 +23,14 @@ std::optional<StoredSpace> try_find_space(std::string_view name);
 // Like try_find_space, but raises an error instead of returning nothing.
 StoredSpace find_space(std::string_view name);
 
-// Like find_space, but it also calls `check` on the table, and then locks the table.
-StoredSpace lock_space(std::string_view name, LOCKMODE mode, FunctionRef<void(Oid table)> check);
+// Like find_space, but it also calls `check` on the table, and then locks the table as a reader
+// does.
+StoredSpace lock_space(
+    std::string_view name, void (*check)(Oid table) = [](Oid) {});
+
+// Whether an error from opening a space blames the space. A cancel, a timeout, a deadlock or a lack
+// of memory says nothing about it.
+bool is_fault_of_space(int sqlstate);
 
 // Like try_find_space, but it also gives nothing if the space's claim is broken or contested.
 std::optional<StoredSpace> find_space_quietly(std::string_view name);

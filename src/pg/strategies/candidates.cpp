@@ -74,8 +74,8 @@ Generator& latest_version_of(Generator& generator) {
   if (!generator.is_stale) return generator;
   Generator& latest = generator.reopen(generator);
 
-  // The items were made for the old columns, so a space whose columns have changed roles is not
-  // used.
+  // If a setting now names other columns, this call keeps the old generator, because its items were
+  // made for the old columns.
   return latest.store.table.has_same_roles(generator.store.table) ? latest : generator;
 }
 
@@ -94,7 +94,7 @@ Generator& assign_codes(Generator& generator, Propose propose, Items items,
     current = &latest_version_of(*current);
     const bool is_reshaped =
         &used != &current->config && drawing::is_reshaped(used, current->config);
-    items = gather(items, [](const Item& item) { return !item.is_done(); });
+    items = gather_unfinished(items);
     for (Item* item : items) {
       count_setback(used, *item);
       if (is_reshaped) item->attempts.length = 0;

@@ -38,8 +38,8 @@ Progress progress(const Generator& generator) {
       std::min(std::max(config.alphabet.width_of(number), growth.min_length), growth.max_length);
   const uint64_t first =
       length > growth.min_length ? config.alphabet.count_codes(length - 1).value_or(UINT64_MAX) : 0;
-  const auto end = length < growth.max_length ? config.alphabet.count_codes(length) : std::nullopt;
-  return counting::progress(config, length, first, end);
+  return counting::progress(config, length, length == growth.max_length, first,
+                            config.alphabet.count_codes(length));
 }
 
 }  // namespace

@@ -95,11 +95,13 @@ void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsa
   take_by_setval(config, 0, next);
 }
 
-Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end) {
+Progress progress(const Config& config, int length, bool is_last, Uint128 first,
+                  std::optional<Uint128> end) {
   const int64_t next = peek_ticket(config);
   Progress progress{length, std::max<int64_t>(next - config.blocks.ticket_from(first), 0), {}};
   const int64_t last = end ? config.blocks.ticket_from(*end) : INT64_MAX;
-  if (last != INT64_MAX) progress.until_growth = std::max<int64_t>(last - next, 0);
+  if (last != INT64_MAX)
+    (is_last ? progress.until_full : progress.until_growth) = std::max<int64_t>(last - next, 0);
   return progress;
 }
 

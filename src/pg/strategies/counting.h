@@ -31,8 +31,10 @@ using NextUsable = FunctionRef<int64_t(int64_t)>;
 // turn comes.
 void recount(const Config& config, CodeSource codes, TicketOf ticket_of, NextUsable next_usable);
 
-// Reports on the length whose numbers run from `first` up to `end`. The last length has no `end`.
-Progress progress(const Config& config, int length, Uint128 first, std::optional<Uint128> end);
+// Reports on the length whose numbers run from `first` up to `end`. There is no `end` if the
+// numbers run out before the length does.
+Progress progress(const Config& config, int length, bool is_last, Uint128 first,
+                  std::optional<Uint128> end);
 
 [[noreturn]] void report_exhausted(const Config& config);
 

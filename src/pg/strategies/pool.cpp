@@ -134,7 +134,8 @@ const Strategy kPool = {
     .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose checks it
     .lease = lease,
     .refill = refill,
-    // Having this hook registers the space, since a dump holds only registered spaces' pools.
+    // The hook is empty. Having one makes the first write register the space, because a dump holds
+    // only the pools of registered spaces.
     .on_adopt = [](const Generator&, bool) {},
     .on_create = drawing::on_create,
     .on_leave = on_leave,

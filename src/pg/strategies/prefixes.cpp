@@ -35,13 +35,8 @@ const Row& with_prefix(const Generator& generator, const Row& row) {
   const Table& table = generator.store.table;
   if (!table.prefix || !row.prefix.empty()) return row;
 
-  // If the column is left to its default, that value is added to the row, so that the insert stores
-  // the same value as the prefix has.
-  const Column& column = table.prefix;
-  Row& whole = make<Row>(row.value_of(column.number)
-                             ? row
-                             : row_with(row, column.field, value_in_row(table, row, column)));
-  whole.prefix = read_prefix(generator, value_in_row(table, whole, column));
+  Row& whole = make<Row>(with_value_for(table, row, table.prefix));
+  whole.prefix = read_prefix(generator, value_in_row(table, whole, table.prefix));
   return whole;
 }
 

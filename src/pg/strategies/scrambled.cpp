@@ -71,9 +71,9 @@ Progress progress(const Generator& generator) {
   const Config& config = generator.config;
   const Growth growth = growth_of(config);
   const Band band = growth.band_of_number(number_at(config, peek_ticket(config)));
-  const bool grows = band.length < growth.max_length && band.end != INT64_MAX;
-  return counting::progress(config, band.length, band.first,
-                            grows ? std::optional<Uint128>(band.end) : std::nullopt);
+  return counting::progress(
+      config, band.length, band.length >= growth.max_length, band.first,
+      band.end != INT64_MAX ? std::optional<Uint128>(band.end) : std::nullopt);
 }
 
 void on_adopt(const Generator& generator, bool is_key_given) {

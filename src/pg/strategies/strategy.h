@@ -1,4 +1,5 @@
-// What a way of making codes must supply. Code outside this folder only calls the hooks.
+// What a way of making codes must supply. Outside this folder, only the function snowflake_parts
+// names a strategy.
 #pragma once
 
 #include "pg/settings/config.h"
@@ -46,6 +47,7 @@ struct Progress {
   std::optional<int64_t> issued;  // at that length
   std::optional<int64_t> until_growth;
   int64_t codes_in_pool = 0;
+  std::optional<int64_t> until_full{};  // only for a counter that is at its last length
 };
 
 // The hooks that most strategies share.

@@ -27,17 +27,21 @@ std::optional<Setting> find_frozen_change(const Generator& before, const Generat
   return std::nullopt;
 }
 
-[[noreturn]] void report_frozen(const Config& config, Setting setting) {
+[[noreturn]] void report_frozen(const Generator& generator, Setting setting) {
   ereport(
       ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
       errmsg("cannot change %s of space \"%s\", which has issued codes", setting.name(),
-             config.name),
+             generator.config.name),
       errdetail("New codes could repeat ones that were leased or deleted, or old ones be misread."),
-      errhint("If that does no harm, drop the space, create it again and resync it."));
+      generator.store.table.is_built_in
+          ? errhint("If that does no harm, move the rows of shortcode.links to a table of your "
+                    "own, give shortcode.define_space that target and the new setting, and resync "
+                    "the space.")
+          : errhint("If that does no harm, drop the space, create it again and resync it."));
 }
 
-void require_nothing_issued(const Config& config, Setting setting) {
-  if (peek_ticket(config) > 0) report_frozen(config, setting);
+void require_nothing_issued(const Generator& generator, Setting setting) {
+  if (peek_ticket(generator.config) > 0) report_frozen(generator, setting);
 }
 
 // Codes that were imported, or made before the space was defined again, are in people's hands too.
@@ -46,14 +50,14 @@ void require_no_formatted_codes(const Config& before, const Generator& after) {
   if (!setting || !before.has_format) return;
   survey_codes(after.store.reader, [&](std::string_view code) {
     CodeBuffer buffer;
-    if (before.format.read(code, Encoding::other, buffer)) report_frozen(before, *setting);
+    if (before.format.read(code, Encoding::other, buffer)) report_frozen(after, *setting);
   });
 }
 
 void restart_unused_space(Generator& generator, Setting setting) {
   Config& config = generator.config;
   LockRelationOid(config.sequence, AccessExclusiveLock);
-  require_nothing_issued(config, setting);
+  require_nothing_issued(generator, setting);
 
   // ResetSequence gives the sequence new storage, so a rollback also returns any tickets taken
   // under the new settings.
@@ -66,7 +70,7 @@ void restart_unused_space(Generator& generator, Setting setting) {
 
 bool transition_blocks_writers(const Generator& before, const Generator& after) {
   const auto frozen = find_frozen_change(before, after);
-  if (frozen) require_nothing_issued(after.config, *frozen);
+  if (frozen) require_nothing_issued(after, *frozen);
   // Leaving the pool strategy must wait for leases in progress, because other strategies check the
   // pool only if it had codes when they opened it. A change of history must wait for writers,
   // because they would go on using the old one.

@@ -18,6 +18,14 @@ void for_each_index(Relation table, Visit visit) {
   list_free(indexes);
 }
 
+inline std::span<const AttrNumber> key_columns_of(Relation index) {
+  return {&index->rd_index->indkey.values[0], static_cast<size_t>(index->rd_index->indnkeyatts)};
+}
+
+inline bool is_partial(Relation index) {
+  return !heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+}
+
 // Returns the open transaction, if any, that is inserting or deleting the row that a dirty snapshot
 // last saw.
 inline TransactionId open_writer_of(const SnapshotData& dirty) {

@@ -20,17 +20,15 @@ bool runs_no_user_code(Relation index) {
   return index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indimmediate &&
          !index->rd_index->indisexclusion &&
          heap_attisnull(index->rd_indextuple, Anum_pg_index_indexprs, nullptr) &&
-         heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+         !is_partial(index);
 }
 
 bool is_keyed_by(Relation index, std::span<const AttrNumber> columns) {
-  const size_t count = index->rd_index->indnkeyatts;
   const auto is_bytewise = [](Oid collation) {
     return collation == C_COLLATION_OID || !OidIsValid(collation);
   };
-  return index->rd_index->indisvalid &&
-         std::ranges::equal(std::span(&index->rd_index->indkey.values[0], count), columns) &&
-         std::ranges::all_of(std::span(index->rd_indcollation, count), is_bytewise);
+  return index->rd_index->indisvalid && std::ranges::equal(key_columns_of(index), columns) &&
+         std::ranges::all_of(std::span(index->rd_indcollation, columns.size()), is_bytewise);
 }
 
 }  // namespace

@@ -135,13 +135,20 @@ void stream_query(const char* sql, RowVisitor visit) {
   cursor.close();
 }
 
-void as_role(Oid role, FunctionRef<void()> work) {
+void as_role(Oid role, FunctionRef<void()> work, int more_restrictions) {
   Oid caller = InvalidOid;
   int restrictions = 0;
   GetUserIdAndSecContext(&caller, &restrictions);
-  SetUserIdAndSecContext(role, restrictions | SECURITY_LOCAL_USERID_CHANGE | SECURITY_NOFORCE_RLS);
+  SetUserIdAndSecContext(
+      role, restrictions | more_restrictions | SECURITY_LOCAL_USERID_CHANGE | SECURITY_NOFORCE_RLS);
   work();
   SetUserIdAndSecContext(caller, restrictions);
+}
+
+void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_restrictions) {
+  const auto row = catalog_row<FormData_pg_namespace>(NAMESPACEOID, schema);
+  const char* path = psprintf("pg_catalog, %s, pg_temp", quote_identifier(NameStr(row.nspname)));
+  with_parameters({{"search_path", path}}, [&] { as_role(owner, work, more_restrictions); });
 }
 
 void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {
@@ -178,6 +185,10 @@ const char* qualified_name_of(Oid relation) {
 
 Oid owner_of(Oid relation) {
   return catalog_row<FormData_pg_class>(RELOID, relation).relowner;
+}
+
+const char* quoted_role(Oid role) {
+  return quote_identifier(GetUserNameFromId(role, false));
 }
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// Running SQL as the caller.
+// Running SQL, changing the role or the parameters for it, and small questions about relations.
 #pragma once
 
 #include "pg/postgres.h"
@@ -47,7 +47,7 @@ class QueryCache {
 void run_command(const char* sql);
 
 // For results that are too large to hold in memory. A cursor survives the commits of a procedure,
-// but not an error.
+// and errors that a later subtransaction catches. It cannot be used after its own fetch has failed.
 class Cursor {
  public:
   Cursor(const char* sql, Visibility visibility);
@@ -65,7 +65,12 @@ void stream_query(const char* sql, RowVisitor visit);
 
 // Runs `work` as a foreign key runs its checks: as that role, and with row security not forced on
 // a table's owner. An error restores the caller's identity too.
-void as_role(Oid role, FunctionRef<void()> work);
+void as_role(Oid role, FunctionRef<void()> work, int more_restrictions = 0);
+
+// Like as_role, for work that may run the owner's own code, such as a trigger or the function of an
+// index. Names in that code are looked up in the table's schema, and not on the caller's search
+// path, through which the caller could put other code in its place.
+void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_restrictions = 0);
 
 // Runs `work` with these values of server parameters.
 struct ServerParameter {
@@ -82,5 +87,6 @@ bool has_rows(Oid table);
 
 const char* qualified_name_of(Oid relation);
 Oid owner_of(Oid relation);
+const char* quoted_role(Oid role);
 
 }  // namespace shortcode

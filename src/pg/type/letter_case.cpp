@@ -23,8 +23,7 @@ SQL_FUNCTION(lower) {
 }
 
 SQL_FUNCTION(upper) {
-  return converted_copy(PG_GETARG_DATUM(0),
-                        [](char c) { return static_cast<char>(pg_ascii_toupper(to_byte(c))); });
+  return converted_copy(PG_GETARG_DATUM(0), to_upper);
 }
 
 }  // namespace shortcode

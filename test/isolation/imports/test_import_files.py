@@ -14,6 +14,7 @@ from exports import (
     file_of,
     import_links,
     make_space,
+    notices_of,
     outcomes,
     sample,
 )
@@ -196,12 +197,36 @@ def test_a_header_alone(connection):
 
 def test_a_row_with_the_wrong_number_of_cells_is_refused_alone(connection):
     make_space(connection)
-    rows = [("a", A, "x"), ("b", B), ("c", f"{C}?q=1", "2", "x"), ("d",), ("e", A, "x", "", "")]
+    rows = [("a", A, "x"), ("b", B), ("c", f"{C}?q=1", "2", "x"), ("d",), ("e", A, "", "", "")]
 
     report = import_links(connection, file_of(rows, "code,url,title"))
 
     assert outcomes(report) == ["inserted", "22023", "22023", "22023", "inserted"]
     assert_stored(connection, [("a", A), ("e", A)])
+
+
+@pytest.mark.parametrize(
+    "header, columns", [("code,url,title\n", None), ("", {"1": "code", "2": "url"})]
+)
+@pytest.mark.parametrize("line_end", ["\n", ",\n"])
+def test_a_url_cut_at_a_comma_is_refused_though_the_last_cell_is_empty(
+    connection, header, columns, line_end
+):
+    make_space(connection)
+    rows = [f"a,{A},Hi", f"b,{B},Ho", f"map,{C}@52.5,13.4,", ""]
+    report = import_links(connection, header + line_end.join(rows), columns)
+    assert outcomes(report) == ["inserted", "inserted", "22023"]
+    assert "comma" in report[2].message
+
+
+def test_a_link_above_the_header_is_mentioned(connection):
+    make_space(connection)
+    with notices_of(connection) as notices:
+        report = import_links(connection, f"\nabc,{A}\n\ncode,url\nxyz,{B}")
+    assert [row.code for row in report] == ["xyz"]
+    assert [text for _, text, _ in notices] == [
+        "ignoring line 2, which has a URL but is above the header"
+    ]
 
 
 @pytest.mark.parametrize("kind", ["shortcode", "heeding"])

@@ -40,6 +40,9 @@ from support import column, raises_sqlstate, value
         ("271226", "DDMMYYYY", "22007"),
         ("27/12/2026 late", "DD/MM/YYYY", "22007"),
         ("27/12/2026 23:30 Mars/Olympus", "DD/MM/YYYY HH24:MI", "22007"),
+        ("271226", "DDMMYY", "2026-12-27 00:00:00"),
+        ("271226", None, "22007"),
+        ("27/12/2026 10:30 - 11:00", "DD/MM/YYYY", "22007"),
         ("31/02/2026", "DD/MM/YYYY", "22008"),
     ],
 )
@@ -47,6 +50,58 @@ def test_the_whole_of_a_date_is_kept_or_its_row_is_refused(connection, cell, pat
     make_space(connection)
     [row] = import_links(connection, f'code,url,expires_at\na,{A},"{cell}"', date_format=pattern)
     assert (row.error_code or dated_links(connection)["a"][2]) == expiry
+
+
+@pytest.mark.parametrize("style", ["MDY", "DMY", "YMD"])
+@pytest.mark.parametrize(
+    "cell, pattern",
+    [
+        ("04/03/2027 - 10:30", "DD/MM/YYYY - HH24:MI"),
+        ("2027-03-04 - 10:30", None),
+        ("4 Mar 2027 - 10:30", None),
+        ("04-Mar-27 10:30", "DD-Mon-YY"),
+        ("Mar 4 27 10:30", None),
+    ],
+)
+def test_a_date_is_read_in_the_sessions_zone_whatever_its_style(connection, style, cell, pattern):
+    make_space(connection)
+    connection.execute(f"SET timezone = 'Europe/Berlin'; SET DateStyle = 'ISO, {style}'")
+    import_links(connection, f"code,url,expires_at\na,{A},{cell}", date_format=pattern)
+    assert dated_links(connection)["a"][2] == "2027-03-04 09:30:00"
+
+
+def test_a_scope_that_is_a_date_follows_the_format(connection):
+    connection.execute("CREATE TABLE s (day date, code text, url text, PRIMARY KEY (day, code))")
+    define_space(connection, target="s", scope_column="day")
+    text = lines("code,url,day / a,A,03/04/2030")
+    for outcome in ["inserted", "exists"]:
+        assert outcomes(import_links(connection, text, {"day": "day"}, "DD/MM/YYYY")) == [outcome]
+    assert value(connection, "SELECT day::text FROM s") == "2030-04-03"
+
+
+@pytest.fixture
+def own_names(connection):
+    connection.execute("CREATE TABLE s (token text PRIMARY KEY, goes_to text, ends date)")
+    define_space(
+        connection, target="s", code_column="token", url_column="goes_to", expires_column="ends"
+    )
+    return connection
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["token,url,source / abc,A,newsletter", "token,url,goes_to / abc,https://go.example/abc,A"],
+)
+def test_a_known_header_does_not_beat_the_name_of_the_tables_column(own_names, text):
+    with raises_sqlstate("22023", match="both") as caught:
+        import_links(own_names, lines(text))
+    follow_hint(own_names, lines(text), caught.value.diag.message_hint)
+    assert own_names.execute("SELECT token, goes_to FROM s").fetchall() == [("abc", A)]
+
+
+def test_a_date_under_the_name_of_the_tables_column_is_preferred(own_names):
+    import_links(own_names, lines("token,url,expires,ends / abc,A,2030-01-01,2040-01-01"))
+    assert value(own_names, "SELECT ends::text FROM s") == "2040-01-01"
 
 
 @pytest.mark.parametrize(

@@ -23,14 +23,15 @@ Snapshot take_snapshot(Visibility visibility) {
 }
 
 // lower() is not leakproof, so under row security a query would not use its index. So the row's TID
-// is looked up first, and the query then applies the policies to that row. Returns an impossible
-// TID if no row matches, and nothing if the query needs no such help.
-std::optional<ItemPointerData> find_tid_for_row_security(const Table& table, const Search& search) {
-  if (!table.has_row_security || !table.is_lowered || table.is_remote || search.by != By::code ||
-      search.visibility != Visibility::active ||
-      pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) != ACLCHECK_OK) {
-    return std::nullopt;
-  }
+// is looked up first, and the query then applies the policies to that row.
+bool needs_tid_for_row_security(const Table& table, const Search& search) {
+  return table.has_row_security && table.is_lowered && !table.is_remote && search.by == By::code &&
+         pg_class_aclcheck(table.id, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
+}
+
+// Uses the active snapshot. Returns an impossible TID if no row matches, and nothing if the index
+// cannot be relied on.
+std::optional<ItemPointerData> find_tid(const Table& table, const Search& search) {
   ItemPointerData tid;
   ItemPointerSet(&tid, 0, MaxOffsetNumber);
   bool is_sure = true;
@@ -80,16 +81,21 @@ void read_by_query(const Table& table, QueryCache& queries, const Search& search
   const auto parameters = allocate<Parameter>(unique.parts.size() + 1);
   appendStringInfo(&sql, " FROM %s WHERE %s", table.read_name,
                    write_condition(table, unique, search.key, parameters));
-  const auto tid = find_tid_for_row_security(table, search);
+  // The TID and the query must come from one snapshot.
+  const bool needs_tid = needs_tid_for_row_security(table, search);
+  if (needs_tid) PushActiveSnapshot(take_snapshot(search.visibility));
+  const auto tid = needs_tid ? find_tid(table, search) : std::nullopt;
   parameters.back() = {TIDOID, tid ? present(PointerGetDatum(&*tid)) : kNull};
   if (tid) appendStringInfo(&sql, " AND ctid OPERATOR(pg_catalog.=) $%zu", parameters.size());
   if (search.by != By::code) appendStringInfoString(&sql, " AND reusable");
 
-  queries.look_up(sql.data, parameters, search.visibility, [&](auto row) {
-    visit([&](const Column& column) {
-      return row[std::ranges::find(columns, column.number, &Column::number) - columns.begin()];
-    });
-  });
+  queries.look_up(
+      sql.data, parameters, needs_tid ? Visibility::active : search.visibility, [&](auto row) {
+        visit([&](const Column& column) {
+          return row[std::ranges::find(columns, column.number, &Column::number) - columns.begin()];
+        });
+      });
+  if (needs_tid) PopActiveSnapshot();
 }
 
 }  // namespace

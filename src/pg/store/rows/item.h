@@ -127,6 +127,10 @@ inline Items gather_proposed(Items items) {
   return gather(items, [](const Item& item) { return item.state == Item::State::proposed; });
 }
 
+inline Items gather_unfinished(Items items) {
+  return gather(items, [](const Item& item) { return !item.is_done(); });
+}
+
 template <typename Visit>
 void for_each_step(Items items, size_t size, Visit visit) {
   for (size_t first = 0; first < items.size(); first += size) {

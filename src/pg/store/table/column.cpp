@@ -48,15 +48,24 @@ Column find_column(Oid table, const char* name) {
   return number > 0 ? column_at(table, number) : Column{};
 }
 
+Column find_column(Oid table, std::string_view name) {
+  return name.size() < NAMEDATALEN ? find_column(table, copy_of(name).data()) : Column{};
+}
+
 Column require_column(Oid table, std::string_view name) {
-  const Column column =
-      name.size() < NAMEDATALEN ? find_column(table, copy_of(name).data()) : Column{};
+  const Column column = find_column(table, name);
   if (!column) {
     ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
             errmsg("column \"%s\" of table %s does not exist", excerpt(name),
                    qualified_name_of(table)));
   }
   return column;
+}
+
+void require_time_type(const Column& column, const char* table) {
+  if (is_time_type(column.type)) return;
+  ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+          errmsg("column \"%s\" of table %s must be a timestamp or a date", column.name, table));
 }
 
 bool is_generated(Oid table, const Column& column) {

@@ -43,6 +43,7 @@ Column column_at(Oid table, AttrNumber number);
 
 // Returns an empty Column if the table has none of that name, or the name is nullptr.
 Column find_column(Oid table, const char* name);
+Column find_column(Oid table, std::string_view name);
 
 // Raises an error if the table has no such column.
 Column require_column(Oid table, std::string_view name);
@@ -50,6 +51,9 @@ Column require_column(Oid table, std::string_view name);
 constexpr bool is_time_type(Oid type) {
   return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
 }
+
+// `table` is the table's name, for the error.
+void require_time_type(const Column& column, const char* table);
 
 bool is_generated(Oid table, const Column& column);
 bool mentions_column(void* expression, AttrNumber column);

@@ -78,10 +78,11 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   }
   // We use the history with its owner's rights, so a different owner's table must not lead to it.
   history.owner = relation->rd_rel->relowner;
+  own.schema = RelationGetNamespace(relation);
   if (history.owner != owner_of(table.id)) {
-    return note("has another owner than the space's table",
-                psprintf("Run: ALTER TABLE %s OWNER TO %s;", own.name,
-                         quote_identifier(GetUserNameFromId(owner_of(table.id), false))));
+    return note(
+        "has another owner than the space's table",
+        psprintf("Run: ALTER TABLE %s OWNER TO %s;", own.name, quoted_role(owner_of(table.id))));
   }
   if (const char* column = inspect_history_columns(relation, own, table)) {
     return note(psprintf("lacks a column \"%s\" of the right type", column),

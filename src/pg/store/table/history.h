@@ -19,6 +19,9 @@ struct History {
   const char* remedy;
 
   [[nodiscard]] bool is_missing() const { return is_wanted && !OidIsValid(table.id); }
+
+  // Roles need no rights on the history, because all its reads and writes go through this.
+  void as_owner(FunctionRef<void()> work) const { as_table_owner(owner, table.schema, work); }
 };
 
 // The table that the setting history_table names for the space's table, if it exists.

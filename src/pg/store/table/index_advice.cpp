@@ -63,6 +63,12 @@ const char* advice_on_index(Relation part, const Table& table, const char* name)
     return psprintf("%s%s If no two rows share a code, you can instead run: %s", on_partial,
                     update_advice("live_when"), creation);
   }
+  if (!table.live_when.empty()) {
+    return psprintf(
+        "If rows that are not live give up their codes, add a WHERE clause that live_when implies "
+        "to this statement. Otherwise run: %s",
+        creation);
+  }
 
   Table scoped = table;
   scoped.scope = table.scope ? Column{} : find_scope_by_name(part, table);

@@ -14,10 +14,6 @@ bool decides_at_once(Relation index) {
          index->rd_index->indimmediate;
 }
 
-std::span<const AttrNumber> key_columns_of(Relation index) {
-  return {&index->rd_index->indkey.values[0], static_cast<size_t>(index->rd_index->indnkeyatts)};
-}
-
 Oid equality_at(Relation index, size_t position) {
   const Oid type = index->rd_opcintype[position];
   return get_opfamily_member(index->rd_opfamily[position], type, type, BTEqualStrategyNumber);
@@ -72,10 +68,6 @@ bool has_scope_at(Relation index, size_t position, const Table& table) {
              lookup_type_cache(table.scope.type, TYPECACHE_EQ_OPR)->eq_opr &&
          index->rd_indcollation[position] == table.scope.collation &&
          (!table.scope_may_be_null || index->rd_index->indnullsnotdistinct);
-}
-
-bool is_partial(Relation index) {
-  return !heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
 }
 
 bool has_code_and_scope(Relation index, const Table& table) {
@@ -212,7 +204,7 @@ IndexRole role_of(Relation index, const Table& table) {
 }
 
 IndexRole violated_index(const Table& table, const ErrorData& error) {
-  // A violation that a trigger raises by hand has no name either.
+  // On a local table, a violation with no index's name was raised by a trigger of the user's.
   const IndexRole nameless = table.is_remote ? IndexRole::unnamed : IndexRole::other;
   if (error.constraint_name == nullptr || error.schema_name == nullptr) {
     // The error from a shard has no index name, but its detail shows the key's expression in any

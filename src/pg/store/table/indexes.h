@@ -27,7 +27,7 @@ enum class IndexRole {
   code,     // it holds the code, so it may be the first to object to one that is taken
   reuse,    // it keeps one reusable row for each URL
   other,    // the user's own
-  unnamed,  // a violation from another server, which lost its name on the way
+  unnamed,  // another server sent the error with no name, or the index has been dropped
 };
 
 // Judges by the index's definition, so that an index which is being built or replaced counts too.

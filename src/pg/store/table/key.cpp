@@ -65,6 +65,12 @@ NullableDatum value_in_row(const Table& table, const Row& row, const Column& col
   return is_constant ? table.constant_scope : evaluate_default(table.id, column);
 }
 
+const Row& with_value_for(const Table& table, const Row& row, const Column& column) {
+  return row.value_of(column.number)
+             ? row
+             : row_with(row, column.field, value_in_row(table, row, column));
+}
+
 NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key) {
   if (part.role == Role::tenant) return value_in_row(table, *key.row, part.column);
   if (part.role == Role::digest) return present(bytea_of(url_digest(key.url)));

@@ -33,6 +33,9 @@ void for_each_scope(const Table& table, Items items, FunctionRef<void(Items)> vi
 // The value that the row has, or will get, in that column.
 NullableDatum value_in_row(const Table& table, const Row& row, const Column& column);
 
+// Adds the column's default to a row that has no value for it, so that it is evaluated only once.
+const Row& with_value_for(const Table& table, const Row& row, const Column& column);
+
 NullableDatum value_of(const Table& table, const KeyPart& part, const Key& key);
 
 void seek_key(IndexScan& scan, const Table& table, const UniqueKey& unique, const Key& key);

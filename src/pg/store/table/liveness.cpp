@@ -1,5 +1,6 @@
 #include "pg/store/table/liveness.h"
 
+#include "pg/support/error_context.h"
 #include "pg/support/json.h"
 #include "pg/support/text.h"
 
@@ -7,8 +8,7 @@ namespace shortcode {
 namespace {
 
 Column require_named_column(const Table& table, std::string_view name, Setting setting) {
-  const Column column =
-      name.size() < NAMEDATALEN ? find_column(table.id, copy_of(name).data()) : Column{};
+  const Column column = find_column(table.id, name);
   if (column) return column;
   ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
           errmsg("column \"%s\" of table %s, which %s names, does not exist", excerpt(name),
@@ -20,16 +20,9 @@ Column require_named_column(const Table& table, std::string_view name, Setting s
 }
 
 Datum read_required_value(const Column& column, Oid type, int32 modifier, std::string_view text) {
-  ErrorContextCallback context{error_context_stack,
-                               [](void* name) {
-                                 errcontext("the value for \"%s\" in the setting live_when",
-                                            static_cast<const char*>(name));
-                               },
-                               const_cast<char*>(column.name)};
-  error_context_stack = &context;
-  const Datum value = read_as(type, modifier, text);
-  error_context_stack = context.previous;
-  return value;
+  return with_error_context(
+      [&] { errcontext("the value for \"%s\" in the setting live_when", column.name); },
+      [&] { return read_as(type, modifier, text); });
 }
 
 Requirement read_requirement(const Table& table, std::string_view name, const JsonbValue& value) {
@@ -109,10 +102,7 @@ List* facts_of(const Requirement& requirement) {
 void inspect_liveness(Table& table, const Settings& settings) {
   if (const char* name = settings.column("starts_column")) {
     table.start = require_named_column(table, name, "starts_column");
-    if (!is_time_type(table.start.type)) {
-      ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-              errmsg("column \"%s\" of table %s must be a timestamp or a date", name, table.name));
-    }
+    require_time_type(table.start, table.name);
   }
   if (!settings.is_set("live_when")) return;
   Jsonb* object = DatumGetJsonbP(settings["live_when"]);

@@ -159,9 +159,10 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
 }
 
 void list_link_columns(Table& table) {
-  const auto columns = allocate<Column>(4 + table.live_when.size());
+  const std::array single = {table.code, table.url, table.expiry, table.start};
+  const auto columns = allocate<Column>(single.size() + table.live_when.size());
   auto next = columns.begin();
-  for (const Column& column : {table.code, table.url, table.expiry, table.start}) {
+  for (const Column& column : single) {
     if (column) *next++ = column;
   }
   for (const Requirement& requirement : table.live_when) *next++ = requirement.column;

@@ -13,7 +13,7 @@ struct KeyPart {
   enum class Role : uint8_t {
     code,
     digest,  // of the URL
-    tenant,  // any other column, whose value comes from the row
+    tenant,  // the scope, or a further column of the reuse index; the row gives its value
   };
 
   Role role;

@@ -15,13 +15,9 @@ Parameter FormerCodes::parameter_for(std::string_view code) const {
 }
 
 // Uses the latest snapshot, because other transactions may have written to the history since ours
-// was taken. The search path is fixed, because any triggers on the history run as its owner too.
+// was taken.
 void FormerCodes::run(const char* sql, std::span<const Parameter> parameters) {
-  const char* schema = quote_identifier(get_namespace_name(get_rel_namespace(history_.table.id)));
-  with_parameters({{"search_path", psprintf("pg_catalog, %s, pg_temp", schema)}}, [&] {
-    as_role(history_.owner,
-            [&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
-  });
+  history_.as_owner([&] { queries_.look_up(sql, parameters, Visibility::latest, [](auto) {}); });
 }
 
 void FormerCodes::add(const Key& key, std::string_view moved_to) {

@@ -74,6 +74,13 @@ void note_part(Relation part, const Table& table, WriteTraits& traits) {
   for_each_index(part, [&](Relation index) { note_index(index, table, traits); });
 }
 
+bool has_default_url(const Table& table) {
+  Relation relation = table_open(table.id, NoLock);
+  const bool has_default = table.url && kind_of_default(relation, table.url) != Default::none;
+  table_close(relation, NoLock);
+  return has_default;
+}
+
 }  // namespace
 
 WriteTraits write_traits_of(const Table& table) {
@@ -85,6 +92,8 @@ WriteTraits write_traits_of(const Table& table) {
   traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;
   with_scratch_memory(
       [&] { for_each_part(table, [&](Relation part) { note_part(part, table, traits); }); });
+  // The fast path leaves the guard out, and only the guard checks a URL that comes from a default.
+  traits.needs_statement |= traits.has_guard && has_default_url(table);
   traits.skips_freely &= !traits.runs_volatile_code && !traits.has_history;
   return traits;
 }

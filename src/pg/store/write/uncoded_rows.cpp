@@ -25,8 +25,8 @@ const char* query_for_uncoded_rows(const Table& table) {
 }
 
 void UncodedRows::add(std::span<const NullableDatum> row) {
-  // The batch can be full already, because a row that was updated meanwhile can be locked at a TID
-  // that is also listed.
+  // FOR UPDATE follows an updated row to its new TID, so the query can give more rows than the
+  // batch has room for. A later pass fills those.
   if (size_ == items_.size()) return;
   std::array<Field, 2> fields{};
   std::array<NullableDatum, 2> values{};
