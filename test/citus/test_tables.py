@@ -128,6 +128,8 @@ def test_a_guard_on_a_table_that_a_foreign_key_hands_to_citus(connection):
         "shortcode.create_space('{space}', '{space}')",
         "shortcode.define_space('links')",
         "* FROM shortcode.status",
+        "* FROM shortcode.spaces",
+        "* FROM shortcode.problems",
     ],
 )
 def test_a_worker_says_where_to_call(fleet, connection, call):

@@ -56,6 +56,7 @@ bool is_fault_of_space(int sqlstate) {
 
 // Any role can write a mirror, so a broken or contested one must not make a view fail.
 std::optional<StoredSpace> find_space_quietly(std::string_view name) {
+  require_not_a_worker();  // Outside the catch, because no space is at fault for that.
   if (const auto registered = find_registered(name)) return registered;
   std::optional<StoredSpace> found;
   catch_error(is_fault_of_space, [&] {
