@@ -6,8 +6,8 @@ from concurrent.futures import Future
 
 from support.queries import value
 
-# Only there to end a test that hangs.
-PATIENCE_SECONDS = 120
+# Only there to end a test that hangs. A million rows can take minutes on a slow, busy machine.
+PATIENCE_SECONDS = 600
 
 
 def wait_until(condition, what="the condition"):

@@ -2,11 +2,14 @@
 
 import pytest
 
+from support.concurrency import PATIENCE_SECONDS
+
 
 @pytest.fixture(scope="module")
 def shared_connection(cluster):
     database = cluster.create_database()
-    with database.connect(options="-c TimeZone=UTC -c statement_timeout=120s") as connection:
+    options = f"-c TimeZone=UTC -c statement_timeout={PATIENCE_SECONDS}s"
+    with database.connect(options=options) as connection:
         yield connection
     database.drop()
 
