@@ -56,7 +56,8 @@ bool is_fault_of_space(int sqlstate) {
 
 // Any role can write a mirror, so a broken or contested one must not make a view fail.
 std::optional<StoredSpace> find_space_quietly(std::string_view name) {
-  require_not_a_worker();  // Outside the catch, because no space is at fault for that.
+  // try_find_space refuses a Citus worker too, but the catch below would swallow its error.
+  require_not_a_worker();
   if (const auto registered = find_registered(name)) return registered;
   std::optional<StoredSpace> found;
   catch_error(is_fault_of_space, [&] {
