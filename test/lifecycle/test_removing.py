@@ -79,7 +79,7 @@ def owner(database):
 def older_cluster(stage, make_module_cluster):
     """A cluster that has today's library, and also the scripts of the earlier releases."""
     installation = stage()
-    for script in (ROOT / "sql/released").glob("shortcode--*.sql"):
+    for script in (ROOT / "test/released").glob("shortcode--*.sql"):
         shutil.copy(script, installation.extension_dir)
     cluster = make_module_cluster(installation)
     with cluster.connect() as connection:

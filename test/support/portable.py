@@ -6,7 +6,7 @@ import subprocess
 from support.installation import ROOT
 
 RELEASED_PORTABLE = {
-    path.stem.split("--")[1]: path for path in ROOT.glob("sql/released/shortcode-portable--*.sql")
+    path.stem.split("--")[1]: path for path in ROOT.glob("test/released/shortcode-portable--*.sql")
 }
 
 

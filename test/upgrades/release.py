@@ -78,7 +78,7 @@ def build_release(release, installation):
 
 
 def _script_of(release):
-    return ROOT / f"sql/released/shortcode--{release}.sql"
+    return ROOT / f"test/released/shortcode--{release}.sql"
 
 
 class Installer:
