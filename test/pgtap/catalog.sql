@@ -99,7 +99,8 @@ SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM me
   WHERE type NOT IN ('function', 'procedure', 'aggregate', 'operator') AND identity !~ '^shortcode\._'
     AND NOT (type = 'type' AND objid IN (SELECT oid FROM pg_type
       WHERE typelem <> 0 OR typrelid <> 0))$$,
-  ARRAY['schema shortcode', 'type public.shortcode', 'table shortcode.links',
+  ARRAY['schema shortcode', 'type public.shortcode', 'type shortcode.operand',
+        'table shortcode.links',
         'sequence shortcode.links_code_seq', 'view shortcode.spaces', 'view shortcode.status',
         'view shortcode.problems',
         'cast (pg_catalog.text AS public.shortcode)',
@@ -113,8 +114,11 @@ SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM me
 SELECT set_eq($$SELECT objid::regoperator::text FROM members
   WHERE type = 'operator' AND identity !~ '^shortcode\.#.*#\('$$,
   ARRAY(SELECT name || operands FROM unnest('{<,<=,=,<>,>=,>}'::text[]) AS name,
-          unnest(ARRAY['(shortcode,shortcode)', '(shortcode,text)', '(text,shortcode)']) AS operands
-        UNION ALL SELECT unnest('{~~,!~~,~~*,!~~*}'::text[]) || '(shortcode,text)'),
+          unnest(ARRAY['(shortcode,shortcode)', '(shortcode,text)', '(text,shortcode)',
+                       '(shortcode,shortcode.operand)', '(shortcode.operand,text)',
+                       '(text,shortcode.operand)']) AS operands
+        UNION ALL SELECT name || operands FROM unnest('{~~,!~~,~~*,!~~*}'::text[]) AS name,
+          unnest(ARRAY['(shortcode,text)', '(shortcode.operand,text)']) AS operands),
   'the public operators');
 SELECT is_empty($$SELECT proname FROM functions
   WHERE proname LIKE '\_%' AND pronamespace <> 'shortcode'::regnamespace$$,

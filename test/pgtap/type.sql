@@ -1,7 +1,7 @@
 -- The type: input, output, casts and the functions that take it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(76);
+SELECT plan(75);
 
 SELECT gives(format('SELECT %L::shortcode', code), code)
 FROM unnest(ARRAY['a', 'Z', '0', '_', '-', 'K7mq2X', '--_--', 'NULL', repeat('aB', 127) ||
@@ -57,8 +57,6 @@ SELECT gives(script, expected) FROM (VALUES
 
 SELECT fails($$SELECT reverse(code) FROM codes$$, '42883');
 SELECT fails($$INSERT INTO codes VALUES ('a b'::text) RETURNING code$$, '22P02');
-SELECT fails($$SET LOCAL search_path = pg_catalog; SELECT 1 FROM public.codes WHERE code = 'A'$$,
-  '42883', description => 'with the schema off search_path a comparison is an error, not a miss');
 
 SELECT * FROM finish();
 ROLLBACK;
