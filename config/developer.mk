@@ -65,7 +65,7 @@ test-server:
 
 # The frameworks suite also needs micromamba, with which it installs Django and SQLAlchemy.
 test-all:
-	$(NEED) server unit pgtap python lifecycle releases neighbours clients frameworks node \
+	$(NEED) server unit pgtap python lifecycle neighbours clients frameworks node \
 	  browser fuzz packaging
 	scripts/all-tests
 
@@ -108,4 +108,5 @@ deb:
 	scripts/deb
 
 release-script:
+	$(NEED) server
 	scripts/release-script

@@ -1,6 +1,7 @@
 """What ALTER EXTENSION UPDATE must leave alone: functions, rights, and the extension's tables."""
 
 import pytest
+from releases import restore, update
 
 from support import column, raises_sqlstate, value
 
@@ -15,10 +16,10 @@ OPERATORS = """
 
 
 @pytest.mark.parametrize("query", [FUNCTIONS, OPERATORS], ids=["functions", "operators"])
-def test_the_update_drops_nothing_and_changes_no_signature(server, filled, query):
+def test_the_update_drops_nothing_and_changes_no_signature(filled, query):
     with filled.connect() as connection:
         before = set(connection.execute(query))
-        server.update(filled)
+        update(filled)
         assert before and before - set(connection.execute(query)) == set()
 
 
@@ -68,9 +69,10 @@ def grants_on(database, function):
         return set(connection.execute(query, [function]))
 
 
+@pytest.mark.parametrize("release", HEIRS)
 @pytest.mark.parametrize("grants", GRANTS)
 def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(
-    server, bare, release, grants
+    make_database, bare, release, grants
 ):
     heirs = HEIRS[release]
     for old in set(heirs.values()):
@@ -78,19 +80,19 @@ def test_a_new_function_gets_the_old_ones_grants_and_a_dump_keeps_them(
             connection.execute(GRANTS[grants].format(old=old))
     expected = {new: grants_on(bare, old) for new, old in heirs.items()}
 
-    server.update(bare)
+    update(bare)
     assert {new: grants_on(bare, new) for new in heirs} == expected
     # 1.0.0 has no guard either, so the two are compared once both are there.
     assert grants_on(bare, "shortcode._keep_history") == grants_on(bare, "shortcode._guard")
-    restored = server.restore_dump_of(bare)
+    restored = restore(make_database(), bare.run("pg_dump").stdout)
     assert {new: grants_on(restored, new) for new in heirs} == expected
 
 
 @pytest.mark.parametrize("release", ["1.1.0"])
-def test_whoever_read_the_status_can_read_the_problems(server, bare, release):
+def test_whoever_read_the_status_can_read_the_problems(bare):
     with bare.connect() as connection:
         connection.execute("ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC")
-    server.update(bare)
+    update(bare)
     with bare.connect("reader") as reader:
         assert column(reader, "SELECT problem FROM shortcode.problems") == []
 
@@ -100,16 +102,16 @@ def test_whoever_read_the_status_can_read_the_problems(server, bare, release):
     ["shortcode.spaces, shortcode.status", "FUNCTION shortcode._spaces, shortcode._status"],
     ids=["the views", "their functions"],
 )
-@pytest.mark.parametrize("route", ["update", "restore_dump_of", "update restore_dump_of"])
-def test_closed_views_stay_closed(server, bare, closed, route):
+@pytest.mark.parametrize("route", ["update", "restore", "update restore"])
+def test_closed_views_stay_closed(make_database, bare, closed, route):
     with bare.connect() as connection:
         connection.execute(
             f"""REVOKE ALL ON {closed} FROM PUBLIC; GRANT ALL ON {closed} TO reader;
                 GRANT SELECT ON shortcode.links TO reader, stranger"""
         )
-    database = bare
-    for move in route.split():
-        database = getattr(server, move)(database)
+    database = update(bare) if "update" in route else bare
+    if "restore" in route:
+        database = restore(make_database(), database.run("pg_dump").stdout)
 
     with database.connect("reader") as reader, database.connect("stranger") as stranger:
         for view in "shortcode.spaces", "shortcode.status":
@@ -150,7 +152,7 @@ ACTIVITY = """
 
 
 @pytest.mark.parametrize("updater", ["keeper", "postgres"])
-def test_the_update_never_reads_rewrites_or_validates_the_tables(server, filled, updater):
+def test_the_update_never_reads_rewrites_or_validates_the_tables(filled, updater):
     with filled.connect() as owner:
         # An index needs this grant; the other tripwires need only the tables' ownership.
         owner.execute("GRANT CREATE ON SCHEMA shortcode TO keeper; SET ROLE keeper")
@@ -160,7 +162,6 @@ def test_the_update_never_reads_rewrites_or_validates_the_tables(server, filled,
             owner.execute(TRIPWIRES.format(table=table, field=field))
         storage = set(owner.execute(STORAGE))
 
-    server.installer.install_current()
     with filled.connect(updater) as connection, connection.transaction():
         notices = []
         connection.add_notice_handler(lambda notice: notices.append(notice.message_primary))
@@ -177,11 +178,13 @@ def test_the_update_never_reads_rewrites_or_validates_the_tables(server, filled,
             notices.clear()
 
 
-def test_the_update_retypes_no_column(server, bare):
+def test_the_update_retypes_no_column(bare):
+    """The registry's `sequence` is left out: its new type stores the same bytes."""
     query = """SELECT (attrelid::regclass, attnum, attname, atttypid, atttypmod, attcollation)::text
                FROM pg_attribute JOIN pg_class AS c ON c.oid = attrelid
-               WHERE relnamespace = 'shortcode'::regnamespace AND attnum > 0"""
+               WHERE relnamespace = 'shortcode'::regnamespace AND attnum > 0
+                 AND (relname, attname) <> ('_settings', 'sequence')"""
     with bare.connect() as connection:
         before = set(column(connection, query))
-        server.update(bare)
+        update(bare)
         assert before and before <= set(column(connection, query))

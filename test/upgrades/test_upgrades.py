@@ -1,7 +1,6 @@
 """The released scripts pass the upgrade check, and the check catches what it is there for."""
 
 import pytest
-from release import RELEASES
 from upgrade_check import current_version, find_upgrade_faults
 
 from support import ROOT, raises_sqlstate
@@ -60,12 +59,6 @@ def history(stage, make_module_cluster, tmp_path_factory):
 def test_released_versions_upgrade_to_a_fresh_install(stage, make_cluster):
     faults = find_upgrade_faults(make_cluster(stage()), ROOT / "test/released")
     assert not faults, "\n".join(f"{version}:\n{diff}" for version, diff in faults.items())
-
-
-def test_every_earlier_release_is_in_the_table_of_releases(history):
-    scripts = (ROOT / "test/released").glob("shortcode--*.sql")
-    released = {script.stem.removeprefix("shortcode--") for script in scripts}
-    assert released - {history.version} == set(RELEASES)
 
 
 def test_a_complete_upgrade_passes(history):

@@ -1,4 +1,4 @@
--- What a user of 1.1.0 could have added to the database of v1_0_0.sql.
+-- What a user of 1.1.0 could have added to the database of fill--1.0.0.sql.
 SET ROLE keeper;
 
 CREATE TABLE pages (
@@ -15,7 +15,7 @@ INSERT INTO pages (slug, address) VALUES ('admin', ' javascript:old() ');
 SELECT shortcode.define_space('pages', '{"target": "pages", "code_column": "slug",
   "url_column": "address", "expires_column": "ends_at", "scope_column": "site",
   "ignore_case": true, "alias_pattern": "[[:alnum:]]+([./-][[:alnum:]]+)*", "guard": true,
-  "strategy": "scrambled"}');
+  "strategy": "scrambled", "blocked": []}');
 INSERT INTO pages (site, slug, address) VALUES (1, 'Docs/v1.2', 'https://one.example/'),
   (2, 'docs/V1.2', 'https://two.example/'), (2, NULL, 'https://two.example/guarded');
 
@@ -24,23 +24,24 @@ CREATE TABLE tenants (tenant text DEFAULT 'acme', code shortcode, url text, expi
 CREATE TABLE tenants_acme PARTITION OF tenants FOR VALUES IN ('acme');
 CREATE TABLE tenants_rest PARTITION OF tenants DEFAULT;
 SELECT shortcode.define_space('tenants',
-  '{"target": "tenants", "scope_column": "tenant", "guard": true}');
-INSERT INTO tenants (tenant, url) SELECT 'other', unnest(urls('guarded', 20));
+  '{"target": "tenants", "scope_column": "tenant", "guard": true, "blocked": []}');
+INSERT INTO tenants (tenant, url) SELECT 'other', unnest(urls('guarded', 3));
 
 CREATE TABLE coupons (code shortcode PRIMARY KEY, percent integer NOT NULL);
 SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null,
-  "alphabet": "crockford", "format": "SUMMER-####-###?", "guard": true}');
-SELECT shortcode.insert_codes('coupons', 50, '{"percent": 10}');
+  "alphabet": "crockford", "format": "SUMMER-####-###?", "guard": true, "blocked": []}');
+SELECT shortcode.insert_codes('coupons', 3, '{"percent": 10}');
 
-SELECT shortcode.define_space('invoices', '{"strategy": "scrambled", "format": "inv_*?"}');
+SELECT shortcode.define_space('invoices',
+  '{"strategy": "scrambled", "format": "inv_*?", "blocked": []}');
 
 CREATE TABLE lasting (code shortcode PRIMARY KEY, url text, expires_at timestamptz);
 SELECT shortcode.define_space('lasting',
-  '{"target": "lasting", "strategy": "counter", "expires_column": null}');
+  '{"target": "lasting", "strategy": "counter", "expires_column": null, "blocked": []}');
 
 CREATE TABLE moved (code text PRIMARY KEY, url text NOT NULL, title text,
                     created_at timestamptz DEFAULT '2020-01-01', expires_at timestamptz);
-SELECT shortcode.define_space('moved', '{"target": "moved", "strategy": "counter"}');
+SELECT shortcode.define_space('moved', '{"target": "moved", "strategy": "counter", "blocked": []}');
 CREATE TABLE import_report AS SELECT * FROM shortcode.import_links(
 'code,url,title,created_at
 aB3,https://example.com/lower,"One, two",2019-03-04 05:06:07+00
@@ -56,7 +57,7 @@ DECLARE
   space text;
 BEGIN
   FOREACH space IN ARRAY '{pages,tenants,invoices,lasting,moved,adopted}'::text[] LOOP
-    INSERT INTO printed SELECT space, code, url FROM insert_links(urls('old', 30), space => space);
+    INSERT INTO printed SELECT space, code, url FROM insert_links(urls('old', 3), space => space);
     INSERT INTO printed SELECT space, insert_link(url, 'Expired', space => space), url
     FROM (VALUES ('https://example.com/expired')) AS links (url);
   END LOOP;
@@ -98,7 +99,30 @@ GRANT SELECT, INSERT ON ALL TABLES IN SCHEMA public TO app;
 GRANT UPDATE ON pages TO app;
 GRANT SELECT (site, slug, address, ends_at) ON pages TO reader;
 
--- These now have other grants than the older functions whose work they share.
+-- This now has other grants than the older function whose work it shares.
 RESET ROLE;
-REVOKE EXECUTE ON FUNCTION shortcode.find_code FROM reader;
-GRANT EXECUTE ON FUNCTION shortcode.url_problem TO stranger;
+REVOKE EXECUTE ON FUNCTION shortcode.find_code FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION shortcode.find_code TO keeper, app;
+
+INSERT INTO expected (question) VALUES
+  ('SELECT * FROM typed_coupons ORDER BY code'),
+  ('SELECT * FROM checked_pages ORDER BY site, slug'),
+  ('SELECT * FROM tenant_links ORDER BY tenant, code'),
+  ($$SELECT code, title, resolve_link(code, 'moved') FROM moved ORDER BY code COLLATE "C"$$);
+CALL expect_links('{pages,invoices,lasting,moved,adopted}', 'code');
+CALL expect_links('{tenants}', 'length(code)');
+INSERT INTO expected (question) VALUES
+  ($$INSERT INTO pages (site, slug, address)
+     VALUES (1, NULL, ' https://example.com/ '), (3, 'Docs/v1.2', 'https://example.com/')
+     RETURNING site, slug, address$$),
+  ($$UPDATE pages SET title = 'Old' WHERE slug = 'admin' RETURNING slug, address$$),
+  ($$INSERT INTO adopted (url) VALUES ('https://example.com/') RETURNING code$$),
+  ($$INSERT INTO coupons (percent) VALUES (5)
+     RETURNING shortcode.parse_code(code::text, 'coupons') = code::text$$),
+  ($$SELECT bill('https://example.com/bill')$$);
+INSERT INTO expected (is_refused, asker, question) VALUES
+  (true, 'app', $$INSERT INTO pages (slug, address) VALUES ('Login', 'https://a.example/') RETURNING 1$$),
+  (true, 'app', $$INSERT INTO pages (slug, address) VALUES ('a_b', 'https://a.example/') RETURNING 1$$),
+  (true, 'app', $$SELECT insert_link('https://example.com/', 'DOCS/V1.2', space => 'pages')$$),
+  (true, 'app', $$INSERT INTO adopted (code, url) VALUES ('shop', 'https://a.example/') RETURNING 1$$),
+  (true, 'reader', $$SELECT shortcode.find_code('Expired', 'pages')$$);

@@ -1,0 +1,66 @@
+"""What a release stored opens in this version, and gives the answers that the release gave."""
+
+import re
+import subprocess
+
+import pytest
+from releases import RELEASED, RELEASES, frozen_dump, restore, update
+
+from support import ROOT, value
+
+COPY = re.compile(r"^COPY (\S+) .*? FROM stdin;\n(.*?)^\\\.$", re.DOTALL | re.MULTILINE)
+
+
+def assert_whole(database, dump):
+    """The database has all the dump's rows, and answers the dump's questions as recorded."""
+    dumped = {table: rows.count("\n") for table, rows in COPY.findall(dump)}
+    assert dumped["public.expected"] > 0
+    with database.connect() as connection:
+        found = {table: value(connection, f"SELECT count(*) FROM {table}") for table in dumped}
+        assert found == dumped
+
+        entries = connection.execute("SELECT n, question, answer FROM expected ORDER BY n")
+        for n, question, answer in entries.fetchall():
+            query = "SELECT ask(expected) FROM expected WHERE n = %s"
+            assert value(connection, query, [n]) == answer, question
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_dump_restores(make_database, release):
+    dump = frozen_dump(release)
+    assert_whole(restore(make_database(), dump), dump)
+
+
+def test_the_content_works_before_the_update(filled, release):
+    assert_whole(filled, frozen_dump(release))
+
+
+def test_the_content_works_after_the_update(filled, release):
+    assert_whole(update(filled), frozen_dump(release))
+
+
+def test_a_dump_after_the_update_restores(make_database, filled, release):
+    dump = update(filled).run("pg_dump").stdout
+    assert_whole(restore(make_database(), dump), frozen_dump(release))
+
+
+def test_saving_an_old_space_again_changes_none_of_its_settings(filled):
+    query = "SELECT name, settings FROM shortcode.spaces"
+    with update(filled).connect("keeper") as connection:
+        before = dict(connection.execute(query))
+        for space in before:
+            connection.execute("SELECT shortcode.define_space(%s)", [space])
+            connection.execute("SELECT shortcode.resync(%s)", [space])
+        for space, settings in connection.execute(query):
+            # A space of 1.0.0 gains expires_column, which then only names the column that it used.
+            assert {name: settings[name] for name in before[space]} == before[space]
+
+
+def test_this_version_can_be_frozen(make_cluster, make_database):
+    newest = max(
+        (path.stem.split("--")[1] for path in RELEASED.glob("fill--*.sql")),
+        key=lambda version: [int(part) for part in version.split(".")],
+    )
+    freeze = [ROOT / "scripts/freeze-dump", newest]
+    dump = subprocess.check_output(freeze, env=make_cluster().environment(), text=True)
+    assert_whole(restore(make_database(), dump), dump)
