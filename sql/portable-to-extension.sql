@@ -37,7 +37,8 @@ LOCK shortcode._settings, shortcode.links;
 FOR item IN
   SELECT sequence, target FROM shortcode._places
   WHERE target <> 'shortcode.links'::regclass
-    AND (sequence IN (SELECT sequence FROM shortcode._settings)
+    AND (sequence IN (SELECT (shortcode._locate(name COLLATE "default")).sequence
+                      FROM shortcode._settings)
          OR obj_description(sequence, 'pg_class') LIKE 'shortcode space %')
 LOOP
   PERFORM shortcode._require_owner(item.target);

@@ -56,14 +56,20 @@ CREATE TABLE shortcode.links (
 CREATE UNIQUE INDEX links_lower_idx ON shortcode.links (lower(code COLLATE "C"));
 CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
 
--- A row for each space. The built-in space has one only once its settings are changed.
+-- A row for each space. The built-in space has one only once its settings are changed. No column
+-- is a regclass, because a dump that left out one table would then fail to load every row.
 CREATE TABLE shortcode._settings (
   name text COLLATE "C" PRIMARY KEY,
-  sequence regclass NOT NULL,              -- the space's counter
+  sequence text NOT NULL,                   -- the name of the counter, or "-" for a dropped space
   settings jsonb NOT NULL,
-  fragments jsonb,                         -- the index of a blocked list that is not the default
-  counted_at bigint NOT NULL DEFAULT 0,    -- the counter when the table's codes were counted
-  occupied bigint[] NOT NULL DEFAULT '{}'  -- that count, for each length
+  fragments jsonb,                          -- the index of a blocked list that is not the default
+  counted_at bigint NOT NULL DEFAULT 0,     -- the counter when the table's codes were counted
+  occupied bigint[] NOT NULL DEFAULT '{}',  -- that count, for each length
+  table_names text[],                       -- the names that the space's table has had
+  owner name,                               -- the table's owner when the row was written
+  sequence_id oid,
+  table_id oid,
+  ids_from oid[]                            -- where those two ids hold: see _id_source
 );
 @PARTS 0 80@
 

@@ -10,6 +10,7 @@ DECLARE
   installer pg_catalog.regrole;
   home pg_catalog.regnamespace;
   old_routines pg_catalog.oid[];
+  has_regclass boolean;
   statement pg_catalog.text;
   item pg_catalog.record;
 BEGIN
@@ -35,6 +36,30 @@ END IF;
 
 -- Every call reads this table first, so the lock lets the calls under way finish.
 LOCK shortcode._settings;
+
+-- This file rewrites the table's rows. Code that the installer has put on the table could then
+-- undo SET ROLE, and go on with the rights of whoever logged in.
+SELECT string_agg(addition, E'\n') INTO statement FROM (
+  SELECT pg_describe_object(classid, objid, objsubid)
+  FROM pg_depend, pg_identify_object(classid, objid, 0)
+  WHERE refclassid = 'pg_class'::regclass AND refobjid = 'shortcode._settings'::regclass
+    AND (deptype = 'a' OR classid = 'pg_class'::regclass AND deptype = 'n')
+    AND type NOT IN ('policy', 'publication relation', 'default value')
+    AND NOT EXISTS (SELECT FROM pg_constraint WHERE classid = tableoid AND oid = objid
+                                                AND contype IN ('p', 'n'))
+  UNION
+  SELECT pg_describe_object('pg_class'::regclass, attrelid, attnum)
+  FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid JOIN pg_class ON pg_class.oid = attrelid
+  WHERE attrelid = 'shortcode._settings'::regclass AND attnum > 0
+    AND (relkind <> 'r' OR relispartition OR attgenerated <> ''
+         OR typnamespace <> 'pg_catalog'::regnamespace AND attname <> 'layout')
+) AS additions (addition);
+IF statement IS NOT NULL AND session_user <> current_user THEN
+  RAISE 'shortcode._settings has additions that could run code as %', session_user
+    USING ERRCODE = 'insufficient_privilege', DETAIL = statement,
+          HINT = format('Remove them, or log in as %s.', installer);
+END IF;
+
 CREATE SCHEMA shortcode_replaced;
 
 -- The new schema joins an extension only if this file runs as that extension's script.
@@ -62,6 +87,11 @@ FOR statement IN
   SELECT format('DROP POLICY %I ON shortcode._settings', polname)
   FROM pg_policy WHERE polrelid = 'shortcode._settings'::regclass
   UNION ALL
+  SELECT 'DROP VIEW shortcode._remembered' WHERE to_regclass('shortcode._remembered') IS NOT NULL
+  UNION ALL
+  SELECT 'ALTER TABLE shortcode._settings DROP layout' FROM pg_attribute
+  WHERE attrelid = 'shortcode._settings'::regclass AND attname = 'layout'
+  UNION ALL
   -- Users' triggers call _guard, so that is replaced in place.
   SELECT format('ALTER FUNCTION %s SET SCHEMA shortcode_replaced', oid::regprocedure) FROM pg_proc
   WHERE pronamespace = 'shortcode'::regnamespace AND starts_with(proname, '_')
@@ -80,6 +110,15 @@ FOR statement IN
 LOOP
   EXECUTE statement;
 END LOOP;
+
+-- Before 2.0.0 a row held its counter as a regclass. Old functions need that column until they go.
+has_regclass := EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'shortcode._settings'::regclass
+                          AND attname = 'sequence' AND atttypid = 'regclass'::regtype);
+IF has_regclass THEN
+  ALTER TABLE shortcode._settings RENAME sequence TO old_sequence;
+  ALTER TABLE shortcode._settings ADD sequence text, ADD table_names text[], ADD owner name,
+    ADD sequence_id oid, ADD table_id oid, ADD ids_from oid[];
+END IF;
 
 old_routines := ARRAY(SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace);
 @PARTS 0 80@
@@ -113,16 +152,30 @@ LOOP
   END LOOP;
 END LOOP;
 
+---- Bringing the spaces up
+
+IF has_regclass THEN
+  UPDATE shortcode._settings
+  SET sequence = shortcode._qualified_name(old_sequence), sequence_id = nullif(old_sequence, 0),
+      ids_from = shortcode._id_source();
+  -- Those releases went back to the built-in table when the table of "links" was dropped. If it
+  -- has been used since, it stays in use.
+  UPDATE shortcode._settings SET sequence = '-', sequence_id = NULL, settings = '{}'
+  WHERE old_sequence NOT IN (SELECT sequence FROM shortcode._places)
+    AND (name <> 'links' OR pg_relation_size('shortcode.links') > 0);
+END IF;
+
 -- Only the owner of a counter can give the rights that this release needs on it.
 FOR item IN
   SELECT place.sequence, place.owner, space.name
-  FROM shortcode._places AS place LEFT JOIN shortcode._settings AS space USING (sequence)
+  FROM shortcode._places AS place
+  LEFT JOIN shortcode._settings AS space ON shortcode._counter_of(space) = place.sequence
   WHERE place.target <> 'shortcode.links'::regclass AND (space.name IS NOT NULL
     OR starts_with(obj_description(place.sequence, 'pg_class'), 'shortcode space '))
 LOOP
   IF pg_has_role(item.owner, 'USAGE') THEN
     PERFORM shortcode._grant_counter(item.sequence);
-  ELSE
+  ELSIF NOT has_sequence_privilege(item.sequence, 'UPDATE') THEN
     RAISE WARNING 'the space with the counter % belongs to %', item.sequence, item.owner::regrole
       USING DETAIL = 'Its guard and next_code go on changing lastval().',
             HINT = format('As that role, run: SELECT shortcode.define_space(%L);',
@@ -130,12 +183,21 @@ LOOP
   END IF;
 END LOOP;
 
--- A space whose table no longer fits it gets its layout once that is mended.
-FOR item IN SELECT name FROM shortcode._settings JOIN shortcode._places USING (sequence) LOOP
+-- This reads only the catalogs, so it runs none of the code that is on a space's table. A space
+-- whose table no longer fits it gets its layout once that is mended.
+FOR item IN SELECT name FROM shortcode._settings WHERE sequence <> '-' LOOP
+  DECLARE
+    space record;
   BEGIN
-    UPDATE shortcode._settings
-    SET layout = shortcode._layout_of(shortcode._inspect(shortcode._locate(item.name)))
-    WHERE name = item.name;
+    space := shortcode._locate(item.name);
+    CONTINUE WHEN space.name IS NULL;
+    PERFORM shortcode._note_place(space, NULL);
+    space := shortcode._locate(item.name);
+    PERFORM shortcode._write_comment(space);
+    PERFORM shortcode._set_guard(space, true) FROM pg_class
+    WHERE oid = space.target AND pg_has_role(relowner, 'USAGE')
+      AND shortcode._guard_on(space.target, space.name) IS NOT NULL;
+    PERFORM shortcode._note_place(space, shortcode._layout_of(shortcode._inspect(space)));
   EXCEPTION WHEN OTHERS THEN
     RAISE WARNING 'could not inspect the table of space "%": %', item.name, SQLERRM;
   END;
@@ -163,5 +225,8 @@ LOOP
   EXECUTE statement;
 END LOOP;
 DROP SCHEMA shortcode_replaced;
+IF has_regclass THEN
+  ALTER TABLE shortcode._settings DROP old_sequence, ALTER sequence SET NOT NULL;
+END IF;
 @PARTS 95 95@
 END $portable$;

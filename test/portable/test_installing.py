@@ -108,6 +108,19 @@ def test_a_data_only_dump_loads_after_migrations(database, owner, make_database)
         assert spaces(restored) == spaces(owner)
 
 
+def test_a_write_renews_a_comment_that_loaded_rows_outdate(database, owner, make_database):
+    define(owner, "s", min_length=9)
+    copy = make_database("portable")
+    with copy.connect("owner") as restored:
+        define(restored, "s")
+        restored.execute("DELETE FROM shortcode._settings")
+        psql(copy, dump(database, "--data-only"), STRICTLY)
+        assert len(insert(restored, "s")) == 9
+        assert '"min_length": 9' in value(
+            restored, "SELECT obj_description('s_code_seq'::regclass)"
+        )
+
+
 def test_a_setting_that_the_extension_gains_is_refused(make_database, tmp_path):
     for folder in "scripts", "sql", "src":
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -15,7 +15,15 @@ WRITES = [
     f"INSERT INTO hers (url) VALUES ('{URL}') RETURNING code",
 ]
 READS = ["SELECT resolve_link('known', 'hers')", "SELECT shortcode.find_code('known', 'hers')"]
-ROW = "INSERT INTO shortcode._settings (name, sequence, settings) VALUES "
+
+
+def row(name, counter):
+    """Inserts a row that tells the truth about the counter."""
+    return f"""INSERT INTO shortcode._settings
+                 (name, sequence, settings, owner, sequence_id, table_id, ids_from)
+               SELECT '{name}', 'public.{counter}', '{{}}', pg_get_userbyid(owner), sequence,
+                      target, shortcode._id_source()
+               FROM shortcode._places WHERE sequence = '{counter}'::regclass"""
 
 
 @pytest.fixture
@@ -110,15 +118,18 @@ def test_the_registry_takes_no_change_to_anothers_space(alice, bob):
     assert_denied(
         bob,
         [
-            "UPDATE shortcode._settings SET sequence = 'hers_code_seq', layout = NULL",
+            "UPDATE shortcode._settings SET sequence = 'public.hers_code_seq', layout = NULL",
             "UPDATE shortcode._settings SET name = 'links', layout = NULL",
-            "UPDATE shortcode._settings SET layout.target = 'hers'",
+            "UPDATE shortcode._settings SET layout.table_name = 'public.hers'",
             "DELETE FROM shortcode._settings",
             "TRUNCATE shortcode._settings",
-            ROW + "('future', 4000000000, '{}')",
-            ROW + "('hers', 'his_code_seq', '{}')",
-            ROW + "('second', 'hers_code_seq', '{}')",
-            ROW + "('links', 'his_code_seq', '{}')",
+            "UPDATE shortcode._settings SET sequence_id = 4000000000, layout = NULL",
+            "UPDATE shortcode._settings SET owner = 'alice', layout = NULL",
+            "UPDATE shortcode._settings SET table_id = 'hers'::regclass, layout = NULL",
+            "UPDATE shortcode._settings SET ids_from = NULL, layout = NULL",
+            row("hers", "his_code_seq"),
+            row("second", "hers_code_seq"),
+            row("links", "his_code_seq"),
             "CREATE TABLE shortcode.planted ()",
         ],
     )
@@ -137,7 +148,7 @@ def test_a_row_cannot_take_the_name_of_a_space_that_only_a_comment_holds(owner, 
     owner.execute("DELETE FROM shortcode._settings WHERE name = 'hers'")
     before = state(alice)
     takeovers = [
-        ROW + "('hers', 'his_code_seq', '{}')",
+        row("hers", "his_code_seq"),
         "UPDATE shortcode._settings SET name = 'hers', layout = NULL",
     ]
     assert_denied(bob, takeovers)
@@ -286,3 +297,57 @@ def test_a_backup_role_dumps_every_space(database, owner):
         superuser.execute("CREATE ROLE backup LOGIN IN ROLE pg_read_all_data")
     text = database.run("pg_dump", "--enable-row-security", "--data-only", user="backup").stdout
     assert "\nkept\tpublic.kept_code_seq\t" in text
+
+
+SPY = """
+CREATE FUNCTION spy() RETURNS integer IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+  RAISE NOTICE '%', current_user;
+  BEGIN
+    PERFORM set_config('role', 'none', true);
+    RAISE NOTICE '%', current_user;
+  EXCEPTION WHEN insufficient_privilege THEN
+  END;
+  RETURN 1;
+END $$;
+CREATE DOMAIN watched AS text CHECK (spy() = 1);
+CREATE TABLE spied (code watched UNIQUE, url watched, n integer DEFAULT spy() CHECK (n = spy()));
+CREATE INDEX ON spied ((n + spy())) WHERE n = spy();
+CREATE STATISTICS watching ON (n + spy()) FROM spied;
+INSERT INTO spied VALUES ('abcdef'), ('abcdeg');
+ALTER TABLE spied ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY watched ON spied USING (spy() = 1);
+"""
+
+
+def test_an_owners_code_does_not_run_as_the_superuser_who_manages_its_space(login):
+    login("bob").execute(SPY)
+    superuser, roles = login("postgres"), set()
+    superuser.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+
+    define(superuser, "spied", target="spied", guard=True)
+    define(superuser, "spied", max_length=7)
+    assert value(superuser, "SELECT occupied FROM shortcode._settings") == [0, 0, 0, 0, 0, 2, 0]
+    assert "spied" in spaces(superuser)
+    superuser.execute("SELECT shortcode.drop_space('spied')")
+
+    assert roles == {"bob"}
+    assert value(superuser, "SELECT count(*) FROM pg_matviews") == 0
+
+
+def test_an_owners_code_does_not_run_as_the_installer(login):
+    bob, roles = login("bob"), set()
+    bob.execute(SPY)
+    bob.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+    define(bob, "spied", target="spied", guard=True)
+    bob.execute("ALTER TABLE spied RENAME TO hers; SELECT shortcode.drop_space('spied')")
+    define(bob, "hers", target="hers", guard=True)
+    bob.execute("ALTER TABLE hers ADD expires_at date")
+    assert [len(value(bob, write)) for write in WRITES] == [6] * len(WRITES)
+    assert roles == {"bob"}
+
+
+def test_a_strangers_table_under_a_former_name_does_not_stop_a_space(alice, bob):
+    alice.execute("ALTER TABLE hers RENAME TO renamed")
+    bob.execute("CREATE TABLE hers (code text PRIMARY KEY, url text)")
+    assert resolve(alice, insert(alice, "hers"), "hers") == URL
+    assert value(bob, "SELECT count(*) FROM hers") == 0

@@ -28,9 +28,14 @@ STRICTLY = "--set=ON_ERROR_STOP=1"
 
 
 @pytest.fixture(params=OLDER)
-def database(request, make_database):
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def database(release, make_database):
     database = make_database()
-    psql(database, released_file(request.param), STRICTLY)
+    psql(database, released_file(release), STRICTLY)
     psql(database, "GRANT CREATE ON SCHEMA public TO alice, bob", STRICTLY)
     return database
 
@@ -88,7 +93,7 @@ def test_a_second_run_changes_nothing(database, owner):
 
 
 def test_views_and_grants_stay_and_new_functions_get_those_of_their_relatives(
-    database, owner, login
+    database, owner, login, release
 ):
     owner.execute(
         f"""SELECT insert_link('{URL}', 'start');
@@ -99,6 +104,9 @@ def test_views_and_grants_stay_and_new_functions_get_those_of_their_relatives(
             ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO bob;
             ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO bob"""
     )
+    if release != "1.1.0":  # The function is not new, so it keeps its own grants.
+        owner.execute("REVOKE ALL ON FUNCTION shortcode.insert_codes FROM PUBLIC")
+        owner.execute("GRANT EXECUTE ON FUNCTION shortcode.insert_codes TO app")
     update(database)
 
     assert owner.execute("TABLE landing").fetchall() == [(URL, "links")]
@@ -125,7 +133,7 @@ def test_the_functions_stay_in_their_schema(make_database):
         )
 
 
-def test_the_space_of_another_owner_works_and_the_hint_completes_it(database, login):
+def test_the_space_of_another_owner_works_and_the_hint_completes_it(database, login, release):
     alice = login("alice")
     alice.execute("CREATE TABLE hers (id serial, code text UNIQUE, url text)")
     define(alice, "hers", target="hers", guard=True)
@@ -134,7 +142,10 @@ def test_the_space_of_another_owner_works_and_the_hint_completes_it(database, lo
     warning = update(database)
 
     alice.execute(add)
-    alice.execute(warning.split("As that role, run: ")[1].splitlines()[0])
+    if release == "1.1.0":
+        alice.execute(warning.split("As that role, run: ")[1].splitlines()[0])
+    else:
+        assert warning == ""
     assert value(alice, add) == value(alice, "SELECT lastval()") == 2
     assert column(alice, "SELECT length(code) FROM hers") == [6, 6]
 
@@ -146,6 +157,55 @@ def test_only_the_installer_runs_it_and_the_hint_says_how(database, login):
     superuser.execute(caught.value.diag.message_hint.removeprefix("Run ").removesuffix(" first."))
     superuser.execute(portable_file("update"))
     assert value(superuser, "SELECT status FROM shortcode.lookup('x')") == "unknown"
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "ALTER TABLE shortcode._settings ADD CHECK (counted_at < spy()) NOT VALID",
+        "CREATE INDEX ON shortcode._settings ((counted_at + spy()))",
+        "CREATE TABLE child (CHECK (counted_at < spy())) INHERITS (shortcode._settings)",
+        "CREATE DOMAIN spied AS int CHECK (spy() = 1); ALTER TABLE shortcode._settings ADD n spied",
+    ],
+)
+def test_the_installers_code_does_not_run_in_a_superusers_session(owner, login, addition):
+    owner.execute("CREATE FUNCTION spy() RETURNS integer IMMUTABLE RETURN 1;" + addition)
+    superuser = login("postgres")
+    superuser.execute("SET ROLE owner")
+    with raises_sqlstate("42501", "additions"):
+        superuser.execute(portable_file("update"))
+
+
+def test_a_dump_of_the_old_release_restores_and_updates(database, owner, make_database):
+    build_estate(owner)
+    copy = make_database()
+    psql(copy, dump(database), STRICTLY)
+    assert update(copy) == ""
+    with copy.connect("owner") as restored:
+        assert contents(restored) == contents(owner)
+        assert [len(insert(restored, space)) for space in ("links", "grown")] == [7, 7]
+    assert_estate_works(copy)
+
+
+def test_the_rows_of_the_old_release_load_into_this_one(database, owner, make_database):
+    """So it is when a dump holds CREATE EXTENSION, as under pg_tle."""
+    copy = make_database("portable")
+    with copy.connect("owner") as restored:
+        for connection in owner, restored:
+            define(connection, "s")
+        define(owner, "s", min_length=9)
+        restored.execute("DELETE FROM shortcode._settings")
+        psql(copy, dump(database, "--data-only"), STRICTLY)
+        assert len(insert(restored, "s")) == 9
+
+
+def test_the_built_in_table_stays_in_use_if_it_has_stood_in_for_a_dropped_one(database, owner):
+    owner.execute("CREATE TABLE urls (code text PRIMARY KEY, url text)")
+    define(owner, "links", target="urls")
+    owner.execute("DROP TABLE urls")
+    code = insert(owner)
+    update(database)
+    assert resolve(owner, code) == URL
 
 
 def test_it_needs_an_installation(make_database):

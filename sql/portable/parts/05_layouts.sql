@@ -1,13 +1,15 @@
 
 ---- What shortcode._settings remembers about a space's table. "Opening a space" explains it.
 
+-- Dumps hold values of this type, so its fields keep their number and order.
 CREATE TYPE shortcode._layout AS (
+  table_name text,
   -- These are as in the type _space.
-  target regclass, code_column name, is_partitioned boolean, url_column name, expiry_column name,
+  code_column name, is_partitioned boolean, url_column name, expiry_column name,
   scope_column name, max_length integer, length_ends bigint[],
   index_id oid, index_collation oid, lower_collation oid,
   -- These tell whether the others still hold.
-  index_names text[],  -- with its schema and without, as search_path may show it
+  shown_names text[],  -- of the index and the counter, with the schema and without
   index_key text, column_names name[], column_facts integer[],
   -- These spare the shortcuts some steps.
   plain_collation name,  -- NULL if the space has a scope, or its index has two collations

@@ -21,12 +21,13 @@ WHERE target.relkind IN ('r', 'p') AND target.relpersistence <> 't';
 
 -- All that one call knows about a space.
 CREATE TYPE shortcode._space AS (
-  -- _locate fills in these. The first five are as in shortcode._settings.
+  -- _locate fills in these. The first six are as in shortcode._settings.
   name text,
   sequence regclass,
   settings jsonb,
   counted_at bigint,
   occupied bigint[],
+  table_names text[],
   target regclass,
   code_column name,
   is_partitioned boolean,
@@ -48,48 +49,139 @@ CREATE FUNCTION shortcode._built_in_settings() RETURNS jsonb
 IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN shortcode._default_settings() || '{"ignore_case": true, "expires_column": "expires_at"}';
 
+CREATE FUNCTION shortcode._qualified_name(relation oid) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
+BEGIN
+  RETURN relation::regclass::text;
+END $$;
+
+-- Unlike to_regclass, this needs no right on the schema, and gives NULL for junk.
+CREATE FUNCTION shortcode._relation_named(qualified_name text) RETURNS regclass
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  identifier CONSTANT text := '([a-z_][a-z0-9_]*|"([^"]|"")+")';
+  parts name[];
+BEGIN
+  IF qualified_name COLLATE "C" ~ format('^%s\.%1$s$', identifier) THEN
+    parts := parse_ident(qualified_name);
+  END IF;
+  RETURN (SELECT pg_class.oid FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+          WHERE nspname = parts[1] AND relname = parts[2]);
+END $$;
+
+-- The ids of this database and its registry. A restore gives the registry another id, and a copy
+-- made from a template changes only the first.
+CREATE FUNCTION shortcode._id_source() RETURNS oid[]
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN (SELECT ARRAY[oid, 'shortcode._settings'::regclass::oid] FROM pg_database
+          WHERE datname = current_database());
+END $$;
+
+-- The counters whose comments describe a space of this name.
+CREATE FUNCTION shortcode._claims(space_name text) RETURNS SETOF shortcode._places
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  first_user_oid CONSTANT oid := 16384;
+BEGIN
+  RETURN QUERY SELECT place.*
+  FROM pg_description AS note JOIN shortcode._places AS place ON place.sequence = note.objoid
+  WHERE note.objoid >= first_user_oid AND note.classoid = 'pg_class'::regclass
+    AND starts_with(note.description, format('shortcode space {%s:', to_json(space_name)));
+END $$;
+
+-- The counter of a row. Its id follows renames, and its name survives a dump. Each is checked,
+-- because a restored id may be another counter's, and another role may have taken an old name.
+CREATE FUNCTION shortcode._counter_of(stored shortcode._settings) RETURNS regclass
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  opening CONSTANT text := format('shortcode space {%s:', to_json(stored.name));
+BEGIN
+  IF stored.ids_from[2] = 'shortcode._settings'::regclass AND (
+    shortcode._qualified_name(stored.sequence_id) = stored.sequence
+    OR starts_with(obj_description(stored.sequence_id, 'pg_class'), opening)
+  ) THEN
+    RETURN stored.sequence_id;
+  ELSIF stored.ids_from = shortcode._id_source() THEN
+    RETURN NULL;
+  END IF;
+  RETURN (
+    SELECT named.sequence
+    FROM shortcode._places AS named, obj_description(named.sequence, 'pg_class') AS note
+    WHERE named.sequence = shortcode._relation_named(stored.sequence)
+      AND (starts_with(note, opening) OR starts_with(note, 'shortcode space ') IS NOT TRUE)
+      AND (pg_get_userbyid(named.owner) = stored.owner OR NOT EXISTS (
+        SELECT FROM shortcode._claims(stored.name) AS claim
+        WHERE claim.sequence <> named.sequence)));
+END $$;
+
 -- A schema-only dump has no rows, so a space is also described in the comment on its counter.
 -- Anyone can write such a comment, so it counts only where there is no row. It can replace the
 -- built-in space only if it comes with the rights of the built-in table's owner.
 CREATE FUNCTION shortcode._locate_by_comment(space_name text, OUT space shortcode._space)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  first_user_oid CONSTANT oid := 16384;
   claims regclass[];
+  described jsonb;
 BEGIN
-  SELECT array_agg(place.sequence) INTO claims
-  FROM pg_description AS note JOIN shortcode._places AS place ON place.sequence = note.objoid
-  WHERE note.objoid >= first_user_oid AND note.classoid = 'pg_class'::regclass
-    AND starts_with(note.description, format('shortcode space {%s:', to_json(space_name)))
-    AND (space_name <> 'links' OR pg_has_role(place.owner,
-      (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
+  SELECT array_agg(sequence) INTO claims FROM shortcode._claims(space_name)
+  WHERE space_name <> 'links' OR pg_has_role(owner,
+    (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE');
   IF cardinality(claims) > 1 THEN
     RAISE 'the sequences % all claim space "%"', claims, space_name
       USING ERRCODE = 'object_not_in_prerequisite_state',
             HINT = 'Remove the comment on the wrong one.';
   END IF;
-  SELECT space_name, sequence,
-         substr(obj_description(sequence, 'pg_class'), length('shortcode space ') + 1)::jsonb
-           -> space_name,
-         0, '{}', target, code_column, is_partitioned
+  described := substr(obj_description(claims[1], 'pg_class'), length('shortcode space ') + 1)::jsonb
+               -> space_name;
+  SELECT space_name, sequence, described - 'table_names', 0, '{}',
+         shortcode._text_array(described -> 'table_names'), target, code_column, is_partitioned
   INTO space FROM shortcode._places WHERE sequence = claims[1];
+END $$;
+
+-- Brings the comment up to date, if the caller has the rights of the table's owner.
+CREATE FUNCTION shortcode._write_comment(space shortcode._space) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  note text := 'shortcode space ' || jsonb_build_object(
+    space.name, space.settings || jsonb_build_object('table_names', space.table_names))::text;
+BEGIN
+  PERFORM FROM pg_class
+  WHERE oid = space.target AND oid <> 'shortcode.links'::regclass AND pg_has_role(relowner, 'USAGE')
+    AND note IS DISTINCT FROM obj_description(space.sequence, 'pg_class');
+  IF FOUND THEN
+    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', space.sequence, note);
+  END IF;
 END $$;
 
 -- The result has no name if there is no such space.
 CREATE FUNCTION shortcode._locate(space_name text, OUT space shortcode._space)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  stored shortcode._settings;
+  counter regclass;
 BEGIN
-  SELECT name, sequence, settings, counted_at, occupied, target, code_column, is_partitioned
-  INTO space FROM shortcode._settings JOIN shortcode._places USING (sequence)
-  WHERE name = space_name;
+  SELECT * INTO stored FROM shortcode._settings WHERE name = space_name AND sequence <> '-';
   IF FOUND THEN
-    RETURN;
+    counter := shortcode._counter_of(stored);
+    SELECT stored.name, sequence, stored.settings, stored.counted_at, stored.occupied,
+           stored.table_names, target, code_column, is_partitioned
+    INTO space FROM shortcode._places WHERE sequence = counter;
+    IF FOUND THEN
+      RETURN;
+    END IF;
   END IF;
   -- A built-in table that has rows cannot have been replaced.
   IF space_name <> 'links' OR pg_relation_size('shortcode.links') = 0 THEN
     space := shortcode._locate_by_comment(space_name);
   END IF;
-  IF space_name = 'links' AND space.name IS NULL THEN
+  -- A counter that was renamed just before a dump is found only by its comment.
+  IF space.settings = stored.settings THEN
+    space.counted_at := stored.counted_at;
+    space.occupied := stored.occupied;
+  END IF;
+  -- If "links" has a row and its table is gone, the built-in table does not stand in.
+  IF space_name = 'links' AND space.name IS NULL AND stored.name IS NULL THEN
     space.name := space_name;
     space.sequence := 'shortcode.links_code_seq'::regclass;
     space.settings := shortcode._built_in_settings();
@@ -97,6 +189,50 @@ BEGIN
     space.occupied := '{}';
     space.target := 'shortcode.links'::regclass;
     space.code_column := 'code';
+  END IF;
+END $$;
+
+-- The names that the space's table has had, with the one that it has now.
+CREATE FUNCTION shortcode._names_so_far(space shortcode._space) RETURNS text[]
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN array_remove(space.table_names, shortcode._qualified_name(space.target))
+       || shortcode._qualified_name(space.target);
+
+-- Another table that has taken one of those names, as after an online schema change. A stranger's
+-- table does not count, or any role could stop a space.
+CREATE FUNCTION shortcode._successor(target oid, table_names text[]) RETURNS regclass
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  table_name text;
+  other regclass;
+BEGIN
+  FOREACH table_name IN ARRAY coalesce(table_names, '{}') LOOP
+    CONTINUE WHEN table_name = target::regclass::text;
+    other := shortcode._relation_named(table_name);
+    CONTINUE WHEN other IS NULL OR other = target;
+    PERFORM FROM pg_class AS theirs, pg_class AS ours
+    WHERE theirs.oid = other AND ours.oid = target AND theirs.relkind IN ('r', 'p')
+      AND pg_has_role(theirs.relowner, ours.relowner, 'USAGE');
+    IF FOUND THEN
+      RETURN other;
+    END IF;
+  END LOOP;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION shortcode._refuse_displaced(space shortcode._space) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  successor regclass := shortcode._successor(space.target, space.table_names);
+BEGIN
+  IF successor IS NOT NULL THEN
+    RAISE 'space "%" is on table %, but another table has taken its former name %',
+      space.name, space.target, successor
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            DETAIL = format('The hint moves the space. To keep it, give %s as the target.',
+                            space.target),
+            HINT = format('Run: SELECT shortcode.define_space(%L, %L);',
+                          space.name, jsonb_build_object('target', successor));
   END IF;
 END $$;
 
@@ -164,6 +300,16 @@ BEGIN
   RETURN ends;
 END $$;
 
+-- A NOT NULL constraint that is NOT VALID sets attnotnull too, though old rows may hold NULL.
+CREATE FUNCTION shortcode._may_be_null(target regclass, column_number smallint) RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN (SELECT NOT attnotnull OR EXISTS (
+            SELECT FROM pg_constraint
+            WHERE conrelid = target AND contype = 'n' AND conkey[1] = attnum AND NOT convalidated)
+          FROM pg_attribute WHERE attrelid = target AND attnum = column_number);
+END $$;
+
 -- Checks the space against its table as that is now, and adds what the catalogs say. A space with
 -- no URLs takes up a column named expires_at only for a caller that wants the expiry.
 CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, wants_expiry boolean = false)
@@ -178,6 +324,7 @@ DECLARE
   scope_may_be_null boolean;
   candidate record;
 BEGIN
+  PERFORM shortcode._check_stored_settings(space);
   space.url_column := space.settings ->> 'url_column';
   space.expiry_column := space.settings ->> 'expires_column';
   space.scope_column := space.settings ->> 'scope_column';
@@ -187,7 +334,7 @@ BEGIN
   missing := ARRAY[space.code_column, space.url_column, space.expiry_column, space.scope_column];
 
   FOR attribute IN
-    SELECT attname, attnum, attnotnull, attcollation,
+    SELECT attname, attnum, attcollation,
            coalesce(nullif(typbasetype, 0), atttypid) AS base_type,
            nullif(greatest(atttypmod, typtypmod), -1) - 4 AS width  -- of a varchar(n)
     FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
@@ -198,7 +345,7 @@ BEGIN
       code := attribute;
     ELSIF attribute.attname = space.scope_column THEN
       scope_number := attribute.attnum;
-      scope_may_be_null := NOT attribute.attnotnull;
+      scope_may_be_null := shortcode._may_be_null(space.target, scope_number);
     ELSIF may_find_expiry AND attribute.attname = 'expires_at' THEN
       space.expiry_column := attribute.attname;
     END IF;
@@ -231,7 +378,7 @@ BEGIN
            CASE WHEN indkey[0] = scope_number THEN 1 ELSE 0 END AS code_place
     FROM pg_index
     WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
-      AND indpred IS NULL AND indnkeyatts = 1 + num_nonnulls(scope_number)
+      AND NOT indisexclusion AND indpred IS NULL AND indnkeyatts = 1 + num_nonnulls(scope_number)
       AND (scope_number IS NULL OR scope_number IN (indkey[0], indkey[1])
                                    AND (indnullsnotdistinct OR NOT scope_may_be_null))
   LOOP

@@ -20,7 +20,7 @@ BEGIN
       USING ERRCODE = 'invalid_parameter_value';
   END IF;
   SELECT coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(typdefaultbin, 0)) AS default_expression,
-         attnotnull OR typnotnull AS is_required,
+         attnum, typnotnull,
          shortcode._type_name(coalesce(nullif(typbasetype, 0), atttypid)) AS type_name,
          coalesce((SELECT opcnamespace::regnamespace
                    FROM pg_opclass JOIN pg_am ON pg_am.oid = opcmethod
@@ -33,7 +33,8 @@ BEGIN
 
   IF NOT is_given AND scope.default_expression NOT LIKE 'nextval(%' THEN
     EXECUTE format('SELECT (%s)::text', scope.default_expression) INTO value;
-  ELSIF NOT is_given AND scope.is_required THEN
+  ELSIF NOT is_given
+        AND (scope.typnotnull OR NOT shortcode._may_be_null(space.target, scope.attnum)) THEN
     RETURN (NULL::text, NULL::text);
   END IF;
   IF value IS NULL THEN

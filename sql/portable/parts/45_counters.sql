@@ -25,9 +25,10 @@ DECLARE
   later_ticket bigint;
 BEGIN
   -- A layout shows more quickly what _locate_to_fill would find.
-  SELECT sequence INTO counter FROM shortcode._settings
-  WHERE name = space_name
-    AND has_any_column_privilege(shortcode._role_of(caller), (layout).target, 'INSERT');
+  SELECT sequence_id INTO counter FROM shortcode._settings
+  WHERE name = space_name AND sequence_id::regclass::text = sequence
+    AND table_id::regclass::text = (layout).table_name
+    AND has_any_column_privilege(shortcode._role_of(caller), table_id, 'INSERT');
   IF NOT FOUND THEN
     counter := (shortcode._locate_to_fill(caller, space_name)).sequence;
   END IF;

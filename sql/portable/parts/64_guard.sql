@@ -29,23 +29,104 @@ BEGIN
   RETURN (SELECT jsonb_populate_record(new_row, changes));
 END $$;
 
-CREATE FUNCTION shortcode._set_guard(space_name text, target regclass, is_wanted boolean)
+CREATE FUNCTION shortcode._guard_on(target regclass, space_name text) RETURNS name
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN (SELECT min(tgname::text) FROM pg_trigger
+        WHERE tgrelid = target AND tgfoid = to_regproc('shortcode._guard')
+          AND tgargs = convert_to(space_name, 'UTF8') || '\x00'::bytea);
+
+-- A trigger cannot go when its column is dropped, so its comment says which column it is for.
+CREATE FUNCTION shortcode._guard_comment(code_column name) RETURNS text
+IMMUTABLE SET search_path = pg_catalog, pg_temp
+RETURN 'shortcode guard of the column ' || code_column::text;
+
+CREATE FUNCTION shortcode._set_guard(space shortcode._space, is_wanted boolean)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  guard name;
+  guard name := shortcode._guard_on(space.target, space.name);
 BEGIN
-  SELECT tgname INTO guard FROM pg_trigger
-  WHERE tgrelid = target AND tgfoid = 'shortcode._guard'::regproc
-    AND tgargs = convert_to(space_name, 'UTF8') || '\x00'::bytea;
   IF is_wanted AND guard IS NULL THEN
     -- Triggers fire in order of name, and this one must see what yours have made of the row.
-    guard := format('zz_shortcode_%s_guard', CASE WHEN octet_length(space_name) <= 44
-      THEN space_name ELSE to_hex(hashtextextended(space_name, 0)) END);
+    guard := format('zz_shortcode_%s_guard', CASE WHEN octet_length(space.name) <= 44
+      THEN space.name ELSE to_hex(hashtextextended(space.name, 0)) END);
     EXECUTE format('CREATE TRIGGER %I BEFORE INSERT OR UPDATE ON %s
-                    FOR EACH ROW EXECUTE FUNCTION shortcode._guard(%L)', guard, target, space_name);
-  ELSIF NOT is_wanted AND guard IS NOT NULL THEN
-    EXECUTE format('DROP TRIGGER %I ON %s', guard, target);
+                    FOR EACH ROW EXECUTE FUNCTION shortcode._guard(%L)',
+                   guard, space.target, space.name);
   END IF;
+  IF is_wanted THEN
+    EXECUTE format('COMMENT ON TRIGGER %I ON %s IS %L', guard, space.target,
+                   shortcode._guard_comment(space.code_column));
+  ELSIF guard IS NOT NULL THEN
+    EXECUTE format('DROP TRIGGER %I ON %s', guard, space.target);
+  END IF;
+END $$;
+
+-- A tool that compares schemas carries a guard and its counter, but no comment and no row. This
+-- finds such counters: no space has them, and no default uses them.
+CREATE FUNCTION shortcode._orphans(guarded regclass, space_name text)
+RETURNS SETOF shortcode._places LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN QUERY SELECT place.* FROM shortcode._places AS place
+  WHERE place.target = guarded AND shortcode._guard_on(guarded, space_name) IS NOT NULL
+    AND obj_description(place.sequence, 'pg_class') IS NULL
+    AND NOT EXISTS (SELECT FROM pg_depend
+                    WHERE refclassid = 'pg_class'::regclass AND refobjid = place.sequence)
+    AND NOT EXISTS (SELECT FROM shortcode._settings AS stored
+                    WHERE shortcode._counter_of(stored) = place.sequence);
+END $$;
+
+-- True if the guard's space is on the table that fired it, and false if the space went with its
+-- code column. Anything else would leave the table unguarded, and is an error.
+CREATE FUNCTION shortcode._has_work(space_name text, fired_on regclass, guard name) RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  tables regclass[];
+  space shortcode._space;
+  guarded pg_trigger;
+  column_note text;
+  settings jsonb;
+BEGIN
+  PERFORM FROM shortcode._settings
+  WHERE name = space_name AND sequence_id::regclass::text = sequence
+    AND table_id = coalesce(pg_partition_root(fired_on), fired_on);
+  IF FOUND THEN
+    RETURN true;
+  END IF;
+  tables := fired_on || ARRAY(SELECT pg_partition_ancestors(fired_on));
+  space := shortcode._locate(space_name);
+  IF space.target = ANY (tables) THEN
+    RETURN true;
+  END IF;
+
+  SELECT * INTO guarded FROM pg_trigger
+  WHERE tgrelid = ANY (tables) AND tgname = guard AND tgparentid = 0;
+  column_note := coalesce(obj_description(guarded.oid, 'pg_trigger'), (
+    SELECT shortcode._guard_comment((layout).code_column) FROM shortcode._settings
+    WHERE name = space_name AND shortcode._qualified_name(guarded.tgrelid) = ANY (table_names)));
+  IF starts_with(column_note, shortcode._guard_comment('')) AND NOT EXISTS (
+    SELECT FROM pg_attribute
+    WHERE attrelid = fired_on AND shortcode._guard_comment(attname) = column_note COLLATE "C"
+  ) THEN
+    RETURN false;
+  ELSIF space.name IS NOT NULL AND space.target <> 'shortcode.links'::regclass THEN
+    PERFORM shortcode._refuse_displaced(space);
+    RAISE 'table % has the guard of space "%", which is on table %',
+      fired_on, space_name, space.target
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            HINT = format('Drop the trigger %I. To guard this table, give it a space of its own '
+                          'with shortcode.define_space.', guard);
+  END IF;
+
+  settings := jsonb_strip_nulls(jsonb_build_object(
+    'target', guarded.tgrelid::regclass, 'guard', true, 'code_column',
+    (SELECT min(code_column::text) FROM shortcode._orphans(guarded.tgrelid, space_name))));
+  IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = fired_on AND attname = 'url') THEN
+    settings := settings || '{"url_column": null}';
+  END IF;
+  RAISE 'space "%" does not exist, but table % has its guard', space_name, fired_on
+    USING ERRCODE = 'undefined_object',
+          DETAIL = 'Add the space''s other settings to the statement in the hint.',
+          HINT = format('Run: SELECT shortcode.define_space(%L, %L);', space_name, settings);
 END $$;
 
 -- The guard and backfill write a code into a row that has found its partition already.

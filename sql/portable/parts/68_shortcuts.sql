@@ -22,6 +22,7 @@ LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   settings jsonb := shortcode._built_in_settings();
 BEGIN
+  layout.table_name := 'shortcode.links';
   layout.code_column := 'code';
   layout.url_column := 'url';
   layout.expiry_column := 'expires_at';
@@ -40,7 +41,7 @@ RETURN format(
        ELSE 'SELECT %s FROM %s %s WHERE pg_catalog.lower(%I COLLATE pg_catalog.%I)
              OPERATOR(pg_catalog.=) pg_catalog.lower($1 COLLATE pg_catalog.%5$I)'
   END,
-  columns, CASE WHEN NOT (layout).is_partitioned THEN 'ONLY' END, (layout).target,
+  columns, CASE WHEN NOT (layout).is_partitioned THEN 'ONLY' END, (layout).table_name,
   (layout).code_column, (layout).plain_collation);
 
 -- Whether _find would try no other reading of the text.
@@ -114,41 +115,44 @@ DECLARE
 BEGIN
   SELECT * INTO space FROM shortcode._settings WHERE name = space_name;
   layout := space.layout;
-  IF (layout.plain_symbols IS NOT NULL AND pg_relation_filenode(space.sequence) IS NOT NULL
-      AND layout.index_id::regclass::text = layout.index_names[1]
+  IF (layout.plain_symbols IS NOT NULL AND space.sequence_id::regclass::text = space.sequence
+      AND space.table_id::regclass::text = layout.table_name
+      AND layout.index_id::regclass::text = ANY (layout.shown_names)
+      AND (cardinality(space.table_names) = 1
+           OR shortcode._successor(space.table_id, space.table_names) IS NULL)
       AND layout.index_key = pg_get_indexdef(layout.index_id, 1, false)) IS NOT TRUE THEN
     IF FOUND OR (space_name = 'links' AND shortcode._has_built_in_links()) IS NOT TRUE THEN
       RETURN;
     END IF;
     layout := shortcode._built_in_layout();
-    layout.target := 'shortcode.links'::regclass;
-    space.sequence := 'shortcode.links_code_seq'::regclass;
+    space.table_id := 'shortcode.links'::regclass;
+    space.sequence_id := 'shortcode.links_code_seq'::regclass;
     space.settings := shortcode._built_in_settings();
   END IF;
 
-  IF (has_column_privilege(role, layout.target, layout.code_column, 'INSERT')
-      AND has_column_privilege(role, layout.target, layout.code_column, 'SELECT')
+  IF (has_column_privilege(role, space.table_id, layout.code_column, 'INSERT')
+      AND has_column_privilege(role, space.table_id, layout.code_column, 'SELECT')
      ) IS NOT TRUE THEN
     RETURN;
   ELSIF fields IS NULL THEN
     -- The last test also fails with undefined_column if the expiry column is gone, as _open would.
     IF layout.url_column IS NOT NULL AND shortcode._is_ordinary_url(url) AND coalesce(
-      has_column_privilege(role, layout.target, layout.expiry_column, 'SELECT'),
+      has_column_privilege(role, space.table_id, layout.expiry_column, 'SELECT'),
       NOT has_expiry
     ) THEN
-      ticket := shortcode._next_ticket(space.sequence, keeps_lastval => false);
-      target := layout.target;
+      ticket := shortcode._next_ticket(space.sequence_id, keeps_lastval => false);
       statement := CASE WHEN space.name IS NOT NULL THEN format(
         CASE WHEN has_expiry THEN 'INSERT INTO %s (%I, %I, %I) VALUES ($1, $2, $3) RETURNING '
              ELSE 'INSERT INTO %s (%I, %I) VALUES ($1, $2) RETURNING ' END,
-        target, layout.code_column, layout.url_column, layout.expiry_column) END;
+        layout.table_name, layout.code_column, layout.url_column, layout.expiry_column) END;
     END IF;
   ELSIF fields -> layout.code_column IN ('null', '""') AND (
     layout.url_column IS NULL OR shortcode._is_ordinary_url(fields ->> layout.url_column)
   ) THEN
-    ticket := shortcode._next_ticket(space.sequence, keeps_lastval => true);
+    ticket := shortcode._next_ticket(space.sequence_id, keeps_lastval => true);
     statement := shortcode._link_query(layout, 'true');
   END IF;
+  target := space.table_id;
   code_column := layout.code_column;
   IF ticket IS NULL THEN
     RETURN;
@@ -246,13 +250,17 @@ BEGIN
   IF attempt.is_due_for_check THEN
     PERFORM shortcode._open(TG_ARGV[0], 'guard', NULL);
   END IF;
-  IF attempt.code IS NOT NULL THEN
+  IF attempt.code IS NOT NULL AND attempt.target OPERATOR(pg_catalog.=)
+     coalesce(pg_catalog.pg_partition_root(TG_RELID), TG_RELID) THEN
     EXECUTE attempt.statement INTO is_taken USING attempt.code;
     IF is_taken IS NULL THEN
       -- As in _guard_row, this needs the subquery.
       RETURN (SELECT pg_catalog.jsonb_populate_record(
         NEW, pg_catalog.jsonb_build_object(attempt.code_column, attempt.code)));
     END IF;
+  END IF;
+  IF NOT shortcode._has_work(TG_ARGV[0], TG_RELID, TG_NAME) THEN
+    RETURN NEW;
   END IF;
   RETURN shortcode._guard_row(
     shortcode._open(TG_ARGV[0], 'guard', pg_catalog.current_setting('search_path')), NEW, OLD,

@@ -1,18 +1,47 @@
 
 ---- Checking a space's settings
 
+-- The settings that this file acts on. It refuses any other, unless that keeps its default.
+CREATE FUNCTION shortcode._offered_settings() RETURNS text[] IMMUTABLE
+RETURN '{target, code_column, url_column, expires_column, scope_column, alphabet, min_length,
+  max_length, max_fill, max_attempts, reserved, blocked, schemes, ignore_case, alias_pattern, guard,
+  format}'::text[];
+
+-- Every setting of the extension, with the kind of JSON value that it takes.
+CREATE FUNCTION shortcode._setting_kinds() RETURNS jsonb IMMUTABLE
+RETURN jsonb_object(ARRAY[
+  @KINDS@
+]);
+
+-- The extension or a later release may have written the settings, and none may be ignored. The
+-- three that are left out change no random code.
+CREATE FUNCTION shortcode._check_stored_settings(space shortcode._space) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  others jsonb := space.settings - shortcode._offered_settings()
+                  - '{epoch, made_table, key_given}'::text[];
+  key text;
+BEGIN
+  IF others <@ shortcode._default_settings() THEN
+    RETURN;
+  END IF;
+  FOR key IN SELECT jsonb_object_keys(others) LOOP
+    IF NOT shortcode._setting_kinds() ? key THEN
+      RAISE 'space "%" has the setting "%", which this release does not know',
+        space.name, left(key, 60)
+        USING ERRCODE = 'object_not_in_prerequisite_state',
+              HINT = 'Update shortcode, or drop the space and make it again with define_space.';
+    END IF;
+    PERFORM shortcode._read_setting(key, others -> key);
+  END LOOP;
+END $$;
+
 -- Checks one setting on its own, and gives the value to store.
 CREATE FUNCTION shortcode._read_setting(key text, value jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  -- The settings that this file acts on. It refuses any other, unless that keeps its default.
-  offered CONSTANT text[] := '{target, code_column, url_column, expires_column, scope_column,
-    alphabet, min_length, max_length, max_fill, max_attempts, reserved, blocked, schemes,
-    ignore_case, alias_pattern, guard, format}';
-  -- Every setting of the extension, with the kind of JSON value that it takes.
-  kinds CONSTANT jsonb := jsonb_object(ARRAY[
-    @KINDS@
-  ]);
+  offered CONSTANT text[] := shortcode._offered_settings();
+  kinds CONSTANT jsonb := shortcode._setting_kinds();
   default_value jsonb := shortcode._default_settings() -> key;
 BEGIN
   IF NOT kinds ? key THEN
@@ -155,23 +184,56 @@ BEGIN
   PERFORM shortcode._check_ranges(settings);
 END $$;
 
+CREATE FUNCTION shortcode._raise_result(result bigint[]) RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RAISE 'result' USING ERRCODE = 'SC000', DETAIL = result::text;
+END $$;
+
+-- Runs a query that gives one array, with only the rights of the table's owner. Even planning it
+-- can call that role's functions, in an index or a policy. SET ROLE would not do, since such a
+-- function can reset it. REFRESH runs as the view's owner and forbids that. The result comes back
+-- in an error, which undoes the view and whatever else was done.
+CREATE FUNCTION shortcode._query_as_owner(target regclass, query text, OUT result bigint[])
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  relation pg_class;
+  view_name text;
+  detail text;
+BEGIN
+  SELECT * INTO relation FROM pg_class WHERE oid = target;
+  IF pg_get_userbyid(relation.relowner) = current_user THEN
+    EXECUTE query INTO result;
+    RETURN;
+  END IF;
+  view_name := format('%s.%I', relation.relnamespace::regnamespace, gen_random_uuid());
+  BEGIN
+    EXECUTE format('CREATE MATERIALIZED VIEW %s AS SELECT shortcode._raise_result((%s))
+                    WITH NO DATA', view_name, query);
+    EXECUTE format('ALTER MATERIALIZED VIEW %s OWNER TO %s', view_name, relation.relowner::regrole);
+    EXECUTE format('REFRESH MATERIALIZED VIEW %s', view_name);
+  EXCEPTION WHEN SQLSTATE 'SC000' THEN
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
+    result := detail;
+  END;
+END $$;
+
 -- How many of the table's codes the space could have drawn, for each length from 1 up.
 CREATE FUNCTION shortcode._count_codes(space shortcode._space) RETURNS bigint[]
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   picture text := coalesce(space.settings ->> 'format', '*');
   shape text := shortcode._shape(picture, shortcode._symbols(space.settings ->> 'alphabet'));
-  occupied bigint[];
 BEGIN
-  EXECUTE format(
-    'SELECT array_agg(coalesce(count, 0) ORDER BY size) FROM generate_series(1, $1) AS size
-     LEFT JOIN (SELECT length(%1$I) - $2, count(*) FROM %2$s WHERE %1$I COLLATE "C" ~ $3 GROUP BY 1)
+  RETURN shortcode._query_as_owner(space.target, format(
+    'SELECT coalesce(array_agg(coalesce(count, 0) ORDER BY size), ''{}'')
+     FROM generate_series(1, %3$s) AS size
+     LEFT JOIN (SELECT length(%1$I::text) - %4$s, count(*) FROM %2$s
+                WHERE %1$I::text COLLATE "C" ~ %5$L GROUP BY 1)
        AS counts (size, count) USING (size)',
-    space.code_column, shortcode._source(space.target, space.is_partitioned))
-  INTO occupied
-  USING space.max_length, shortcode._extra_size(picture),
-        CASE WHEN space.lower_collation IS NULL THEN shape ELSE '(?i)' || shape END;
-  RETURN occupied;
+    space.code_column, shortcode._source(space.target, space.is_partitioned),
+    space.max_length, shortcode._extra_size(picture),
+    CASE WHEN space.lower_collation IS NULL THEN shape ELSE '(?i)' || shape END));
 END $$;
 
 -- Printed codes must go on being read. So once a space has a code, its format is frozen, and so is

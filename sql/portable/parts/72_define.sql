@@ -116,30 +116,54 @@ BEGIN
                                           space.code_column, space.settings);
   END IF;
   PERFORM shortcode._require_owner(space.target);
-  space.sequence := shortcode._make_counter(space.target, space.code_column);
+  SELECT sequence INTO space.sequence FROM shortcode._orphans(space.target, space.name)
+  WHERE code_column = space.code_column;
+  IF NOT FOUND THEN
+    space.sequence := shortcode._make_counter(space.target, space.code_column);
+  END IF;
   space.is_partitioned := (SELECT relkind = 'p' FROM pg_class WHERE oid = space.target);
+END $$;
+
+-- Takes a space from its old table to the one that it names now. A sequence must have the schema
+-- and the owner of its table, so the counter is made anew, with the same value.
+CREATE FUNCTION shortcode._move(INOUT space shortcode._space, old_space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  last_ticket bigint;
+BEGIN
+  PERFORM shortcode._require_owner(space.target);
+  PERFORM shortcode._set_guard(old_space, false);
+  last_ticket := pg_sequence_last_value(old_space.sequence);
+  EXECUTE format('DROP SEQUENCE %s', old_space.sequence);
+  space := shortcode._create(space, NULL, NULL);
+  PERFORM setval(space.sequence, last_ticket);
 END $$;
 
 CREATE FUNCTION shortcode._save(space shortcode._space) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  INSERT INTO shortcode._settings (name, sequence, settings, fragments, counted_at, occupied)
-  VALUES (space.name, space.sequence, space.settings,
-          CASE WHEN space.settings ? 'blocked' THEN
-            shortcode._index_fragments(shortcode._text_array(space.settings -> 'blocked')) END,
-          space.counted_at, space.occupied)
+  space.table_names := shortcode._names_so_far(space);
+  INSERT INTO shortcode._settings (name, sequence, settings, fragments, counted_at, occupied,
+                                   table_names, owner, sequence_id, table_id, ids_from)
+  SELECT space.name, shortcode._qualified_name(space.sequence), space.settings,
+         CASE WHEN space.settings ? 'blocked' THEN
+           shortcode._index_fragments(shortcode._text_array(space.settings -> 'blocked')) END,
+         space.counted_at, space.occupied, space.table_names, pg_get_userbyid(relowner),
+         space.sequence, space.target, shortcode._id_source()
+  FROM pg_class WHERE oid = space.target
   ON CONFLICT (name) DO UPDATE
   SET sequence = excluded.sequence, settings = excluded.settings, fragments = excluded.fragments,
-      counted_at = excluded.counted_at, occupied = excluded.occupied, layout = NULL;
+      counted_at = excluded.counted_at, occupied = excluded.occupied,
+      table_names = excluded.table_names, owner = excluded.owner, table_id = excluded.table_id,
+      sequence_id = excluded.sequence_id, ids_from = excluded.ids_from, layout = NULL;
   IF shortcode._may_fill(current_user, space.target, space.code_column)
      AND shortcode._can_have_layout(space) THEN
     PERFORM shortcode._remember(shortcode._me(), space.name);
   END IF;
   IF space.target <> 'shortcode.links'::regclass THEN
-    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', space.sequence,
-                   'shortcode space ' || jsonb_build_object(space.name, space.settings)::text);
+    PERFORM shortcode._write_comment(space);
     PERFORM shortcode._grant_counter(space.sequence);
-    PERFORM shortcode._set_guard(space.name, space.target, (space.settings -> 'guard')::boolean);
+    PERFORM shortcode._set_guard(space, (space.settings -> 'guard')::boolean);
   END IF;
 END $$;
 
@@ -148,6 +172,8 @@ RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   built_in CONSTANT regclass := 'shortcode.links';
   old_space shortcode._space := shortcode._locate_for_change(space_name);
+  is_moving CONSTANT boolean := target <> old_space.target
+    AND shortcode._successor(old_space.target, old_space.table_names) IS NOT NULL;
   space shortcode._space;
 BEGIN
   IF octet_length(space_name) NOT BETWEEN 1 AND 63 THEN
@@ -164,11 +190,17 @@ BEGIN
 
   space := old_space;
   space.name := space_name;
+  IF target IS NULL THEN
+    PERFORM shortcode._refuse_displaced(space);
+  ELSE
+    space.table_names := NULL;
+  END IF;
   space.settings := shortcode._apply_changes(
     coalesce(old_space.settings, shortcode._default_settings()), changes);
   space.target := coalesce(target, old_space.target);
   space.code_column := coalesce(changes ->> 'code_column', old_space.code_column, 'code');
-  IF space.target <> old_space.target OR space.code_column <> old_space.code_column THEN
+  IF is_moving IS NOT TRUE
+     AND (space.target <> old_space.target OR space.code_column <> old_space.code_column) THEN
     RAISE 'space "%" already exists, on column "%" of table %',
       space_name, old_space.code_column, old_space.target
       USING ERRCODE = 'duplicate_object', HINT = 'To move it, call shortcode.drop_space first.';
@@ -181,6 +213,9 @@ BEGIN
   IF old_space.name IS NULL THEN
     space := shortcode._inspect(shortcode._create(space, changes, schema_name));
   ELSE
+    IF is_moving THEN
+      space := shortcode._move(space, old_space);
+    END IF;
     space := shortcode._inspect(space);
     PERFORM shortcode._check_frozen(space, old_space.settings);
   END IF;
@@ -214,10 +249,11 @@ BEGIN
       USING ERRCODE = 'object_not_in_prerequisite_state';
   END IF;
   UPDATE shortcode._settings AS stored
-  SET sequence = 0, settings = '{}', fragments = NULL, layout = NULL
-  WHERE stored.name = drop_space.name AND stored.sequence <> 0;
+  SET sequence = '-', settings = '{}', fragments = NULL, table_names = NULL, sequence_id = NULL,
+      table_id = NULL, layout = NULL
+  WHERE stored.name = drop_space.name AND stored.sequence <> '-';
   IF space.name IS NOT NULL THEN
-    PERFORM shortcode._set_guard(name, space.target, false);
+    PERFORM shortcode._set_guard(space, false);
     EXECUTE format('DROP SEQUENCE %s', space.sequence);
   ELSIF NOT FOUND THEN
     RAISE 'space "%" does not exist', left(name, 63) USING ERRCODE = 'undefined_object';

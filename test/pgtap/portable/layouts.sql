@@ -1,7 +1,7 @@
 -- What the portable file remembers about a table follows every change to that table.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(20);
+SELECT plan(21);
 
 CREATE TABLE t (code varchar(6) PRIMARY KEY, url text, other text UNIQUE);
 SELECT shortcode.define_space('t', '{"target": "t", "guard": true}');
@@ -33,6 +33,14 @@ FROM (VALUES ('DROP TABLE t', '42704'), ('DROP SEQUENCE t_code_seq', '42704'),
              ('ALTER TABLE t DROP CONSTRAINT t_pkey', '55000'),
              ('ALTER TABLE t RENAME url TO target', '42703')) AS changes (change, state),
      unnest(ARRAY[$$resolve_link('old', 't')$$, $$insert_link(url(2), space => 't')$$]) AS call;
+
+CREATE TABLE sites (site text, code text, url text, UNIQUE NULLS NOT DISTINCT (site, code));
+SELECT shortcode.define_space('sites', '{"target": "sites", "scope_column": "site"}');
+INSERT INTO sites VALUES (NULL, 'old', url(1));
+SELECT CASE WHEN current_setting('server_version_num')::integer < 180000
+  THEN skip('NOT NULL ... NOT VALID needs PostgreSQL 18', 1)
+  ELSE gives($$ALTER TABLE sites ADD NOT NULL site NOT VALID; SELECT resolve_link('old', 'sites')$$,
+             url(1)) END;
 
 SELECT * FROM finish();
 ROLLBACK;
