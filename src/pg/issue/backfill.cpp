@@ -2,6 +2,9 @@
 // misses a row that is locked, or that an UPDATE has moved since the scan. So each pass is followed
 // by a search that locks rows as it finds them, and that can also tell when none is left.
 //
+// A batch takes one UPDATE for each partition and each round of clashes. The triggers of one may
+// move rows that a later one was to fill. Those rows count as missed too.
+//
 // Nothing here waits for a row. A wait for an uncommitted code, or for a lock that a trigger takes,
 // is cut short and tried again later, so that PostgreSQL is unlikely to see a deadlock.
 #include "pg/issue/backfill.h"
@@ -57,7 +60,9 @@ void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares) {
     const Items free = gather_proposed(items);
     spares.note_use(generator, free);
     rows.set_codes(free);
-    for (Item* item : free) item->state = Item::State::assigned;
+    spares.note_unused(generator, gather(free, [](const Item& item) {
+                         return item.state == Item::State::refused;
+                       }));
   };
   const Items items = pointers_to(rows.items());
   for (Item* item : items) item->row = &with_prefix(space.generator, *item->row);
@@ -157,19 +162,21 @@ class Backfill {
         std::clamp<size_t>(has_passed ? batch_size_ * 2 : batch_size_ / 2, 1, largest_batch_);
   }
 
-  // `lock` chooses the rows. Returns their number.
-  size_t fill_batch(Space& space, FunctionRef<void(UncodedRows&)> lock) {
+  // `lock` chooses the rows. Returns true if they were less than a batch, and all have been filled.
+  bool fill_batch(Space& space, FunctionRef<void(UncodedRows&)> lock) {
     size_t count = 0;
+    bool is_last = false;
     with_scratch_memory([&] {
       UncodedRows rows(space.table(), space.store.queries, batch_size_);
       lock(rows);
       give_codes(space, rows, spares_);
-      count = rows.size();
+      count = rows.filled();
+      is_last = rows.size() < batch_size_ && count == rows.size();
     });
     if (count > 0) clashes_of_single_rows_ = 0;
     filled_ += static_cast<int64_t>(count);
     if (!may_commit_) report_progress();
-    return count;
+    return is_last;
   }
 
   // Returns the number of rows that it listed.
@@ -213,13 +220,13 @@ class Backfill {
 
   // Returns true once no row is left that the caller could fill.
   bool fill_the_rest() {
-    size_t count = 0;
+    bool is_last = false;
     const auto search = [&](bool passes_over_locked) {
       return try_step([&](Space& space) {
-        count = fill_batch(space, [&](UncodedRows& rows) { rows.lock_any(passes_over_locked); });
+        is_last = fill_batch(space, [&](UncodedRows& rows) { rows.lock_any(passes_over_locked); });
       });
     };
-    if (search(false)) return count < batch_size_;
+    if (search(false)) return is_last;
     adapt_batch_size(search(true));
     return false;
   }

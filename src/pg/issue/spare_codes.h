@@ -1,5 +1,5 @@
-// The codes of batches that were undone. A rollback gives no tickets back, so without these a few
-// retries could use up a counter, or make a space grow.
+// The codes of batches that were undone, and of rows that had moved. No ticket is ever given back,
+// so without these a few retries could use up a counter, or make a space grow.
 #pragma once
 
 #include "pg/strategies/strategy.h"
@@ -25,27 +25,34 @@ class SpareCodes {
     }
   }
 
-  // Remembers the codes in case the step is undone. That is not needed for a pool's codes, which a
-  // rollback returns, or for codes with a prefix, which cost nothing to draw again.
-  void note_use(const Generator& generator, Items items) {
-    if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
-    used_ = in_context(context_, [&] {
-      for (const Item* item : items)
-        used_ = lappend(used_, const_cast<char*>(copy_of(item->code).data()));
-      return used_;
-    });
-  }
+  // Remembers the codes in case the step is undone.
+  void note_use(const Generator& generator, Items items) { append(used_, generator, items); }
+
+  // Of the codes given to note_use, these are spare even if the step passes.
+  void note_unused(const Generator& generator, Items items) { append(unused_, generator, items); }
 
   void end_step(bool was_undone) {
-    List* used = std::exchange(used_, NIL);
-    if (!was_undone) return list_free_deep(used);
-    spare_ = in_context(context_, [&] { return list_concat(spare_, used); });
-    list_free(used);
+    List* spare = std::exchange(was_undone ? used_ : unused_, NIL);
+    spare_ = in_context(context_, [&] { return list_concat(spare_, spare); });
+    list_free(spare);
+    list_free_deep(std::exchange(was_undone ? unused_ : used_, NIL));
   }
 
  private:
+  // It leaves out a pool's codes, which a rollback or a refill returns, and codes with a prefix,
+  // which cost nothing to draw again.
+  void append(List*& codes, const Generator& generator, Items items) {
+    if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
+    codes = in_context(context_, [&] {
+      for (const Item* item : items)
+        codes = lappend(codes, const_cast<char*>(copy_of(item->code).data()));
+      return codes;
+    });
+  }
+
   MemoryContext context_ = CurrentMemoryContext;
   List* used_ = NIL;  // by the step that is under way
+  List* unused_ = NIL;
   List* spare_ = NIL;
 };
 

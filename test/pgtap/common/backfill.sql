@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/shapes.sql
-SELECT plan(34);
+SELECT plan(43);
 
 CREATE TABLE t (id int, code text UNIQUE);
 INSERT INTO t SELECT generate_series(1, 50);
@@ -67,6 +67,27 @@ SELECT gives($$ALTER TABLE scoped ADD touches int DEFAULT 0; INSERT INTO scoped 
     '{"target": "scoped", "url_column": null, "scope_column": "site"}');
   CALL shortcode.backfill('s'); SELECT count(code) FROM scoped$$, '2',
   'a trigger may update other rows of the batch');
+-- With so few codes, a batch needs several UPDATEs, and the first moves the rows of the others.
+CREATE FUNCTION after_each_code(name text, action text) RETURNS text RETURN format($$
+  CREATE FUNCTION act() RETURNS trigger LANGUAGE plpgsql AS %L;
+  CREATE TRIGGER act AFTER UPDATE OF code ON %s FOR EACH ROW WHEN (pg_trigger_depth() = 0)
+    EXECUTE FUNCTION act();$$, format('BEGIN %s; RETURN NULL; END', action), name);
+\set crowded '{"url_column": null, "alphabet": "symbols:ab", "min_length": 6, "max_length": 6}'
+SELECT gives(define(four_codes() || :'crowded') || after_each_code('t', action)
+    || format($$CALL shortcode.backfill('t', %s);
+      SELECT count(*) FILTER (WHERE coalesce(code, '') = '') FROM t$$, size), '0',
+  format('batches of %s, with a trigger that runs %s', size, action))
+FROM unnest('{20,100}'::int[]) AS size, (VALUES
+  ('UPDATE t SET id = id'),
+  ('DELETE FROM t WHERE code IS NULL'),
+  ($$UPDATE t SET code = 'own' || id WHERE code IS NULL$$)
+) AS actions (action);
+SELECT gives(after_each_code(name, format('UPDATE %s SET site = site', name)) || fill(name, 4), '12',
+  name || ': a trigger may move the rows of other scopes')
+FROM unnest('{scoped,parted}'::text[]) AS name;
+SELECT fails(define(four_codes() || :'crowded') || after_each_code('t', 'UPDATE t SET id = id WHERE id < 9')
+    || meddling('IF NEW.id = 30 THEN RETURN NULL; END IF') || $$CALL shortcode.backfill('t')$$,
+  '09000', '', 'a row that is skipped is not taken for one that has moved');
 SELECT fails(define(:'bare') || format('CALL shortcode.backfill(%s)', arguments), state, fragment,
   arguments)
 FROM (VALUES ('NULL', '22004', 'space'), ($$'t', NULL$$, '22004', 'batch_size'),

@@ -17,6 +17,17 @@ const char* write_value(const Column& column) {
   return column ? psprintf("%s::%s", column.quoted(), qualified_type_name(column.type)) : "NULL";
 }
 
+// In this query and in the UPDATE, a subquery hides the array's size. The planner would otherwise
+// choose to scan the whole table for each batch.
+const char* query_by_tids(const Table& table, const char* condition, size_t parameter) {
+  return psprintf("%s AND %s AND ctid OPERATOR(pg_catalog.=) ANY ((SELECT $%zu)::pg_catalog.tid[])",
+                  query_for_uncoded_rows(table), condition, parameter);
+}
+
+ItemPointerData tid_of(std::span<const NullableDatum> row) {
+  return *reinterpret_cast<const ItemPointerData*>(DatumGetPointer(row[0].value));
+}
+
 }  // namespace
 
 const char* query_for_uncoded_rows(const Table& table) {
@@ -38,7 +49,7 @@ void UncodedRows::add(std::span<const NullableDatum> row) {
   }
   if (count > 0)
     items_[size_].row = &rows_.keep(std::span(fields).first(count), std::span(values).first(count));
-  tids_[size_++] = *reinterpret_cast<const ItemPointerData*>(DatumGetPointer(row[0].value));
+  tids_[size_++] = tid_of(row);
 }
 
 void UncodedRows::for_each_partition_of(Items items, Visit visit) const {
@@ -67,16 +78,11 @@ void UncodedRows::fetch(Cursor& cursor) {
   cursor.fetch(items_.size(), [&](auto row) { add(row); });
 }
 
-// In both statements a subquery hides the array's size. The planner would otherwise choose to scan
-// the whole table for each batch.
-
 void UncodedRows::lock_listed(const UncodedRows& listed) {
   listed.for_each_partition_of(
       pointers_to(listed.items()), [&](Items, const char* condition, auto parameters) {
-        const char* sql = psprintf(
-            "%s AND %s AND ctid OPERATOR(pg_catalog.=) ANY ((SELECT $%zu)::pg_catalog.tid[]) "
-            "FOR UPDATE SKIP LOCKED",
-            query_for_uncoded_rows(table_), condition, parameters.size() - 1);
+        const char* sql = psprintf("%s FOR UPDATE SKIP LOCKED",
+                                   query_by_tids(table_, condition, parameters.size() - 1));
         queries_.run(sql, parameters.first(parameters.size() - 1), [&](auto row) { add(row); });
       });
 }
@@ -88,8 +94,34 @@ void UncodedRows::lock_any(bool passes_over_locked) {
                {&most, 1}, [&](auto row) { add(row); });
 }
 
+// The rows are locked, so only the triggers of this batch's earlier UPDATEs can have moved them.
+// Looking before the UPDATE tells a row that has moved from one that a trigger makes it skip.
+size_t UncodedRows::assign_rows_in_place(Items group, const char* condition,
+                                         std::span<Parameter> parameters) {
+  for (Item* item : group) item->state = Item::State::assigned;
+  if (filled_ == 0) return group.size();
+
+  const auto tids = allocate<ItemPointerData>(group.size());
+  size_t count = 0;
+  queries_.run(query_by_tids(table_, condition, parameters.size() - 1),
+               parameters.first(parameters.size() - 1), [&](auto row) {
+                 if (count < tids.size()) tids[count++] = tid_of(row);
+               });
+  const auto precedes = [](ItemPointerData a, ItemPointerData b) {
+    return ItemPointerCompare(&a, &b) < 0;
+  };
+  std::ranges::sort(tids.first(count), precedes);
+  for (Item* item : group) {
+    if (!std::ranges::binary_search(tids.first(count), tids_[item - items_.data()], precedes))
+      item->state = Item::State::refused;
+  }
+  return count;
+}
+
 void UncodedRows::set_codes(Items items) {
   for_each_partition_of(items, [&](Items group, const char* condition, auto parameters) {
+    const size_t in_place = assign_rows_in_place(group, condition, parameters);
+    if (in_place == 0) return;
     const auto codes = allocate<std::string_view>(group.size());
     std::ranges::transform(group, codes.begin(), &Item::code);
     const Oid type = table_.code.type;
@@ -102,7 +134,8 @@ void UncodedRows::set_codes(Items items) {
         write_has_no_code(table_));
     size_t coded = 0;
     queries_.run(sql, parameters, [&](auto row) { coded += DatumGetBool(row[0].value) ? 0 : 1; });
-    if (coded == group.size()) return;
+    filled_ += coded;
+    if (coded == in_place) return;
     ereport(ERROR, errcode(ERRCODE_TRIGGERED_ACTION_EXCEPTION),
             errmsg("a trigger or rule on table %s discarded a new code", table_.name),
             errhint("Disable it for the backfill, or let it pass a row whose code was missing."));

@@ -32,10 +32,12 @@ class UncodedRows {
   // `passes_over_locked` is set, and otherwise raises lock_not_available (55P03).
   void lock_any(bool passes_over_locked);
 
-  // Stores the codes of these items, whose rows are locked.
+  // Stores the codes of these items, whose rows are locked, and makes the items `assigned`. An item
+  // becomes `refused` instead if a trigger has updated or deleted its row since it was locked.
   void set_codes(Items items);
 
   [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] size_t filled() const { return filled_; }
   [[nodiscard]] std::span<Item> items() const { return items_.first(size_); }
 
  private:
@@ -47,11 +49,15 @@ class UncodedRows {
   using Visit = FunctionRef<void(Items, const char* condition, std::span<Parameter>)>;
   void for_each_partition_of(Items items, Visit visit) const;
 
+  // Gives the items of such a group the state that set_codes promises, and counts the assigned.
+  size_t assign_rows_in_place(Items group, const char* condition, std::span<Parameter> parameters);
+
   const Table& table_;
   QueryCache& queries_;
   std::span<Item> items_;
   std::span<ItemPointerData> tids_;  // one for each item
   size_t size_ = 0;
+  size_t filled_ = 0;
   RowKeeper rows_;
 };
 
