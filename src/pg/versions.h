@@ -23,6 +23,15 @@
 
 namespace shortcode {
 
+// From PostgreSQL 18 on, attnotnull is also set by a constraint that is NOT VALID.
+inline bool has_valid_not_null(Relation table, AttrNumber column) {
+#if PG_VERSION_NUM < 180000
+  return TupleDescAttr(table->rd_att, column - 1)->attnotnull;
+#else
+  return TupleDescCompactAttr(table->rd_att, column - 1)->attnullability == ATTNULLABLE_VALID;
+#endif
+}
+
 inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot snapshot, int keys) {
 #if PG_VERSION_NUM < 180000
   return index_beginscan(table, index, snapshot, keys, 0);

@@ -87,11 +87,15 @@ void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit)
 }
 
 bool is_not_null(Relation table, const Column& column) {
-  const FormData_pg_attribute* attribute = TupleDescAttr(table->rd_att, column.number - 1);
-  bool refuses_null = attribute->attnotnull;
-  for_each_domain(attribute->atttypid,
-                  [&](const FormData_pg_type& domain) { refuses_null |= domain.typnotnull; });
-  return refuses_null;
+  bool holds = has_valid_not_null(table, column.number);
+  // A domain's NOT NULL cannot be NOT VALID.
+  for_each_domain(column.field.type,
+                  [&](const FormData_pg_type& domain) { holds |= domain.typnotnull; });
+  return holds;
+}
+
+bool refuses_null(Relation table, const Column& column) {
+  return TupleDescAttr(table->rd_att, column.number - 1)->attnotnull || is_not_null(table, column);
 }
 
 Default kind_of_default(Relation table, const Column& column) {

@@ -61,8 +61,11 @@ bool mentions_column(void* expression, AttrNumber column);
 // Visits the type if it is a domain, and then the domains that it is built on.
 void for_each_domain(Oid type, FunctionRef<void(const FormData_pg_type&)> visit);
 
-// Whether the column or its domain has a NOT NULL constraint.
+// Whether a NOT NULL constraint on the column or its domain holds for every row.
 bool is_not_null(Relation table, const Column& column);
+
+// Whether one holds for new rows, as a constraint that is NOT VALID does.
+bool refuses_null(Relation table, const Column& column);
 
 enum class Default : uint8_t { none, constant, stable, new_each_time };
 Default kind_of_default(Relation table, const Column& column);

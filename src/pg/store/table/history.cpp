@@ -34,11 +34,11 @@ const char* inspect_history_columns(Relation relation, Table& history, const Tab
   history.scope = find_column(history.id, table.scope.name);
   history.scope_may_be_null = table.scope_may_be_null;
   if (!history.code) return "code";
-  if (!history.url || is_not_null(relation, history.url)) return "moved_to";
+  if (!history.url || refuses_null(relation, history.url)) return "moved_to";
   if (!is_time_type(find_column(history.id, "retired_at").type)) return "retired_at";
   const bool scope_fits = history.scope.type == table.scope.type &&
                           compares_alike(history.scope.collation, table.scope.collation) &&
-                          !(table.scope_may_be_null && is_not_null(relation, history.scope));
+                          !(table.scope_may_be_null && refuses_null(relation, history.scope));
   return scope_fits ? nullptr : table.scope.name;
 }
 
