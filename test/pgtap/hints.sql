@@ -3,7 +3,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(154);
+SELECT plan(CASE WHEN current_setting('server_version_num')::int < 180000 THEN 191 ELSE 203 END);
 
 -- The statements that follow these words in the error of a script.
 CREATE FUNCTION sql_after(words text, script text) RETURNS text
@@ -13,6 +13,9 @@ CREATE FUNCTION own(columns text = '', settings jsonb = '{}') RETURNS text RETUR
   || define(settings);
 CREATE FUNCTION alter_t(settings text) RETURNS text
   RETURN format($$SELECT shortcode.alter_space('t', %s); $$, settings);
+CREATE FUNCTION indexed_where(condition text, key text = 'code') RETURNS text RETURN format($$
+  CREATE TABLE t (code text, url text, n bigint, is_on boolean, "State" varchar(9));
+  CREATE UNIQUE INDEX ON t (%s) WHERE %s; $$, key, condition);
 \set link 'SELECT insert_link(url(1), space => ''t'');'
 \set overfill 'SELECT make_links(''t'', 5);'
 \set history '{"guard": true, "history_table": "former"}'
@@ -40,7 +43,8 @@ INSERT INTO cases VALUES
   ('CREATE TABLE t (code varchar(2) UNIQUE, url text);', define('{}'), '22023',
    'min_length as 2 or less', '', define('{"min_length": 2}') || :'link'),
   (own('', '{"alphabet": "symbols:ab", "blocked": ["a", "b"]}'), :'link', '2200H',
-   'Shorten the lists', alter_t($$blocked => '{}'$$), NULL),
+   'Shorten the lists, or change the alphabet, with shortcode.define_space',
+   define('{"blocked": []}'), NULL),
 
   ('CREATE TABLE t (code text UNIQUE);', define('{}'), '42703', '"url_column": null',
    '', define('{"url_column": null}')),
@@ -70,8 +74,14 @@ INSERT INTO cases VALUES
   ('CREATE TABLE t (code text, url text, deleted_at date);
     CREATE UNIQUE INDEX ON t (code) WHERE deleted_at IS NULL;', define('{}'), '55000',
    '{"deleted_at": null}', '', define('{"live_when": {"deleted_at": null}}')),
-  ('CREATE TABLE t (code text, url text, n int); CREATE UNIQUE INDEX ON t (code) WHERE n = 1;',
-   define('{}'), '55000', 'instead run: ', NULL, NULL),
+  (indexed_where('n = 1'), define('{}'), '55000', 'instead run: ', NULL, NULL),
+  (indexed_where('n > 1'), define('{}'), '55000', 'values of columns. If no two rows share a code, '
+   'you can instead run: ', NULL, NULL),
+  (indexed_where('n IS NULL AND is_on'), define('{"live_when": {"n": null}}'), '55000',
+   'adding {"is_on": true} to', '', define('{"live_when": {"n": null, "is_on": true}}')),
+  (indexed_where('is_on', 'n, lower(code)') || 'ALTER TABLE t ALTER n SET NOT NULL;', define('{}'),
+   '55000', 'adding {"is_on": true} to', '',
+   define('{"scope_column": "n", "live_when": {"is_on": true}}')),
   ($$CREATE TABLE t (code citext UNIQUE, url text); INSERT INTO t VALUES ('Ab', url(1));$$,
    define('{}'), '42804', 'To use it, run: ', NULL,
    define('{}') || $$SELECT 1 / count(resolve_link('aB', 't'));$$),
@@ -143,12 +153,54 @@ INSERT INTO cases VALUES
    'PARTITION BY HASH (code)',
    'DROP TABLE t; CREATE TABLE t (code text UNIQUE, url text) PARTITION BY HASH (code);', NULL);
 
+INSERT INTO cases
+SELECT indexed_where(condition), define('{}'), '55000', format('adding %s to', live_when), '',
+       define(jsonb_build_object('live_when', live_when::jsonb)) || :'link'
+FROM (VALUES
+  ('n IS NULL AND code IS NOT NULL', '{"n": null}'),
+  ('is_on = false', '{"is_on": false}'),
+  ('is_on IS NOT TRUE', '{"is_on": false}'),
+  ('is_on IS TRUE AND 7 = n', '{"is_on": true, "n": "7"}'),
+  ($$"State" = 'a"b'$$, '{"State": "a\"b"}'),
+  ('is_on IS NOT FALSE', '{"is_on": true}')
+) AS conditions (condition, live_when);
+
+-- Columns that reuse cannot write.
+CREATE VIEW generations (kind) AS SELECT 'STORED'
+  UNION SELECT 'VIRTUAL' WHERE current_setting('server_version_num')::int >= 180000;
+\set reuse_index 'CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;'
+INSERT INTO cases
+SELECT own(format($$reusable boolean DEFAULT false, href text GENERATED ALWAYS AS (url || '') %s$$,
+                  kind), '{"url_column": "href"}') || :'reuse_index',
+       define('{"reuse": true}'), '0A000', 'ordinary column with the setting url_column', '',
+       define('{"reuse": true, "url_column": "url"}') || :'link'
+FROM generations;
+INSERT INTO cases
+SELECT own('reusable ' || type), define('{"reuse": true}'), '0A000', 'Rename that column',
+       'ALTER TABLE t RENAME reusable TO other;',
+       format('SELECT follow_hint(%L);', define('{"reuse": true}')) || define('{"reuse": true}')
+       || :'link'
+FROM (SELECT 'boolean GENERATED ALWAYS AS (url IS NULL) ' || kind FROM generations
+      UNION ALL VALUES ('int')) AS types (type);
+
+INSERT INTO cases
+SELECT format('CREATE EXTENSION IF NOT EXISTS btree_gist;
+               CREATE TABLE t (code text, url text, n int, during daterange,
+                               UNIQUE (%s, during WITHOUT OVERLAPS));', key),
+       define('{}'), '55000', 'lead to one row. If no two rows share one, run: ', NULL,
+       define('{}') || :'link'
+FROM (VALUES ('code'), ('n, code')) AS keys (key)
+WHERE current_setting('server_version_num')::int >= 180000;
+
 SELECT collect_tap(
   alike(outcome(setup || call), format('ERROR %s%%', state), label('fails: ' || words)),
   cmp_ok(strpos(outcome(setup || call), words), '>', 0, label('the hint says: ' || words)),
   gives(setup || coalesce(remedy, sql_after(words, setup || call)) || coalesce(again, call)
         || $$SELECT 'works'$$, 'works', 'following it works: ' || words))
 FROM cases;
+
+SELECT unalike(outcome(indexed_where('is_on', 'code, n, url') || define('{}')), '%live_when%',
+  'a partial index that no setting would make usable is not offered');
 
 \set duplicates 'CREATE TABLE t (code text, url text); INSERT INTO t VALUES (''Ab''), (''aB''), (''c''), (NULL), (NULL);'
 SELECT gives(:'duplicates' || substring(outcome(:'duplicates' || define('{"ignore_case": true}'))

@@ -301,6 +301,20 @@ void require_reuse_is_possible(const Space& space) {
             errdetail("No unique index can cover a URL across shards by code."),
             errhint("Use a reference table, or one that is distributed by its scope_column."));
   }
+  if (is_ready_for_reuse(table)) return;
+  if (is_generated(table.id, table.url)) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("%s is not supported with the generated URL column \"%s\" of table %s", setting,
+                   table.url.name, table.name),
+            errhint("Name an ordinary column with the setting url_column."));
+  }
+  if (table.reusable &&
+      (table.reusable.type != BOOLOID || is_generated(table.id, table.reusable))) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("%s cannot use column \"reusable\" of table %s", setting, table.name),
+            errdetail("It must be a boolean, and not a generated column."),
+            errhint("Rename that column, so that an ordinary boolean can take its name."));
+  }
 }
 
 bool is_ready_for_reuse(const Table& table) {

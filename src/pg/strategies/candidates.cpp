@@ -38,7 +38,7 @@ void count_setback(const Config& config, Item& item) {
     ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
             errmsg("space \"%s\" has no code that its word lists allow", config.name),
             errdetail("%d codes in a row were reserved or blocked.", kMaxWordRejections),
-            errhint("Shorten the lists, or change the alphabet, with shortcode.alter_space."));
+            errhint("Shorten the lists, or change the alphabet, with shortcode.define_space."));
   }
 }
 

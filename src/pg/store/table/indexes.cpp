@@ -25,8 +25,7 @@ void* without_relabeling(void* expression) {
 }
 
 bool is_column(void* expression, AttrNumber column) {
-  const auto* variable = static_cast<Var*>(without_relabeling(expression));
-  return IsA(variable, Var) && variable->varattno == column;
+  return column != InvalidAttrNumber && column_in(expression) == column;
 }
 
 bool is_reuse_index(Relation index, const Table& table) {
@@ -139,6 +138,11 @@ bool belongs_to(const Table& table, Oid relation) {
 
 }  // namespace
 
+AttrNumber column_in(void* expression) {
+  const auto* variable = static_cast<Var*>(without_relabeling(expression));
+  return IsA(variable, Var) ? variable->varattno : AttrNumber{InvalidAttrNumber};
+}
+
 UniqueKey find_code_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::code, is_code_index);
 }
@@ -183,13 +187,26 @@ Column find_likely_scope(Relation relation, const Table& table) {
   return found;
 }
 
-const char* find_partial_index_on_codes(Relation relation, const Table& table) {
+const char* find_temporal_index_on_codes(Relation relation, const Table& table) {
   const char* name = nullptr;
   for_each_index(relation, [&](Relation index) {
-    if (is_partial(index) && role_of(index, table) == IndexRole::code)
+    if (index->rd_index->indisexclusion && role_of(index, table) == IndexRole::code)
       name = pstrdup(RelationGetRelationName(index));
   });
   return name;
+}
+
+PartialIndex find_partial_index_on_codes(Relation relation, const Table& table) {
+  Table lowered = table;
+  lowered.is_lowered = table.has_text_codes();
+  PartialIndex found;
+  for_each_index(relation, [&](Relation index) {
+    if (is_partial(index) && index->rd_index->indisvalid && decides_at_once(index) &&
+        (has_code_and_scope(index, table) || has_code_and_scope(index, lowered))) {
+      found = {pstrdup(RelationGetRelationName(index)), RelationGetIndexPredicate(index)};
+    }
+  });
+  return found;
 }
 
 IndexRole role_of(Relation index, const Table& table) {

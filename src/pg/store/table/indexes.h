@@ -6,6 +6,9 @@
 
 namespace shortcode {
 
+// The column that an expression of an index consists of, or InvalidAttrNumber.
+AttrNumber column_in(void* expression);
+
 // `relation` is the table or one of its partitions. With no fit index, the key has no parts.
 UniqueKey find_code_key(Relation relation, const Table& table);
 UniqueKey find_reuse_key(Relation relation, const Table& table);
@@ -20,8 +23,15 @@ UniqueKey usual_key(const Table& table, KeyPart::Role role);
 // Finds a unique index on the code and one more column, and returns that other column.
 Column find_likely_scope(Relation relation, const Table& table);
 
-// The name of any partial unique index that holds the code, or nullptr.
-const char* find_partial_index_on_codes(Relation relation, const Table& table);
+// The name of a unique constraint WITHOUT OVERLAPS that holds the code, or nullptr.
+const char* find_temporal_index_on_codes(Relation relation, const Table& table);
+
+// Finds a partial index that would do for the codes, if live_when implied its condition.
+struct PartialIndex {
+  const char* name = nullptr;
+  List* condition = NIL;
+};
+PartialIndex find_partial_index_on_codes(Relation relation, const Table& table);
 
 enum class IndexRole {
   code,     // it holds the code, so it may be the first to object to one that is taken
