@@ -1,9 +1,10 @@
+import json
 import shutil
 
 from every_recipe import URL, EveryRecipe
 from recipes import OWNER, Recipe
 
-from support import raises_sqlstate, value
+from support import column, raises_sqlstate, value
 
 MIGRATION = "links/migrations/0002_shortcode.py"
 
@@ -41,3 +42,21 @@ class TestDjango(EveryRecipe):
             index = value(connection, r"SELECT relname FROM pg_class WHERE relname ~ '_like$'")
             connection.execute(f"DROP INDEX {index}")
             connection.execute(retype)
+
+    def test_fixtures_load_where_the_code_is_the_primary_key(self, copy_app):
+        app = copy_app(template="template0")
+        shutil.rmtree(app.folder / "links/migrations")
+        app.edit("links/models.py", "max_length=255", "max_length=255, primary_key=True")
+        app.do("generate")
+        app.write(MIGRATION)
+        app.do("up")
+        fixture = [{"model": "links.shortlink", "pk": "spring", "fields": {"url": URL}}]
+        (app.folder / "links.json").write_text(json.dumps(fixture))
+        with app.database.connect(OWNER) as connection:
+            app.run("python3 manage.py loaddata links.json")
+            assert "setval" not in app.run("python3 manage.py sqlsequencereset links")
+            assert value(connection, "SELECT resolve_link('Spring')") == URL
+
+            app.run("python3 manage.py flush --no-input")
+            code = value(connection, "SELECT insert_link(%s)::text", [URL])
+            assert column(connection, "SELECT code FROM short_links") == [code]

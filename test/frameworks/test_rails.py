@@ -1,9 +1,19 @@
+import json
+
 from every_recipe import EveryRecipe
 from recipes import OWNER, Recipe
 
-from support import column
+from support import column, value
 
 CONFIG = "config/application.rb"
+
+# With a code as the key, Rails would fail on letters, and move the counter on digits or on no rows.
+FIXTURES = {
+    "coupons": "one: {code: spring}",
+    "pins": "one: {code: '9000'}",
+    "invites": "",
+    "short_links": "one: {id: 41, code: admin, url: no scheme}",
+}
 
 
 class TestRails(EveryRecipe):
@@ -34,3 +44,26 @@ class TestRails(EveryRecipe):
         with app.database.connect() as connection:
             assert column(connection, "SELECT code FROM short_links") == ["admin"]
         self.assert_works(app)
+
+    def test_fixtures_load_where_the_code_is_the_primary_key(self, app):
+        types = {"coupons": "shortcode", "pins": "varchar", "invites": "text"}
+        counters = "SELECT last_value FROM pg_sequences WHERE sequencename ~ '_code_seq' ORDER BY 1"
+        fixtures = app.folder / "test/fixtures"
+        fixtures.mkdir(parents=True)
+        for table, rows in FIXTURES.items():
+            (fixtures / f"{table}.yml").write_text(rows)
+        with app.database.connect(OWNER) as connection:
+            for table, code_type in types.items():
+                connection.execute(f"CREATE TABLE {table} (code {code_type} PRIMARY KEY)")
+                settings = {"target": table, "url_column": None, "strategy": "counter"}
+                define = "SELECT shortcode.define_space(%s, %s)"
+                connection.execute(define, [table, json.dumps(settings)])
+                connection.execute("SELECT shortcode.insert_row(%s)", [table])
+            before = column(connection, counters)
+
+            app.run("bin/rails db:fixtures:load")
+
+            codes = [column(connection, f"SELECT code::text FROM {table}") for table in types]
+            assert codes == [["spring"], ["9000"], []]
+            assert column(connection, counters) == before
+            assert value(connection, "SELECT nextval('short_links_id_seq')") == 42
