@@ -116,7 +116,7 @@ def measure_bad_rows(bench: Bench) -> None:
 
 
 def measure_imports(bench: Bench) -> None:
-    bench.run("SELECT shortcode.create_space('imported')")
+    bench.define_space("imported")
     print_header("`import_links`", "result")
     measure_good_files(bench)
     measure_bad_rows(bench)

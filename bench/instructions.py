@@ -125,9 +125,7 @@ def prepare(bench: Bench) -> list[Comparison]:
             "`insert_link`, each on a new host",
             Calls(insert_link(bench.new_space()), link_on_new_host),
         ),
-        Comparison(
-            "`insert_link`, with `reuse`", Calls(insert_link(bench.new_space("reuse => true")))
-        ),
+        Comparison("`insert_link`, with `reuse`", Calls(insert_link(bench.new_space(reuse=True)))),
         Comparison(
             "`insert_link`, many in one statement",
             Batch(f"SELECT count(insert_link(url, space => '{bench.new_space()}')) FROM {{input}}"),
@@ -135,7 +133,7 @@ def prepare(bench: Bench) -> list[Comparison]:
         Comparison("`generate`", Batch("SELECT count(shortcode.generate()) FROM {input}")),
     ]
     for strategy in STRATEGIES:
-        space = bench.new_space(f"strategy => '{strategy}'")
+        space = bench.new_space(strategy=strategy)
         if strategy == "pool":
             bench.run(f"SELECT shortcode.refill('{space}', {POOLED_CODES})")
         rows.append(Comparison(f"`insert_link`, `{strategy}`", Calls(insert_link(space))))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from psycopg.types.json import Jsonb
 
 # Runs once, and gives the seconds for each unit of work.
 Contender = Callable[[], float]
@@ -45,11 +46,13 @@ class Bench:
         yield
         self.run(f"RESET shortcode.fast_path; {database} RESET shortcode.fast_path")
 
-    def new_space(self, *settings: str) -> str:
+    def define_space(self, name: str, **settings: object) -> None:
+        self.connection.execute("SELECT shortcode.define_space(%s, %s)", [name, Jsonb(settings)])
+
+    def new_space(self, **settings: object) -> str:
         """Gives its name, which is also its table's."""
         name = f"space_{next(SPACE_NUMBERS)}"
-        arguments = ", ".join([f"'{name}'", *settings])
-        self.run(f"SELECT shortcode.create_space({arguments})")
+        self.define_space(name, **settings)
         return name
 
     def time(self, sql: str, before: str | None = None) -> float:

@@ -11,7 +11,7 @@ POOL_CODES_PER_SECOND = 100_000
 
 def insert_with(bench: Bench, strategy: str) -> float:
     space = f"{strategy}_links"
-    bench.run(f"SELECT shortcode.create_space('{space}', strategy => '{strategy}')")
+    bench.define_space(space, strategy=strategy)
     if strategy == "pool":
         bench.run(f"SELECT shortcode.refill('{space}', {POOL_CODES_PER_SECOND * bench.seconds})")
     seconds = bench.pgbench(

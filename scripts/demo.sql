@@ -29,8 +29,8 @@ SELECT upper(code) AS code, resolve_link(upper(code)) AS url FROM demo;
 \echo
 DO $$
 BEGIN
-    PERFORM shortcode.create_space('tiny', alphabet => 'symbols:abcd',
-                                   min_length => 2, max_fill => 0.1);
+    PERFORM shortcode.define_space('tiny',
+        '{"alphabet": "symbols:abcd", "min_length": 2, "max_fill": 0.1}');
     PERFORM insert_link('https://example.com/' || n, space => 'tiny')
     FROM generate_series(1, 500) AS n;
 END

@@ -57,7 +57,7 @@ def row_with_deferred_key(bench: Bench, rows: int, is_bad: str) -> float:
 
 
 def refusal_of_too_many(bench: Bench, codes: int) -> float:
-    space = bench.new_space("alphabet => 'symbols:0123456789', min_length => 4, max_length => 4")
+    space = bench.new_space(alphabet="symbols:0123456789", min_length=4, max_length=4)
     fields = "jsonb_build_object('url', sample_url(1))"
     before = bench.cpu_clock()
     try:

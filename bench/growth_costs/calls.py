@@ -13,7 +13,7 @@ INSERT_LINKS = "SELECT insert_links(array_agg(sample_url(n)), space => '{space}'
 
 
 def full_pool(bench: Bench, codes: int) -> str:
-    space = bench.new_space("strategy => 'pool'")
+    space = bench.new_space(strategy="pool")
     bench.run(f"SELECT shortcode.refill('{space}', {codes})")
     bench.run("VACUUM shortcode._pool")
     return space
@@ -50,7 +50,7 @@ def partitioned_space(bench: Bench, partitions: int) -> str:
         bench.run(
             f"CREATE TABLE {name}_{n} PARTITION OF {name} FOR VALUES FROM ({low}) TO ({high})"
         )
-    bench.run(f"SELECT shortcode.create_space('{name}', '{name}')")
+    bench.define_space(name, target=name)
     return name
 
 

@@ -7,7 +7,7 @@ CONTEXT_BYTES = "SELECT sum(total_bytes) FROM pg_backend_memory_contexts"
 
 
 def memory_of_refills(bench: Bench, rounds: int) -> float:
-    space = bench.new_space("strategy => 'pool'")
+    space = bench.new_space(strategy="pool")
     one_round = (
         f"SELECT shortcode.refill('{space}', 1), insert_link(sample_url(1), space => '{space}')"
     )

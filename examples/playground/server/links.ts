@@ -8,7 +8,8 @@ import { blame, FieldError } from "./problems.js";
 export async function setUp(ownRoutes: string[]): Promise<void> {
   await rows("CREATE EXTENSION IF NOT EXISTS shortcode");
   await rows(
-    "SELECT shortcode.alter_space('links', reserved => shortcode.default_reserved() || $1::text[])",
+    `SELECT shortcode.define_space('links',
+       jsonb_build_object('reserved', shortcode.default_reserved() || $1::text[]))`,
     ownRoutes,
   );
 }
