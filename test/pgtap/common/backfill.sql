@@ -82,10 +82,11 @@ FROM unnest('{20,100}'::int[]) AS size, (VALUES
   ('DELETE FROM t WHERE code IS NULL'),
   ($$UPDATE t SET code = 'own' || id WHERE code IS NULL$$)
 ) AS actions (action);
-SELECT gives(after_each_code(name, format('UPDATE %s SET site = site', name)) || fill(name, 4), '12',
-  name || ': a trigger may move the rows of other scopes')
+SELECT gives(after_each_code(name, format('UPDATE %s SET site = site', name)) || fill(name, 4),
+  '12', name || ': a trigger may move the rows of other scopes')
 FROM unnest('{scoped,parted}'::text[]) AS name;
-SELECT fails(define(four_codes() || :'crowded') || after_each_code('t', 'UPDATE t SET id = id WHERE id < 9')
+SELECT fails(define(four_codes() || :'crowded')
+    || after_each_code('t', 'UPDATE t SET id = id WHERE id < 9')
     || meddling('IF NEW.id = 30 THEN RETURN NULL; END IF') || $$CALL shortcode.backfill('t')$$,
   '09000', '', 'a row that is skipped is not taken for one that has moved');
 SELECT fails(define(:'bare') || format('CALL shortcode.backfill(%s)', arguments), state, fragment,
