@@ -21,11 +21,31 @@ COMMENT ON INDEX shortcode.links_reuse_idx IS 'one reusable link for each canoni
 CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
 COMMENT ON SEQUENCE shortcode.links_code_seq IS 'the counter of the built-in space';
 
+-- A regclass that reads a missing sequence as 0. With regclass itself, a dump that leaves out one
+-- space's table would fail to load the settings of all spaces.
+CREATE TYPE shortcode._counter;
+CREATE FUNCTION shortcode._counter_in(cstring) RETURNS shortcode._counter
+  AS 'MODULE_PATHNAME', 'shortcode_counter_in' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_in IS 'text input of _counter';
+CREATE FUNCTION shortcode._counter_out(shortcode._counter) RETURNS cstring
+  AS 'regclassout' LANGUAGE internal STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_out IS 'text output of _counter';
+CREATE TYPE shortcode._counter (
+  INPUT = shortcode._counter_in, OUTPUT = shortcode._counter_out, LIKE = pg_catalog.regclass
+);
+COMMENT ON TYPE shortcode._counter IS 'internal: the sequence of a space';
+CREATE CAST (regclass AS shortcode._counter) WITHOUT FUNCTION AS ASSIGNMENT;
+COMMENT ON CAST (regclass AS shortcode._counter) IS 'internal';
+CREATE CAST (shortcode._counter AS regclass) WITHOUT FUNCTION AS IMPLICIT;
+COMMENT ON CAST (shortcode._counter AS regclass) IS 'internal';
+CREATE CAST (shortcode._counter AS oid) WITHOUT FUNCTION AS IMPLICIT;
+COMMENT ON CAST (shortcode._counter AS oid) IS 'internal';
+
 -- The library reads these two as heaps, with no query. It matches these columns by name to
 -- src/pg/settings/specs.h.
 CREATE TABLE shortcode._settings (
   name text COLLATE "C" PRIMARY KEY,
-  sequence regclass NOT NULL,
+  sequence shortcode._counter NOT NULL,
   made_table boolean NOT NULL,
   key_given boolean NOT NULL,
   counted_at bigint NOT NULL,
@@ -54,7 +74,8 @@ CREATE TABLE shortcode._settings (
   format text,
   live_when jsonb,
   starts_column name,
-  history_table text
+  history_table text,
+  settings jsonb
 ) USING heap;
 COMMENT ON TABLE shortcode._settings IS 'internal: the settings and key of each space';
 
@@ -96,11 +117,11 @@ BEGIN
 END
 $$;
 
--- A space whose table was dropped is left out: its stale regclass would fail the whole restore.
 SELECT pg_catalog.pg_extension_config_dump('shortcode.links', '');
 SELECT pg_catalog.pg_extension_config_dump('shortcode.links_code_seq', '');
+-- A space ends with its table, but calls must not fall back on the built-in table after a restore.
 SELECT pg_catalog.pg_extension_config_dump('shortcode._settings',
-  'WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence)');
+  'WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence) OR name = ''links''');
 SELECT pg_catalog.pg_extension_config_dump('shortcode._pool',
   'WHERE space IN (SELECT name FROM shortcode._settings
                    WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence))');

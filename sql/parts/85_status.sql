@@ -1,6 +1,6 @@
 -- Watching spaces fill.
 
--- The view does not call it, but asks for the right to: dumped grants name it.
+-- Nothing calls it, but the grants in a dump of an earlier release may name it.
 CREATE FUNCTION shortcode._status() RETURNS TABLE (
   name text, strategy text, length integer, issued bigint, fill double precision,
   links_until_growth bigint, codes_in_pool bigint

@@ -43,6 +43,7 @@ extern "C" {
 #include <catalog/pg_type.h>
 #include <commands/comment.h>
 #include <commands/defrem.h>
+#include <commands/event_trigger.h>
 #include <commands/sequence.h>
 #include <commands/trigger.h>
 #include <common/hashfn.h>

@@ -32,6 +32,9 @@ inline bool has_valid_not_null(Relation table, AttrNumber column) {
 #endif
 }
 
+// From 18 on, a deferred trigger runs as the role that queued it, and not as the one that commits.
+constexpr bool kDeferredTriggersKeepTheirRole = PG_VERSION_NUM >= 180000;
+
 inline IndexScanDesc begin_index_scan(Relation table, Relation index, Snapshot snapshot, int keys) {
 #if PG_VERSION_NUM < 180000
   return index_beginscan(table, index, snapshot, keys, 0);

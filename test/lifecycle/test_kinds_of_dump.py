@@ -71,11 +71,57 @@ def test_it_carries(source, copy, options, user):
 
 @pytest.mark.parametrize("user", ["postgres", OWNER])
 @pytest.mark.parametrize("options", ["-T promos*", "-N public", "-e shortcode -n shortcode"])
-def test_leaving_out_a_sequence_fails_the_settings(source, copy, options, user):
+def test_leaving_out_a_space_costs_the_others_nothing(source, copy, options, user):
     script = source.run("pg_dump", *options.split(), user=user).stdout
-    script = script.replace("CREATE SCHEMA shortcode;", "")
-    errors = load_script(copy, script, user, check=False).stderr
-    assert "42P01" in errors and "COPY _settings" in errors
+    load_script(copy, script.replace("CREATE SCHEMA shortcode;", ""), user)
+    assert read_parts(copy)[4:] == read_parts(source)[4:]
+    with copy.connect(OWNER) as connection:
+        assert value(connection, "SELECT count(*) FROM shortcode.problems") == 0
+        with raises_sqlstate("42704"):
+            make_link(connection, "promos")
+
+
+@pytest.mark.parametrize("damage, options", [("DROP TABLE promos", []), ("", ["-T", "promos*"])])
+def test_calls_never_fall_back_on_the_built_in_table(server, copy, damage, options):
+    source = create_empty_database(server)
+    with source.connect(OWNER) as connection:
+        connection.execute(PROMOS)
+        define_space(connection, "links", target="promos")
+        connection.execute(damage)
+    restore_script(source, copy, OWNER, *options)
+    with copy.connect(OWNER) as connection:
+        problems = connection.execute("SELECT space, problem FROM shortcode.problems").fetchall()
+        assert problems == [("links", "unusable")]
+        with raises_sqlstate("42704"):
+            make_link(connection, "links")
+        connection.execute("SELECT shortcode.drop_space('links')")
+        make_link(connection, "links")
+
+
+@pytest.mark.parametrize("options", [[], ["--schema-only"]])
+def test_the_triggers_of_a_restored_space_go_with_its_code_column(server, copy, options):
+    source = create_empty_database(server)
+    with source.connect(OWNER) as connection:
+        connection.execute(PROMOS)
+        define_space(connection, "promos", target="promos", guard=True, history_table="former")
+    restore_script(source, copy, OWNER, *options)
+    with copy.connect(OWNER) as connection:
+        connection.execute("ALTER TABLE promos DROP code; INSERT INTO promos VALUES ('a')")
+        assert connection.execute("DELETE FROM promos").rowcount == 1
+        assert value(connection, "SELECT count(*) FROM shortcode.problems") == 0
+
+
+def test_loading_other_settings_than_the_comment_has_is_reported(source, copy):
+    with copy.connect(OWNER) as connection:
+        connection.execute(PROMOS)
+        define_space(connection, "promos", target="promos", min_length=9)
+        restore_script(source, copy, OWNER, "--data-only")
+        [(problem, fix)] = connection.execute("SELECT problem, fix FROM shortcode.problems")
+        assert problem == "needs_update"
+        connection.execute(fix)
+        assert "scrambled" in value(
+            connection, "SELECT obj_description('promos_code_seq'::regclass)"
+        )
 
 
 def test_the_name_of_a_table_that_was_left_out_is_free(source, copy):

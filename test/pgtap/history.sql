@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(208);
+SELECT plan(207);
 
 \set kept '{"guard": true, "history_table": "h"}'
 CREATE VIEW tables (shape, make, settings) AS
@@ -159,7 +159,7 @@ CREATE VIEW faults (fault, fragment, hint_runs) AS VALUES
   ('ALTER TABLE h RENAME TO former; ', 'history_table again', false),
   ('ALTER TABLE h DROP retired_at; ', 'retired_at', false),
   ('ALTER TABLE h DROP CONSTRAINT h_pkey; ', 'CREATE UNIQUE INDEX', true),
-  ('ALTER TABLE h OWNER TO shortcode_history_owner; ', 'OWNER TO', true);
+  ('ALTER TABLE h OWNER TO shortcode_history_owner; ', 'one owner', false);
 SELECT fails(define(:'kept') || :'two' || fault || write, '55000', fragment, fault || write)
 FROM faults, unnest(ARRAY['DELETE FROM t', rename('qr', 'b'), 'INSERT INTO t DEFAULT VALUES',
   $$SELECT make_links('t', 1)$$, 'TRUNCATE t', define('{"min_length": 7}')]) AS write;
@@ -170,7 +170,7 @@ FROM faults;
 SELECT gives(define(:'kept') || :'two' || fault || CASE
     WHEN hint_runs THEN $$SELECT follow_hint('DELETE FROM t RETURNING 1');$$ ELSE define(:'kept') END
     || 'DELETE FROM t; SELECT history()', 'other> qr>', fault || 'the hint works')
-FROM faults WHERE fragment <> 'retired_at';
+FROM faults WHERE fragment NOT IN ('retired_at', 'one owner');
 
 SELECT fails(setup || define(:'kept' || settings::jsonb), state, fragment, setup || settings)
 FROM (VALUES

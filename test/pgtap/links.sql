@@ -4,7 +4,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT plan(19);
 
 SELECT insert_link('https://example.com/long/path') AS code \gset
-SELECT fails(change || '; SELECT ' || call, '55000', 'create_space')
+SELECT fails(change || '; SELECT ' || call, '55000', 'define_space')
 FROM unnest(ARRAY[
   'ALTER TABLE shortcode.links ADD clicks int',
   'ALTER TABLE shortcode.links DROP created_at',

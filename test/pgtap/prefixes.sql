@@ -81,7 +81,8 @@ SELECT fails(script, state, fragment, script) FROM (VALUES
   ('ALTER TABLE t ADD g int GENERATED ALWAYS AS (1) STORED;' || define('{"format": "{g}-####-###?"}'),
    '428C9', 'generated'),
   ($$INSERT INTO t (campaign) VALUES ('a');$$ || define('{"format": "-####-###?"}'), '55000', 'format'),
-  ($$ALTER TABLE t ALTER code TYPE varchar(12); INSERT INTO t (campaign) VALUES ('abc')$$, '22001', '')
+  ($$ALTER TABLE t ALTER code TYPE varchar(12); CREATE UNIQUE INDEX ON t (lower(code));
+     INSERT INTO t (campaign) VALUES ('abc')$$, '22001', '')
 ) AS cases (script, state, fragment);
 
 SELECT * FROM finish();

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(67);
+SELECT plan(82);
 
 SELECT columns_are('shortcode', 'problems', ARRAY['space', 'severity', 'problem', 'message', 'fix']);
 
@@ -56,6 +56,26 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
   ('{}', :'unregister' || $$COMMENT ON SEQUENCE t_code_seq IS 'shortcode space {"t": junk';$$,
    't error unusable'),
   ('{}', 'DROP TABLE t;', 'none'),
+  ('{}', 'ALTER TABLE t RENAME TO old; CREATE TABLE t ();', 't error unusable'),
+  ('{"guard": true}', :'unregister' || 'COMMENT ON SEQUENCE t_code_seq IS NULL;', 't error unusable'),
+  (:'history', 'DROP SEQUENCE t_code_seq;', 't error unusable'),
+  (:'history', 'ALTER TABLE t DROP code;', 'none'),
+  ('{}', $$CREATE TABLE u (); CREATE TRIGGER copied BEFORE INSERT ON u FOR EACH ROW
+     EXECUTE FUNCTION shortcode._guard('t');$$, 't error unusable'),
+  ('{}', $$SELECT shortcode.define_space('links', '{"target": "t"}'); DROP TABLE t;$$,
+   'links error unusable'),
+  ('{}', $$UPDATE shortcode._settings SET settings = '{"from_the_future": 1}';$$, 't error unusable'),
+  ('{}', 'UPDATE shortcode._settings SET min_length = 9;', 't warning needs_update with a fix'),
+  ('{"strategy": "scrambled"}', 'GRANT SELECT ON shortcode._settings TO PUBLIC;',
+   't warning secrets_exposed'),
+  ('{"strategy": "scrambled"}', 'GRANT SELECT (key) ON shortcode._settings TO pg_monitor;',
+   't warning secrets_exposed'),
+  ('{"strategy": "scrambled"}', 'GRANT SELECT (name) ON shortcode._settings TO pg_monitor;', 'none'),
+  ('{"strategy": "scrambled"}', 'CREATE PUBLICATION everything FOR ALL TABLES;',
+   't warning secrets_exposed'),
+  ('{"strategy": "pool"}', $$SELECT shortcode.refill('t', 1);
+     GRANT SELECT ON shortcode._pool TO pg_monitor;$$, 't warning secrets_exposed'),
+  ('{}', 'GRANT SELECT ON shortcode._settings, shortcode._pool TO PUBLIC;', 'none'),
   ('{}', $$SELECT shortcode.drop_space('t');$$, 'none'),
   ('{}', :'unregister', 't warning not_registered with a fix'),
   ('{}', 'COMMENT ON SEQUENCE t_code_seq IS NULL;', 't warning needs_update with a fix'),

@@ -60,11 +60,11 @@ CREATE FUNCTION round_trip() RETURNS text
 SELECT is(round_trip(), url(1), 'a new space works');
 SELECT gives(format('SELECT round_trip(); %s; SELECT round_trip()', change), url(1), change)
 FROM unnest(ARRAY[
-  'ALTER TABLE made RENAME TO other; CREATE TABLE made ()',
+  'ALTER TABLE made RENAME TO other; CREATE VIEW made AS TABLE other',
   'ALTER TABLE made RENAME code TO "Short Code"',
   'CREATE SCHEMA a; ALTER TABLE made SET SCHEMA a; SELECT round_trip(); ALTER SCHEMA a RENAME TO b',
   'ALTER SEQUENCE made_code_seq RENAME TO other',
-  'ALTER TABLE made ALTER code TYPE text',
+  'ALTER TABLE made ALTER code TYPE text; CREATE UNIQUE INDEX ON made (lower(code))',
   $$ALTER TABLE made DROP created_at, DROP expires_at, ADD clicks int NOT NULL DEFAULT 0;
     SELECT shortcode.define_space('made', '{"expires_column": null}')$$,
   'ALTER TABLE made DROP CONSTRAINT made_pkey, ADD UNIQUE (code)',

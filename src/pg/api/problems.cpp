@@ -10,7 +10,6 @@ namespace {
 
 // Whoever has closed shortcode.status means to close this view too.
 void require_right_to_status() {
-  require_right_to_view("_status");
   if (pg_class_aclcheck(own_relation("status"), GetUserId(), ACL_SELECT) != ACLCHECK_OK)
     aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_VIEW, "status");
 }
@@ -34,17 +33,18 @@ SQL_FUNCTION(space_problems) {
   require_right_to_status();
   require_not_a_worker();
   const ResultRows rows(fcinfo);
+  const auto add = [&](std::string_view name, const Problem& problem) {
+    rows.add(std::array{present(text_of(name)),
+                        present(text_of(problem.is_error ? "error" : "warning")),
+                        present(text_of(problem.name)), present(text_of(problem.message)),
+                        problem.fix != nullptr ? present(text_of(problem.fix)) : kNull});
+  };
   for (const char* name : list_shown_names()) {
     CHECK_FOR_INTERRUPTS();
-    with_scratch_memory([&] {
-      find_problems(name, [&](const Problem& problem) {
-        rows.add(std::array{present(text_of(name)),
-                            present(text_of(problem.is_error ? "error" : "warning")),
-                            present(text_of(problem.name)), present(text_of(problem.message)),
-                            problem.fix != nullptr ? present(text_of(problem.fix)) : kNull});
-      });
-    });
+    with_scratch_memory(
+        [&] { find_problems(name, [&](const Problem& problem) { add(name, problem); }); });
   }
+  find_missing_spaces(add);
   PG_RETURN_VOID();
 }
 

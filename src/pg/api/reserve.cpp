@@ -57,7 +57,10 @@ SQL_FUNCTION(refill) {
   Space& space = space_argument(fcinfo);
   require_owner(space.table().id);
   if (space.strategy().refill == nullptr) report_wrong_strategy("refill", space, "It needs pool.");
-  PG_RETURN_INT64(space.strategy().refill(space.generator, count));
+  int64_t added = 0;
+  with_no_more_rights_than_owner(space.table().id,
+                                 [&] { added = space.strategy().refill(space.generator, count); });
+  PG_RETURN_INT64(added);
 }
 
 }  // namespace shortcode

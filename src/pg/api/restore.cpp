@@ -40,6 +40,16 @@ bool is_loaded_without_triggers(const char* table_name) {
 
 }  // namespace
 
+// Reads a sequence's name as regclass does, but gives 0 if the dump has left that sequence out. A
+// number stood for a sequence that was gone, and means nothing in this database.
+SQL_FUNCTION(counter_in) {
+  const std::string_view name = PG_GETARG_CSTRING(0);
+  if (name == "-" || is_number(name)) PG_RETURN_OID(InvalidOid);
+  const RangeVar* parts =
+      makeRangeVarFromNameList(textToQualifiedNameList(cstring_to_text(name.data())));
+  PG_RETURN_OID(RangeVarGetRelid(parts, NoLock, true));
+}
+
 // Tells every backend of settings that were written by plain SQL.
 SQL_FUNCTION(settings_changed) {
   CacheInvalidateRelcache(event_of(fcinfo).tg_relation);

@@ -91,7 +91,6 @@ SQL_FUNCTION(spaces) {
 }
 
 SQL_FUNCTION(settings_of) {
-  require_right_to_view("_spaces");
   const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)));
   if (!stored) PG_RETURN_NULL();
   return json_of(settings_in_force(*stored));

@@ -1,9 +1,8 @@
 // The view shortcode.status. It locks none of the users' tables, and keeps no lock.
+#include "pg/api/status.h"
+
 #include "pg/space/space.h"
-#include "pg/space/stored.h"
 #include "pg/strategies/tickets.h"
-#include "pg/support/own_objects.h"
-#include "pg/support/result_rows.h"
 
 namespace shortcode {
 namespace {
@@ -29,6 +28,8 @@ std::array<NullableDatum, 7> status_of(const Space& space) {
           present(Int64GetDatum(progress.codes_in_pool))};
 }
 
+}  // namespace
+
 void add_status(const ResultRows& rows, const StoredSpace& stored) {
   const Oid sequence = stored.settings.sequence();
   // Reading the counter needs RowExclusiveLock. It is taken at once, because upgrading a weaker
@@ -41,10 +42,7 @@ void add_status(const ResultRows& rows, const StoredSpace& stored) {
   UnlockRelationOid(sequence, RowExclusiveLock);
 }
 
-}  // namespace
-
 SQL_FUNCTION(space_names) {
-  require_right_to_view("_status");
   const ResultRows rows(fcinfo);
   for_each_readable_space(
       [&](const StoredSpace& stored) { rows.add(std::array{stored.settings.nullable("name")}); },
@@ -53,18 +51,9 @@ SQL_FUNCTION(space_names) {
 }
 
 SQL_FUNCTION(status_of) {
-  require_right_to_view("_status");
   const ResultRows rows(fcinfo);
   if (const auto stored = find_readable_space(view_of(PG_GETARG_DATUM(0)), Audience::monitors))
     add_status(rows, *stored);
-  PG_RETURN_VOID();
-}
-
-// All spaces at once, for a database whose extension is at 1.0.0.
-SQL_FUNCTION(status) {
-  const ResultRows rows(fcinfo);
-  for_each_readable_space([&](const StoredSpace& stored) { add_status(rows, stored); },
-                          Audience::monitors);
   PG_RETURN_VOID();
 }
 

@@ -1,27 +1,35 @@
 #include "pg/issue/trigger_events.h"
 
 #include "pg/space/fitness.h"
-#include "pg/support/error_context.h"
+#include "pg/space/own_triggers.h"
+#include "pg/space/stored.h"
 
 namespace shortcode {
 
 Space& open_space_of_trigger(const TriggerData& event, Access access) {
+  const Trigger& trigger = *event.tg_trigger;
+  const Oid guarded = RelationGetRelid(event.tg_relation);
+  const auto advice = [&] {
+    const Oid table = trigger.tgisclone ? llast_oid(get_partition_ancestors(guarded)) : guarded;
+    return advice_on({table, trigger.tgname, trigger.tgargs[0]});
+  };
   // Anyone may attach our trigger function to a table of their own, and name any space.
   const auto require_same_table = [&](const Space& opened) {
     const Table& table = opened.table();
-    const Oid guarded = RelationGetRelid(event.tg_relation);
     if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-            errmsg("trigger \"%s\" guards space \"%s\", which is on another table",
-                   event.tg_trigger->tgname, table.space),
-            errhint("Drop the trigger, or define a space on this table."));
+            errmsg("trigger \"%s\" guards space \"%s\", which is on another table", trigger.tgname,
+                   table.space),
+            errhint("%s", advice()));
   };
-  const Trigger& trigger = *event.tg_trigger;
-  Space& space = with_error_context(
-      [&] {
-        errcontext("trigger \"%s\", which can be dropped if its space is gone", trigger.tgname);
-      },
-      [&]() -> Space& { return open_space_if(trigger.tgargs[0], access, require_same_table); });
+  const char* name = trigger.tgargs[0];
+  if (!is_cached(name) && !try_find_space(name)) {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+            errmsg("trigger \"%s\" guards space \"%s\", which does not exist", trigger.tgname,
+                   excerpt(name)),
+            errhint("%s", advice()));
+  }
+  Space& space = open_space_if(name, access, require_same_table);
   // Citus takes a guarded table over if the table gets a foreign key to a reference table. The
   // guard cannot work there, so the write is refused.
   if (space.table().citus.is_managed) require_possible(EarlyCodes::guard, space);

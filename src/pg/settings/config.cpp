@@ -97,9 +97,19 @@ Blocks read_blocks(const Settings& settings) {
   return blocks;
 }
 
+void require_known_settings(const Settings& settings) {
+  if (settings.unknown_setting == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("space \"%s\" has the unknown setting \"%s\"", excerpt(view_of(settings["name"])),
+                 settings.unknown_setting),
+          errdetail("A later release of shortcode may have written it."),
+          errhint("Install that release if the server lacks it, and connect again."));
+}
+
 // Copies the settings into the current memory context, except for the word lists, which spaces
 // share.
 Settings lasting_copy_of(const Settings& given) {
+  require_known_settings(given);
   Settings copy = given;
   for_each_setting([&](Setting setting) {
     if (!given.is_set(setting)) return;
@@ -144,12 +154,12 @@ Config::Config(const Settings& given, int length_limit)
 const char* Config::way_to_longer_codes() const {
   if (!format.grows()) return "Define another space with a longer format";
   if (format.length_for(column_limit) > growth.max_length)
-    return "Raise max_length with shortcode.alter_space";
+    return "Raise max_length with shortcode.define_space";
   const bool is_setting_in_the_way = DatumGetInt32(settings["max_length"]) <= growth.max_length;
-  return psprintf("Widen the code column%s beyond %d characters with ALTER TABLE%s",
-                  has_history() ? ", and code and moved_to in the history_table," : "",
-                  column_limit,
-                  is_setting_in_the_way ? ", and raise max_length with shortcode.alter_space" : "");
+  return psprintf(
+      "Widen the code column%s beyond %d characters with ALTER TABLE%s",
+      has_history() ? ", and code and moved_to in the history_table," : "", column_limit,
+      is_setting_in_the_way ? ", and raise max_length with shortcode.define_space" : "");
 }
 
 bool Config::differs_in(Setting setting, const Config& other) const {

@@ -160,19 +160,21 @@ void append_value(StringInfo json, Oid type, Datum value) {
   }
 }
 
-// The object that users give and see, or the one in a mirror.
-enum class Form { users, mirror };
+// The object that users give and see, the one in a mirror, or the one in the registry.
+enum class Form { users, mirror, registry };
 
-bool is_mirrored(Setting setting) {
+bool belongs_in(Form form, Setting setting) {
+  if (form == Form::users) return setting->can_be_given();
+  if (form == Form::registry) return setting->storage == SettingSpec::Storage::json;
   return setting->kind == Kind::origin || setting->kind == Kind::option;
 }
 
-Changes read_object(JsonbContainer* object, Form form) {
+Changes read_object(JsonbContainer* object, Form form,
+                    FunctionRef<void(std::string_view)> on_unknown) {
   Changes changes;
   for_each_member(object, [&](std::string_view key, const JsonbValue& value) {
     const auto setting = Setting::named(key);
-    if (!setting || !(form == Form::mirror ? is_mirrored(*setting) : (*setting)->can_be_given()))
-      report_unknown(key);
+    if (!setting || !belongs_in(form, *setting)) return on_unknown(key);
     if (form == Form::mirror && *setting == "blocked" && value.type == jbvString) {
       if (const auto list = list_of_release(string_in(value)))
         return changes.set(*setting, present(*list));
@@ -182,18 +184,24 @@ Changes read_object(JsonbContainer* object, Form form) {
   return changes;
 }
 
+void read_stored_object(JsonbContainer* object, Form form, Settings& settings) {
+  const auto note = [&](std::string_view key) { settings.unknown_setting = excerpt(key); };
+  read_object(object, form, note).apply_to(settings);
+}
+
 bool is_written(const Settings& settings, Setting setting, Form form) {
   if (!settings.is_set(setting) && !settings.is_none(setting)) return false;
-  if (form == Form::users) return setting->kind == Kind::place || setting->kind == Kind::option;
-  return is_mirrored(setting) && !(setting == "blocked" && mirror_omits_list(settings));
+  return belongs_in(form, setting) && setting->kind != Kind::secret &&
+         !(form == Form::mirror && setting == "blocked" && mirror_omits_list(settings));
 }
 
 const char* write_object(const Settings& settings, Form form) {
   StringInfoData json;
   initStringInfo(&json);
+  appendStringInfoChar(&json, '{');
   for_each_setting([&](Setting setting) {
     if (!is_written(settings, setting, form)) return;
-    appendStringInfo(&json, "%s\"%s\": ", json.len == 0 ? "{" : ", ", setting.name());
+    appendStringInfo(&json, "%s\"%s\": ", json.len == 1 ? "" : ", ", setting.name());
     if (settings.is_none(setting)) return appendStringInfoString(&json, "null");
     if (form == Form::mirror && setting == "blocked") {
       if (const char* release = release_of_list(settings)) return append_string(&json, release);
@@ -213,7 +221,7 @@ Changes changes_from_json(Datum json) {
             errmsg("settings must be a JSON object"),
             errhint("Its keys are settings, as in '{\"min_length\": 8}'."));
   }
-  return read_object(&object->root, Form::users);
+  return read_object(&object->root, Form::users, [](std::string_view key) { report_unknown(key); });
 }
 
 Datum json_of(const Settings& settings) {
@@ -224,8 +232,16 @@ const char* mirrored_json_of(const Settings& settings) {
   return write_object(settings, Form::mirror);
 }
 
-Changes changes_from_mirrored_json(JsonbContainer* object) {
-  return read_object(object, Form::mirror);
+void read_mirrored_json(JsonbContainer* object, Settings& settings) {
+  read_stored_object(object, Form::mirror, settings);
+}
+
+Datum registered_json_of(const Settings& settings) {
+  return read_as(JSONBOID, -1, write_object(settings, Form::registry));
+}
+
+void read_registered_json(JsonbContainer* object, Settings& settings) {
+  read_stored_object(object, Form::registry, settings);
 }
 
 }  // namespace shortcode

@@ -15,6 +15,10 @@ Datum json_of(const Settings& settings);
 // The same two conversions for a mirror, which holds neither the space's table and column nor its
 // key.
 const char* mirrored_json_of(const Settings& settings);
-Changes changes_from_mirrored_json(JsonbContainer* object);
+void read_mirrored_json(JsonbContainer* object, Settings& settings);
+
+// And the same two for the settings that have no column in the registry.
+Datum registered_json_of(const Settings& settings);
+void read_registered_json(JsonbContainer* object, Settings& settings);
 
 }  // namespace shortcode

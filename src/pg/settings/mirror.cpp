@@ -5,6 +5,7 @@
 #include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
+#include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -37,7 +38,7 @@ Settings read_settings(std::string_view json, Oid sequence) {
       if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
       settings = Settings::defaults(name);
       settings->set("blocked", list_that_mirrors_omit());
-      changes_from_mirrored_json(value.val.binary.data).apply_to(*settings);
+      read_mirrored_json(value.val.binary.data, *settings);
       settings->set("sequence", ObjectIdGetDatum(sequence));
     });
   }
@@ -57,10 +58,24 @@ void write_mirror(const Settings& settings) {
   CommandCounterIncrement();
 }
 
-bool has_mirror(const Settings& settings) {
-  const char* comment = GetComment(settings.sequence(), RelationRelationId, 0);
-  return comment != nullptr &&
-         std::string_view(comment).starts_with(opening_for(view_of(settings["name"])));
+std::optional<Mirror> mirror_on(Oid sequence) {
+  const char* comment = GetComment(sequence, RelationRelationId, 0);
+  if (comment == nullptr || !std::string_view(comment).starts_with(kMark)) return std::nullopt;
+  return Mirror{sequence, comment + kMark.size()};
+}
+
+bool has_true_mirror(const Settings& settings) {
+  const auto mirror = mirror_on(settings.sequence());
+  bool is_true = false;
+  if (!mirror) return is_true;
+  // The texts cannot be compared as they stand, because each release writes its own settings.
+  catch_error(is_fault_of_input, [&] {
+    Settings mirrored = mirror->read();
+    mirrored.set("table_names", settings.nullable("table_names"));
+    is_true = mirrored.unknown_setting == nullptr && mirrored.agrees_on("name", settings) &&
+              strcmp(mirrored_json_of(mirrored), mirrored_json_of(settings)) == 0;
+  });
+  return is_true;
 }
 
 std::string_view Mirror::name() const {

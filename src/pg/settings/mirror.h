@@ -21,7 +21,10 @@ struct Mirror {
   [[nodiscard]] Settings read() const;
 };
 
-bool has_mirror(const Settings& settings);
+std::optional<Mirror> mirror_on(Oid sequence);
+
+// Whether the space's sequence has a mirror that stands for these settings.
+bool has_true_mirror(const Settings& settings);
 
 // Visits the mirrors with that name, or all mirrors if there is no name. It sees the latest
 // committed comments.

@@ -1,5 +1,6 @@
 #include "pg/settings/registry.h"
 
+#include "pg/settings/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/text.h"
 
@@ -8,8 +9,12 @@ namespace {
 
 constexpr const char* kTable = "_settings";
 
-bool is_stored(Setting setting) {
-  return setting->kind != SettingSpec::Kind::place;
+constexpr const char* kJsonColumn = "settings";
+
+using Storage = SettingSpec::Storage;
+
+bool has_column(Setting setting) {
+  return setting->kind != SettingSpec::Kind::place && setting->storage != Storage::json;
 }
 
 // The open table, with its columns matched to the settings.
@@ -17,26 +22,27 @@ class Registry {
  public:
   explicit Registry(LOCKMODE mode) : table_(open_own_table(kTable, mode)) {
     for (int i = 0; i < table_->rd_att->natts; ++i) {
-      const auto setting = Setting::named(NameStr(TupleDescAttr(table_->rd_att, i)->attname));
-      if (setting && is_stored(*setting)) {
+      const std::string_view name = NameStr(TupleDescAttr(table_->rd_att, i)->attname);
+      const auto setting = Setting::named(name);
+      if (setting && has_column(*setting)) {
         require_own_column(table_, i, (*setting)->type);
         columns_[setting->index()] = static_cast<AttrNumber>(i + 1);
+      } else if (name == kJsonColumn) {
+        require_own_column(table_, i, JSONBOID);
+        json_column_ = static_cast<AttrNumber>(i + 1);
       } else if (mode != AccessShareLock) {
-        // The column is from a later release. Reading can ignore it, but a write would lose its
-        // value.
+        // Reading can ignore the column, but a write would lose its value.
         report_damaged(table_);
       }
     }
     for_each_setting([&](Setting setting) {
-      if (is_stored(setting) && !setting->is_added && !has(setting)) report_damaged(table_);
+      if (has_column(setting) && setting->storage == Storage::column &&
+          columns_[setting.index()] == InvalidAttrNumber)
+        report_damaged(table_);
     });
   }
 
   void close(LOCKMODE mode) { table_close(table_, mode); }
-
-  [[nodiscard]] bool has(Setting setting) const {
-    return columns_[setting.index()] != InvalidAttrNumber;
-  }
 
   // Visits the row with that name. With no name, it visits every row in order of name.
   void scan(std::optional<std::string_view> name, FunctionRef<void(HeapTuple)> visit) const {
@@ -55,35 +61,36 @@ class Registry {
   Settings read(HeapTuple row) const {
     Settings settings;
     for_each_setting([&](Setting setting) {
-      NullableDatum stored = kNull;
-      if (has(setting)) {
-        stored.value = heap_getattr(row, columns_[setting.index()], table_->rd_att, &stored.isnull);
-      }
+      NullableDatum stored = value_in(row, columns_[setting.index()]);
       if (!stored.isnull) {
         stored.value = detoasted_copy(setting, stored.value);
-      } else if (setting->is_added) {
+      } else if (setting->storage != Storage::column) {
         stored = default_of(setting);
-      } else if (is_stored(setting) && setting->none != SettingSpec::None::as_null) {
+      } else if (has_column(setting) && setting->none != SettingSpec::None::as_null) {
         report_damaged(table_);
       }
       settings.set(setting, stored);
     });
+    if (const NullableDatum json = value_in(row, json_column_); !json.isnull) {
+      Jsonb* object = DatumGetJsonbP(json.value);
+      if (!JB_ROOT_IS_OBJECT(object)) report_damaged(table_);
+      read_registered_json(&object->root, settings);
+    }
     return settings;
   }
 
   void insert(const Settings& settings) const {
     std::array<Datum, kSettingSpecs.size()> values{};
     std::array<bool, kSettingSpecs.size()> nulls{};
+    const auto store = [&](AttrNumber column, NullableDatum value) {
+      if (column == InvalidAttrNumber) report_damaged(table_);
+      values[column - 1] = value.value;
+      nulls[column - 1] = value.isnull;
+    };
     for_each_setting([&](Setting setting) {
-      if (has(setting)) {
-        values[columns_[setting.index()] - 1] = settings[setting];
-        nulls[columns_[setting.index()] - 1] = !settings.is_set(setting);
-      } else if (is_stored(setting) && !settings.agrees_on(setting, Settings::defaults(""))) {
-        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("%s needs a later version of the shortcode extension", setting.name()),
-                errhint("Run: ALTER EXTENSION shortcode UPDATE;"));
-      }
+      if (has_column(setting)) store(columns_[setting.index()], settings.nullable(setting));
     });
+    store(json_column_, present(registered_json_of(settings)));
     CatalogTupleInsert(table_, heap_form_tuple(table_->rd_att, values.data(), nulls.data()));
   }
 
@@ -93,7 +100,15 @@ class Registry {
   }
 
  private:
+  NullableDatum value_in(HeapTuple row, AttrNumber column) const {
+    NullableDatum stored = kNull;
+    if (column != InvalidAttrNumber)
+      stored.value = heap_getattr(row, column, table_->rd_att, &stored.isnull);
+    return stored;
+  }
+
   Relation table_;
+  AttrNumber json_column_ = InvalidAttrNumber;
   std::array<AttrNumber, kSettingSpecs.size()> columns_{};
 };
 
@@ -125,6 +140,7 @@ void for_each_settings(FunctionRef<void(const Settings&)> visit) {
 }
 
 void save_settings(const Settings& settings) {
+  require_updated_extension();
   replace_row(view_of(settings["name"]), &settings);
 }
 
@@ -132,12 +148,15 @@ void delete_settings(std::string_view name) {
   replace_row(name, nullptr);
 }
 
-bool can_store(Setting setting) {
-  return get_attnum(settings_table(), setting.name()) != InvalidAttrNumber;
+bool is_extension_updated() {
+  return get_attnum(settings_table(), kJsonColumn) != InvalidAttrNumber;
 }
 
-const char* update_advice(Setting setting) {
-  return can_store(setting) ? "" : " First run ALTER EXTENSION shortcode UPDATE.";
+void require_updated_extension() {
+  if (is_extension_updated()) return;
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("settings cannot be saved until the shortcode extension is updated"),
+          errhint("Run: ALTER EXTENSION shortcode UPDATE;"));
 }
 
 Oid settings_table() {

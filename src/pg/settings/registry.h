@@ -15,11 +15,10 @@ void for_each_settings(FunctionRef<void(const Settings&)> visit);
 void save_settings(const Settings& settings);
 void delete_settings(std::string_view name);
 
-// False until ALTER EXTENSION UPDATE has added the setting's column.
-bool can_store(Setting setting);
-
-// A sentence for a hint that names the setting, or "" if the extension needs no update for it.
-const char* update_advice(Setting setting);
+// Until ALTER EXTENSION UPDATE, a database of an earlier release can use its spaces but not save
+// them.
+bool is_extension_updated();
+void require_updated_extension();
 
 Oid settings_table();
 

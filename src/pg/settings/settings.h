@@ -26,6 +26,10 @@ class Settings {
   void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
   void set(Setting setting, Datum value) { set(setting, present(value)); }
 
+  // The name of a stored setting that this library does not know, if there is one. It makes the
+  // space unusable, but must not keep the other spaces from being listed.
+  const char* unknown_setting = nullptr;
+
  private:
   std::array<NullableDatum, kSettingSpecs.size()> values_{};
 };

@@ -29,9 +29,10 @@ struct SettingSpec {
   // the default, which may be unset.
   enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
 
-  // An update script added the setting's column. If the column is absent or NULL, the default
-  // applies.
-  bool is_added = false;
+  // Where the registry keeps it. Dumps name the columns of the earlier releases, so those stay. A
+  // new setting goes into the JSON column, and so needs no update script. The default applies if a
+  // nullable column or the JSON has no value.
+  enum class Storage : uint8_t { column, nullable_column, json } storage = Storage::column;
 
   [[nodiscard]] bool can_be_given() const { return kind != Kind::state && kind != Kind::origin; }
 };
@@ -43,7 +44,7 @@ Datum random_key();
 constexpr auto kSettingSpecs = [] {
   using enum SettingSpec::Kind;
   using enum SettingSpec::None;
-  constexpr bool kAdded = true;
+  using enum SettingSpec::Storage;
   return std::to_array<SettingSpec>({
       {"name", state, TEXTOID},
       {"sequence", state, REGCLASSOID},
@@ -69,15 +70,16 @@ constexpr auto kSettingSpecs = [] {
       {"block_size", option, INT8OID, "1000000"},
       {"epoch", option, TIMESTAMPTZOID, "2026-01-01 00:00+00"},
       {"key", secret, BYTEAOID, nullptr, random_key},
-      {"expires_column", option, NAMEOID, nullptr, nullptr, as_empty, kAdded},
-      {"scope_column", option, NAMEOID, nullptr, nullptr, as_null, kAdded},
-      {"ignore_case", option, BOOLOID, nullptr, nullptr, not_allowed, kAdded},
-      {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
-      {"guard", option, BOOLOID, "false", nullptr, not_allowed, kAdded},
-      {"format", option, TEXTOID, nullptr, nullptr, as_null, kAdded},
-      {"live_when", option, JSONBOID, nullptr, nullptr, not_allowed, kAdded},
-      {"starts_column", option, NAMEOID, nullptr, nullptr, not_allowed, kAdded},
-      {"history_table", option, TEXTOID, nullptr, nullptr, not_allowed, kAdded},
+      {"expires_column", option, NAMEOID, nullptr, nullptr, as_empty, nullable_column},
+      {"scope_column", option, NAMEOID, nullptr, nullptr, as_null, nullable_column},
+      {"ignore_case", option, BOOLOID, nullptr, nullptr, not_allowed, nullable_column},
+      {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, nullable_column},
+      {"guard", option, BOOLOID, "false", nullptr, not_allowed, nullable_column},
+      {"format", option, TEXTOID, nullptr, nullptr, as_null, nullable_column},
+      {"live_when", option, JSONBOID, nullptr, nullptr, not_allowed, nullable_column},
+      {"starts_column", option, NAMEOID, nullptr, nullptr, not_allowed, nullable_column},
+      {"history_table", option, TEXTOID, nullptr, nullptr, not_allowed, nullable_column},
+      {"table_names", origin, TEXTARRAYOID, nullptr, nullptr, not_allowed, json},
   });
 }();
 

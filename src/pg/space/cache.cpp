@@ -4,7 +4,8 @@
 #include "pg/space/claims.h"
 #include "pg/space/definition.h"
 #include "pg/space/fitness.h"
-#include "pg/space/stored.h"
+#include "pg/space/place.h"
+#include "pg/space/preparation.h"
 
 namespace shortcode {
 namespace {
@@ -43,11 +44,13 @@ void note_change(Datum /*unused*/, Oid relation) {
   });
 }
 
-// A change to a domain's default or constraints does not invalidate the tables that use it.
-void note_change_of_type(Datum /*unused*/, SysCacheIdentifier /*unused*/, uint32 hash) {
+// A space's table is not invalidated when one of its domains changes, or when another table takes
+// its former name.
+void note_change_of_entry(Datum /*unused*/, SysCacheIdentifier cache, uint32 hash) {
   for_each_entry([&](const Entry& entry) {
-    entry.space->generator.is_stale |=
-        hash == 0 || list_member_oid(entry.space->table().domain_hashes, hash);
+    Space& space = *entry.space;
+    const List* watched = cache == TYPEOID ? space.table().domain_hashes : space.former_name_hashes;
+    space.generator.is_stale |= hash == 0 || list_member_oid(watched, hash);
   });
 }
 
@@ -57,7 +60,8 @@ void start_cache() {
   shape.entrysize = sizeof(Entry);
   entries = hash_create("shortcode spaces", 16, &shape, HASH_ELEM | HASH_STRINGS);
   CacheRegisterRelcacheCallback(note_change, 0);
-  CacheRegisterSyscacheCallback(TYPEOID, note_change_of_type, 0);
+  for (const auto catalog : {TYPEOID, RELNAMENSP})
+    CacheRegisterSyscacheCallback(catalog, note_change_of_entry, 0);
   // A space remembers the names of schemas, and which functions are volatile.
   for (const auto catalog : {NAMESPACEOID, PROCOID}) {
     CacheRegisterSyscacheCallback(
@@ -99,7 +103,22 @@ void retire_unusable_entries() {
   });
 }
 
-Space& load(std::string_view name, const NameData& key) {
+NameData key_for(std::string_view name) {
+  NameData key{};
+  name.copy(key.data, sizeof key.data - 1);
+  return key;
+}
+
+Space* find_usable(std::string_view name) {
+  if (entries == nullptr || name.size() >= NAMEDATALEN) return nullptr;
+  const NameData key = key_for(name);
+  const auto* entry = static_cast<Entry*>(hash_search(entries, &key, HASH_FIND, nullptr));
+  return entry != nullptr && is_usable(*entry->space) ? entry->space : nullptr;
+}
+
+Space& load(std::string_view name) {
+  if (entries == nullptr) start_cache();
+  retire_unusable_entries();
   watched_settings = settings_table();
   watched_node_role = node_role_catalog();
   const uint64_t changes_before = general_changes;
@@ -112,6 +131,7 @@ Space& load(std::string_view name, const NameData& key) {
 
   // The space is entered before its table is inspected, so that a change during the inspection
   // marks it stale.
+  const NameData key = key_for(name);
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
   space.generator.reopen = [](const Generator& stale) -> Generator& {
@@ -121,6 +141,8 @@ Space& load(std::string_view name, const NameData& key) {
   space.is_adopted = stored.source == StoredSpace::Source::mirror;
   space.may_be_claimed =
       stored.source == StoredSpace::Source::built_in && is_built_in_table_empty();
+  space.former_name_hashes = hashes_of_former_names(stored);
+  require_not_displaced(stored);
   space.inspect_table();
   space.is_loaded = true;
 
@@ -132,21 +154,12 @@ Space& load(std::string_view name, const NameData& key) {
 }
 
 Space& find_and_lock(std::string_view name, LOCKMODE mode) {
-  if (entries == nullptr) start_cache();
-  if (name.size() >= NAMEDATALEN) find_space(name);  // which reports it as unknown
-  NameData key{};
-  name.copy(key.data, sizeof key.data - 1);
-
   // Taking a lock we already hold does not process invalidations.
   AcceptInvalidationMessages();
   for (;;) {
     CHECK_FOR_INTERRUPTS();
-    const auto* entry = static_cast<Entry*>(hash_search(entries, &key, HASH_FIND, nullptr));
-    Space* space = entry != nullptr && is_usable(*entry->space) ? entry->space : nullptr;
-    if (space == nullptr) {
-      retire_unusable_entries();
-      space = &load(name, key);
-    }
+    Space* space = find_usable(name);
+    if (space == nullptr) space = &load(name);
     // Registering locks the space's name. It comes before the lock on the table, because whoever
     // holds the name may be waiting for the table.
     if (mode == RowExclusiveLock && needs_registering(*space)) {
@@ -185,13 +198,20 @@ void require_rights(const Space& space, Access access) {
 }
 
 void open_for_writing(Space& space) {
-  require_fit_for_writing(space);
   Store& store = space.store;
-  store.writer =
-      in_context(store.context, [&] { return &make<Writer>(store.table, store.queries); });
+  with_no_more_rights_than_owner(store.table.id, [&] {
+    require_fit_for_writing(space);
+    store.writer =
+        in_context(store.context, [&] { return &make<Writer>(store.table, store.queries); });
+  });
+  if (!space.is_adopted) catch_up_with_table(space);
 }
 
 }  // namespace
+
+bool is_cached(std::string_view name) {
+  return find_usable(name) != nullptr;
+}
 
 Space& open_space(std::string_view name, Access access) {
   return open_space_if(name, access, [&](const Space& space) { require_rights(space, access); });

@@ -15,7 +15,7 @@ bool could_have_space(Oid table) {
          get_rel_namespace(table) != get_rel_namespace(own_relation("links"));
 }
 
-// Applies the same two conditions as create_space('links', ...): the owner's rights, and an empty
+// Applies the same two conditions as define_space does: the owner's rights, and an empty
 // table.
 bool may_replace_built_in(Oid table) {
   const bool has_rights = has_privs_of_role(owner_of(table), owner_of(own_relation("links")));

@@ -1,5 +1,7 @@
 #include "pg/space/ddl.h"
 
+#include "pg/settings/mirror.h"
+#include "pg/settings/registry.h"
 #include "pg/store/table/index_advice.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/input.h"
@@ -25,6 +27,23 @@ void revoke_use(Oid sequence, const char* name, Oid owner) {
         psprintf("REVOKE USAGE, UPDATE ON SEQUENCE %s FROM %s", name,
                  item.ai_grantee == ACL_ID_PUBLIC ? "PUBLIC" : quoted_role(item.ai_grantee)));
   }
+}
+
+bool is_in_use(Oid sequence) {
+  bool is_used = mirror_on(sequence).has_value();
+  for_each_settings([&](const Settings& settings) { is_used |= settings.sequence() == sequence; });
+  const Parameter id{OIDOID, present(ObjectIdGetDatum(sequence))};
+  return is_used ||
+         run_query(
+             "SELECT FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = "
+             "$1 AND classid <> 'pg_trigger'::regclass",
+             {&id, 1}, [](auto) {}) > 0;
+}
+
+// A schema diff, or a dump with no comments, brings the space's sequence but not the space.
+Oid find_stray_sequence(CodeColumn column, const char* usual_name) {
+  const Oid id = get_relname_relid(usual_name, get_rel_namespace(column.table));
+  return find_code_column(id) == column && !is_in_use(id) ? id : InvalidOid;
 }
 
 // For CREATE TABLE: the column's type, and its collation if it has one.
@@ -89,20 +108,34 @@ Oid make_table(const Settings& settings) {
 }
 
 Oid make_sequence(CodeColumn column) {
+  const Oid schema = get_rel_namespace(column.table);
+  const char* table = get_rel_name(column.table);
+  const char* code = get_attname(column.table, column.number, false);
+  Oid id = find_stray_sequence(column, makeObjectName(table, code, "seq"));
+  if (!OidIsValid(id)) {
+    const char* name = ChooseRelationName(table, code, "seq", schema, false);
+    run_command(psprintf("CREATE SEQUENCE %s",
+                         quote_qualified_identifier(get_namespace_name(schema), name)));
+    id = get_relname_relid(name, schema);
+  }
+  attach_sequence(id, column);
+  return id;
+}
+
+void attach_sequence(Oid sequence, CodeColumn column) {
   const auto table = catalog_row<FormData_pg_class>(RELOID, column.table);
-  const Oid schema = table.relnamespace;
-  const char* column_name = get_attname(column.table, column.number, false);
-  const char* name = ChooseRelationName(NameStr(table.relname), column_name, "seq", schema, false);
-  const char* sequence = quote_qualified_identifier(get_namespace_name(schema), name);
-  run_command(psprintf("CREATE SEQUENCE %s", sequence));
-  run_command(psprintf("ALTER SEQUENCE %s OWNER TO %s", sequence, quoted_role(table.relowner)));
-  run_command(psprintf("ALTER SEQUENCE %s OWNED BY %s.%s", sequence,
-                       qualified_name_of(column.table), quote_identifier(column_name)));
-  const Oid id = get_relname_relid(name, schema);
-  revoke_use(id, sequence, table.relowner);
+  const auto alter = [&](const char* change) {
+    run_command(psprintf("ALTER SEQUENCE %s %s", qualified_name_of(sequence), change));
+  };
+  if (find_code_column(sequence)) alter("OWNED BY NONE");
+  if (get_rel_namespace(sequence) != table.relnamespace)
+    alter(psprintf("SET SCHEMA %s", quote_identifier(get_namespace_name(table.relnamespace))));
+  alter(psprintf("OWNER TO %s", quoted_role(table.relowner)));
+  alter(psprintf("OWNED BY %s.%s", qualified_name_of(column.table),
+                 quote_identifier(get_attname(column.table, column.number, false))));
+  revoke_use(sequence, qualified_name_of(sequence), table.relowner);
   // alter_distributed_table expects every node to have the sequences that the table owns.
   share_owned_objects(column.table);
-  return id;
 }
 
 void make_history_table(const Table& table, const History& history) {

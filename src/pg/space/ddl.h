@@ -12,6 +12,9 @@ Oid make_table(const Settings& settings);
 // An ordinary sequence that the column owns, so that it follows renames, dumps and drops.
 Oid make_sequence(CodeColumn column);
 
+// Makes the column own the sequence, in its table's schema.
+void attach_sequence(Oid sequence, CodeColumn column);
+
 void make_history_table(const Table& table, const History& history);
 
 // Makes the indexes that the history lacks. The history must be readable.

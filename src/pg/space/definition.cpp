@@ -4,6 +4,7 @@
 #include "pg/space/ddl.h"
 #include "pg/space/locks.h"
 #include "pg/space/own_triggers.h"
+#include "pg/space/place.h"
 #include "pg/space/preparation.h"
 #include "pg/space/problems.h"
 #include "pg/strategies/leases.h"
@@ -20,7 +21,8 @@ namespace {
 StoredSpace lock_own_space(std::string_view name,
                            FunctionRef<LOCKMODE(const StoredSpace&)> mode_for) {
   const StoredSpace seen = lock_space(name, require_owner);
-  const LOCKMODE mode = mode_for(seen);
+  LOCKMODE mode = NoLock;
+  with_no_more_rights_than_owner(seen.code_column.table, [&] { mode = mode_for(seen); });
   UnlockRelationOid(seen.code_column.table, AccessShareLock);
   lock_name_and_table(name, seen.code_column.table, mode);
   return lock_space(name, require_owner);
@@ -63,8 +65,8 @@ void claim_name(std::string_view name, std::optional<CodeColumn> column) {
   lock_name(name);
   auto existing = try_find_space(name);
 
-  // A program written for 1.0.0 calls create_space again after loading a schema, so a space that
-  // has only its mirror is replaced.
+  // A migration may call create_space again after the schema has been loaded, so a space that has
+  // only its mirror is replaced.
   if (existing && existing->source == StoredSpace::Source::mirror &&
       existing->code_column == column) {
     drop_objects_of(*existing);
@@ -132,7 +134,8 @@ void create_space(std::string_view name, const Changes& changes) {
       lock_target(OidIsValid(target) ? target : make_table(settings), code_column);
   settings.set("sequence", ObjectIdGetDatum(make_sequence(column)));
   Space& space = prepare_space({settings, column}, changes);
-  space.strategy().on_create(space.generator);
+  with_no_more_rights_than_owner(column.table,
+                                 [&] { space.strategy().on_create(space.generator); });
   save_space(space);
   warn_of_new_problems(space, nullptr);
 }
@@ -167,7 +170,25 @@ Settings settings_after(const Changes& changes, StoredSpace& stored) {
   return wanted;
 }
 
+// Moves the space to the target of the changes, if a swap of tables has left it behind.
+void follow_swap(std::string_view name, const Changes& changes) {
+  const auto target = changes.value_of("target");
+  const auto wants_move = [&](const StoredSpace& stored) {
+    return target && DatumGetObjectId(*target) != stored.code_column.table && is_displaced(stored);
+  };
+  if (!wants_move(find_space(name))) return;
+  const StoredSpace stored =
+      lock_own_space(name, [](const StoredSpace&) { return AccessExclusiveLock; });
+  if (!wants_move(stored)) return;
+  Settings place = stored.with_place();
+  changes.apply_to(place);
+  const CodeColumn column = lock_target(DatumGetObjectId(*target), place.column("code_column"));
+  set_triggers(stored.settings, stored.code_column.table, Triggers::none);
+  attach_sequence(stored.settings.sequence(), column);
+}
+
 void alter_space(std::string_view name, const Changes& changes) {
+  follow_swap(name, changes);
   StoredSpace stored = lock_own_space(name, [&](StoredSpace seen) {
     const Settings wanted = settings_after(changes, seen);
     return lock_for_change(seen, wanted);
@@ -175,7 +196,8 @@ void alter_space(std::string_view name, const Changes& changes) {
   const Settings wanted = settings_after(changes, stored);
   const auto& before = make<Space>(stored.settings, stored.code_column);
   Space& after = prepare_space({wanted, stored.code_column, stored.source}, changes);
-  make_transition(before.generator, after.generator);
+  with_no_more_rights_than_owner(stored.code_column.table,
+                                 [&] { make_transition(before.generator, after.generator); });
   save_space(after);
   warn_of_new_problems(after, &before.config.settings);
 }
@@ -188,10 +210,15 @@ bool is_new_space(std::string_view name, const Changes& changes) {
                        DatumGetObjectId(*target) != existing->code_column.table);
 }
 
+void require_changeable(const char* command) {
+  PreventCommandIfReadOnly(command);
+  require_updated_extension();
+}
+
 }  // namespace
 
 void define_space(std::string_view name, const Changes& changes, Expect expect) {
-  PreventCommandIfReadOnly("defining a space");
+  require_changeable("defining a space");
   if (expect == Expect::new_space || (expect == Expect::either && is_new_space(name, changes))) {
     if (const auto target = changes.value_of("target")) require_owner(DatumGetObjectId(*target));
     lock_new_name(name);
@@ -199,11 +226,12 @@ void define_space(std::string_view name, const Changes& changes, Expect expect) 
     // the first one's space.
     if (expect == Expect::either && is_new_space(name, changes)) expect = Expect::new_space;
   }
-  expect == Expect::new_space ? create_space(name, changes) : alter_space(name, changes);
+  if (expect == Expect::new_space) return create_space(name, changes);
+  alter_space(name, changes);
 }
 
 void drop_space(std::string_view name) {
-  PreventCommandIfReadOnly("shortcode.drop_space()");
+  require_changeable("shortcode.drop_space()");
   if (find_settings(name) && !try_find_space(name)) {
     // The space's table is gone. Whoever could reuse the name may also delete its settings.
     claim_name(name, std::nullopt);
@@ -212,9 +240,10 @@ void drop_space(std::string_view name) {
 
   const auto lock_to_drop = [](const StoredSpace& seen) {
     if (is_built_in(seen)) {
-      ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-              errmsg("the built-in space \"links\" cannot be dropped"),
-              errhint("shortcode.create_space('links', your_table) replaces it."));
+      ereport(
+          ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("the built-in space \"links\" cannot be dropped"),
+          errhint("To replace it, give shortcode.define_space a table of yours as its target."));
     }
     return std::max(ShareRowExclusiveLock,
                     lock_to_set_triggers(seen.settings, seen.code_column.table, Triggers::none));
@@ -228,12 +257,14 @@ void drop_space(std::string_view name) {
 }
 
 void resync_space(std::string_view name) {
-  PreventCommandIfReadOnly("shortcode.resync()");
+  require_changeable("shortcode.resync()");
   const StoredSpace stored = lock_own_space(
       name, [](const StoredSpace& seen) { return lock_for_change(seen, seen.settings); });
   Space& space = prepare_space(stored, {});
-  space.strategy().recount(space.generator,
-                           [&](CodeVisitor visit) { survey_own_codes(space.generator, visit); });
+  with_no_more_rights_than_owner(stored.code_column.table, [&] {
+    space.strategy().recount(space.generator,
+                             [&](CodeVisitor visit) { survey_own_codes(space.generator, visit); });
+  });
   save_space(space);
 }
 

@@ -1,6 +1,5 @@
 #include "pg/space/fitness.h"
 
-#include "pg/settings/registry.h"
 #include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
@@ -50,8 +49,8 @@ void require_unaltered_built_in(const Table& table) {
   if (change == nullptr) return;
   ereport(ERROR, errcode(kUnfit), errmsg("table shortcode.links has been altered"),
           errdetail("It has %s, which pg_dump would silently leave out.", change),
-          errhint("Undo the change, or move the rows to a table of your own and call "
-                  "shortcode.create_space('links', your_table)."));
+          errhint("Undo the change, or move the rows to a table of your own and give that to "
+                  "shortcode.define_space as the target of \"links\"."));
 }
 
 void require_plain_counter(const Space& space) {
@@ -172,8 +171,7 @@ void require_expiry_column(const Space& space) {
             errmsg("expiry column \"%s\" of table %s does not exist", wanted.name, table.name),
             errdetail("Without it, expired codes would work."),
             errhint("Name it with the setting expires_column of shortcode.define_space, or give "
-                    "null for none.%s",
-                    update_advice("expires_column")));
+                    "null for none."));
   }
   require_time_type(table.expiry, table.name);
 }
@@ -216,8 +214,7 @@ void require_url_column(const Space& space) {
             errmsg("URL column \"%s\" of table %s does not exist",
                    space.config.settings.column("url_column"), table.name),
             errhint("Name it with the setting url_column. If the table has no URLs, give "
-                    "shortcode.define_space \"url_column\": null, or give shortcode.create_space "
-                    "url_column => NULL."));
+                    "shortcode.define_space \"url_column\": null."));
   }
   if (table.url.number == table.code.number) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

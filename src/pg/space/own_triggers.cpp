@@ -1,6 +1,9 @@
 #include "pg/space/own_triggers.h"
 
+#include "pg/settings/mirror.h"
+#include "pg/space/stored.h"
 #include "pg/store/table/triggers.h"
+#include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 
@@ -32,12 +35,6 @@ void make_trigger(const Settings& settings, Oid table, const OwnTrigger& kind) {
                        quote_identifier(name), kind.events, qualified_name_of(table),
                        kind.is_for_rows ? "ROW" : "STATEMENT", kind.function,
                        quote_literal_cstr(space)));
-
-  // The trigger is dropped with the sequence. Otherwise dropping the code column would leave a
-  // trigger that refuses every row.
-  const ObjectAddress trigger{TriggerRelationId, get_trigger_oid(table, name, false), 0};
-  const ObjectAddress sequence{RelationRelationId, settings.sequence(), 0};
-  recordDependencyOn(&trigger, &sequence, DEPENDENCY_AUTO);
 }
 
 void drop_trigger(Oid table, const char* name) {
@@ -46,12 +43,62 @@ void drop_trigger(Oid table, const char* name) {
   run_command(psprintf("DROP TRIGGER %s ON %s", quote_identifier(name), qualified_name_of(table)));
 }
 
+// Whether the table, or a table that it is a partition of, has or claims a space of that name.
+bool has_claim_on(Oid table, std::string_view name) {
+  bool has_claim = false;
+  const auto is_here = [&](Oid other) {
+    return other == table || other == table_of_shard(table) ||
+           list_member_oid(get_partition_ancestors(table), other);
+  };
+  if (const auto stored = find_space_quietly(name)) return is_here(stored->code_column.table);
+  for_each_mirror(name, [&](const Mirror& mirror) {
+    const auto column = find_code_column(mirror.sequence);
+    has_claim |= column && is_here(column->table);
+  });
+  return has_claim;
+}
+
 }  // namespace
 
 void set_triggers(const Settings& settings, Oid table, Triggers wanted) {
   for_each_change(settings, table, wanted, [&](const OwnTrigger& kind, const char* name) {
     name == nullptr ? make_trigger(settings, table, kind) : drop_trigger(table, name);
   });
+}
+
+void for_each_stray_trigger(FunctionRef<void(const StrayTrigger&)> visit) {
+  const Parameter schema{OIDOID,
+                         present(ObjectIdGetDatum(get_rel_namespace(own_relation("_pool"))))};
+  // A space's name is the first argument, which ends at a zero byte.
+  run_query(
+      "SELECT tgrelid, tgname::text, substr(tgargs, 1, length(tgargs) - 1) FROM pg_trigger "
+      "WHERE tgnargs = 1 AND tgparentid = 0 AND tgfoid IN (SELECT oid FROM pg_proc "
+      "WHERE pronamespace = $1 AND proname IN ('_guard', '_keep_history')) ORDER BY 1, 2 DESC",
+      {&schema, 1}, [&](auto row) {
+        const StrayTrigger trigger{DatumGetObjectId(row[0].value),
+                                   TextDatumGetCString(row[1].value),
+                                   TextDatumGetCString(row[2].value)};
+        if (!has_claim_on(trigger.table, trigger.space)) visit(trigger);
+      });
+}
+
+void drop_stray_triggers(Oid table) {
+  for_each_stray_trigger([&](const StrayTrigger& trigger) {
+    if (trigger.table == table) drop_trigger(table, trigger.name);
+  });
+}
+
+const char* advice_on(const StrayTrigger& trigger) {
+  StringInfoData settings;
+  initStringInfo(&settings);
+  appendStringInfoString(&settings, "{\"target\": ");
+  escape_json(&settings, qualified_name_of(trigger.table));
+  appendStringInfoString(&settings, ", \"guard\": true}");
+  return psprintf(
+      "If the table needs no space, drop the trigger. Otherwise call shortcode.define_space with "
+      "the settings that the space had, which a schema diff does not carry. If those were the "
+      "defaults, run: SELECT shortcode.define_space(%s, %s);",
+      quote_literal_cstr(trigger.space), quote_literal_cstr(settings.data));
 }
 
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted) {

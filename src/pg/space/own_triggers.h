@@ -13,4 +13,16 @@ void set_triggers(const Settings& settings, Oid table, Triggers wanted);
 // The lock on the table that set_triggers would take, or NoLock.
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted);
 
+// One of our triggers whose space is missing, or is on another table.
+struct StrayTrigger {
+  Oid table;
+  const char* name;
+  const char* space;
+};
+void for_each_stray_trigger(FunctionRef<void(const StrayTrigger&)> visit);
+void drop_stray_triggers(Oid table);
+
+// For the hint of an error.
+const char* advice_on(const StrayTrigger& trigger);
+
 }  // namespace shortcode

@@ -5,7 +5,9 @@
 #include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
+#include "pg/space/place.h"
 #include "pg/strategies/transition.h"
+#include "pg/support/lock.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {
@@ -28,8 +30,7 @@ void mention_unused_expiry(Oid table) {
         NOTICE,
         errmsg("codes will not expire by column \"%s\" of table %s, unless expires_column names it",
                NameStr(column.attname), qualified_name_of(table)),
-        errhint("Give shortcode.define_space that setting, or null for it to silence this.%s",
-                update_advice("expires_column")));
+        errhint("Give shortcode.define_space that setting, or null for it to silence this."));
     break;
   }
   table_close(relation, NoLock);
@@ -41,17 +42,15 @@ void remember_expiry_column(Settings& settings, Oid table) {
   if (settings.is_set("expires_column")) return;
   const Column found = find_column(table, expiry_column_of(settings, table).name);
   if (!found) return mention_unused_expiry(table);
-  // A space with no URLs does not remember the column. Releases up to 1.1.0 let it be dropped, and
-  // migrations rely on that.
-  if (can_store("expires_column") && !settings.is_none("url_column"))
-    settings.set("expires_column", name_of(found.name));
+  settings.set("expires_column", name_of(found.name));
 }
 
-// Saves whether case is ignored, so that a later index cannot change which codes are equal.
-void remember_case(Space& space) {
-  const Table& table = space.table();
-  if (!table.has_text_codes() || (!table.is_lowered && !can_store("ignore_case"))) return;
-  space.config.settings.set("ignore_case", BoolGetDatum(table.is_lowered));
+// Saves the table's name and whether it ignores case, so that a later migration cannot quietly
+// change which table is meant, or which codes are equal.
+void remember_table(Settings& settings, const Table& table) {
+  if (table.is_built_in) return;
+  remember_table_name(settings, table.id);
+  settings.set("ignore_case", BoolGetDatum(!table.has_text_codes() || table.is_lowered));
 }
 
 void check_pattern(text* pattern) {
@@ -139,27 +138,50 @@ LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted) {
 
 Space& prepare_space(StoredSpace stored, const Changes& changes) {
   Settings& settings = stored.settings;
-  remember_expiry_column(settings, stored.code_column.table);
+  const Oid table = stored.code_column.table;
+  if (changes.value_of("target")) settings.set("table_names", kNull);
+  require_not_displaced(stored);
+  remember_expiry_column(settings, table);
   auto& space = make<Space>(settings, stored.code_column);
-  space.inspect_table();
-  check_changes(space, changes);
-  if (space.config.guard) require_possible(EarlyCodes::guard, space);
-  if (space.config.has_history()) require_history_is_possible(space);
-  if (changes.value_of("history_table")) make_history(space);
-  if (const auto live_when = changes.value_of("live_when"))
-    space.config.settings.set("live_when", fixed_live_when(space.table(), *live_when));
+  with_no_more_rights_than_owner(table, [&] {
+    space.inspect_table();
+    check_changes(space, changes);
+    if (space.config.guard) require_possible(EarlyCodes::guard, space);
+    if (space.config.has_history()) require_history_is_possible(space);
+    if (const auto live_when = changes.value_of("live_when"))
+      space.config.settings.set("live_when", fixed_live_when(space.table(), *live_when));
+    if (gets_reuse_index(space)) require_reuse_is_possible(space);
+  });
 
+  // These need the caller's own right to create objects.
+  if (changes.value_of("history_table")) make_history(space);
   if (gets_reuse_index(space)) {
-    require_reuse_is_possible(space);
     run_command(statements_for_reuse(space.table()));
     space.inspect_table();
   }
-  require_fit_for_writing(space);
-  if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr) {
-    space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
-  }
-  remember_case(space);
+
+  with_no_more_rights_than_owner(table, [&] {
+    require_fit_for_writing(space);
+    if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
+      space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
+  });
+  remember_table(space.config.settings, space.table());
   return space;
+}
+
+void catch_up_with_table(const Space& space) {
+  const Settings& before = space.config.settings;
+  Settings after = before;
+  remember_table(after, space.table());
+  if (after.agrees_on("table_names", before) || !is_extension_updated()) return;
+
+  // No writer waits for this. Whoever has the lock is saving the space anyway.
+  const Lock name = Lock::on_space_name(space.config.name);
+  if (!name.try_to_acquire()) return;
+  AcceptInvalidationMessages();
+  if (space.generator.is_stale) return name.release();
+  if (has_true_mirror(before)) write_mirror(after);
+  save_settings(after);
 }
 
 void save_space(const Space& space) {

@@ -1,12 +1,15 @@
 #include "pg/space/problems.h"
 
 #include "pg/settings/mirror.h"
+#include "pg/settings/registry.h"
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
+#include "pg/space/place.h"
 #include "pg/store/table/estimates.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
+#include "pg/support/own_objects.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {
@@ -14,11 +17,24 @@ namespace {
 
 constexpr double kNearlyFull = 0.8;
 
-// A hint of ours that starts with "Run: " holds nothing but SQL. Whoever owns a table could raise
-// such a hint too, and it must never be offered to a DBA as a fix.
+// find_problems hides the caller's error context, so only code that a table's owner wrote adds any.
+// Such code can raise any error, or make us raise one about another table.
+bool comes_from_owners_code(const ErrorData& error) {
+  return error.context != nullptr || std::string_view(error.domain) != TEXTDOMAIN;
+}
+
+// A cancel or a timeout is the watcher's, even if it arrives in the owner's code.
+bool blames_space(const ErrorData& error) {
+  if (error.funcname != nullptr && std::string_view(error.funcname) == "ProcessInterrupts")
+    return false;
+  return error.context != nullptr || is_fault_of_space(error.sqlerrcode);
+}
+
+// A hint of ours that starts with "Run: " holds nothing but SQL, which changes only objects of the
+// space's owner.
 Problem unusable_because(const ErrorData& error) {
   constexpr std::string_view kRun = "Run: ";
-  const bool has_fix = std::string_view(error.domain) == TEXTDOMAIN && error.hint != nullptr &&
+  const bool has_fix = !comes_from_owners_code(error) && error.hint != nullptr &&
                        std::string_view(error.hint).starts_with(kRun);
   const char* message = psprintf("%s.", error.message);
   for (const char* sentence : {error.detail, has_fix ? nullptr : error.hint}) {
@@ -38,11 +54,12 @@ void check_registration(const Space& space, StoredSpace::Source source, ProblemV
            "the space is known only from the comment on its sequence, so the comment of another "
            "table could contest its name",
            call_on(space, "define_space")});
-  } else if (!space.table().is_built_in && !has_mirror(space.config.settings)) {
-    visit({"needs_update",
-           "the space is from release 1.0.0, or has lost the comment on its sequence, so a "
-           "schema-only dump would leave it out",
-           call_on(space, "define_space")});
+  } else if (!space.table().is_built_in && !has_true_mirror(space.config.settings)) {
+    visit(
+        {"needs_update",
+         "the comment on the space's sequence is missing or has other settings than the space, so "
+         "a schema-only dump would not carry the space as it is",
+         call_on(space, "define_space")});
   }
 }
 
@@ -68,7 +85,7 @@ void check_triggers(const Space& space, ProblemVisitor visit) {
                     table.name),
            call_on(space, "define_space"), true});
   }
-  for (const OwnTrigger* kind : {&kGuardTrigger, &kHistoryTrigger, &kTruncateTrigger}) {
+  for (const OwnTrigger* kind : kOwnTriggers) {
     const char* name = find_trigger_that_is_off(table, *kind);
     if (name == nullptr) continue;
     visit({"unusable",
@@ -122,6 +139,37 @@ void check_room(const Space& space, ProblemVisitor visit) {
                   counts ? "" : ", or ", counts ? "" : config.way_to_free_codes())});
 }
 
+// The fix is left to the message, because the tables are not the space's owner's.
+void check_secrets(const Space& space, ProblemVisitor visit) {
+  const bool has_pool = space.strategy().refill != nullptr;
+  if (!has_pool && std::ranges::count(space.strategy().frozen_settings, Setting("key")) == 0)
+    return;
+  const char* table = has_pool ? "_pool" : "_settings";
+  const std::array<Parameter, 3> parameters = {
+      Parameter{OIDOID, present(ObjectIdGetDatum(own_relation(table)))},
+      Parameter{TEXTOID, present(text_of(has_pool ? "code" : "key"))},
+      Parameter{OIDOID, present(ObjectIdGetDatum(owner_of(space.table().id)))}};
+  const char* readers = R"(
+    SELECT string_agg(reader, ', ' ORDER BY reader) FROM (
+      SELECT coalesce('role ' || nullif(grantee, 0)::regrole, 'PUBLIC')
+      FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid AND attname = $2,
+           aclexplode(relacl || attacl)
+      WHERE pg_class.oid = $1 AND privilege_type = 'SELECT' AND grantee <> $3
+        AND CASE grantee WHEN 0 THEN true ELSE NOT pg_has_role(grantee, relowner, 'USAGE') END
+      UNION
+      SELECT 'publication ' || quote_ident(pubname) FROM pg_publication_tables
+      WHERE schemaname = 'shortcode' AND tablename = (SELECT relname FROM pg_class WHERE oid = $1)
+        AND $2 = ANY (attnames)
+    ) AS readers (reader) HAVING count(*) > 0)";
+  run_query(readers, parameters, [&](auto row) {
+    visit({"secrets_exposed",
+           psprintf("%s can be read from shortcode.%s by %s. Revoke that right, or leave the table "
+                    "out of the publication.",
+                    has_pool ? "the codes of the pool" : "the key", table,
+                    TextDatumGetCString(row[0].value))});
+  });
+}
+
 void check_time_zone(const Space& space, const Column& column, ProblemVisitor visit) {
   long offset = 0;  // NOLINT(google-runtime-int): PostgreSQL's function takes this type
   const bool is_utc = pg_get_timezone_offset(session_timezone, &offset) && offset == 0;
@@ -172,6 +220,7 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   // A standby has no files for an unlogged table or counter.
   const bool is_unlogged = get_rel_persistence(stored.code_column.table) == RELPERSISTENCE_UNLOGGED;
   if ((is_unlogged && RecoveryInProgress()) || !can_peek_ticket(space.config)) return;
+  require_not_displaced(stored);
   space.inspect_table();
   require_fit_for_writing(space);
   if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
@@ -180,6 +229,7 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   check_triggers(space, visit);
   check_registration(space, stored.source, visit);
   check_room(space, visit);
+  check_secrets(space, visit);
   for (const Column& column : {space.table().expiry, space.table().start})
     check_time_zone(space, column, visit);
   check_guards(space, [&](std::string_view name, const Problem& problem) {
@@ -192,25 +242,63 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
 void find_problems(std::string_view name, ProblemVisitor visit) {
   List* problems = NIL;
   // Undoing the subtransaction releases the locks.
-  const ErrorData* error = catch_error_or_undo(is_fault_of_space, [&] {
-    const auto seen = try_find_space(name);
-    if (!seen || !is_shown_to(Audience::monitors, seen->code_column)) return false;
-    const StoredSpace stored = lock_space(name);
-    const auto collect = [&](const Problem& problem) {
-      problems = lappend(problems, &make<Problem>(problem));
-    };
-    // Inspecting a table may run its owner's code, such as the check of a domain. That code must
-    // neither have the watcher's rights nor change the watcher's session.
-    const Oid table = stored.code_column.table;
-    as_table_owner(
-        owner_of(table), get_rel_namespace(table), [&] { check_space(stored, collect); },
-        SECURITY_RESTRICTED_OPERATION);
-    return false;
-  });
+  ErrorData* error = catch_error_or_undo(
+      [](int) { return true; },
+      [&] {
+        error_context_stack = nullptr;
+        const auto seen = try_find_space(name);
+        if (!seen || !is_shown_to(Audience::monitors, seen->code_column)) return false;
+        const StoredSpace stored = lock_space(name);
+        const auto collect = [&](const Problem& problem) {
+          problems = lappend(problems, &make<Problem>(problem));
+        };
+        // Inspecting a table may run its owner's code, such as the check of a domain. That code
+        // must neither have the watcher's rights nor change the watcher's session.
+        const Oid table = stored.code_column.table;
+        as_table_owner(
+            owner_of(table), get_rel_namespace(table), [&] { check_space(stored, collect); },
+            SECURITY_RESTRICTED_OPERATION);
+        return false;
+      });
   for (const Problem* problem : elements_of<Problem>(problems)) visit(*problem);
+  if (error == nullptr) return;
+  if (!blames_space(*error)) ReThrowError(error);
   // The space may have been dropped while we waited for its table.
-  if (error != nullptr && error->sqlerrcode != ERRCODE_UNDEFINED_OBJECT)
+  if (error->sqlerrcode != ERRCODE_UNDEFINED_OBJECT || comes_from_owners_code(*error))
     visit(unusable_because(*error));
+}
+
+void find_missing_spaces(FunctionRef<void(std::string_view, const Problem&)> visit) {
+  const auto is_shown = [](Oid table) {
+    bool is_missing = false;
+    return has_privs_of_role(GetUserId(), ROLE_PG_MONITOR) ||
+           pg_class_aclcheck_ext(table, GetUserId(), ACL_SELECT, &is_missing) == ACLCHECK_OK;
+  };
+  // Any other space ends with its table, but calls that name no space still need this one.
+  const auto links = find_settings(kBuiltInSpace);
+  if (links && !find_code_column(links->sequence()) && is_shown(settings_table()) &&
+      !find_space_quietly(kBuiltInSpace)) {
+    visit(
+        kBuiltInSpace,
+        {"unusable",
+         "the table of space \"links\" no longer exists. Give shortcode.define_space a new target, "
+         "or call shortcode.drop_space to go back to the built-in table.",
+         nullptr, true});
+  }
+  Oid last_table = InvalidOid;
+  std::string_view last_space;
+  for_each_stray_trigger([&](const StrayTrigger& trigger) {
+    if (!is_shown(trigger.table) || (trigger.table == last_table && trigger.space == last_space))
+      return;
+    last_table = trigger.table;
+    last_space = trigger.space;
+    visit(trigger.space,
+          {"unusable",
+           psprintf("trigger \"%s\" on table %s names a space that is missing or is on another "
+                    "table, so writes fail. %s",
+                    trigger.name, qualified_name_of(trigger.table), advice_on(trigger)),
+           nullptr, true});
+  });
 }
 
 void warn_of_new_problems(const Space& space, const Settings* before) {

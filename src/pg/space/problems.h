@@ -19,6 +19,9 @@ using ProblemVisitor = FunctionRef<void(const Problem&)>;
 // such space, or if the caller may not see it.
 void find_problems(std::string_view name, ProblemVisitor visit);
 
+// Visits the problems of spaces that are needed but have no table, with each one's name.
+void find_missing_spaces(FunctionRef<void(std::string_view, const Problem&)> visit);
+
 // Gives a WARNING for each problem that the space's new settings have brought about. `before` is
 // nullptr for a new space.
 void warn_of_new_problems(const Space& space, const Settings* before);

@@ -20,10 +20,12 @@ struct Space {
 
   // The table must be locked.
   void inspect_table() {
-    shortcode::inspect_table(store.table, code_column, config.settings);
-    if (config.format.has_prefix())
-      store.table.prefix = find_column(store.table.id, config.format.column());
-    inspect_history(store.history, store.table, config.settings);
+    with_no_more_rights_than_owner(code_column.table, [&] {
+      shortcode::inspect_table(store.table, code_column, config.settings);
+      if (config.format.has_prefix())
+        store.table.prefix = find_column(store.table.id, config.format.column());
+      inspect_history(store.history, store.table, config.settings);
+    });
     store.reader.history = store.history.is_readable ? &store.history_reader : nullptr;
   }
 
@@ -41,6 +43,7 @@ struct Space {
   // Set for the built-in space while it is empty. A restore may replace it by writing a mirror,
   // which sends no invalidation of its own, so any change makes this space stale.
   bool may_be_claimed = false;
+  List* former_name_hashes = NIL;
   bool is_retired = false;
   int users = 0;
 };

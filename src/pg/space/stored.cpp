@@ -91,10 +91,12 @@ std::optional<StoredSpace> try_find_space(std::string_view name) {
 StoredSpace find_space(std::string_view name) {
   if (const auto stored = try_find_space(name)) return *stored;
   if (find_settings(name)) {
-    ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-            errmsg("the table of space \"%s\" no longer exists", excerpt(name)),
-            errdetail("It was dropped, or its code column or that column's sequence was."),
-            errhint("shortcode.create_space can use the name again."));
+    ereport(
+        ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+        errmsg("the table of space \"%s\" no longer exists", excerpt(name)),
+        errdetail("It was dropped, or its code column or that column's sequence was."),
+        errhint("shortcode.define_space can use the name again, and shortcode.drop_space forgets "
+                "it."));
   }
   ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
           errmsg("space \"%s\" does not exist", excerpt(name)),

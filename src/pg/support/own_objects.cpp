@@ -37,21 +37,17 @@ Oid own_relation(const char* name) {
   return expect_found(get_relname_relid(name, get_namespace_oid(kSchema, true)), name);
 }
 
-Oid find_own_function(const char* name, Oid argument_type) {
-  return GetSysCacheOid3(
-      PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
-      PointerGetDatum(buildoidvector(&argument_type, OidIsValid(argument_type) ? 1 : 0)),
-      ObjectIdGetDatum(get_namespace_oid(kSchema, true)));
-}
-
 Oid own_function(const char* name, Oid argument_type) {
-  return expect_found(find_own_function(name, argument_type), name);
+  const oidvector* arguments = buildoidvector(&argument_type, OidIsValid(argument_type) ? 1 : 0);
+  return expect_found(GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
+                                      PointerGetDatum(arguments),
+                                      ObjectIdGetDatum(get_namespace_oid(kSchema, true))),
+                      name);
 }
 
-void require_right_to_view(const char* function) {
-  const Oid id = own_function(function);
-  if (object_aclcheck(ProcedureRelationId, id, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK) return;
-  aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FUNCTION, function);
+bool is_own_function(Oid function, std::string_view name) {
+  const auto about = catalog_row<FormData_pg_proc>(PROCOID, function);
+  return NameStr(about.proname) == name && about.pronamespace == get_namespace_oid(kSchema, true);
 }
 
 // The type may be in any schema, but its input function is in ours.
@@ -68,7 +64,8 @@ Relation open_own_table(const char* name, LOCKMODE mode) {
 void require_own_column(Relation table, int position, Oid type) {
   if (position >= table->rd_att->natts) report_damaged(table);
   const FormData_pg_attribute* column = TupleDescAttr(table->rd_att, position);
-  if (column->atttypid != type || column->attgenerated != '\0') report_damaged(table);
+  if (!IsBinaryCoercible(column->atttypid, type) || column->attgenerated != '\0')
+    report_damaged(table);
 }
 
 Oid own_index(Relation table, std::span<const AttrNumber> columns) {

@@ -7,13 +7,8 @@ namespace shortcode {
 
 Oid own_relation(const char* name);
 Oid own_function(const char* name, Oid argument_type = InvalidOid);
-Oid find_own_function(const char* name, Oid argument_type = InvalidOid);  // InvalidOid if absent
+bool is_own_function(Oid function, std::string_view name);
 Oid shortcode_type();
-
-// Checks the right to execute the function that was behind a view in 1.0.0. Users close the view
-// with a REVOKE on that function, and a restored dump has no such REVOKE for the functions added
-// since.
-void require_right_to_view(const char* function);
 
 // The database's owner may alter the extension's tables. We read and write them without a query, so
 // that the owner's triggers, rules and policies never run as another role. These functions refuse a

@@ -37,6 +37,18 @@ void visit_rows(MemoryContext context, RowVisitor visit) {
   SPI_freetuptable(rows);
 }
 
+std::span<Oid> types_of(std::span<const Parameter> parameters) {
+  const auto types = allocate<Oid>(parameters.size());
+  std::ranges::transform(parameters, types.begin(), &Parameter::type);
+  return types;
+}
+
+SPIPlanPtr prepare(const char* sql, std::span<Oid> types) {
+  SPIPlanPtr plan = SPI_prepare(sql, static_cast<int>(types.size()), types.data());
+  if (plan == nullptr) expect_success(SPI_result);
+  return plan;
+}
+
 void execute(SPIPlanPtr plan, std::span<const Parameter> parameters, Visibility visibility) {
   const auto values = allocate<Datum>(parameters.size());
   const auto nulls = allocate<char>(parameters.size());
@@ -49,19 +61,24 @@ void execute(SPIPlanPtr plan, std::span<const Parameter> parameters, Visibility 
                                       visibility == Visibility::active, true, 0));
 }
 
+// Code that another role wrote must not change the caller's session, for example its search_path.
+void undoing_gucs(FunctionRef<void()> work) {
+  const int level = NewGUCNestLevel();
+  work();
+  AtEOXact_GUC(false, level);
+}
+
 }  // namespace
 
 SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> parameters) {
-  const auto types = allocate<Oid>(parameters.size());
-  std::ranges::transform(parameters, types.begin(), &Parameter::type);
+  const auto types = types_of(parameters);
   const std::string_view text = sql;
   for (const KeptPlan* kept : elements_of<KeptPlan>(plans_)) {
     if (kept->sql == text && kept->role == GetUserId() && std::ranges::equal(kept->types, types))
       return kept->plan;
   }
 
-  SPIPlanPtr plan = SPI_prepare(sql, static_cast<int>(types.size()), types.data());
-  if (plan == nullptr) expect_success(SPI_result);
+  SPIPlanPtr plan = prepare(sql, types);
   if (is_full()) return plan;
   expect_success(SPI_keepplan(plan));
   const auto free_plan = [](void* kept) { SPI_freeplan(static_cast<SPIPlanPtr>(kept)); };
@@ -99,6 +116,18 @@ void run_command(const char* sql) {
   SPI_connect();
   expect_success(SPI_execute(sql, false, 0));
   SPI_finish();
+}
+
+uint64_t run_query(const char* sql, std::span<const Parameter> parameters, RowVisitor visit) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  with_parameters({{"search_path", "pg_catalog, pg_temp"}, {"jit", "off"}}, [&] {
+    execute(prepare(sql, types_of(parameters)), parameters, Visibility::latest);
+  });
+  const uint64_t count = SPI_processed;
+  visit_rows(caller, visit);
+  SPI_finish();
+  return count;
 }
 
 Cursor::Cursor(const char* sql, Visibility visibility) {
@@ -148,7 +177,15 @@ void as_role(Oid role, FunctionRef<void()> work, int more_restrictions) {
 void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_restrictions) {
   const auto row = catalog_row<FormData_pg_namespace>(NAMESPACEOID, schema);
   const char* path = psprintf("pg_catalog, %s, pg_temp", quote_identifier(NameStr(row.nspname)));
-  with_parameters({{"search_path", path}}, [&] { as_role(owner, work, more_restrictions); });
+  undoing_gucs([&] {
+    with_parameters({{"search_path", path}}, [&] { as_role(owner, work, more_restrictions); });
+  });
+}
+
+void with_no_more_rights_than_owner(Oid table, FunctionRef<void()> work) {
+  const Oid owner = owner_of(table);
+  if (GetUserId() == owner || !has_privs_of_role(GetUserId(), owner)) return work();
+  undoing_gucs([&] { as_role(owner, work, SECURITY_RESTRICTED_OPERATION); });
 }
 
 void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {

@@ -46,6 +46,9 @@ class QueryCache {
 
 void run_command(const char* sql);
 
+// Runs a query on the catalogs, whose names need no schema. Returns the number of its rows.
+uint64_t run_query(const char* sql, std::span<const Parameter> parameters, RowVisitor visit);
+
 // For results that are too large to hold in memory. A cursor survives the commits of a procedure,
 // and errors that a later subtransaction catches. It cannot be used after its own fetch has failed.
 class Cursor {
@@ -71,6 +74,11 @@ void as_role(Oid role, FunctionRef<void()> work, int more_restrictions = 0);
 // index. Names in that code are looked up in the table's schema, and not on the caller's search
 // path, through which the caller could put other code in its place.
 void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_restrictions = 0);
+
+// Merely inspecting a table can run its owner's code, such as the check of a domain or the constant
+// parts of an index's expression. So a superuser, or another member of the owner's role, does such
+// work as the owner. Any other caller stays as it is, as it would in a query of its own.
+void with_no_more_rights_than_owner(Oid table, FunctionRef<void()> work);
 
 // Runs `work` with these values of server parameters.
 struct ServerParameter {

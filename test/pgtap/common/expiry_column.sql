@@ -54,10 +54,10 @@ SELECT fails($$SELECT shortcode.define_space('made'); ALTER TABLE made DROP expi
 SELECT fails($$SELECT insert_link(url(1), 'past', '2001-01-01');
   ALTER TABLE shortcode.links RENAME expires_at TO ends_at; SELECT resolve_link('past')$$,
   '42703', 'expires_at', 'the built-in table');
-SELECT gives($$CREATE TABLE invites (code text PRIMARY KEY, expires_at timestamptz);
+SELECT fails($$CREATE TABLE invites (code text PRIMARY KEY, expires_at timestamptz);
   SELECT shortcode.define_space('invites', '{"target": "invites", "url_column": null}');
-  ALTER TABLE invites DROP expires_at; SELECT length(shortcode.insert_row('invites'))$$, '6',
-  'a space with no URL does not need the column');
+  ALTER TABLE invites DROP expires_at; SELECT shortcode.lookup('x', 'invites')$$, '42703', 'expires_at',
+  'a space with no URL remembers the column too');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -3,7 +3,7 @@
 #include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
-#include "pg/support/own_objects.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -65,6 +65,18 @@ bool is_ordinary_table(Relation relation, const Table& table) {
          !distribution_of(RelationGetRelid(relation)).is_managed;
 }
 
+// A trigger that a write to the history defers would run as the owner, but after the caller's
+// search_path is back. In a restricted operation PostgreSQL refuses to defer any, on any table. Its
+// own checks of constraints use no search_path, so a history that has only those may defer them.
+// Returns false if the history has both kinds of trigger.
+bool restrict_deferred_triggers(Relation relation, History& history) {
+  const auto triggers = triggers_of(relation);
+  if (std::ranges::any_of(triggers, &Trigger::tgdeferrable))
+    return std::ranges::all_of(triggers, &Trigger::tgisinternal) && relation->rd_rules == nullptr;
+  history.restrictions = SECURITY_RESTRICTED_OPERATION;
+  return true;
+}
+
 void inspect_history_table(Relation relation, History& history, const Table& table) {
   Table& own = history.table;
   const auto note = [&](const char* fault, const char* remedy) {
@@ -80,9 +92,10 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   history.owner = relation->rd_rel->relowner;
   own.schema = RelationGetNamespace(relation);
   if (history.owner != owner_of(table.id)) {
-    return note(
-        "has another owner than the space's table",
-        psprintf("Run: ALTER TABLE %s OWNER TO %s;", own.name, quoted_role(owner_of(table.id))));
+    // This is no statement to run, because anybody can name another role's table as a history.
+    return note("has another owner than the space's table",
+                "If it is this space's history, give both tables one owner. Otherwise give "
+                "shortcode.define_space another history_table.");
   }
   if (const char* column = inspect_history_columns(relation, own, table)) {
     return note(psprintf("lacks a column \"%s\" of the right type", column),
@@ -95,6 +108,11 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   list_link_columns(own);
   inspect_history_keys(relation, history, table);
   history.is_readable = true;
+  if (kDeferredTriggersKeepTheirRole && !restrict_deferred_triggers(relation, history)) {
+    return note("has a trigger of yours, and a trigger or constraint that is deferrable",
+                "At commit, your code could run with the owner's rights and the caller's "
+                "search_path. Make them NOT DEFERRABLE, or drop the trigger.");
+  }
   if (!own.code_key.is_indexed()) {
     note("has no unique index like that of the space's codes",
          psprintf("Run: %s", statement_for_history_index(history)));

@@ -11,6 +11,7 @@ struct History {
 
   Oid owner;
   UniqueKey by_moved_to;  // usable without an index, though slow
+  int restrictions;       // on the owner's code that a write runs
   bool is_wanted;
   bool is_readable;  // the table is there, with the right owner and columns
 
@@ -21,7 +22,9 @@ struct History {
   [[nodiscard]] bool is_missing() const { return is_wanted && !OidIsValid(table.id); }
 
   // Roles need no rights on the history, because all its reads and writes go through this.
-  void as_owner(FunctionRef<void()> work) const { as_table_owner(owner, table.schema, work); }
+  void as_owner(FunctionRef<void()> work) const {
+    as_table_owner(owner, table.schema, work, restrictions);
+  }
 };
 
 // The table that the setting history_table names for the space's table, if it exists.

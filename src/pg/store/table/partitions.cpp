@@ -1,6 +1,5 @@
 #include "pg/store/table/partitions.h"
 
-#include "pg/settings/registry.h"
 #include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/support/query.h"
@@ -42,8 +41,8 @@ void require_partitioned_by_key(Relation part, const Table& table) {
       table.is_lowered && !table.scope
           ? errhint("With ignore_case, a table can be partitioned only by its scope_column.")
           : errhint("Use PARTITION BY HASH (%s). If codes need only be unique within a value of "
-                    "the partition key, name it with the setting scope_column.%s",
-                    column.quoted(), update_advice("scope_column")));
+                    "the partition key, name it with the setting scope_column.",
+                    column.quoted()));
 }
 
 void require_distributed_by_key(const Table& table) {
@@ -60,8 +59,8 @@ void require_distributed_by_key(const Table& table) {
           by == table.code.number
               ? errhint("With ignore_case, a table can be distributed only by its scope_column.")
               : errhint("Distribute it by \"%s\". If codes need only be unique within a value of "
-                        "the distribution column, name it with the setting scope_column.%s",
-                        column.name, update_advice("scope_column")));
+                        "the distribution column, name it with the setting scope_column.",
+                        column.name));
 }
 
 const char* extensions_of(const ForeignServer* server) {
@@ -91,7 +90,7 @@ void require_usable_shard(Oid part, bool needs_extension) {
             errmsg("foreign server \"%s\" does not list shortcode among its extensions",
                    server->servername),
             errdetail("Every lookup would fetch the whole shard."),
-            errhint("Run: ALTER SERVER %s OPTIONS (%s extensions %s);",
+            errhint("As the server's owner, run: ALTER SERVER %s OPTIONS (%s extensions %s);",
                     quote_identifier(server->servername), extensions == nullptr ? "ADD" : "SET",
                     quote_literal_cstr(has_others ? psprintf("%s, shortcode", extensions)
                                                   : "shortcode")));

@@ -44,14 +44,14 @@ std::span<const Trigger> triggers_of(Relation relation) {
   return {triggers->triggers, static_cast<size_t>(triggers->numtriggers)};
 }
 
+bool OwnTrigger::matches(const Trigger& trigger) const {
+  return trigger.tgnargs == 1 && (TRIGGER_FOR_ROW(trigger.tgtype) != 0) == is_for_rows &&
+         is_own_function(trigger.tgfoid, function);
+}
+
 const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::string_view space) {
-  if (relation->trigdesc == nullptr) return nullptr;
-  const Oid function = find_own_function(kind.function);
   for (const Trigger& trigger : triggers_of(relation)) {
-    if (trigger.tgfoid == function && trigger.tgnargs == 1 && trigger.tgargs[0] == space &&
-        (TRIGGER_FOR_ROW(trigger.tgtype) != 0) == kind.is_for_rows) {
-      return &trigger;
-    }
+    if (kind.matches(trigger) && trigger.tgargs[0] == space) return &trigger;
   }
   return nullptr;
 }

@@ -15,6 +15,8 @@ struct OwnTrigger {
   const char* name_end;
   const char* events;
   bool is_for_rows;
+
+  [[nodiscard]] bool matches(const Trigger& trigger) const;
 };
 
 // The guard fires last, to see what the user's triggers have made of the row. The history's trigger
@@ -25,6 +27,7 @@ inline constexpr OwnTrigger kHistoryTrigger{"_keep_history", "aa_shortcode", "hi
                                             "AFTER INSERT OR UPDATE OR DELETE", true};
 inline constexpr OwnTrigger kTruncateTrigger{"_keep_history", "aa_shortcode", "truncate",
                                              "AFTER TRUNCATE", false};
+inline constexpr std::array kOwnTriggers = {&kGuardTrigger, &kHistoryTrigger, &kTruncateTrigger};
 
 // Our trigger functions check their event with these, because anyone can call them or attach them
 // to another kind of trigger.

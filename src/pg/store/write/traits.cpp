@@ -3,7 +3,6 @@
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
-#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
@@ -44,7 +43,7 @@ void note_trigger(const Trigger& trigger, WriteTraits& traits) {
   traits.may_change_codes |= is_for_rows && !is_after_row;
   traits.has_deferrable_trigger |= trigger.tgdeferrable;
   // The history trigger of any space counts, because two spaces can share a column.
-  traits.has_history |= trigger.tgfoid == find_own_function(kHistoryTrigger.function);
+  traits.has_history |= kHistoryTrigger.matches(trigger);
 }
 
 void note_index(Relation index, const Table& table, WriteTraits& traits) {
