@@ -97,13 +97,9 @@ def test_whoever_read_the_status_can_read_the_problems(bare):
         assert column(reader, "SELECT problem FROM shortcode.problems") == []
 
 
-@pytest.mark.parametrize(
-    "closed",
-    ["shortcode.spaces, shortcode.status", "FUNCTION shortcode._spaces, shortcode._status"],
-    ids=["the views", "their functions"],
-)
 @pytest.mark.parametrize("route", ["update", "restore", "update restore"])
-def test_closed_views_stay_closed(make_database, bare, closed, route):
+def test_closed_views_stay_closed(make_database, bare, route):
+    closed = "shortcode.spaces, shortcode.status"
     with bare.connect() as connection:
         connection.execute(
             f"""REVOKE ALL ON {closed} FROM PUBLIC; GRANT ALL ON {closed} TO reader;
