@@ -87,3 +87,20 @@ BEGIN
   END LOOP;
 END
 $$;
+
+-- pg_upgrade makes an extension's objects one by one among the user's, and operators after types and
+-- functions. It cannot know that a user's domain or function needs a stand-in. But it starts with
+-- transforms and what they depend on, so these two objects, which nothing uses, bring the stand-ins
+-- forward. The row comparison depends on the whole B-tree family, which lacks only <>.
+CREATE DOMAIN shortcode._stand_ins AS shortcode.operand CHECK (
+  (VALUE::@extschema@.shortcode, 0) OPERATOR(pg_catalog.<) (VALUE, 0)
+  OR VALUE::@extschema@.shortcode OPERATOR(pg_catalog.<>) VALUE
+  OR VALUE OPERATOR(pg_catalog.<>) VALUE::pg_catalog.text
+  OR VALUE::pg_catalog.text OPERATOR(pg_catalog.<>) VALUE
+);
+COMMENT ON DOMAIN shortcode._stand_ins IS 'depends on the operators in pg_catalog';
+CREATE TRANSFORM FOR shortcode._stand_ins[] LANGUAGE internal (
+  FROM SQL WITH FUNCTION shortcode._like_support(internal)
+);
+COMMENT ON TRANSFORM FOR shortcode._stand_ins[] LANGUAGE internal
+  IS 'has pg_upgrade make the operators in pg_catalog first';

@@ -5,14 +5,15 @@ CREATE FUNCTION shortcode._space_problems() RETURNS TABLE (
 ) AS 'MODULE_PATHNAME', 'shortcode_space_problems' LANGUAGE C ROWS 10;
 COMMENT ON FUNCTION shortcode._space_problems IS 'the rows of shortcode.problems that name a space';
 
--- A dump names the schema of each operator, but a few constructs have no place for it. docs/type.md
--- lists them.
+-- A dump gives all the operators of a row comparison the schema of the first. And pg_upgrade makes
+-- domains and functions before the operator class, which has the order of two codes.
 CREATE FUNCTION shortcode._unrestorable() RETURNS TABLE (
   object text, construct text, fails_restore boolean
 ) LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp SET jit = off ROWS 10 AS $body$
 WITH ours AS (
-  SELECT objid FROM pg_depend JOIN pg_extension AS e ON e.oid = refobjid
-  WHERE extname = 'shortcode' AND classid = 'pg_operator'::regclass AND deptype = 'e'
+  SELECT o.oid FROM pg_operator AS o JOIN pg_depend ON classid = o.tableoid AND objid = o.oid
+  JOIN pg_extension AS e ON e.oid = refobjid AND deptype = 'e'
+  WHERE extname = 'shortcode'
 ), definitions (catalog, id, tree) AS (
   -- PostgreSQL has no other record of these constructs than the text of its parse trees.
   SELECT tableoid, oid, concat(ev_qual, ev_action) FROM pg_rewrite
@@ -26,31 +27,30 @@ WITH ours AS (
   UNION ALL SELECT 'pg_class'::regclass, indexrelid, concat(indexprs, indpred) FROM pg_index
   UNION ALL SELECT 'pg_class'::regclass, partrelid, partexprs::text FROM pg_partitioned_table
 ), constructs (construct, pattern) AS (
-  VALUES ('USING', ':usingClause \(.*? :rtindex'),
-         ('IS DISTINCT FROM', '\{DISTINCTEXPR :opno \d+'),
-         ('NULLIF', '\{NULLIFEXPR :opno \d+'),
-         ('CASE', ':expr \{OPEXPR :opno \d+(?=[^}]*\{CASETESTEXPR)'),
-         ('row comparison', ':opnos \(o[ \d]+'),
+  VALUES ('row comparison', ':opnos \(o[ \d]+'),
          ('row comparison', ':testexpr \{BOOLEXPR.*? :operName'),
          ('sorting or grouping', ':eqop \d+')
 ), uses AS (
-  SELECT catalog, id, construct, is_mixed,
-         catalog IN ('pg_proc'::regclass, 'pg_type'::regclass)
-           OR id IN (SELECT oid FROM pg_constraint WHERE contypid <> 0) AS is_made_early
+  SELECT catalog, id, construct, operators.*
   FROM definitions, constructs, regexp_matches(tree, pattern, 'g') AS fragment, LATERAL (
-    SELECT bool_or(o.oid IN (TABLE ours)) AS has_ours, bool_or(o.oid NOT IN (TABLE ours)) AS is_mixed
-    FROM regexp_matches(fragment[1], ':(?:opnos?|eqop) (?:\(o )?([ \d]*\d)', 'g') AS numbers,
-         string_to_table(numbers[1], ' ') AS number, pg_operator AS o
+    SELECT array_agg(oprnamespace ORDER BY i, j) AS schemas,
+           (array_agg(o.oid ORDER BY i, j))[1] IN (TABLE ours) AS starts_with_code,
+           array_agg(oprnamespace) FILTER (WHERE o.oid IN (TABLE ours) AND oprleft = oprright)
+             AS class_schemas
+    FROM regexp_matches(fragment[1], ':(?:opnos?|eqop) (?:\(o )?([ \d]*\d)', 'g')
+           WITH ORDINALITY AS lists (numbers, i),
+         string_to_table(numbers[1], ' ') WITH ORDINALITY AS list (number, j), pg_operator AS o
     WHERE o.oid = number::oid AND o.oprresult = 'boolean'::regtype
   ) AS operators
-  WHERE has_ours AND id IN (SELECT objid FROM pg_depend WHERE refobjid IN (TABLE ours))
+  WHERE id IN (SELECT objid FROM pg_depend WHERE refobjid IN (TABLE ours))
 ), failures AS (
-  SELECT catalog, id, construct, true AS fails_restore FROM uses, pg_extension
-  WHERE extname = 'shortcode' AND extnamespace <> 'pg_catalog'::regnamespace
-    AND construct <> 'sorting or grouping' AND (construct <> 'row comparison' OR is_mixed)
+  SELECT catalog, id, construct, true AS fails_restore FROM uses
+  WHERE starts_with_code AND schemas[1] <> 'pg_catalog'::regnamespace AND schemas[1] <> ANY (schemas)
   UNION ALL
   SELECT catalog, id, construct, false FROM uses
-  WHERE is_made_early AND construct IN ('row comparison', 'sorting or grouping')
+  WHERE schemas[1] = ANY (class_schemas)
+    AND (catalog IN ('pg_proc'::regclass, 'pg_type'::regclass)
+         OR id IN (SELECT oid FROM pg_constraint WHERE contypid <> 0))
 )
 SELECT pg_describe_object(catalog, id, 0), construct, bool_or(fails_restore)
 FROM failures GROUP BY 1, 2 ORDER BY 1, 2

@@ -1,83 +1,45 @@
-"""The constructs that docs/type.md says a restore cannot read, and the view that finds them."""
+"""Comparisons that a dump prints with no schema, and the view that finds the few that fail."""
 
 import re
 
 import pytest
 
-from support import Database, column, value
+from support import column, raises_sqlstate, value
 
 FINDER = "SELECT message FROM shortcode.problems WHERE problem = 'will_not_restore'"
 FINDING = re.compile(r"(.*) uses (.*) on a shortcode, so (a restore and )?pg_upgrade would fail")
 
-# Each is a condition on {code} and {id}: what the view calls it, as it fails, and rewritten.
-CONSTRUCTS = {
-    "using": (
-        "USING",
-        "EXISTS (SELECT FROM a JOIN b USING (code))",
-        "EXISTS (SELECT FROM a JOIN b ON a.code = b.code)",
-    ),
-    "natural": (
-        "USING",
-        "EXISTS (SELECT FROM a NATURAL FULL JOIN b)",
-        "EXISTS (SELECT FROM a FULL JOIN b ON a.id = b.id AND a.code = b.code)",
-    ),
-    "distinct": (
-        "IS DISTINCT FROM",
-        "{code} IS DISTINCT FROM 'A'",
-        "lower({code}) IS DISTINCT FROM lower('A'::shortcode)",
-    ),
-    "distinctrow": (
-        "IS DISTINCT FROM",
-        "({id}, {code}) IS NOT DISTINCT FROM (7, 'A'::text)",
-        "({id}, lower({code})) IS NOT DISTINCT FROM (7, 'a')",
-    ),
-    "nullif": (
-        "NULLIF",
-        "NULLIF({code}, 'a') IS NULL",
-        "CASE WHEN {code} = 'a' THEN NULL ELSE {code} END IS NULL",
-    ),
-    "case": (
-        "CASE",
-        "CASE {code} WHEN 'a' THEN true END",
-        "CASE WHEN {code} = 'a' THEN true END",
-    ),
-    "casedomain": (
-        "CASE",
-        "CASE {code}::slug WHEN 'a'::text THEN true END",
-        "CASE WHEN {code}::slug = 'a'::text THEN true END",
-    ),
-    "row": (
-        "row comparison",
-        "({id}, {code}) > (7, 'a')",
-        "{id} > 7 OR {id} = 7 AND {code} > 'a'",
-    ),
-    "rowcodefirst": (
-        "row comparison",
-        "({code}, {id}) <= ('a', 7)",
-        "{code} < 'a' OR {code} = 'a' AND {id} <= 7",
-    ),
-    "rowin": (
-        "row comparison",
-        "({id}, {code}) IN (SELECT id, code FROM b)",
-        "EXISTS (SELECT FROM b AS o (n, c) WHERE n = {id} AND c = {code})",
-    ),
+# Each is a condition on {code} and {id}. In a domain or a function, the last few stop pg_upgrade.
+RESTORABLE = {
+    "using": "EXISTS (SELECT FROM a AS o JOIN b USING (code) HAVING count(*) = 8)",
+    "natural": "EXISTS (SELECT FROM a AS o NATURAL FULL JOIN b HAVING count(*) = 20)",
+    "distinct": "{code} IS DISTINCT FROM 'A'",
+    "text": "({id}, {code}) IS NOT DISTINCT FROM (7, 'A'::text)",
+    "varchar": "'A'::varchar IS DISTINCT FROM {code} AND {code} IS DISTINCT FROM 'B'::varchar",
+    "nullif": "NULLIF({code}, 'a') IS NULL OR NULLIF({code}, 'B'::text) IS NULL",
+    "case": "CASE {code} WHEN 'a' THEN true END",
+    "domain": "CASE {code}::slug WHEN 'a'::text THEN true WHEN 'B'::slug THEN false END",
+    "array": "ARRAY[{code}] IS DISTINCT FROM ARRAY[greatest({code}, 'a')]",
+    "list": "{code} IN ('a', 'B') AND {code} LIKE 'a%' AND {code} NOT ILIKE ALL (ARRAY['b'])",
+    "equalrow": "({code}, {id}) = ('a', 7) OR ({code}, {id}) <> ('b', 7)",
+    "row": "({id}, {code}) > (7, 'a')",
+    "rowtext": "({id}, 'A'::text, {code}) >= (7, {code}, 'A'::text)",
+    "rowin": "({id}, {code}) IN (SELECT id, code FROM b)",
+    "rowall": "({id}, {code}) <> ALL (SELECT id, code FROM b)",
+    "operand": "({code}, {id}) <= ('a'::shortcode.operand, 7)",
+    "operandin": "({code}, {id}) IN (SELECT code::shortcode.operand, id FROM b)",
+    "codes": "({code}, {code}) > ('a', 'B')",
+    "codesin": "({code}, 'A'::shortcode) IN (SELECT code, code FROM b)",
+    "sort": "EXISTS (SELECT code FROM b ORDER BY code)",
+    "group": "EXISTS (SELECT FROM b GROUP BY code)",
+    "union": "EXISTS (SELECT DISTINCT code FROM b UNION SELECT code FROM b)",
+    "lower": """EXISTS (SELECT FROM b WHERE code > '0' ORDER BY lower(code) COLLATE "C")""",
 }
-# These look alike and restore, though in a domain or a function some of them stop pg_upgrade.
-HARMLESS = [
-    "EXISTS (SELECT FROM a JOIN b USING (id) JOIN b AS c ON c.code = a.code)",
-    "{id} IS DISTINCT FROM 1 AND NULLIF({id}, 1) = 2 AND {code} IN ('a', 'b')",
-    "CASE {id} WHEN 1 THEN {code} = 'a' END",
-    "CASE WHEN CASE {id} WHEN 1 THEN {code} END = 'a' THEN true END",
-    "({code}, {code}) > ('a', 'b') AND ({id}, {id}) > (1, 2) AND ({id}, {code}) = (1, 'a')",
-    "{code} IN (SELECT code FROM b) AND ({id}, {id}) IN (SELECT id, id FROM b WHERE code = 'a')",
-    "({code}, ({id} || 'x')::shortcode) IN (SELECT code, code FROM b)",
-    "ARRAY[{code}] IS DISTINCT FROM ARRAY[greatest({code}, 'a')] AND {code} LIKE 'a%'",
-    "EXISTS (SELECT code FROM b ORDER BY code)",
-    "EXISTS (SELECT FROM b GROUP BY code)",
-    "EXISTS (SELECT DISTINCT code FROM b)",
-    "EXISTS (SELECT code FROM a UNION SELECT code FROM b)",
-    """EXISTS (SELECT FROM b WHERE code > 'a' ORDER BY lower(code) COLLATE "C", id)""",
-]
+# A row that starts with a code and has other types too. The manual's rewrites are the operand ones.
+UNRESTORABLE = {
+    "operand": "({code}, {id}) <= ('a', 7)",
+    "operandin": "({code}, {id}) IN (SELECT code, id FROM b)",
+}
 
 COLUMNS = {"code": "code", "id": "id"}
 NEW_ROW = {"code": "new.code", "id": "new.id"}
@@ -131,18 +93,26 @@ def objects(kind, conditions):
     return statements
 
 
-BAD = objects("bad", {label: fails for label, (_, fails, _) in CONSTRUCTS.items()})
-GOOD = {
-    **objects("good", {label: rewrite for label, (_, _, rewrite) in CONSTRUCTS.items()}),
-    **objects("good", dict(enumerate(HARMLESS))),
-}
+BAD = objects("bad", UNRESTORABLE)
+GOOD = objects("good", RESTORABLE)
+# pg_upgrade makes a table early if a function needs it.
+NEEDS_A_TABLE = "CREATE FUNCTION early(good_check_distinct, good_view_using) RETURNS int RETURN 1"
+PLANNED = """
+    CREATE TABLE big AS SELECT n AS id, ('Code' || n)::shortcode AS code
+    FROM generate_series(1, 2000) AS n;
+    CREATE INDEX ON big (code); CREATE INDEX ON big (id, code);
+    CREATE VIEW joined AS SELECT FROM (VALUES ('CODE7'::shortcode)) v (code) JOIN big USING (code);
+    CREATE VIEW paged AS SELECT FROM big WHERE (id, code) > (1999, 'CODE1998');
+    CREATE VIEW listed AS SELECT FROM big WHERE code IN ('CODE7', 'code8');
+    CREATE VIEW blanked AS SELECT NULLIF(code, 'CODE7') AS code FROM big"""
 
 
 def make_database(cluster, schema, statements):
     database = cluster.create_database(extension=False)
     with database.connect() as connection:
         connection.execute(
-            f"""CREATE EXTENSION shortcode SCHEMA {schema};
+            f"""CREATE SCHEMA "Other"; SET search_path = public, "Other";
+                CREATE EXTENSION shortcode SCHEMA {schema};
                 CREATE DOMAIN slug AS shortcode;
                 CREATE TABLE a (id int, code shortcode);
                 CREATE TABLE b (LIKE a);
@@ -151,7 +121,7 @@ def make_database(cluster, schema, statements):
                                             unnest('{{a,A,b,0,NULL}}'::shortcode[]) AS code;
                 INSERT INTO b VALUES (7, 'a')"""
         )
-        connection.execute(";".join(statements))
+        connection.execute(";".join([*statements, PLANNED, INSERT_LINK]))
     return database
 
 
@@ -169,52 +139,71 @@ def server(make_module_cluster):
     return make_module_cluster()
 
 
+@pytest.fixture(scope="module", params=['"Other"', "pg_catalog"])
+def schema(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def in_public(server):
-    return make_database(server, "public", [*BAD.values(), *GOOD.values()])
+def source(server, schema):
+    return make_database(server, schema, [*BAD.values(), *GOOD.values(), NEEDS_A_TABLE])
 
 
 def find(database):
-    """The view's rows, with each object's bare name."""
+    """The view's rows: each object's bare name, and whether a restore would lose it."""
     with database.connect() as connection:
         rows = [FINDING.match(message).groups() for message in column(connection, FINDER)]
-    return [(NAME.search(text)[0], construct, bool(is_lost)) for text, construct, is_lost in rows]
+    return {NAME.search(text)[0]: bool(is_lost) for text, _, is_lost in rows}
 
 
-def test_the_view_finds_each_construct_in_each_place_and_nothing_else(in_public):
-    found = [(name, construct) for name, construct, is_lost in find(in_public) if is_lost]
-
-    assert sorted(found) == sorted((name, CONSTRUCTS[name.split("_")[2]][0]) for name in BAD)
-
-
-def test_each_construct_fails_a_restore_and_nothing_else_does(in_public):
-    _, errors = restore(in_public)
-
-    assert {NAME.search(error)[0] for error in errors} == set(BAD)
-    unreadable = [error for error in errors if "operator does not exist" in error]
-    assert {NAME.search(error)[0] for error in unreadable} == set(BAD)
+def results(database):
+    with database.connect() as connection:
+        return {
+            label: sorted(column(connection, f"SELECT x::text FROM good_view_{label}"), key=str)
+            for label in RESTORABLE
+        }
 
 
-@pytest.mark.parametrize("label", CONSTRUCTS)
-def test_a_rewrite_keeps_the_same_rows(in_public, label):
-    query = "SELECT ctid FROM a WHERE {} ORDER BY 1"
-    with in_public.connect() as connection:
+def assert_uses_indexes(database):
+    with database.connect() as connection:
+        connection.execute("ANALYZE big")
+        for view, rows in dict(joined=1, paged=2, listed=2).items():
+            plan = "\n".join(column(connection, f"EXPLAIN TABLE {view}"))
+            assert re.search(r"Index Cond: .*code", plan), plan
+            assert value(connection, f"SELECT count(*) FROM {view}") == rows
+
+
+def test_all_but_what_the_view_finds_restores_twice_and_means_the_same(source, schema):
+    lost = set() if schema == "pg_catalog" else set(BAD)
+    assert {name for name, is_lost in find(source).items() if is_lost} == lost
+
+    first, errors = restore(source)
+    assert {NAME.search(error)[0] for error in errors} == lost
+    second, errors = restore(first)
+    assert errors == []
+
+    kept = set(NAME.findall(second.run("pg_dump", "--schema-only").stdout))
+    assert kept == {*GOOD, *BAD} - lost
+    for copy in first, second:
+        assert results(copy) == results(source)
+        assert not any(find(copy).values())
+        assert_uses_indexes(copy)
+        with copy.connect() as connection:
+            kind = "SELECT DISTINCT pg_typeof(code)::text FROM blanked"
+            assert value(connection, kind).endswith("shortcode")
+
+
+@pytest.mark.parametrize("label", UNRESTORABLE)
+def test_a_rewrite_keeps_the_same_rows(source, label):
+    with source.connect() as connection:
         before, after = (
-            column(connection, query.format(condition.format(**COLUMNS)))
-            for condition in CONSTRUCTS[label][1:]
+            column(connection, f"TABLE {kind}_view_{label}") for kind in ["bad", "good"]
         )
-    assert before == after != []
+    assert before == after and {True, False} <= set(before)
 
 
-@pytest.fixture(scope="module")
-def in_pg_catalog(server):
-    return make_database(server, "pg_catalog", [*BAD.values(), *GOOD.values(), INSERT_LINK])
-
-
-@pytest.mark.parametrize("installed", ["in_public", "in_pg_catalog"])
-def test_the_view_finds_just_what_stops_pg_upgrade(request, installed, make_cluster):
+def test_the_view_finds_just_what_stops_pg_upgrade(source, make_cluster):
     """pg_upgrade stops at its first error, so this takes the same steps and goes on."""
-    source = request.getfixturevalue(installed)
     new = make_cluster()
     new.stop()
     archive = new.folder / "schema.dump"
@@ -226,47 +215,50 @@ def test_the_view_finds_just_what_stops_pg_upgrade(request, installed, make_clus
     finally:
         new.run("pg_ctl", "stop", "-D", new.data, "--mode=immediate")
 
-    assert set(NAME.findall(errors)) == {name for name, _, _ in find(source)} != set()
+    assert set(NAME.findall(errors)) == set(find(source)) != set()
+    assert {"good_atomic_using", "good_domain_distinct"}.isdisjoint(find(source))
 
 
-def assert_works_and_holds(database, names):
-    assert set(NAME.findall(database.run("pg_dump", "--schema-only").stdout)) == set(names)
+def test_a_database_owner_can_install_and_drop_it(server, schema):
+    database = server.create_database(extension=False)
+    owner = f"{database.name}_owner"
+    operators = "SELECT count(*) FROM pg_operator"
     with database.connect() as connection:
-        connection.execute("SET search_path = ''")
-        query = "SELECT resolve_link(code) FROM shortcode.links WHERE code LIKE 'PRO%'"
+        connection.execute(
+            f"CREATE ROLE {owner} LOGIN; ALTER DATABASE {database.name} OWNER TO {owner}"
+        )
+    with database.connect(owner) as connection:
+        before = value(connection, operators)
+        connection.execute(f'CREATE SCHEMA "Other"; CREATE EXTENSION shortcode SCHEMA {schema}')
+        connection.execute("INSERT INTO shortcode.links VALUES ('Promo', 'https://example.com/')")
+        query = "SELECT url FROM shortcode.links WHERE code = 'PROMO'"
         assert value(connection, query) == "https://example.com/"
-        code = value(connection, "SELECT insert_link('https://example.org/')")
-        assert value(connection, "SELECT resolve_link(%s::text)", [code]) == "https://example.org/"
+        connection.execute("DROP EXTENSION shortcode CASCADE")
+        assert value(connection, operators) == before
 
 
-def test_in_pg_catalog_everything_restores(in_pg_catalog):
-    copy, errors = restore(in_pg_catalog)
+def test_a_restored_comparison_needs_just_the_rights_that_it_needed(server):
+    source = server.create_database(extension=False)
+    with source.connect() as connection:
+        connection.execute(
+            """CREATE ROLE allowed LOGIN; CREATE ROLE refused LOGIN;
+               ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC;
+               CREATE SCHEMA closed; CREATE EXTENSION shortcode SCHEMA closed;
+               SET search_path = public, closed;
+               CREATE TABLE t AS SELECT 'a'::shortcode AS a, 'A'::shortcode AS b;
+               CREATE VIEW v AS SELECT a IS DISTINCT FROM b FROM t;
+               CREATE VIEW w AS SELECT true FROM t JOIN (SELECT b AS a FROM t) AS u USING (a);
+               GRANT SELECT ON v, w TO PUBLIC;
+               GRANT EXECUTE ON FUNCTION shortcode._eq(shortcode, shortcode) TO allowed"""
+        )
+    copy = server.create_database(extension=False)
+    with copy.connect() as connection:
+        connection.execute("ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC")
+    copy.run("psql", "-X", "--set=ON_ERROR_STOP=1", input=source.run("pg_dump").stdout)
 
-    assert errors == []
-    assert not any(is_lost for _, _, is_lost in find(in_pg_catalog))
-    assert_works_and_holds(copy, [*BAD, *GOOD])
-
-
-def test_in_pg_catalog_what_the_view_passes_survives_pg_upgrade(in_pg_catalog, make_cluster):
-    found = {name for name, _, _ in find(in_pg_catalog)}
-    passed = {name: statement for name, statement in BAD.items() if name not in found}
-    assert {"bad_view_using", "bad_view_row", "bad_trigger_distinct"} <= set(passed)
-    old, new = make_cluster(), make_cluster(start=False)
-    database = make_database(old, "pg_catalog", [*passed.values(), INSERT_LINK])
-    old.stop()
-
-    bindir = old.installation.bindir
-    new.run("pg_upgrade", "--no-sync", "-b", bindir, "-B", bindir, "-d", old.data, "-D", new.data)
-
-    assert_works_and_holds(Database(new.start(), database.name), passed)
-
-
-def test_a_database_owner_can_install_in_pg_catalog(server):
-    with server.connect() as connection:
-        connection.execute("CREATE ROLE app LOGIN")
-    database = server.create_database(options="OWNER app", extension=False)
-    with database.connect("app") as connection:
-        connection.execute("CREATE EXTENSION shortcode SCHEMA pg_catalog")
-        connection.execute(INSERT_LINK)
-
-    assert_works_and_holds(database, [])
+    for database in source, copy:
+        with database.connect("allowed") as allowed, database.connect("refused") as refused:
+            assert [value(allowed, f"TABLE {view}") for view in "vw"] == [False, True]
+            for view in "vw":
+                with raises_sqlstate("42501", "function _eq"):
+                    refused.execute(f"TABLE {view}")

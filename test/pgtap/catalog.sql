@@ -96,7 +96,8 @@ SELECT set_eq($$
   'the public functions, their arguments and their labels');
 
 SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM members
-  WHERE type NOT IN ('function', 'procedure', 'aggregate', 'operator') AND identity !~ '^shortcode\._'
+  WHERE type NOT IN ('function', 'procedure', 'aggregate', 'operator')
+    AND identity !~ '^(for )?shortcode\._'
     AND NOT (type = 'type' AND objid IN (SELECT oid FROM pg_type
       WHERE typelem <> 0 OR typrelid <> 0))$$,
   ARRAY['schema shortcode', 'type public.shortcode', 'type shortcode.operand',

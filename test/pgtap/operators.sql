@@ -1,7 +1,7 @@
 -- Comparisons, LIKE, joins and foreign keys.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(65);
+SELECT plan(115);
 
 SELECT gives(
   format('SELECT concat(a < b, a <= b, a = b, a <> b, a >= b, a > b)
@@ -89,6 +89,48 @@ SELECT gives(format($$CREATE TABLE long (value text);
   SELECT 'bb'::shortcode < value AND value < 'c'::shortcode AND value <> 'b'::shortcode FROM long$$,
   storage), 'true', 'a toasted text compares by its content: ' || storage)
 FROM unnest('{MAIN,EXTERNAL}'::text[]) AS storage;
+
+-- With the type's schema off search_path, the stand-ins in pg_catalog are found.
+CREATE DOMAIN slug AS shortcode;
+CREATE TYPE mood AS ENUM ('a', 'A');
+CREATE FUNCTION off_path(query text) RETURNS text LANGUAGE plpgsql SET search_path = '' AS $$
+DECLARE
+  result text;
+BEGIN
+  EXECUTE query INTO result;
+  RETURN result;
+END $$;
+
+SELECT is(off_path(format(
+  'SELECT string_agg(concat(a < b, a <= b, a = b, a <> b, a >= b, a > b, a IN (b, b),
+     a IS DISTINCT FROM b, (0, a) < (0, b)), '' '')
+   FROM unnest(''{Promo,a,Z}''::%s[], ''{pROMO,B,_}''::%s[]) AS pairs (a, b)', a_type, b_type)),
+  'fttftftff ttftffftt ffftttftf', format('off the path: %s against %s', a_type, b_type))
+FROM unnest('{public.shortcode,public.slug,shortcode.operand,text,varchar}'::text[]) AS a_type,
+     unnest('{public.shortcode,public.slug,shortcode.operand,text,varchar}'::text[]) AS b_type
+WHERE a_type ~ '\.' OR b_type ~ '\.';
+SELECT is(off_path($$SELECT concat(c LIKE 'pRO%', c NOT LIKE '%MO', c ILIKE 'x%', c NOT ILIKE 'x%')
+                     FROM CAST('Promo' AS public.shortcode) AS c$$), 'tfft', 'off the path: LIKE');
+SELECT fails($$SELECT off_path('SELECT ''abc''::public.shortcode = ''favicon.ico''')$$, '22P02');
+
+SELECT collect_tap(is(off_path(query), 'ftff', 'off the path: ' || type || ' heeds case'),
+                   gives(query, 'ftff', type || ' heeds case'))
+FROM unnest('{text,varchar,bpchar,name,"\"char\"",public.mood}'::text[]) AS type,
+     format($$SELECT concat('a'::%1$s = 'A', 'a' <> 'A'::%1$s, 'a'::%1$s IN ('A', 'A'),
+                            'a' = 'A' OR 'a' LIKE 'A')$$, type) AS query;
+
+SET LOCAL enable_seqscan = off;
+SELECT collect_tap(
+  matches(off_path('EXPLAIN (FORMAT JSON) ' || query), 'Index Cond', 'the index serves ' || test),
+  is(off_path(query), '2', 'off the path: ' || test))
+FROM unnest(ARRAY[$$code IN ('CODE8', 'code7', 'CODE7')$$, $$code = ANY ('{CODE8,code7,é}'::text[])$$,
+                  $$code BETWEEN 'CODE7' AND 'code70'$$, $$code > ANY ('{CODE98,code97}')$$,
+                  $$(code, 1) > ('CODE98', 0)$$, $$('CODE98', 0) < (code, 1)$$,
+                  $$code LIKE 'CODE30_' OR code = 'CODE7'$$]) AS test,
+     concat('SELECT count(*) FROM public.parents WHERE ', test) AS query;
+RESET enable_seqscan;
+SELECT is_empty($$SELECT oid FROM pg_opclass WHERE opcname = 'shortcode_ops' AND NOT amvalidate(oid)$$,
+  'the families are complete');
 
 SELECT * FROM finish();
 ROLLBACK;
