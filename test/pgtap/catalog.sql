@@ -97,13 +97,13 @@ SELECT set_eq($$
 
 SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM members
   WHERE type NOT IN ('function', 'procedure', 'aggregate', 'operator')
-    AND identity !~ '^(for )?shortcode\._'
+    AND identity !~ 'shortcode\._'
     AND NOT (type = 'type' AND objid IN (SELECT oid FROM pg_type
       WHERE typelem <> 0 OR typrelid <> 0))$$,
   ARRAY['schema shortcode', 'type public.shortcode', 'type shortcode.operand',
         'table shortcode.links',
         'sequence shortcode.links_code_seq', 'view shortcode.spaces', 'view shortcode.status',
-        'view shortcode.problems',
+        'view shortcode.problems', 'event trigger shortcode_column_dropped',
         'cast (pg_catalog.text AS public.shortcode)',
           'cast (character varying AS public.shortcode)',
         'cast (public.shortcode AS pg_catalog.text)',
@@ -136,7 +136,8 @@ SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   WHERE proname LIKE '\_%' AND NOT (provolatile = 'i' AND proparallel = 's' AND proisstrict)$$,
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
         '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity',
-        '_space_problems', '_database_problems', '_unrestorable'],
+        '_space_problems', '_database_problems', '_unrestorable', '_counter_in', '_counter_out',
+        '_column_dropped'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator
