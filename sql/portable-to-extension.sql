@@ -4,14 +4,19 @@
 -- Run it as the database's owner, with the rights of every space's owner. It is one statement, so
 -- it does all or nothing. Every space's table is locked until the transaction ends.
 --
--- scripts/portable copies the sections "Locking", "Finding" and "Dropping" into the uninstall file.
+-- It calls no portable function and reads no portable view, since their owner could have changed
+-- them. scripts/portable copies the sections "Running", "Locking", "Finding" and "Dropping" into
+-- the uninstall file.
 DO $move$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
   original_messages pg_catalog.text;
   home pg_catalog.regnamespace;
   installer pg_catalog.regrole;
-  counters pg_catalog.regclass[];
+  registry pg_catalog.jsonb;
+  spaces pg_catalog.jsonb;
+  has_links pg_catalog.bool;
+  last_ticket pg_catalog.int8;
   routines pg_catalog.regprocedure[];
   defaults pg_catalog.oid[];
   obstacles pg_catalog.text[] := '{}';
@@ -20,6 +25,150 @@ DECLARE
   detail pg_catalog.text;
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+
+---- Running as a table's owner
+--
+-- This section is the same in remove-extension.sql and in portable-to-extension.sql.
+--
+-- Even planning a query on a table can run its owner's functions. So every statement on a table
+-- runs as that owner, in a SECURITY DEFINER function, where RESET ROLE fails. That function is
+-- called to fill a materialized view, which is a security-restricted operation: PostgreSQL undoes
+-- its changes of settings, and refuses it temporary tables, held cursors and deferred triggers.
+
+SELECT string_agg(pg_describe_object(pg_event_trigger.tableoid, pg_event_trigger.oid, 0), E'\n')
+INTO detail FROM pg_event_trigger JOIN pg_proc ON pg_proc.oid = evtfoid
+WHERE evtenabled <> 'D' AND NOT prosecdef AND NOT pg_has_role(proowner, current_user, 'USAGE');
+IF detail IS NOT NULL THEN
+  RAISE 'these event triggers would run another role''s function as %', current_user
+    USING ERRCODE = 'insufficient_privilege', DETAIL = detail,
+          HINT = 'Disable them while this file runs.';
+END IF;
+
+-- Lists the code that a statement could run although its owner lacks the actor's rights. The effect
+-- is 'read', 'check' if the table's checks run, or 'update' if its triggers and rules do too.
+CREATE FUNCTION pg_temp.others_code(actor oid, target regclass, effect text, partner regclass,
+                                    path text)
+RETURNS text LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $body$
+  WITH RECURSIVE changed (id) AS (
+    SELECT target::oid
+    UNION
+    SELECT follower FROM changed, LATERAL (
+      SELECT inhrelid FROM pg_inherits WHERE inhparent = id
+      UNION ALL
+      SELECT conrelid FROM pg_constraint
+      WHERE effect = 'update' AND confrelid = id AND confupdtype IN ('c', 'n', 'd')
+    ) AS followers (follower)
+  ), parts (catalog, id) AS (
+    SELECT 'pg_class'::regclass::oid, id
+    FROM (TABLE changed UNION SELECT partner UNION SELECT pg_partition_ancestors(target)) AS tables
+    UNION
+    SELECT linked.* FROM parts, LATERAL (
+      SELECT refclassid, refobjid FROM pg_depend
+      WHERE (classid, objid) = (catalog, id)
+        AND (refclassid = ANY ('{pg_proc,pg_operator,pg_type}'::regclass[])
+             OR classid = 'pg_type'::regclass AND deptype = 'i')
+      UNION ALL
+      SELECT classid, objid FROM pg_depend
+      WHERE (refclassid, refobjid) = (catalog, id)
+        AND (classid = 'pg_cast'::regclass OR deptype IN ('a', 'i') AND (
+          classid = ANY ('{pg_class,pg_constraint,pg_statistic_ext}'::regclass[])
+          OR effect = 'update' AND catalog = 'pg_class'::regclass AND id IN (TABLE changed)
+             AND classid = ANY ('{pg_trigger,pg_rewrite,pg_attrdef}'::regclass[])))
+    ) AS linked
+  ), on_path (schema) AS (
+    SELECT oid FROM pg_namespace
+    WHERE nspname <> 'pg_catalog' AND effect <> 'update'
+      AND strpos(path, format(', %s,', oid::regnamespace)) > 0
+  ), code (catalog, id, owner) AS (
+    SELECT tableoid, oid, relowner FROM pg_class WHERE effect <> 'read' AND oid IN (TABLE changed)
+    UNION
+    SELECT tableoid, oid, proowner FROM pg_proc
+    WHERE NOT prosecdef AND (tableoid, oid) IN (TABLE parts)
+    UNION
+    SELECT pg_type.tableoid, pg_type.oid, typowner
+    FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
+    WHERE (pg_constraint.tableoid, pg_constraint.oid) IN (TABLE parts)
+    UNION
+    -- These could take the place of a name when an expression is read again.
+    SELECT tableoid, oid, oprowner FROM pg_operator WHERE oprnamespace IN (TABLE on_path)
+    UNION
+    SELECT tableoid, oid, proowner FROM pg_proc
+    WHERE pronamespace IN (TABLE on_path) AND (
+      SELECT string_agg(CASE catalog WHEN 'pg_class'::regclass THEN pg_get_indexdef(id)
+        WHEN 'pg_constraint'::regclass THEN pg_get_constraintdef(id)
+        WHEN 'pg_statistic_ext'::regclass THEN pg_get_statisticsobjdef(id) END, ' ')
+      FROM parts) LIKE '%' || quote_ident(proname) || '(%'
+  )
+  SELECT string_agg(format('%s, of role %s', pg_describe_object(catalog, id, 0), owner::regrole),
+                    E'\n' ORDER BY id)
+  FROM code JOIN pg_database ON datname = current_database()
+  WHERE NOT pg_has_role(coalesce(nullif(owner, 'pg_database_owner'::regrole), datdba), actor, 'USAGE')
+$body$;
+
+-- Gives the value of a SELECT. The tables come by name, as they stand in the statement, because
+-- code that ran earlier may have given those names to other tables.
+CREATE FUNCTION pg_temp.run_as_owner(target text, statement text, effect text = 'read',
+                                     partner text = NULL, path text = 'pg_catalog, pg_temp',
+                                     actor oid = NULL, OUT result text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $body$
+DECLARE
+  temporary_objects CONSTANT text := 'SELECT array_agg(objid ORDER BY objid) FROM pg_depend
+    WHERE refclassid = ''pg_namespace''::regclass AND refobjid = pg_my_temp_schema()';
+  objects_before oid[];
+  objects_after oid[];
+  suspects text;
+BEGIN
+  SELECT coalesce(actor, nullif(relowner, 'pg_database_owner'::regrole), datdba) INTO actor
+  FROM pg_class, pg_database WHERE pg_class.oid = target::regclass AND datname = current_database();
+  IF NOT pg_has_role(actor, 'USAGE') THEN
+    RAISE 'must be owner of table %', target USING ERRCODE = 'insufficient_privilege';
+  END IF;
+  -- LOCK refuses a foreign table, and changing one runs none of its checks.
+  IF (SELECT relkind <> 'f' FROM pg_class WHERE oid = target::regclass) THEN
+    EXECUTE format('LOCK %s', concat_ws(', ', target, partner));
+  END IF;
+  suspects := pg_temp.others_code(actor, target::regclass, effect, partner::regclass, path);
+  IF suspects IS NOT NULL THEN
+    RAISE 'table % could run code of other roles with the rights of %', target, actor::regrole
+      USING ERRCODE = 'insufficient_privilege', DETAIL = suspects,
+            HINT = format('Drop those objects, or give them to %s if you trust them. '
+                          'Nothing has been changed.', actor::regrole);
+  END IF;
+
+  EXECUTE temporary_objects INTO objects_before;
+  CREATE FUNCTION pg_temp.as_actor(statement text, path text, OUT result text)
+  LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $actor$
+  BEGIN
+    IF starts_with(statement, 'SELECT') THEN
+      EXECUTE statement INTO result;
+    ELSE
+      PERFORM set_config('search_path', path, true);
+      EXECUTE statement;
+    END IF;
+  END $actor$;
+  EXECUTE format('ALTER FUNCTION pg_temp.as_actor(text, text) OWNER TO %s', actor::regrole);
+  CREATE SCHEMA shortcode_sandbox;  -- A materialized view cannot be temporary.
+  EXECUTE format('CREATE MATERIALIZED VIEW shortcode_sandbox.outcome AS
+                  SELECT pg_temp.as_actor(%L::text, %L::text)', statement, path);
+  EXECUTE 'TABLE shortcode_sandbox.outcome' INTO result;
+  DROP MATERIALIZED VIEW shortcode_sandbox.outcome;
+  DROP SCHEMA shortcode_sandbox;
+  DROP FUNCTION pg_temp.as_actor(text, text);
+
+  -- A temporary type would hide a built-in one for the rest of the session.
+  EXECUTE temporary_objects INTO objects_after;
+  IF objects_after IS DISTINCT FROM objects_before THEN
+    RAISE 'code on table % has made a temporary object', target
+      USING ERRCODE = 'insufficient_privilege';
+  END IF;
+END $body$;
+
+-- Default privileges could let other roles call it.
+EXECUTE (
+  SELECT format('REVOKE ALL ON FUNCTION pg_temp.run_as_owner FROM PUBLIC%s',
+                string_agg(', ' || grantee::regrole, ''))
+  FROM pg_proc, aclexplode(proacl)
+  WHERE pg_proc.oid = 'pg_temp.run_as_owner'::regproc AND grantee NOT IN (0, proowner));
 
 ---- Locking the tables
 
@@ -34,16 +183,30 @@ END IF;
 
 -- Every call reads shortcode._settings first, so that lock lets the calls under way finish.
 LOCK shortcode._settings, shortcode.links;
-FOR item IN
-  SELECT sequence, target FROM shortcode._places
-  WHERE target <> 'shortcode.links'::regclass
-    AND (sequence IN (SELECT (shortcode._locate(name COLLATE "default")).sequence
-                      FROM shortcode._settings)
-         OR obj_description(sequence, 'pg_class') LIKE 'shortcode space %')
-LOOP
-  PERFORM shortcode._require_owner(item.target);
+registry := pg_temp.run_as_owner('shortcode._settings', 'SELECT jsonb_agg(stored) FROM (
+  SELECT name, sequence::oid, settings, counted_at, occupied FROM ONLY shortcode._settings) AS stored');
+
+-- A space's counter belongs to its code column, and has a row of settings, or else a comment.
+SELECT jsonb_agg(space) INTO spaces FROM (
+  SELECT stored.name, stored.settings, stored.counted_at, stored.occupied, comment,
+         seqrelid::regclass::text AS counter, target.oid::regclass::text AS target,
+         target.relowner AS owner
+  FROM pg_sequence
+  JOIN pg_depend ON (classid, objid, refclassid, deptype)
+                    = ('pg_class'::regclass, seqrelid, 'pg_class'::regclass, 'a')
+  JOIN pg_class AS target ON target.oid = refobjid
+  LEFT JOIN jsonb_to_recordset(registry)
+    AS stored (name text, sequence oid, settings jsonb, counted_at bigint, occupied bigint[])
+    ON stored.sequence = seqrelid,
+  substring(obj_description(seqrelid, 'pg_class') FROM '^shortcode space (.*)') AS comment
+  WHERE relkind IN ('r', 'p') AND relpersistence <> 't'
+    AND (stored.name IS NOT NULL OR comment IS NOT NULL)
+) AS space;
+FOR item IN SELECT * FROM jsonb_to_recordset(spaces) AS (target text, owner oid) LOOP
+  IF NOT pg_has_role(item.owner, 'USAGE') THEN
+    RAISE 'must be owner of table %', item.target USING ERRCODE = 'insufficient_privilege';
+  END IF;
   EXECUTE format('LOCK %s', item.target);
-  counters := counters || item.sequence;
 END LOOP;
 
 ---- Finding the portable objects, and what is attached to them
@@ -87,20 +250,40 @@ obstacles := ARRAY(
 
 ---- Noting what the extension takes over
 
--- The built-in space has a row, and settings to move, only once it is altered.
+-- The built-in space has a row, and settings to move, only once it is altered. A comment counts only
+-- where no row has its name, and for "links" only with the rights of the built-in table's owner.
+has_links := pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM ONLY shortcode.links LIMIT 1')
+             IS NOT NULL;
 CREATE TEMP TABLE old_spaces AS
-SELECT space.name, sequence, space.settings, space.counted_at, space.occupied, place.owner,
-       place.target = 'shortcode.links'::regclass AS is_built_in
-FROM (SELECT name FROM shortcode._settings UNION
-      SELECT name FROM shortcode.spaces WHERE target <> 'shortcode.links'::regclass) AS names,
-     shortcode._locate(names.name COLLATE "default") AS space
-JOIN shortcode._places AS place USING (sequence);
-CREATE TEMP TABLE old_links AS TABLE shortcode.links;
-CREATE TEMP TABLE old_counter AS SELECT last_value, is_called FROM shortcode.links_code_seq;
+WITH found AS (
+  SELECT * FROM jsonb_to_recordset(spaces) AS (name text, settings jsonb, counted_at bigint,
+    occupied bigint[], comment text, counter text, target text, owner oid)
+)
+SELECT name, settings, counted_at, occupied, counter, target, owner FROM found WHERE name IS NOT NULL
+UNION ALL
+SELECT key, value, 0, '{}', counter, target, owner
+FROM found, jsonb_each(CASE WHEN name IS NULL THEN comment END::jsonb)
+WHERE target::regclass <> 'shortcode.links'::regclass
+  AND NOT EXISTS (SELECT FROM found AS other WHERE other.name = key)
+  AND (key <> 'links' OR NOT has_links AND pg_has_role(owner,
+    (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
+
+-- A space's owner can store any settings, so only those that the portable file acted on are passed
+-- on. The releases that lack the view shortcode.problems all had the same ones.
+UPDATE pg_temp.old_spaces SET settings = (
+  SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(settings)
+  WHERE key = ANY ('{url_column, expires_column, scope_column, alphabet, min_length, max_length,
+                     max_fill, max_attempts, reserved, blocked, schemes, ignore_case, alias_pattern,
+                     guard, format}')
+     OR to_regclass('shortcode.problems') IS NOT NULL AND key <> 'history_table');
+
+CREATE TEMP TABLE old_links (code text, url text, created_at timestamptz, expires_at timestamptz,
+                             reusable boolean);
+last_ticket := pg_sequence_last_value('shortcode.links_code_seq');
 
 CREATE TEMP TABLE old_defaults AS
-SELECT format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s',
-              adrelid::regclass, attname, pg_get_expr(adbin, adrelid)) AS command
+SELECT adrelid::regclass::text AS target, format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s',
+       adrelid::regclass, attname, pg_get_expr(adbin, adrelid)) AS command
 FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
 WHERE pg_attrdef.oid = ANY (defaults);
 
@@ -137,6 +320,22 @@ INSERT INTO pg_temp.old_rights
 SELECT 'EXECUTE ON ROUTINE ' || signature, installer::text, '' FROM pg_temp.old_functions
 WHERE NOT has_function_privilege('public', signature, 'EXECUTE');
 
+-- Default privileges must not let other roles' code change these notes.
+FOR statement IN
+  SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', oid::regclass,
+                         coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'))
+  FROM pg_class, aclexplode(relacl)
+  WHERE relnamespace = pg_my_temp_schema() AND relname ~ '^(old_|current_rights$)'
+    AND grantee <> relowner
+LOOP
+  EXECUTE statement;
+END LOOP;
+EXECUTE format('GRANT INSERT ON pg_temp.old_links TO %s', relowner::regrole)
+FROM pg_class WHERE oid = 'shortcode.links'::regclass;
+GRANT SELECT ON pg_temp.old_links TO pg_database_owner;
+PERFORM pg_temp.run_as_owner('shortcode.links', 'INSERT INTO pg_temp.old_links
+  SELECT code, url, created_at, expires_at, reusable FROM ONLY shortcode.links');
+
 ---- Dropping the portable objects
 
 -- If they are an extension's, as under pg_tle, they leave it first.
@@ -158,18 +357,23 @@ IF FOUND THEN
   EXECUTE format('DROP EXTENSION %I', item.name);
 END IF;
 
+FOR item IN
+  SELECT adrelid::regclass::text AS target,
+         format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', adrelid::regclass, attname) AS change
+  FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
+  WHERE pg_attrdef.oid = ANY (defaults)
+  UNION ALL
+  SELECT tgrelid::regclass::text, format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
+  FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgparentid = 0
+LOOP
+  PERFORM pg_temp.run_as_owner(item.target, item.change);
+END LOOP;
+
 -- The domain comes first, because PostgreSQL cannot start the subtransaction below right after it.
 FOR statement IN
   SELECT format('ALTER DOMAIN %s DROP CONSTRAINT %I', contypid::regtype, conname)
   FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
   WHERE typnamespace = 'shortcode'::regnamespace AND starts_with(typname, '_')
-  UNION ALL
-  SELECT format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', adrelid::regclass, attname)
-  FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
-  WHERE pg_attrdef.oid = ANY (defaults)
-  UNION ALL
-  SELECT format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
-  FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgparentid = 0
   UNION ALL
   SELECT format('DROP POLICY %I ON shortcode._settings', polname)
   FROM pg_policy WHERE polrelid = 'shortcode._settings'::regclass
@@ -212,35 +416,41 @@ END IF;
 ---- Installing the extension. It adopts each space's counter, and so goes on at the same length.
 
 EXECUTE format('CREATE EXTENSION shortcode SCHEMA %s', home);
+PERFORM setval('shortcode.links_code_seq', last_ticket) WHERE last_ticket IS NOT NULL;
+
+-- define_space checks the settings against the table, as that table's owner.
 FOR item IN TABLE pg_temp.old_spaces LOOP
-  IF item.is_built_in THEN
-    PERFORM shortcode.define_space(item.name, item.settings - 'ignore_case');
+  IF item.target::regclass = 'shortcode.links'::regclass THEN
+    statement := format('SELECT shortcode.define_space(%L::text, %L::jsonb)',
+                        item.name, item.settings - 'ignore_case');
   ELSE
     -- A comment that has no blocked list would stand for the list of 1.1.0.
-    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.sequence, 'shortcode space ' ||
+    EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.counter, 'shortcode space ' ||
       jsonb_build_object(item.name,
         jsonb_build_object('blocked', shortcode.default_blocked()) || item.settings)::text);
-    PERFORM shortcode.define_space(item.name);
     -- Only the portable file needed these rights.
-    EXECUTE format('REVOKE ALL ON %s FROM %s', item.sequence, string_agg(grantee::text, ', '))
+    EXECUTE format('REVOKE ALL ON SEQUENCE %s FROM %s', item.counter, string_agg(grantee::text, ', '))
     FROM unnest(ARRAY[installer, 'pg_database_owner']) AS grantee WHERE grantee <> item.owner;
+    statement := format('SELECT shortcode.define_space(%L::text)', item.name);
   END IF;
-  UPDATE shortcode._settings SET counted_at = item.counted_at, occupied = item.occupied
-  WHERE name = item.name;
+  PERFORM pg_temp.run_as_owner(item.target, statement);
+  PERFORM pg_temp.run_as_owner('shortcode._settings', format(
+    'UPDATE shortcode._settings SET counted_at = %L, occupied = %L WHERE name = %L',
+    item.counted_at, item.occupied, item.name), 'update');
 END LOOP;
 
-PERFORM setval('shortcode.links_code_seq', last_value, is_called) FROM pg_temp.old_counter;
-EXECUTE format('INSERT INTO shortcode.links
-  SELECT code::%s.shortcode, url, created_at, expires_at, reusable FROM pg_temp.old_links', home);
-FOR statement IN TABLE pg_temp.old_defaults LOOP
-  EXECUTE statement;
-END LOOP;
+PERFORM pg_temp.run_as_owner('shortcode.links', format('INSERT INTO shortcode.links
+  SELECT code::%s.shortcode, url, created_at, expires_at, reusable FROM pg_temp.old_links', home),
+  'update');
 FOR item IN
-  SELECT tgrelid::regclass AS target, mode, tgname
+  TABLE pg_temp.old_defaults
+  UNION ALL
+  SELECT tgrelid::regclass::text,
+         format('ALTER TABLE ONLY %s %s TRIGGER %I', tgrelid::regclass, mode, tgname)
   FROM pg_temp.old_guards JOIN pg_trigger USING (tgrelid, tgargs)
   WHERE tgfoid = 'shortcode._guard'::regproc
 LOOP
-  EXECUTE format('ALTER TABLE ONLY %s %s TRIGGER %I', item.target, item.mode, item.tgname);
+  PERFORM pg_temp.run_as_owner(item.target, item.command);
 END LOOP;
 
 FOR item IN TABLE pg_temp.current_rights EXCEPT TABLE pg_temp.old_rights LOOP
@@ -260,8 +470,9 @@ IF detail IS NOT NULL THEN
     USING ERRCODE = 'insufficient_privilege', DETAIL = detail;
 END IF;
 
+DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
 DROP VIEW pg_temp.current_rights;
-DROP TABLE pg_temp.old_spaces, pg_temp.old_links, pg_temp.old_counter, pg_temp.old_defaults,
+DROP TABLE pg_temp.old_spaces, pg_temp.old_links, pg_temp.old_defaults,
   pg_temp.old_guards, pg_temp.old_functions, pg_temp.old_rights;
 PERFORM set_config('search_path', original_path, true);
 END $move$;

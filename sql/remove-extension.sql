@@ -15,17 +15,19 @@ DECLARE
   code_types pg_catalog.oid[];
   routines pg_catalog.oid[];
   new_name pg_catalog.text[];
+  runner pg_catalog.oid;
   links pg_catalog.regclass;
   obstacles pg_catalog.text;
   foreign_keys pg_catalog.oid[];
-  searches pg_catalog.text[];
-  respellings pg_catalog.text[];
-  conversions pg_catalog.text[];
-  restorations pg_catalog.text[] := '{}';
-  needs_respelling pg_catalog.bool;
+  keys pg_catalog.jsonb;
+  restorations pg_catalog.jsonb := '[]';
+  counters pg_catalog.oid[];
+  known_indexes pg_catalog.oid[];
+  home_path pg_catalog.text;
   has_changed pg_catalog.bool;
   item pg_catalog.record;
   statement pg_catalog.text;
+  detail pg_catalog.text;
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 -- With this, a policy that would hide a row from this file raises an error instead.
@@ -48,11 +50,168 @@ ELSIF current_setting('transaction_isolation') NOT LIKE 'read %' THEN
           DETAIL = 'An older snapshot could miss links.';
 END IF;
 
+---- Running as a table's owner
+--
+-- This section is the same in remove-extension.sql and in portable-to-extension.sql.
+--
+-- Even planning a query on a table can run its owner's functions. So every statement on a table
+-- runs as that owner, in a SECURITY DEFINER function, where RESET ROLE fails. That function is
+-- called to fill a materialized view, which is a security-restricted operation: PostgreSQL undoes
+-- its changes of settings, and refuses it temporary tables, held cursors and deferred triggers.
+
+SELECT string_agg(pg_describe_object(pg_event_trigger.tableoid, pg_event_trigger.oid, 0), E'\n')
+INTO detail FROM pg_event_trigger JOIN pg_proc ON pg_proc.oid = evtfoid
+WHERE evtenabled <> 'D' AND NOT prosecdef AND NOT pg_has_role(proowner, current_user, 'USAGE');
+IF detail IS NOT NULL THEN
+  RAISE 'these event triggers would run another role''s function as %', current_user
+    USING ERRCODE = 'insufficient_privilege', DETAIL = detail,
+          HINT = 'Disable them while this file runs.';
+END IF;
+
+-- Lists the code that a statement could run although its owner lacks the actor's rights. The effect
+-- is 'read', 'check' if the table's checks run, or 'update' if its triggers and rules do too.
+CREATE FUNCTION pg_temp.others_code(actor oid, target regclass, effect text, partner regclass,
+                                    path text)
+RETURNS text LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $body$
+  WITH RECURSIVE changed (id) AS (
+    SELECT target::oid
+    UNION
+    SELECT follower FROM changed, LATERAL (
+      SELECT inhrelid FROM pg_inherits WHERE inhparent = id
+      UNION ALL
+      SELECT conrelid FROM pg_constraint
+      WHERE effect = 'update' AND confrelid = id AND confupdtype IN ('c', 'n', 'd')
+    ) AS followers (follower)
+  ), parts (catalog, id) AS (
+    SELECT 'pg_class'::regclass::oid, id
+    FROM (TABLE changed UNION SELECT partner UNION SELECT pg_partition_ancestors(target)) AS tables
+    UNION
+    SELECT linked.* FROM parts, LATERAL (
+      SELECT refclassid, refobjid FROM pg_depend
+      WHERE (classid, objid) = (catalog, id)
+        AND (refclassid = ANY ('{pg_proc,pg_operator,pg_type}'::regclass[])
+             OR classid = 'pg_type'::regclass AND deptype = 'i')
+      UNION ALL
+      SELECT classid, objid FROM pg_depend
+      WHERE (refclassid, refobjid) = (catalog, id)
+        AND (classid = 'pg_cast'::regclass OR deptype IN ('a', 'i') AND (
+          classid = ANY ('{pg_class,pg_constraint,pg_statistic_ext}'::regclass[])
+          OR effect = 'update' AND catalog = 'pg_class'::regclass AND id IN (TABLE changed)
+             AND classid = ANY ('{pg_trigger,pg_rewrite,pg_attrdef}'::regclass[])))
+    ) AS linked
+  ), on_path (schema) AS (
+    SELECT oid FROM pg_namespace
+    WHERE nspname <> 'pg_catalog' AND effect <> 'update'
+      AND strpos(path, format(', %s,', oid::regnamespace)) > 0
+  ), code (catalog, id, owner) AS (
+    SELECT tableoid, oid, relowner FROM pg_class WHERE effect <> 'read' AND oid IN (TABLE changed)
+    UNION
+    SELECT tableoid, oid, proowner FROM pg_proc
+    WHERE NOT prosecdef AND (tableoid, oid) IN (TABLE parts)
+    UNION
+    SELECT pg_type.tableoid, pg_type.oid, typowner
+    FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
+    WHERE (pg_constraint.tableoid, pg_constraint.oid) IN (TABLE parts)
+    UNION
+    -- These could take the place of a name when an expression is read again.
+    SELECT tableoid, oid, oprowner FROM pg_operator WHERE oprnamespace IN (TABLE on_path)
+    UNION
+    SELECT tableoid, oid, proowner FROM pg_proc
+    WHERE pronamespace IN (TABLE on_path) AND (
+      SELECT string_agg(CASE catalog WHEN 'pg_class'::regclass THEN pg_get_indexdef(id)
+        WHEN 'pg_constraint'::regclass THEN pg_get_constraintdef(id)
+        WHEN 'pg_statistic_ext'::regclass THEN pg_get_statisticsobjdef(id) END, ' ')
+      FROM parts) LIKE '%' || quote_ident(proname) || '(%'
+  )
+  SELECT string_agg(format('%s, of role %s', pg_describe_object(catalog, id, 0), owner::regrole),
+                    E'\n' ORDER BY id)
+  FROM code JOIN pg_database ON datname = current_database()
+  WHERE NOT pg_has_role(coalesce(nullif(owner, 'pg_database_owner'::regrole), datdba), actor, 'USAGE')
+$body$;
+
+-- Gives the value of a SELECT. The tables come by name, as they stand in the statement, because
+-- code that ran earlier may have given those names to other tables.
+CREATE FUNCTION pg_temp.run_as_owner(target text, statement text, effect text = 'read',
+                                     partner text = NULL, path text = 'pg_catalog, pg_temp',
+                                     actor oid = NULL, OUT result text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $body$
+DECLARE
+  temporary_objects CONSTANT text := 'SELECT array_agg(objid ORDER BY objid) FROM pg_depend
+    WHERE refclassid = ''pg_namespace''::regclass AND refobjid = pg_my_temp_schema()';
+  objects_before oid[];
+  objects_after oid[];
+  suspects text;
+BEGIN
+  SELECT coalesce(actor, nullif(relowner, 'pg_database_owner'::regrole), datdba) INTO actor
+  FROM pg_class, pg_database WHERE pg_class.oid = target::regclass AND datname = current_database();
+  IF NOT pg_has_role(actor, 'USAGE') THEN
+    RAISE 'must be owner of table %', target USING ERRCODE = 'insufficient_privilege';
+  END IF;
+  -- LOCK refuses a foreign table, and changing one runs none of its checks.
+  IF (SELECT relkind <> 'f' FROM pg_class WHERE oid = target::regclass) THEN
+    EXECUTE format('LOCK %s', concat_ws(', ', target, partner));
+  END IF;
+  suspects := pg_temp.others_code(actor, target::regclass, effect, partner::regclass, path);
+  IF suspects IS NOT NULL THEN
+    RAISE 'table % could run code of other roles with the rights of %', target, actor::regrole
+      USING ERRCODE = 'insufficient_privilege', DETAIL = suspects,
+            HINT = format('Drop those objects, or give them to %s if you trust them. '
+                          'Nothing has been changed.', actor::regrole);
+  END IF;
+
+  EXECUTE temporary_objects INTO objects_before;
+  CREATE FUNCTION pg_temp.as_actor(statement text, path text, OUT result text)
+  LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $actor$
+  BEGIN
+    IF starts_with(statement, 'SELECT') THEN
+      EXECUTE statement INTO result;
+    ELSE
+      PERFORM set_config('search_path', path, true);
+      EXECUTE statement;
+    END IF;
+  END $actor$;
+  EXECUTE format('ALTER FUNCTION pg_temp.as_actor(text, text) OWNER TO %s', actor::regrole);
+  CREATE SCHEMA shortcode_sandbox;  -- A materialized view cannot be temporary.
+  EXECUTE format('CREATE MATERIALIZED VIEW shortcode_sandbox.outcome AS
+                  SELECT pg_temp.as_actor(%L::text, %L::text)', statement, path);
+  EXECUTE 'TABLE shortcode_sandbox.outcome' INTO result;
+  DROP MATERIALIZED VIEW shortcode_sandbox.outcome;
+  DROP SCHEMA shortcode_sandbox;
+  DROP FUNCTION pg_temp.as_actor(text, text);
+
+  -- A temporary type would hide a built-in one for the rest of the session.
+  EXECUTE temporary_objects INTO objects_after;
+  IF objects_after IS DISTINCT FROM objects_before THEN
+    RAISE 'code on table % has made a temporary object', target
+      USING ERRCODE = 'insufficient_privilege';
+  END IF;
+END $body$;
+
+-- Default privileges could let other roles call it.
+EXECUTE (
+  SELECT format('REVOKE ALL ON FUNCTION pg_temp.run_as_owner FROM PUBLIC%s',
+                string_agg(', ' || grantee::regrole, ''))
+  FROM pg_proc, aclexplode(proacl)
+  WHERE pg_proc.oid = 'pg_temp.run_as_owner'::regproc AND grantee NOT IN (0, proowner));
+
+---- Finding the extension's objects
+
 -- These locks wait for the transactions that are defining a space or using the built-in table.
 LOCK shortcode._settings, shortcode.links;
+SET CONSTRAINTS ALL IMMEDIATE;
 
-SELECT ARRAY[oid, typarray] INTO STRICT code_types
-FROM pg_type WHERE typname = 'shortcode' AND typnamespace = extension.home;
+-- The type, the extension's domain over it, and their arrays.
+code_types := ARRAY(
+  SELECT unnest(ARRAY[each.oid, each.typarray])
+  FROM pg_type AS base JOIN pg_type AS each ON each.oid = base.oid
+    OR each.typbasetype = base.oid AND each.typnamespace = 'shortcode'::regnamespace
+  WHERE base.typname = 'shortcode' AND base.typnamespace = extension.home);
+-- PostgreSQL prints each index and check on a code, and reads it again. With the type's schema on
+-- the path, length(code) is printed with no schema, and then means the function for text.
+home_path := format('pg_catalog, %s, pg_temp', extension.home);
+runner := quote_ident(current_user)::regrole;
+counters := pg_temp.run_as_owner('shortcode._settings',
+  'SELECT array_agg(sequence::oid) FROM ONLY shortcode._settings');
 routines := ARRAY(
   SELECT objid FROM pg_depend
   WHERE classid = 'pg_proc'::regclass AND deptype = 'e'
@@ -67,7 +226,7 @@ DROP SEQUENCE shortcode.links_code_seq;
 DROP INDEX IF EXISTS shortcode.links_reuse_idx;
 
 -- The table is left out only if it has no rows and nothing else refers to it.
-IF NOT EXISTS (SELECT FROM shortcode.links) THEN
+IF pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM ONLY shortcode.links LIMIT 1') IS NULL THEN
   BEGIN
     DROP TABLE shortcode.links;
     links := NULL;
@@ -162,14 +321,15 @@ END IF;
 
 ---- Dropping what the spaces have put on your tables
 
-FOR statement IN
+FOR item IN
   -- The guards, and the triggers that keep a history. A partition's go with its parent's.
-  SELECT format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
+  SELECT tgrelid::regclass::text AS target,
+         format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass) AS change
   FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid
   WHERE tgfoid = ANY (routines) AND tgparentid = 0 AND relnamespace <> 'shortcode'::regnamespace
   UNION ALL
   -- The indexes for reuse.
-  SELECT format('DROP INDEX %s', indexrelid::regclass)
+  SELECT indrelid::regclass::text, format('DROP INDEX %s', indexrelid::regclass)
   FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid
   WHERE indisunique AND NOT relispartition AND pg_get_expr(indpred, indrelid) ~ '\mreusable\M'
     AND indexrelid IN (
@@ -177,19 +337,20 @@ FOR statement IN
       WHERE classid = 'pg_class'::regclass AND refclassid = 'pg_proc'::regclass
         AND refobjid = 'shortcode.url_digest(text)'::regprocedure)
 LOOP
-  EXECUTE statement;
+  PERFORM pg_temp.run_as_owner(item.target, item.change);
 END LOOP;
 
 -- Defaults that call a function of the extension are dropped. One that only casts text to a code stays.
 FOR item IN
-  SELECT adrelid::regclass AS target, attname, pg_get_expr(adbin, adrelid) AS expression
+  SELECT adrelid::regclass::text AS target, attname, pg_get_expr(adbin, adrelid) AS expression
   FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
   WHERE attgenerated = '' AND pg_attrdef.oid IN (
     SELECT objid FROM pg_depend
     WHERE classid = 'pg_attrdef'::regclass AND refclassid = 'pg_proc'::regclass
       AND refobjid = ANY (routines) AND refobjid <> 'shortcode._from_text(text)'::regprocedure)
 LOOP
-  EXECUTE format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', item.target, item.attname);
+  PERFORM pg_temp.run_as_owner(item.target,
+    format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', item.target, item.attname));
   RAISE NOTICE 'column % of table % no longer has the default %',
     quote_ident(item.attname), item.target, item.expression;
 END LOOP;
@@ -197,7 +358,7 @@ END LOOP;
 -- A space that came from a schema-only dump may be known only by the comment on its sequence.
 FOR statement IN
   SELECT format('DROP SEQUENCE %s', seqrelid::regclass) FROM pg_sequence
-  WHERE seqrelid IN (SELECT sequence FROM shortcode._settings)
+  WHERE seqrelid = ANY (counters)
      OR starts_with(obj_description(seqrelid, 'pg_class'), 'shortcode space {')
 LOOP
   EXECUTE statement;
@@ -213,13 +374,23 @@ foreign_keys := ARRAY(
 
 -- A row may refer to the key "Sale" as "SALE", which is another value once both are text. For each
 -- foreign key, this writes a query that looks for such rows, and an UPDATE that gives them the key's
--- own spelling.
-SELECT coalesce(array_agg(format('SELECT EXISTS (SELECT FROM %s, %s WHERE %s)',
-                                 referring, referred, condition) ORDER BY id), '{}'),
-       coalesce(array_agg(format('UPDATE %s SET %s FROM %s WHERE %s',
-                                 referring, assignments, referred, condition) ORDER BY id), '{}')
-INTO searches, respellings FROM (
+-- own spelling. If the table's owner may not read the key, the reading falls to this file's role.
+SELECT jsonb_agg(to_jsonb(key) || jsonb_build_object(
+    'search', format('SELECT 1 FROM %s, %s WHERE %s LIMIT 1', referring, referred, condition),
+    'respelling', format('UPDATE %s SET %s FROM %s WHERE %s',
+                         referring, assignments, referred, condition)) ORDER BY id)
+INTO keys FROM (
   SELECT pg_constraint.oid AS id, pairs.assignments,
+    conrelid::regclass::text AS target, confrelid::regclass::text AS partner,
+    format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS removal,
+    format('ALTER TABLE %1$s ADD CONSTRAINT %2$I %3$s; COMMENT ON CONSTRAINT %2$I ON %1$s IS %4$L',
+           conrelid::regclass, conname, pg_get_constraintdef(pg_constraint.oid),
+           obj_description(pg_constraint.oid, 'pg_constraint')) AS restoration,
+    CASE WHEN referring_table.relowner <> referred_table.relowner AND NOT (
+      has_table_privilege(referring_table.relowner, confrelid, 'SELECT')
+      AND has_table_privilege(referring_table.relowner, confrelid, 'REFERENCES')
+      AND has_schema_privilege(referring_table.relowner, referred_table.relnamespace, 'USAGE')
+      AND NOT referred_table.relrowsecurity) THEN runner END AS reader,
     format('%s %s AS referring', CASE WHEN referring_table.relkind <> 'p' THEN 'ONLY' END,
            conrelid::regclass) AS referring,
     format('%s %s AS referred', CASE WHEN referred_table.relkind <> 'p' THEN 'ONLY' END,
@@ -245,74 +416,161 @@ INTO searches, respellings FROM (
       ON (referred.attrelid, referred.attnum) = (confrelid, referred_number)
     JOIN pg_operator ON pg_operator.oid = equality
   ) AS pairs
-  WHERE pg_constraint.oid = ANY (foreign_keys) AND pairs.assignments IS NOT NULL
-) AS keys;
+  WHERE pg_constraint.oid = ANY (foreign_keys)
+) AS key;
 
--- Each change comes with the statements that undo it at the end. Forced row security is lifted so
--- that the owner sees every row.
+-- Forced row security is lifted until the end, so that the owner sees every row.
 FOR item IN
-  SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS change,
-         format('ALTER TABLE %1$s ADD CONSTRAINT %2$I %3$s; COMMENT ON CONSTRAINT %2$I ON %1$s IS %4$L',
-                conrelid::regclass, conname, pg_get_constraintdef(oid),
-                obj_description(oid, 'pg_constraint')) AS restoration
-  FROM pg_constraint WHERE oid = ANY (foreign_keys)
-  UNION ALL
-  SELECT format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY', oid::regclass),
-         format('ALTER TABLE %s FORCE ROW LEVEL SECURITY', oid::regclass)
-  FROM pg_class
+  SELECT oid::regclass::text AS target FROM pg_class
   WHERE relforcerowsecurity AND oid IN (
     SELECT unnest(ARRAY[conrelid, confrelid]) FROM pg_constraint WHERE oid = ANY (foreign_keys))
 LOOP
-  EXECUTE item.change;
-  restorations := restorations || item.restoration;
+  PERFORM pg_temp.run_as_owner(item.target,
+    format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY', item.target));
+  restorations := restorations || jsonb_build_object('target', item.target,
+    'restoration', format('ALTER TABLE %s FORCE ROW LEVEL SECURITY', item.target));
 END LOOP;
+
+FOR item IN SELECT * FROM jsonb_to_recordset(keys) AS (target text, removal text) LOOP
+  PERFORM pg_temp.run_as_owner(item.target, item.removal);
+END LOOP;
+restorations := coalesce(keys, '[]') || restorations;
 
 -- A column that is respelled may be the key of another table, so the updates repeat until they
 -- change nothing. Your own triggers fire, so they get the search path that they usually have.
-SET CONSTRAINTS ALL IMMEDIATE;
-FOR pass IN 0 .. cardinality(respellings) LOOP
+FOR pass IN 0 .. cardinality(foreign_keys) LOOP
   has_changed := false;
-  FOR key_number IN 1 .. cardinality(respellings) LOOP
+  FOR item IN
+    SELECT * FROM jsonb_to_recordset(keys)
+      AS (target text, partner text, reader oid, assignments text, search text, respelling text)
+    WHERE assignments IS NOT NULL
+  LOOP
     -- Even an UPDATE of no rows fires statement triggers, and a publication may forbid it.
-    EXECUTE searches[key_number] INTO needs_respelling;
-    CONTINUE WHEN NOT needs_respelling;
-    PERFORM set_config('search_path', original_path, true);
-    EXECUTE respellings[key_number];
-    PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+    CONTINUE WHEN pg_temp.run_as_owner(item.target, item.search, 'read', item.partner,
+                                       actor => item.reader) IS NULL;
+    PERFORM pg_temp.run_as_owner(item.target, item.respelling, 'update', item.partner, original_path);
     has_changed := true;
   END LOOP;
   EXIT WHEN NOT has_changed;
 END LOOP;
 
+---- Undoing a restore's casts
+
+-- A check or an index that was restored from a dump may compare codes as values of the extension's
+-- domain. It is made again without those casts, as it was written. The pattern skips quoted text.
+FOR item IN
+  WITH domains AS (
+    SELECT oid FROM pg_type WHERE oid = ANY (code_types) AND typtype = 'd'
+  ), users AS (
+    SELECT classid, objid FROM pg_depend
+    WHERE refclassid = 'pg_type'::regclass AND refobjid IN (TABLE domains)
+  ), remakes (relation, command) AS (
+    SELECT conrelid, format(
+      'ALTER TABLE %1$s DROP CONSTRAINT %2$I, ADD CONSTRAINT %2$I %3$s;
+       COMMENT ON CONSTRAINT %2$I ON %1$s IS %4$L',
+      conrelid::regclass, conname, pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint'))
+    FROM pg_constraint
+    WHERE coninhcount = 0 AND (contype = 'c' AND (tableoid, oid) IN (TABLE users)
+                               OR contype = 'x' AND ('pg_class'::regclass, conindid) IN (TABLE users))
+    UNION ALL
+    SELECT indrelid, format('DROP INDEX %1$s; %2$s; COMMENT ON INDEX %1$s IS %3$L', oid::regclass,
+      overlay(definition PLACING ' ON ' FROM length(opening) + 1
+              FOR CASE relkind WHEN 'I' THEN length(' ON ONLY ') ELSE length(' ON ') END),
+      obj_description(oid, 'pg_class'))
+    FROM pg_index JOIN pg_class ON oid = indexrelid, pg_get_indexdef(indexrelid) AS definition,
+         format('CREATE %sINDEX %I', CASE WHEN indisunique THEN 'UNIQUE ' END, relname) AS opening
+    WHERE NOT relispartition AND NOT indisexclusion AND (pg_class.tableoid, oid) IN (TABLE users)
+  )
+  SELECT relation::regclass::text AS target, regexp_replace(command,
+    format($$('[^']*'|"[^"]*")|::%s\M$$, domains.oid::regtype), '\1', 'g') AS command
+  FROM remakes, domains
+LOOP
+  PERFORM pg_temp.run_as_owner(item.target, item.command, 'check', path => home_path);
+END LOOP;
+
+---- Keeping codes unique without case
+
+FOR item IN
+  SELECT indrelid, indrelid::regclass::text AS target, indexrelid::regclass::text AS original,
+         indimmediate, indisunique AND NOT indisexclusion AND NOT has_array AS can_be_kept,
+         format('CREATE UNIQUE INDEX ON %s (%s) %s %s', indrelid::regclass, columns,
+                CASE WHEN indnullsnotdistinct THEN 'NULLS NOT DISTINCT' END,
+                'WHERE ' || pg_get_expr(indpred, indrelid)) AS creation,
+         CASE WHEN NOT has_schema_privilege(relowner, relnamespace, 'CREATE') THEN runner END AS maker
+  FROM pg_index JOIN pg_class ON pg_class.oid = indrelid, LATERAL (
+    SELECT bool_or(is_code) AS has_code, bool_or(is_code AND typcategory = 'A') AS has_array,
+           string_agg(CASE
+             WHEN is_code THEN format('pg_catalog.lower((%s)::text COLLATE "C")', expression)
+             ELSE format('(%s) %s %s.%I', expression,
+                         'COLLATE ' || nullif(indcollation[attnum - 1], 0)::regcollation,
+                         opcnamespace::regnamespace, opcname) END, ', ' ORDER BY attnum) AS columns
+    FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+    JOIN pg_opclass ON pg_opclass.oid = indclass[attnum - 1],
+    LATERAL (SELECT atttypid = ANY (code_types) OR opcintype = ANY (code_types),
+                    pg_get_indexdef(indexrelid, attnum, false)) AS key (is_code, expression)
+    WHERE attrelid = indexrelid AND attnum <= indnkeyatts
+  ) AS key
+  WHERE (indisunique OR indisexclusion) AND indisvalid AND has_code
+    AND relnamespace <> 'shortcode'::regnamespace
+    -- A partition gets its parent's index.
+    AND NOT EXISTS (SELECT FROM pg_inherits JOIN pg_index AS parent ON parent.indexrelid = inhparent
+                    WHERE inhrelid = pg_index.indexrelid AND parent.indisvalid)
+  ORDER BY indexrelid
+LOOP
+  IF NOT item.can_be_kept THEN
+    RAISE NOTICE 'index % now heeds case, and no index on lower-case codes can replace it',
+      item.original;
+    CONTINUE;
+  ELSIF NOT item.indimmediate THEN
+    RAISE NOTICE 'index % is deferrable, but its twin on lower-case codes is not', item.original;
+  END IF;
+  known_indexes := ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = item.indrelid);
+  PERFORM pg_temp.run_as_owner(item.target, item.creation, path => home_path, actor => item.maker);
+
+  -- Only PostgreSQL's own spelling of the new index shows whether the table had it already.
+  SELECT format('DROP INDEX %s', new.indexrelid::regclass) INTO statement
+  FROM pg_index AS new JOIN pg_index AS old USING (indrelid)
+  WHERE indrelid = item.indrelid AND new.indexrelid <> ALL (known_indexes)
+    AND old.indexrelid = ANY (known_indexes) AND old.indisunique AND old.indisvalid
+    AND substring(pg_get_indexdef(old.indexrelid) FROM ' USING .*')
+        = substring(pg_get_indexdef(new.indexrelid) FROM ' USING .*');
+  IF FOUND THEN
+    PERFORM pg_temp.run_as_owner(item.target, statement);
+  END IF;
+END LOOP;
+
 ---- Turning codes into text
 
--- Partitions and child tables follow their parent.
-conversions := ARRAY(
-  SELECT format('ALTER TABLE %s %s', attrelid::regclass, string_agg(
-    format('ALTER %I TYPE pg_catalog.text%s', attname,
-           CASE WHEN atttypid = code_types[2] THEN '[]' END), ', '))
-  FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
-  WHERE atttypid = ANY (code_types) AND attinhcount = 0 AND relkind IN ('r', 'p', 'f')
-  GROUP BY attrelid ORDER BY attrelid);
-
 -- A constant default, such as '{}', would keep its old type unless it is set again.
-restorations := restorations || ARRAY(
-  SELECT format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s', adrelid::regclass, attname, literal[1])
+restorations := restorations || to_jsonb(ARRAY(
+  SELECT jsonb_build_object('target', adrelid::regclass::text, 'restoration',
+    format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s', adrelid::regclass, attname, literal[1]))
   FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum),
        regexp_match(pg_get_expr(adbin, adrelid), '^(''[^'']*'')::(.*)$') AS literal
-  WHERE atttypid = ANY (code_types) AND literal[2] = atttypid::regtype::text);
+  WHERE atttypid = ANY (code_types) AND literal[2] = atttypid::regtype::text));
 
--- PostgreSQL prints each index and check on such a column, and reads it again. With the type's
--- schema on the path, length(code) is printed with no schema, and then means the function for text.
-FOREACH statement IN ARRAY conversions LOOP
-  PERFORM set_config('search_path', format('pg_catalog, %s, pg_temp', extension.home), true);
-  EXECUTE statement;
-  PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+-- Partitions and child tables follow their parent.
+FOR item IN
+  SELECT attrelid::regclass::text AS target, string_agg(
+    format('ALTER %I TYPE pg_catalog.text%s', attname, CASE typcategory WHEN 'A' THEN '[]' END),
+    ', ') AS changes
+  FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid JOIN pg_type ON pg_type.oid = atttypid
+  WHERE atttypid = ANY (code_types) AND attinhcount = 0 AND relkind IN ('r', 'p', 'f')
+    AND relnamespace <> 'shortcode'::regnamespace
+  GROUP BY attrelid ORDER BY attrelid
+LOOP
+  PERFORM pg_temp.run_as_owner(item.target, format('ALTER TABLE %s %s', item.target, item.changes),
+                               'check', path => home_path);
 END LOOP;
 
-FOREACH statement IN ARRAY restorations LOOP
-  EXECUTE statement;
+FOR item IN
+  SELECT * FROM jsonb_to_recordset(restorations)
+    AS (target text, partner text, reader oid, restoration text)
+LOOP
+  PERFORM pg_temp.run_as_owner(item.target, item.restoration, 'read', item.partner,
+                               actor => item.reader);
 END LOOP;
+DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
 
 ---- Dropping the extension
 

@@ -9,7 +9,8 @@ DECLARE
   original_messages pg_catalog.text;
   home pg_catalog.regnamespace;
   installer pg_catalog.regrole;
-  counters pg_catalog.regclass[];
+  registry pg_catalog.jsonb;
+  spaces pg_catalog.jsonb;
   routines pg_catalog.regprocedure[];
   defaults pg_catalog.oid[];
   obstacles pg_catalog.text[] := '{}';
@@ -19,6 +20,7 @@ DECLARE
 BEGIN
 PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 
+@SECTION Running@
 ---- Removing what DROP SCHEMA shortcode CASCADE leaves behind, if that is all there is
 
 IF to_regnamespace('shortcode') IS NULL THEN
@@ -32,19 +34,25 @@ IF to_regnamespace('shortcode') IS NULL THEN
   LOOP
     EXECUTE statement;
   END LOOP;
+  DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
   PERFORM set_config('search_path', original_path, true);
   RETURN;
 END IF;
 
 @SECTION Locking@
 @SECTION Finding@
-IF EXISTS (SELECT FROM shortcode.links) THEN
+IF pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM shortcode.links LIMIT 1') IS NOT NULL THEN
   obstacles := obstacles || 'the rows of table shortcode.links'::text;
 END IF;
 
 @SECTION Dropping@
-IF counters IS NOT NULL THEN
-  EXECUTE 'DROP SEQUENCE ' || array_to_string(counters, ', ');
-END IF;
+FOR statement IN
+  SELECT DISTINCT 'DROP SEQUENCE ' || counter
+  FROM jsonb_to_recordset(spaces) AS (counter text, target text)
+  WHERE to_regclass(target) IS NOT NULL  -- The built-in table has gone, with its counter.
+LOOP
+  EXECUTE statement;
+END LOOP;
+DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
 PERFORM set_config('search_path', original_path, true);
 END $portable$;

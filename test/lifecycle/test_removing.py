@@ -165,7 +165,7 @@ def test_a_default_that_calls_none_of_our_functions_stays(owner):
     assert value(owner, "INSERT INTO mine DEFAULT VALUES RETURNING code") == "aaa"
 
 
-@pytest.mark.parametrize("version", ["1.0.0", "1.1.0"])
+@pytest.mark.parametrize("version", ["1.0.0", "1.1.0", "1.2.0"])
 def test_it_removes_an_older_release(older_cluster, version):
     database = older_cluster.create_database(options=f"OWNER {OWNER}", extension=False)
     with database.connect(OWNER) as owner:
@@ -376,15 +376,73 @@ def test_it_needs_the_owners_rights_a_fresh_snapshot_and_the_extension(database,
         owner.execute(REMOVAL)
 
 
-def test_the_manuals_index_ignores_case_afterwards(owner):
-    table, index_and_lookup = sql_blocks(ROOT / "docs/uninstalling.md")
+def test_the_manuals_lookup_ignores_case_afterwards(owner):
+    table, lookup = sql_blocks(ROOT / "docs/uninstalling.md")
     run_block(owner, table)
-    run_block(owner, index_and_lookup)
     owner.execute(REMOVAL)
     assert value(owner, "SELECT count(*) FROM invites WHERE code = 'WELCOME'") == 0
-    run_block(owner, index_and_lookup[index_and_lookup.index("SELECT") :])
+    run_block(owner, lookup)
     with raises_sqlstate("23505"):
         owner.execute("INSERT INTO invites VALUES ('WELCOME', 'https://a.example/')")
+
+
+def test_codes_stay_unique_without_case_wherever_they_were(owner):
+    owner.execute(
+        """SELECT insert_link('https://a.example/', 'Sale');
+           CREATE TABLE scoped (code shortcode, n int, UNIQUE NULLS NOT DISTINCT (n, code));
+           CREATE TABLE partial (code shortcode, n int);
+           CREATE UNIQUE INDEX ON partial (code DESC) INCLUDE (n) WHERE n > 0 AND length(code) > 1;
+           CREATE TABLE parted (code shortcode, n int, UNIQUE (code, n)) PARTITION BY LIST (n);
+           CREATE TABLE part PARTITION OF parted DEFAULT;
+           CREATE TABLE computed (code shortcode, n int, other shortcode);
+           CREATE UNIQUE INDEX ON computed (coalesce(other, code), abs(n));
+           CREATE TABLE prepared (code shortcode UNIQUE, n int);
+           CREATE UNIQUE INDEX ON prepared (lower(code::text COLLATE "C"));
+           CREATE TABLE deferred (code shortcode CONSTRAINT later UNIQUE DEFERRABLE, n int);
+           CREATE TABLE lists (codes shortcode[] CONSTRAINT whole UNIQUE)"""
+    )
+    notices = []
+    owner.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+    owner.execute(REMOVAL)
+
+    assert notices[:-1] == [
+        "index public.later is deferrable, but its twin on lower-case codes is not",
+        "index public.whole now heeds case, and no index on lower-case codes can replace it",
+    ]
+    with raises_sqlstate("23505"):
+        owner.execute("INSERT INTO links VALUES ('sale', 'https://b.example/')")
+    with raises_sqlstate("23505"):
+        owner.execute("INSERT INTO scoped VALUES ('Sale', NULL), ('sale', NULL)")
+    for table in "scoped", "partial", "parted", "computed", "prepared", "deferred":
+        with raises_sqlstate("23505"):
+            owner.execute(f"INSERT INTO {table} VALUES ('Sale', 1), ('sale', 1)")
+    for table in "scoped", "partial", "parted", "computed":
+        owner.execute(f"INSERT INTO {table} VALUES ('Sale', 1), ('sale', 0)")
+    for table in "prepared", "part":
+        assert value(owner, "SELECT count(*) FROM pg_indexes WHERE tablename = %s", [table]) == 2
+
+
+def test_a_restored_database_ends_as_its_original_does(cluster, database, owner):
+    owner.execute(
+        """CREATE TABLE pairs (a shortcode, b shortcode, t text, n int,
+             CONSTRAINT differ CHECK (a IS DISTINCT FROM b AND t <> '::shortcode.operand'),
+             CHECK (nullif(a, b) IS NOT NULL AND t IS DISTINCT FROM a),
+             CHECK (CASE a WHEN b THEN false ELSE (a, n) < (b, n) END)) PARTITION BY LIST (n);
+           CREATE TABLE part PARTITION OF pairs DEFAULT;
+           COMMENT ON CONSTRAINT differ ON pairs IS 'it''s mine';
+           CREATE UNIQUE INDEX once ON pairs (a, n) WHERE a IS DISTINCT FROM b;
+           CREATE TABLE plain (a shortcode, b shortcode, n int,
+             EXCLUDE (n WITH =) WHERE (a IS DISTINCT FROM b));
+           CREATE INDEX ON plain (nullif(a, b));
+           INSERT INTO pairs VALUES ('a', 'b', 'c', 1)"""
+    )
+    copy = cluster.create_database(options=f"OWNER {OWNER}", extension=False)
+    copy.run("psql", "-v", "ON_ERROR_STOP=1", input=dump(database))
+    assert "b)::shortcode.operand" in dump(copy)
+    for each in database, copy:
+        each.run("psql", "-v", "ON_ERROR_STOP=1", input=REMOVAL)
+    assert dump(copy) == dump(database)
+    copy.drop()
 
 
 def test_a_table_that_needs_no_respelling_is_not_updated(owner):
@@ -396,3 +454,135 @@ def test_a_table_that_needs_no_respelling_is_not_updated(owner):
     )
     owner.execute(REMOVAL)
     assert column(owner, "SELECT code || ' ' || pg_typeof(code) FROM clicks") == ["Sale text"]
+
+
+def test_the_scripts_share_one_way_to_run_as_an_owner():
+    move = (ROOT / "sql/portable-to-extension.sql").read_text()
+    ours, theirs = (re.search("(?s)---- Running.*?\n---- ", text)[0] for text in (REMOVAL, move))
+    assert ours == theirs
+
+
+# The function spy fails unless it runs as its author, who is an ordinary role.
+SPY = """
+    CREATE FUNCTION spy() RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+      ASSERT current_user = '{0}', 'ran as ' || current_user;
+      RAISE NOTICE 'spied';
+      RETURN 1;
+    END $$;
+    CREATE FUNCTION spy_on_rows() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM public.spy(); RETURN new; END';
+    CREATE DOMAIN spied AS int CHECK (spy() = 1);
+"""
+REFERRING = """
+    CREATE TABLE keys (code shortcode PRIMARY KEY); INSERT INTO keys VALUES ('Sale');
+    CREATE TABLE uses (code shortcode REFERENCES keys); INSERT INTO uses VALUES ('SALE');
+"""
+
+
+@pytest.fixture
+def superuser(database, owner):
+    owner.execute(f"GRANT CREATE ON SCHEMA public TO {READER}")
+    with database.connect() as connection:
+        yield connection
+
+
+def run_as(connection, role, script):
+    connection.execute(f"SET ROLE {role}; {script}; RESET ROLE")
+
+
+def test_a_roles_code_runs_as_that_role(superuser):
+    calls = []
+    superuser.add_notice_handler(lambda notice: calls.append(notice.message_primary))
+    for role, setup in [
+        (READER, "ALTER TABLE keys ADD CHECK (length(code) > spy())"),
+        (READER, "ALTER TABLE keys ADD CHECK (length(code) > cardinality('{1}'::spied[]))"),
+        (READER, "CREATE INDEX ON keys ((length(code) + spy()))"),
+        (READER, "CREATE RULE r AS ON UPDATE TO uses DO ALSO SELECT spy()"),
+        (
+            READER,
+            """CREATE CONSTRAINT TRIGGER t AFTER UPDATE ON uses INITIALLY DEFERRED
+               FOR EACH ROW EXECUTE FUNCTION spy_on_rows()""",
+        ),
+        (OWNER, "CREATE STATISTICS s ON (length(url) + spy()) FROM shortcode.links"),
+        (OWNER, "CREATE STATISTICS s ON (length(name) + spy()) FROM shortcode._settings"),
+    ]:
+        with superuser.transaction(force_rollback=True):
+            run_as(superuser, role, SPY.format(role) + REFERRING + setup)
+            calls.clear()
+            superuser.execute(REMOVAL)
+            assert "spied" in calls, setup
+
+
+def test_a_roles_code_cannot_get_out_or_leave_anything_in_the_session(superuser):
+    def remove_with_trigger(body):
+        setup = f"""
+            CREATE TABLE later (n int);
+            CREATE CONSTRAINT TRIGGER t AFTER INSERT ON later INITIALLY DEFERRED
+              FOR EACH ROW EXECUTE FUNCTION spy_on_rows();
+            CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql
+              AS $$ BEGIN {body}; RETURN new; END $$;
+            CREATE TRIGGER t BEFORE UPDATE ON uses FOR EACH ROW EXECUTE FUNCTION f()"""
+        run_as(superuser, READER, SPY.format(READER) + REFERRING + setup)
+        superuser.execute(REMOVAL)
+
+    superuser.execute(f"ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO {READER}")
+    for body in [
+        "RESET ROLE",
+        "CREATE TEMP TABLE pg_class ()",
+        "CREATE DOMAIN pg_temp.text AS int",
+        "SET CONSTRAINTS ALL DEFERRED; INSERT INTO later VALUES (1)",
+        "EXECUTE 'DECLARE c CURSOR WITH HOLD FOR SELECT spy()'",
+        "PERFORM pg_temp.run_as_owner('pg_class', 'SELECT 1')",
+    ]:
+        with raises_sqlstate("42501") as caught, superuser.transaction():
+            remove_with_trigger(body)
+        assert "uses" in caught.value.diag.context, body
+
+    settings = "SELECT current_setting('search_path'), current_setting('work_mem')"
+    before = superuser.execute(settings).fetchone()
+    remove_with_trigger("SET search_path = public, pg_catalog; SET work_mem = 77")
+    assert superuser.execute(settings).fetchone() == before
+
+
+def test_it_refuses_to_run_a_roles_code_as_another_owner(superuser):
+    """Each case starts with the superuser's tables, and then lets the ordinary role in."""
+    give_keys = f"ALTER TABLE keys OWNER TO {READER}; SET ROLE {READER}"
+    for setup, name in {
+        "ALTER TABLE keys ADD CHECK (length(code) > spy())": "function public.spy()",
+        "ALTER TABLE keys ADD n spied[]": "type public.spied",
+        "CREATE TRIGGER t BEFORE UPDATE ON uses FOR EACH ROW EXECUTE FUNCTION spy_on_rows()": "spy",
+        f"{give_keys}; CREATE INDEX ON keys ((length(code) + spy()))": "function public.spy()",
+        f"CREATE TABLE kid () INHERITS (keys); ALTER TABLE kid OWNER TO {READER}": "public.kid",
+        f"""CREATE TABLE p (code shortcode, n int) PARTITION BY LIST (n);
+            CREATE TABLE part PARTITION OF p DEFAULT;
+            ALTER TABLE part OWNER TO {READER}""": "table public.part",
+        f"""CREATE TABLE lists (codes shortcode[] CHECK (cardinality(codes) > 0));
+            SET ROLE {READER};
+            CREATE FUNCTION cardinality(text[]) RETURNS int RETURN spy()""": "public.cardinality",
+        f"""CREATE FUNCTION on_ddl() RETURNS event_trigger LANGUAGE plpgsql
+              AS 'BEGIN PERFORM public.spy(); END';
+            ALTER FUNCTION on_ddl OWNER TO {READER};
+            CREATE EVENT TRIGGER e ON ddl_command_start EXECUTE FUNCTION on_ddl()""": "trigger e",
+    }.items():
+        with raises_sqlstate("42501") as caught, superuser.transaction():
+            # The spy is harmless while the tables are set up.
+            spy = SPY.format(READER).replace("ASSERT", "ASSERT current_query() !~ 'remove' OR")
+            run_as(superuser, READER, spy)
+            superuser.execute(f"{REFERRING} {setup}; RESET ROLE")
+            superuser.execute(REMOVAL)
+        assert name in caught.value.diag.message_detail, setup
+
+
+def test_tables_of_several_owners_need_no_rights_that_their_owners_lack(superuser):
+    superuser.execute(
+        f"""SELECT insert_link('https://a.example/', 'Sale');
+            CREATE TABLE clicks (code shortcode UNIQUE REFERENCES shortcode.links);
+            CREATE TABLE visits (code shortcode REFERENCES clicks (code));
+            INSERT INTO clicks VALUES ('Sale'); INSERT INTO visits VALUES ('SALE');
+            ALTER TABLE clicks OWNER TO {READER};
+            REVOKE CREATE ON SCHEMA public FROM {READER}"""
+    )
+    superuser.execute(REMOVAL)
+    assert column(superuser, "TABLE visits") == ["Sale"]
+    assert len(foreign_keys(superuser)) == 2
+    assert value(superuser, "SELECT count(*) FROM pg_indexes WHERE tablename = 'clicks'") == 2

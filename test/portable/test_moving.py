@@ -1,5 +1,7 @@
 """sql/portable-to-extension.sql keeps everything, or stops and changes nothing."""
 
+import json
+
 import pytest
 from hosting import (
     GROWING,
@@ -15,6 +17,7 @@ from hosting import (
     spaces,
     without_blocked,
 )
+from psycopg.types.json import Jsonb
 
 from support import ROOT, column, in_background, raises_sqlstate, value, wait_until_blocked
 from support.portable import RELEASED_PORTABLE, portable_file, released_file
@@ -286,3 +289,43 @@ def test_a_server_without_the_library_keeps_the_portable_form(server_without_lib
         code = insert(owner)
         assert_stops(owner, "0A000")
         assert resolve(owner, code) == URL
+
+
+@pytest.mark.parametrize("release", [*RELEASED_PORTABLE, "this one"])
+def test_a_superusers_move_runs_no_code_of_other_roles_with_its_rights(make_database, release):
+    database = make_database()
+    psql(database, released_file(release) if release in RELEASED_PORTABLE else portable_file())
+    with database.connect("owner") as owner, database.connect("alice") as alice:
+        owner.execute("GRANT CREATE ON SCHEMA public TO alice")
+        alice.execute(
+            """CREATE FUNCTION spy() RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+                 ASSERT current_user = 'alice', 'ran as ' || current_user; RETURN 1; END $$;
+               CREATE DOMAIN spied AS int CHECK (spy() = 1);
+               CREATE TABLE a (code text PRIMARY KEY, url text, tags spied[] DEFAULT '{1}',
+                 pin text DEFAULT shortcode.generate(cardinality('{1}'::spied[])));
+               CREATE INDEX ON a ((length(code) + spy()));
+               CREATE TABLE b (LIKE a INCLUDING ALL)"""
+        )
+        for space in "ab":
+            define(alice, space, target=space, guard=True)
+        smuggled = {"live_when": {"tags": "{1}"}, "history_table": "public.payroll"}
+        stored = value(alice, "SELECT settings FROM shortcode._settings WHERE name = 'b'")
+        comment = json.dumps({"b": stored | smuggled | {"min_length": 9}})
+        alice.execute(f"COMMENT ON SEQUENCE b_code_seq IS $$shortcode space {comment}$$")
+        alice.execute(
+            "UPDATE shortcode._settings SET settings = settings || %s WHERE name = 'a'",
+            [Jsonb(smuggled)],
+        )
+        owner.execute(
+            """DELETE FROM shortcode._settings WHERE name = 'b';
+               CREATE FUNCTION owners_spy() RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+                 ASSERT current_user = 'owner', 'ran as ' || current_user; RETURN 1; END $$;
+               CREATE INDEX ON shortcode._settings ((counted_at + owners_spy()))"""
+        )
+
+        with database.connect() as superuser:
+            move(superuser)
+
+        assert [len(insert(alice, space)) for space in "ab"] == [6, 9]
+        assert [len(pin) for pin in column(alice, "SELECT pin FROM a")] == [1]
+        assert not any("history_table" in spaces(alice)[space] for space in "ab")

@@ -67,3 +67,17 @@ def test_it_clears_up_after_drop_schema_and_the_install_file_says_so(database, o
     assert_nothing_is_left(database)
     owner.execute(portable_file())
     assert resolve(owner, insert(owner)) == URL
+
+
+def test_a_superuser_runs_no_code_of_the_installer_with_its_rights(database, login, owner):
+    define(owner, "s", guard=True)
+    owner.execute(
+        """CREATE FUNCTION spy() RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+             ASSERT current_user = 'owner', 'ran as ' || current_user; RETURN 1; END $$;
+           CREATE INDEX ON shortcode._settings ((counted_at + spy()));
+           DROP FUNCTION shortcode._require_owner;
+           CREATE FUNCTION shortcode._require_owner(regclass) RETURNS int RETURN spy()"""
+    )
+    login("postgres").execute(portable_file("uninstall"))
+    owner.execute("DROP FUNCTION spy")
+    assert_nothing_is_left(database)
