@@ -427,7 +427,7 @@ def test_a_restored_database_ends_as_its_original_does(cluster, database, owner)
         """CREATE TABLE pairs (a shortcode, b shortcode, t text, n int,
              CONSTRAINT differ CHECK (a IS DISTINCT FROM b AND t <> '::shortcode.operand'),
              CHECK (nullif(a, b) IS NOT NULL AND t IS DISTINCT FROM a),
-             CHECK (CASE a WHEN b THEN false ELSE (a, n) < (b, n) END)) PARTITION BY LIST (n);
+             CHECK (CASE a WHEN b THEN false ELSE (a, b) < (b, a) END)) PARTITION BY LIST (n);
            CREATE TABLE part PARTITION OF pairs DEFAULT;
            COMMENT ON CONSTRAINT differ ON pairs IS 'it''s mine';
            CREATE UNIQUE INDEX once ON pairs (a, n) WHERE a IS DISTINCT FROM b;

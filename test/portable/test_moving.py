@@ -312,7 +312,7 @@ def test_a_superusers_move_runs_no_code_of_other_roles_with_its_rights(make_data
         stored = value(alice, "SELECT settings FROM shortcode._settings WHERE name = 'b'")
         comment = json.dumps({"b": stored | smuggled | {"min_length": 9}})
         alice.execute(f"COMMENT ON SEQUENCE b_code_seq IS $$shortcode space {comment}$$")
-        alice.execute(
+        owner.execute(
             "UPDATE shortcode._settings SET settings = settings || %s WHERE name = 'a'",
             [Jsonb(smuggled)],
         )
