@@ -89,6 +89,12 @@ RETURNS text LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS
     FROM pg_constraint JOIN pg_type ON pg_type.oid = contypid
     WHERE (pg_constraint.tableoid, pg_constraint.oid) IN (TABLE parts)
     UNION
+    -- A trigger's condition has no owner, and any role with the right TRIGGER may have written it.
+    SELECT pg_trigger.tableoid, pg_trigger.oid, grantee
+    FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid, aclexplode(relacl)
+    WHERE (pg_trigger.tableoid, pg_trigger.oid) IN (TABLE parts) AND tgqual IS NOT NULL
+      AND privilege_type = 'TRIGGER' AND tgtype & 16 <> 0  -- It fires on UPDATE.
+    UNION
     -- These could take the place of a name when an expression is read again.
     SELECT tableoid, oid, oprowner FROM pg_operator WHERE oprnamespace IN (TABLE on_path)
     UNION

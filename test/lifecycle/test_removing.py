@@ -551,6 +551,9 @@ def test_it_refuses_to_run_a_roles_code_as_another_owner(superuser):
         "ALTER TABLE keys ADD CHECK (length(code) > spy())": "function public.spy()",
         "ALTER TABLE keys ADD n spied[]": "type public.spied",
         "CREATE TRIGGER t BEFORE UPDATE ON uses FOR EACH ROW EXECUTE FUNCTION spy_on_rows()": "spy",
+        f"""GRANT TRIGGER ON uses TO {READER}; SET ROLE {READER};
+            CREATE TRIGGER t BEFORE UPDATE ON uses FOR EACH ROW WHEN (lo_creat(-1) > 0)
+              EXECUTE FUNCTION suppress_redundant_updates_trigger()""": "trigger t on table",
         f"{give_keys}; CREATE INDEX ON keys ((length(code) + spy()))": "function public.spy()",
         f"CREATE TABLE kid () INHERITS (keys); ALTER TABLE kid OWNER TO {READER}": "public.kid",
         f"""CREATE TABLE p (code shortcode, n int) PARTITION BY LIST (n);
