@@ -189,22 +189,29 @@ END IF;
 
 -- Every call reads shortcode._settings first, so that lock lets the calls under way finish.
 LOCK shortcode._settings, shortcode.links;
-registry := pg_temp.run_as_owner('shortcode._settings', 'SELECT jsonb_agg(stored) FROM (
-  SELECT name, sequence::oid, settings, counted_at, occupied FROM ONLY shortcode._settings) AS stored');
+registry := pg_temp.run_as_owner('shortcode._settings',
+  'SELECT jsonb_agg(stored) FROM ONLY shortcode._settings AS stored');
 
--- A space's counter belongs to its code column, and has a row of settings, or else a comment.
+-- A space's counter belongs to its code column, and has a row of settings, or else a comment. Where
+-- a row has both the counter's name and its id, and only one of them fits, the counter was renamed
+-- or restored, or else another sequence has taken that name or id.
 SELECT jsonb_agg(space) INTO spaces FROM (
-  SELECT stored.name, stored.settings, stored.counted_at, stored.occupied, comment,
-         seqrelid::regclass::text AS counter, target.oid::regclass::text AS target,
+  SELECT stored.name, stored.settings, stored.counted_at, stored.occupied, stored.table_names,
+         comment, seqrelid::regclass::text AS counter, target.oid::regclass::text AS target,
          target.relowner AS owner
   FROM pg_sequence
   JOIN pg_depend ON (classid, objid, refclassid, deptype)
                     = ('pg_class'::regclass, seqrelid, 'pg_class'::regclass, 'a')
   JOIN pg_class AS target ON target.oid = refobjid
-  LEFT JOIN jsonb_to_recordset(registry)
-    AS stored (name text, sequence oid, settings jsonb, counted_at bigint, occupied bigint[])
-    ON stored.sequence = seqrelid,
-  substring(obj_description(seqrelid, 'pg_class') FROM '^shortcode space (.*)') AS comment
+  CROSS JOIN substring(obj_description(seqrelid, 'pg_class') FROM '^shortcode space (.*)') AS comment
+  LEFT JOIN jsonb_to_recordset(registry) AS stored (name text, sequence text, sequence_id oid,
+    ids_from oid[], settings jsonb, counted_at bigint, occupied bigint[], table_names jsonb)
+  ON CASE WHEN stored.sequence <> seqrelid::regclass::text THEN
+            sequence_id = seqrelid AND starts_with(comment, format('{%s:', to_json(stored.name)))
+          ELSE coalesce(sequence_id, seqrelid) = seqrelid
+            OR starts_with(comment, format('{%s:', to_json(stored.name))) IS NOT FALSE
+               AND ids_from <> (SELECT ARRAY[oid, 'shortcode._settings'::regclass::oid]
+                                FROM pg_database WHERE datname = current_database()) END
   WHERE relkind IN ('r', 'p') AND relpersistence <> 't'
     AND (stored.name IS NOT NULL OR comment IS NOT NULL)
 ) AS space;
@@ -263,12 +270,19 @@ has_links := pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM ONLY shortco
 CREATE TEMP TABLE old_spaces AS
 WITH found AS (
   SELECT * FROM jsonb_to_recordset(spaces) AS (name text, settings jsonb, counted_at bigint,
-    occupied bigint[], comment text, counter text, target text, owner oid)
+    occupied bigint[], table_names jsonb, comment text, counter text, target text, owner oid)
 )
-SELECT name, settings, counted_at, occupied, counter, target, owner FROM found WHERE name IS NOT NULL
+SELECT name, settings || jsonb_strip_nulls(jsonb_build_object('table_names', table_names)) AS settings,
+       counted_at, occupied, counter, target, owner
+FROM found WHERE name IS NOT NULL
 UNION ALL
-SELECT key, value, 0, '{}', counter, target, owner
-FROM found, jsonb_each(CASE WHEN name IS NULL THEN comment END::jsonb)
+-- A counter that was renamed just before a dump is found only by its comment, but keeps its counts.
+SELECT key, value, coalesce(stored.counted_at, 0), coalesce(stored.occupied, '{}'), counter, target,
+       owner
+FROM found CROSS JOIN jsonb_each(CASE WHEN found.name IS NULL THEN comment END::jsonb)
+LEFT JOIN jsonb_to_recordset(registry)
+  AS stored (name text, settings jsonb, counted_at bigint, occupied bigint[])
+  ON stored.name = key AND stored.settings = value - 'table_names'
 WHERE target::regclass <> 'shortcode.links'::regclass
   AND NOT EXISTS (SELECT FROM found AS other WHERE other.name = key)
   AND (key <> 'links' OR NOT has_links AND pg_has_role(owner,
@@ -280,7 +294,7 @@ UPDATE pg_temp.old_spaces SET settings = (
   SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(settings)
   WHERE key = ANY ('{url_column, expires_column, scope_column, alphabet, min_length, max_length,
                      max_fill, max_attempts, reserved, blocked, schemes, ignore_case, alias_pattern,
-                     guard, format}')
+                     guard, format, table_names}')
      OR to_regclass('shortcode.problems') IS NOT NULL AND key <> 'history_table');
 
 CREATE TEMP TABLE old_links (code text, url text, created_at timestamptz, expires_at timestamptz,
@@ -428,7 +442,7 @@ PERFORM setval('shortcode.links_code_seq', last_ticket) WHERE last_ticket IS NOT
 FOR item IN TABLE pg_temp.old_spaces LOOP
   IF item.target::regclass = 'shortcode.links'::regclass THEN
     statement := format('SELECT shortcode.define_space(%L::text, %L::jsonb)',
-                        item.name, item.settings - 'ignore_case');
+                        item.name, item.settings - 'ignore_case' - 'table_names');
   ELSE
     -- A comment that has no blocked list would stand for the list of 1.1.0.
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.counter, 'shortcode space ' ||

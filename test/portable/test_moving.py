@@ -136,6 +136,18 @@ def test_spaces_from_a_schema_only_dump_move(database, owner, make_database):
     assert_estate_works(copy)
 
 
+def test_a_renamed_counter_moves_and_a_sequence_with_a_dropped_ones_name_does_not(owner):
+    for space in "renamed", "gone":
+        define(owner, space, min_length=9)
+    owner.execute(
+        """ALTER SEQUENCE renamed_code_seq RENAME TO other_seq;
+           DROP TABLE gone; CREATE TABLE gone (code serial)"""
+    )
+    move(owner)
+    assert sorted(spaces(owner)) == ["links", "renamed"]
+    assert len(insert(owner, "renamed")) == 9
+
+
 def test_the_functions_stay_in_their_schema(make_database):
     with make_database().connect("owner") as owner:
         owner.execute('CREATE SCHEMA "My App"; SET search_path = "My App"')
