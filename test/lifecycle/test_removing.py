@@ -170,12 +170,21 @@ def test_it_removes_an_older_release(older_cluster, version):
     database = older_cluster.create_database(options=f"OWNER {OWNER}", extension=False)
     with database.connect(OWNER) as owner:
         owner.execute(f"CREATE EXTENSION shortcode VERSION '{version}'")
-        owner.execute("SELECT shortcode.create_space('mine', reuse => true)")
-        for space in ["links", "mine"]:
-            owner.execute("SELECT insert_link('https://a.example/', space => %s)", [space])
+        # Today's library saves no settings there, so this makes a space as that release did.
+        owner.execute(
+            """CREATE TABLE mine (LIKE shortcode.links INCLUDING DEFAULTS, PRIMARY KEY (code));
+               CREATE UNIQUE INDEX ON mine (shortcode.url_digest(url)) WHERE reusable;
+               CREATE SEQUENCE mine_code_seq OWNED BY mine.code;
+               INSERT INTO shortcode._settings VALUES ('mine', 'mine_code_seq', true, false, 0,
+                 '{}', 'url', 'random', 'unambiguous', 6, 32, 0.01, 100, '{}', '{}', '{https}',
+                 true, 0, 1, 1, '2025-01-01', '');
+               INSERT INTO mine VALUES ('Sale', 'https://a.example/');
+               SELECT insert_link('https://a.example/')"""
+        )
         before = rows_by_table(owner)
         owner.execute(REMOVAL)
         assert rows_by_table(owner) == before
+        assert value(owner, "SELECT count(*) FROM pg_sequence") == 0
     assert "shortcode" not in dump(database)
 
 
