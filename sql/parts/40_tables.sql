@@ -30,8 +30,15 @@ COMMENT ON FUNCTION shortcode._counter_in IS 'text input of _counter';
 CREATE FUNCTION shortcode._counter_out(shortcode._counter) RETURNS cstring
   AS 'regclassout' LANGUAGE internal STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode._counter_out IS 'text output of _counter';
+CREATE FUNCTION shortcode._counter_receive(internal) RETURNS shortcode._counter
+  AS 'regclassrecv' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_receive IS 'binary input of _counter';
+CREATE FUNCTION shortcode._counter_send(shortcode._counter) RETURNS bytea
+  AS 'regclasssend' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_send IS 'binary output of _counter';
 CREATE TYPE shortcode._counter (
-  INPUT = shortcode._counter_in, OUTPUT = shortcode._counter_out, LIKE = pg_catalog.regclass
+  INPUT = shortcode._counter_in, OUTPUT = shortcode._counter_out,
+  RECEIVE = shortcode._counter_receive, SEND = shortcode._counter_send, LIKE = pg_catalog.regclass
 );
 COMMENT ON TYPE shortcode._counter IS 'internal: the sequence of a space';
 CREATE CAST (regclass AS shortcode._counter) WITHOUT FUNCTION AS ASSIGNMENT;

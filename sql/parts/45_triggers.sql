@@ -44,11 +44,3 @@ CREATE FUNCTION shortcode._keep_history() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_keep_history' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._keep_history IS 'keeps former codes, and refuses them to other rows';
 
-CREATE FUNCTION shortcode._column_dropped() RETURNS event_trigger
-  AS 'MODULE_PATHNAME', 'shortcode_column_dropped' LANGUAGE C;
-COMMENT ON FUNCTION shortcode._column_dropped IS 'drops the triggers of a space with its code column';
-
-CREATE EVENT TRIGGER shortcode_column_dropped ON sql_drop
-  WHEN TAG IN ('ALTER TABLE', 'DROP DOMAIN') EXECUTE FUNCTION shortcode._column_dropped();
-COMMENT ON EVENT TRIGGER shortcode_column_dropped IS 'a space ends with its code column';
-

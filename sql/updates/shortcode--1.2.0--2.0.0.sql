@@ -13,8 +13,15 @@ COMMENT ON FUNCTION shortcode._counter_in IS 'text input of _counter';
 CREATE FUNCTION shortcode._counter_out(shortcode._counter) RETURNS cstring
   AS 'regclassout' LANGUAGE internal STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION shortcode._counter_out IS 'text output of _counter';
+CREATE FUNCTION shortcode._counter_receive(internal) RETURNS shortcode._counter
+  AS 'regclassrecv' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_receive IS 'binary input of _counter';
+CREATE FUNCTION shortcode._counter_send(shortcode._counter) RETURNS bytea
+  AS 'regclasssend' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._counter_send IS 'binary output of _counter';
 CREATE TYPE shortcode._counter (
-  INPUT = shortcode._counter_in, OUTPUT = shortcode._counter_out, LIKE = pg_catalog.regclass
+  INPUT = shortcode._counter_in, OUTPUT = shortcode._counter_out,
+  RECEIVE = shortcode._counter_receive, SEND = shortcode._counter_send, LIKE = pg_catalog.regclass
 );
 COMMENT ON TYPE shortcode._counter IS 'internal: the sequence of a space';
 CREATE CAST (regclass AS shortcode._counter) WITHOUT FUNCTION AS ASSIGNMENT;
@@ -57,13 +64,33 @@ ALTER TABLE shortcode._settings ALTER sequence TYPE shortcode._counter, ADD sett
 SELECT pg_catalog.pg_extension_config_dump('shortcode._settings',
   'WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence) OR name = ''links''');
 
-CREATE FUNCTION shortcode._column_dropped() RETURNS event_trigger
-  AS 'MODULE_PATHNAME', 'shortcode_column_dropped' LANGUAGE C;
-COMMENT ON FUNCTION shortcode._column_dropped IS 'drops the triggers of a space with its code column';
+CREATE FUNCTION shortcode._drop_stray_triggers(regclass) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_drop_stray_triggers' LANGUAGE C STRICT;
+COMMENT ON FUNCTION shortcode._drop_stray_triggers IS 'drops the triggers that have lost their space';
+GRANT EXECUTE ON FUNCTION shortcode._drop_stray_triggers TO PUBLIC;
 
-CREATE EVENT TRIGGER shortcode_column_dropped ON sql_drop
-  WHEN TAG IN ('ALTER TABLE', 'DROP DOMAIN') EXECUTE FUNCTION shortcode._column_dropped();
-COMMENT ON EVENT TRIGGER shortcode_column_dropped IS 'a space ends with its code column';
+-- A space ends with its code column, and its triggers would then refuse every row. A dependency
+-- could drop them, but a dump would not carry it. This is PL/pgSQL, so that other DDL does not load
+-- the library.
+CREATE FUNCTION shortcode._after_drop() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
+DECLARE
+  altered oid;
+BEGIN
+  FOR altered IN
+    SELECT DISTINCT objid FROM pg_event_trigger_dropped_objects()
+    JOIN pg_trigger ON tgrelid = objid JOIN pg_proc ON pg_proc.oid = tgfoid
+    WHERE object_type = 'table column' AND proname IN ('_guard', '_keep_history')
+      AND EXISTS (SELECT FROM pg_event_trigger_dropped_objects() WHERE object_type = 'sequence')
+  LOOP
+    PERFORM shortcode._drop_stray_triggers(altered);
+  END LOOP;
+END
+$body$;
+COMMENT ON FUNCTION shortcode._after_drop IS 'drops the triggers of a space with its code column';
+
+CREATE EVENT TRIGGER shortcode_after_drop ON sql_drop EXECUTE FUNCTION shortcode._after_drop();
+COMMENT ON EVENT TRIGGER shortcode_after_drop IS 'a space ends with its code column';
 
 
 -- Comparing under any search_path. A restore has only pg_catalog on its path, and a dump cannot name

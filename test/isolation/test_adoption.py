@@ -159,7 +159,7 @@ def test_comments_that_are_no_claims_do_no_harm(connection, first):
         {"strategy": "counter", "nodes": 0},
         {"strategy": "lottery"},
         {"alphabet": "symbols:a"},
-        {"unknown": 1},
+        {"key": "\\x00"},
     ],
     ids=json.dumps,
 )

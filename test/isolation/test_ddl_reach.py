@@ -36,14 +36,14 @@ def warm_space(connection, first):
 
 def test_renames_and_rewrites(connection, first):
     for change in [
-        'ALTER TABLE app.s RENAME TO "My Links"; CREATE TABLE app.s (CHECK (false))',
+        'ALTER TABLE app.s RENAME TO "My Links"; CREATE VIEW app.s AS SELECT',
         'ALTER SCHEMA app RENAME TO "My App"',
         'ALTER TABLE "My App"."My Links" RENAME code TO "Short Code"',
         'ALTER TABLE "My App"."My Links" SET SCHEMA public',
         'ALTER TABLE "My Links" RENAME TO t',
         "ALTER INDEX s_pkey RENAME TO t_key",
         "ALTER TABLE t DROP old, ADD note text DEFAULT random()",
-        'ALTER TABLE t ALTER "Short Code" TYPE text',
+        'ALTER TABLE t ALTER "Short Code" TYPE text; CREATE UNIQUE INDEX ON t (lower("Short Code"))',
         'ALTER TABLE t ALTER "Short Code" TYPE shortcode',
         "REINDEX TABLE CONCURRENTLY t",
         "VACUUM FULL t",
@@ -56,12 +56,22 @@ def test_renames_and_rewrites(connection, first):
 
 @pytest.mark.parametrize("ending, table", [("COMMIT", "app.t"), ("ROLLBACK", "app.s")])
 def test_a_call_that_waits_behind_a_rename(connection, first, second, ending, table):
-    second.execute("BEGIN; ALTER TABLE app.s RENAME TO t; CREATE TABLE app.s (LIKE app.t)")
+    second.execute("BEGIN; ALTER TABLE app.s RENAME TO t; CREATE VIEW app.s AS SELECT")
     waiting = start_blocked(connection, insert_link, first)
 
     second.execute(ending)
 
     assert (waiting.result(), URL) in stored_links(connection, table)
+
+
+def test_a_call_that_waits_behind_a_swap_stores_nothing(connection, first, second):
+    second.execute("BEGIN; ALTER TABLE app.s RENAME TO t; CREATE TABLE app.s (LIKE app.t)")
+    waiting = start_blocked(connection, insert_link, first)
+
+    second.execute("COMMIT")
+
+    with raises_sqlstate("55000", match="another table"):
+        waiting.result()
 
 
 def test_a_lookup_that_waits_behind_a_rewrite(connection, first, second):

@@ -39,12 +39,11 @@ def test_the_built_in_space(connection):
         insert_link(connection, URL, "links", "promo")
 
 
-def test_a_comparison_is_an_error_and_never_a_silent_miss(connection):
+def test_a_comparison_ignores_case_with_the_schema_off_the_path(connection):
     insert_link(connection, URL, "links", "Promo")
 
     for operand in ["'promo'", "'promo'::text", "'promo'::varchar"]:
-        with raises_sqlstate("42883"):
-            connection.execute(f"SELECT FROM shortcode.links WHERE code = {operand}")
+        assert value(connection, f"SELECT url FROM shortcode.links WHERE code = {operand}") == URL
     query = """SELECT url FROM shortcode.links WHERE code OPERATOR("My Tools".=) 'promo'"""
     assert value(connection, query) == URL
 

@@ -298,12 +298,3 @@ def test_settings_mean_the_same_in_any_session(copy):
         registered = read_settings(connection)
         connection.execute("DELETE FROM shortcode._settings")
         assert read_settings(connection) == registered
-
-
-def test_a_restored_guard_that_lost_its_code_column_says_what_to_drop(connection):
-    connection.execute("ALTER TABLE own DROP secret")
-    with raises_sqlstate("42704") as caught, connection.transaction():
-        connection.execute("INSERT INTO own DEFAULT VALUES")
-    trigger = caught.value.diag.context.split('"')[1]
-    connection.execute(f"DROP TRIGGER {trigger} ON own")
-    assert len(value(connection, "INSERT INTO own DEFAULT VALUES RETURNING slug")) == 9

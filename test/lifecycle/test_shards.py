@@ -330,7 +330,7 @@ def test_a_server_that_does_not_list_the_extension_is_refused_with_the_remedy(
         connection.execute(f"ALTER SERVER shard_2 OPTIONS ({options})")
         with raises_sqlstate("55000", match="shard_2") as caught, connection.transaction():
             create_space(connection, table, target=table)
-        connection.execute(caught.value.diag.message_hint.removeprefix("Run: "))
+        connection.execute(caught.value.diag.message_hint.partition("run: ")[2])
         create_space(connection, table, target=table)
         links = make_links(connection, table, 20)
         assert resolve(connection, table, links) == links

@@ -103,7 +103,7 @@ SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM me
   ARRAY['schema shortcode', 'type public.shortcode', 'type shortcode.operand',
         'table shortcode.links',
         'sequence shortcode.links_code_seq', 'view shortcode.spaces', 'view shortcode.status',
-        'view shortcode.problems', 'event trigger shortcode_column_dropped',
+        'view shortcode.problems', 'event trigger shortcode_after_drop',
         'cast (pg_catalog.text AS public.shortcode)',
           'cast (character varying AS public.shortcode)',
         'cast (public.shortcode AS pg_catalog.text)',
@@ -137,7 +137,7 @@ SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
         '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity',
         '_space_problems', '_database_problems', '_unrestorable', '_counter_in', '_counter_out',
-        '_column_dropped'],
+        '_after_drop', '_drop_stray_triggers'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

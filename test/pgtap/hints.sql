@@ -29,7 +29,7 @@ INSERT INTO cases VALUES
   (own('', four_codes() || '{"strategy": "counter"}'), :'overfill', '2200H', 'Raise max_length',
    alter_t('max_length => 3'), NULL),
   ('CREATE TABLE t (code varchar(2) UNIQUE, url text);' || define(four_codes() - 'max_length'),
-   :'overfill', '2200H', 'Widen the code column beyond 2 characters with ALTER TABLE, or',
+   :'overfill', '2200H', 'Widen the code column beyond 2 characters with ALTER TABLE, logged in as its owner, or',
    'ALTER TABLE t ALTER code TYPE varchar(3);', NULL),
   ('CREATE TABLE t (code varchar(2) UNIQUE, url text);' || define(four_codes()),
    :'overfill', '2200H', 'with ALTER TABLE, and raise max_length',

@@ -1,7 +1,7 @@
 -- What migrations do to a space without telling it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(19);
+SELECT plan(23);
 
 CREATE TABLE t (code shortcode PRIMARY KEY, url text);
 SELECT shortcode.define_space('t', '{"target": "t", "guard": true, "history_table": "former"}');
@@ -51,13 +51,28 @@ SELECT is(ARRAY(SELECT relname::text FROM pg_class WHERE relkind = 'S' AND relna
 SELECT shortcode.define_space('second', '{"target": "d"}');
 SELECT has_sequence('d_code_seq1', 'the sequence of another space is not taken over');
 SELECT gives($$CREATE TABLE n (code text PRIMARY KEY, url text); CREATE SEQUENCE n_code_seq OWNED BY n.code;
-  ALTER TABLE n ALTER code SET DEFAULT nextval('n_code_seq');
   SELECT shortcode.define_space('n', '{"target": "n"}'); SELECT to_regclass('n_code_seq1')$$,
-  'n_code_seq1', 'nor is one that a default uses');
+  'n_code_seq1', 'nor is one of your own');
+SELECT gives($$CREATE ROLE shortcode_stranger; CREATE TABLE n (code text PRIMARY KEY, url text);
+  CREATE TRIGGER claim BEFORE INSERT ON n FOR EACH ROW EXECUTE FUNCTION shortcode._guard('links');
+  ALTER TABLE n OWNER TO shortcode_stranger;
+  SELECT message ~ 'define_space' FROM shortcode.problems$$, 'false',
+  'a DBA is not told to give the built-in name to a stranger');
 
 SELECT gives($$ALTER TABLE t ADD n serial; ALTER TABLE t DROP n;
   INSERT INTO t (url) VALUES (url(1)) RETURNING length(code)$$, '6',
   'dropping another column with a sequence keeps the guard');
+SELECT gives($$CREATE SCHEMA kinds; CREATE DOMAIN kinds.code AS text;
+  CREATE TABLE n (code kinds.code UNIQUE, url text);
+  SELECT shortcode.define_space('n', '{"target": "n", "guard": true}'); DROP SCHEMA kinds CASCADE;
+  INSERT INTO n VALUES ('x') RETURNING url$$, 'x', 'a cascade to the code column drops the guard');
+SELECT gives($$ALTER TABLE t RENAME TO old; SELECT make_links('t', 1); ALTER TABLE old RENAME TO t;
+  SELECT make_links('t', 1); CREATE TABLE old AS TABLE t; SELECT resolve_link('Sale', 't')$$, url(1),
+  'a rename that was undone is forgotten');
+SELECT gives($$CREATE TABLE dumped AS SELECT * FROM shortcode._settings WHERE name = 't';
+  UPDATE dumped SET sequence = 'named_otherwise_seq', min_length = 9;
+  INSERT INTO shortcode._settings TABLE dumped; SELECT length((make_links('t', 1))[1])$$, '9',
+  'loaded settings reach a space whose sequence has another name');
 
 -- A setting from a later release is never ignored.
 SELECT fails(store || $$SELECT resolve_link('Sale', 't')$$, '55000', 'from_the_future', store)

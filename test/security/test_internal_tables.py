@@ -176,7 +176,7 @@ def test_an_index_that_arrives_by_attaching_a_partition_is_refused(superuser, ta
 @pytest.mark.parametrize(
     "assignment",
     [
-        "sequence = 0",
+        "sequence = '-'",
         "sequence = 'pg_class'",
         "strategy = 'none'",
         "strategy = 'snowflake', node = 8192",

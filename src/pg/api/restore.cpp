@@ -1,5 +1,6 @@
 // Functions that let a restore write to the extension's own tables. A data-only dump is loaded
 // after the migrations have made rows with the same keys, and the dump's rows must win.
+#include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/pool_table.h"
@@ -15,6 +16,24 @@ std::string_view text_in_column(const TriggerData& event, int position) {
   const Datum value =
       heap_getattr(event.tg_trigtuple, position + 1, event.tg_relation->rd_att, &is_null);
   return is_null ? "" : view_of(value);
+}
+
+// A sequence keeps its name when its table is renamed, so the migrations may have given it another
+// name than the dump has. The dump's settings and key then go to the space that is there.
+HeapTuple replace_settings(const TriggerData& event) {
+  const std::string_view name = text_in_column(event, 0);
+  const auto present_row = find_settings(name);
+  delete_settings(name);
+
+  int column = 2;
+  require_own_column(event.tg_relation, column - 1, REGCLASSOID);
+  TupleDesc columns = event.tg_relation->rd_att;
+  bool is_null = false;
+  const Oid loaded = DatumGetObjectId(heap_getattr(event.tg_trigtuple, column, columns, &is_null));
+  if (OidIsValid(loaded) || !present_row || !mirror_on(present_row->sequence()))
+    return event.tg_trigtuple;
+  Datum sequence = (*present_row)["sequence"];
+  return heap_modify_tuple_by_cols(event.tg_trigtuple, columns, 1, &column, &sequence, &is_null);
 }
 
 void remove_pooled_code(std::string_view space, std::string_view code) {
@@ -60,13 +79,9 @@ SQL_FUNCTION(replace_row) {
   const TriggerData& event = new_row_event_of(fcinfo);
   const Oid table = RelationGetRelid(event.tg_relation);
   if (!TRIGGER_FIRED_BY_INSERT(event.tg_event)) report_misuse_of_trigger();
-  if (table == settings_table()) {
-    delete_settings(text_in_column(event, 0));
-  } else if (table == own_relation("_pool")) {
-    remove_pooled_code(text_in_column(event, 0), text_in_column(event, 1));
-  } else {
-    report_misuse_of_trigger();
-  }
+  if (table == settings_table()) return PointerGetDatum(replace_settings(event));
+  if (table != own_relation("_pool")) report_misuse_of_trigger();
+  remove_pooled_code(text_in_column(event, 0), text_in_column(event, 1));
   return PointerGetDatum(event.tg_trigtuple);
 }
 

@@ -2,7 +2,6 @@
 #include "pg/issue/guard.h"
 #include "pg/issue/history_keeping.h"
 #include "pg/space/own_triggers.h"
-#include "pg/support/query.h"
 
 namespace shortcode {
 
@@ -23,16 +22,10 @@ SQL_FUNCTION(keep_history) {
   return 0;
 }
 
-// Dropping a code column ends its space. The space's triggers must go too, or they would refuse
-// every row. A dependency could do that, but a dump would not carry it.
-SQL_FUNCTION(column_dropped) {
-  if (!CALLED_AS_EVENT_TRIGGER(fcinfo)) report_misuse_of_trigger();
-  run_query(
-      "SELECT DISTINCT objid FROM pg_event_trigger_dropped_objects() JOIN pg_trigger ON tgrelid = "
-      "objid WHERE object_type = 'table column' AND NOT tgisinternal AND EXISTS (SELECT FROM "
-      "pg_event_trigger_dropped_objects() WHERE object_type = 'sequence')",
-      {}, [](auto row) { drop_stray_triggers(DatumGetObjectId(row[0].value)); });
-  return 0;
+SQL_FUNCTION(drop_stray_triggers) {
+  const Oid table = PG_GETARG_OID(0);
+  if (object_ownercheck(RelationRelationId, table, GetUserId())) drop_stray_triggers(table);
+  PG_RETURN_VOID();
 }
 
 }  // namespace shortcode

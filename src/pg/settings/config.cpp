@@ -157,7 +157,7 @@ const char* Config::way_to_longer_codes() const {
     return "Raise max_length with shortcode.define_space";
   const bool is_setting_in_the_way = DatumGetInt32(settings["max_length"]) <= growth.max_length;
   return psprintf(
-      "Widen the code column%s beyond %d characters with ALTER TABLE%s",
+      "Widen the code column%s beyond %d characters with ALTER TABLE, logged in as its owner%s",
       has_history() ? ", and code and moved_to in the history_table," : "", column_limit,
       is_setting_in_the_way ? ", and raise max_length with shortcode.define_space" : "");
 }

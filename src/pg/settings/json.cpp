@@ -174,7 +174,8 @@ Changes read_object(JsonbContainer* object, Form form,
   Changes changes;
   for_each_member(object, [&](std::string_view key, const JsonbValue& value) {
     const auto setting = Setting::named(key);
-    if (!setting || !belongs_in(form, *setting)) return on_unknown(key);
+    if (!setting) return on_unknown(key);
+    if (!belongs_in(form, *setting)) report_unknown(key);
     if (form == Form::mirror && *setting == "blocked" && value.type == jbvString) {
       if (const auto list = list_of_release(string_in(value)))
         return changes.set(*setting, present(*list));

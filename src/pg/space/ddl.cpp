@@ -2,6 +2,7 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
+#include "pg/space/own_triggers.h"
 #include "pg/store/table/index_advice.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/input.h"
@@ -40,10 +41,15 @@ bool is_in_use(Oid sequence) {
              {&id, 1}, [](auto) {}) > 0;
 }
 
-// A schema diff, or a dump with no comments, brings the space's sequence but not the space.
-Oid find_stray_sequence(CodeColumn column, const char* usual_name) {
+// A schema diff, or a dump with no comments, brings the space's triggers and its sequence, but not
+// the space. Without the triggers, a sequence of that name may well be the user's own.
+Oid find_stray_sequence(const Settings& settings, CodeColumn column, const char* usual_name) {
   const Oid id = get_relname_relid(usual_name, get_rel_namespace(column.table));
-  return find_code_column(id) == column && !is_in_use(id) ? id : InvalidOid;
+  const bool is_stray = has_triggers_of(column.table, settings) &&
+                        get_rel_relkind(id) == RELKIND_SEQUENCE &&
+                        owner_of(id) == owner_of(column.table) &&
+                        find_code_column(id).value_or(column) == column && !is_in_use(id);
+  return is_stray ? id : InvalidOid;
 }
 
 // For CREATE TABLE: the column's type, and its collation if it has one.
@@ -107,11 +113,11 @@ Oid make_table(const Settings& settings) {
   return get_relname_relid(name, schema);
 }
 
-Oid make_sequence(CodeColumn column) {
+Oid make_sequence(const Settings& settings, CodeColumn column) {
   const Oid schema = get_rel_namespace(column.table);
   const char* table = get_rel_name(column.table);
   const char* code = get_attname(column.table, column.number, false);
-  Oid id = find_stray_sequence(column, makeObjectName(table, code, "seq"));
+  Oid id = find_stray_sequence(settings, column, makeObjectName(table, code, "seq"));
   if (!OidIsValid(id)) {
     const char* name = ChooseRelationName(table, code, "seq", schema, false);
     run_command(psprintf("CREATE SEQUENCE %s",

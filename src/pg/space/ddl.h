@@ -10,7 +10,7 @@ namespace shortcode {
 Oid make_table(const Settings& settings);
 
 // An ordinary sequence that the column owns, so that it follows renames, dumps and drops.
-Oid make_sequence(CodeColumn column);
+Oid make_sequence(const Settings& settings, CodeColumn column);
 
 // Makes the column own the sequence, in its table's schema.
 void attach_sequence(Oid sequence, CodeColumn column);

@@ -132,7 +132,7 @@ void create_space(std::string_view name, const Changes& changes) {
   settings.set("made_table", BoolGetDatum(!OidIsValid(target)));
   const CodeColumn column =
       lock_target(OidIsValid(target) ? target : make_table(settings), code_column);
-  settings.set("sequence", ObjectIdGetDatum(make_sequence(column)));
+  settings.set("sequence", ObjectIdGetDatum(make_sequence(settings, column)));
   Space& space = prepare_space({settings, column}, changes);
   with_no_more_rights_than_owner(column.table,
                                  [&] { space.strategy().on_create(space.generator); });

@@ -82,6 +82,10 @@ void for_each_stray_trigger(FunctionRef<void(const StrayTrigger&)> visit) {
       });
 }
 
+bool has_triggers_of(Oid table, const Settings& settings) {
+  return lock_to_set_triggers(settings, table, Triggers::none) != NoLock;
+}
+
 void drop_stray_triggers(Oid table) {
   for_each_stray_trigger([&](const StrayTrigger& trigger) {
     if (trigger.table == table) drop_trigger(table, trigger.name);
@@ -89,6 +93,12 @@ void drop_stray_triggers(Oid table) {
 }
 
 const char* advice_on(const StrayTrigger& trigger) {
+  // Anybody can make such a trigger, so a DBA must not be told to hand them a name that is in use.
+  const auto existing = find_space_quietly(trigger.space);
+  if (existing &&
+      (existing->source != StoredSpace::Source::built_in ||
+       !has_privs_of_role(owner_of(trigger.table), owner_of(existing->code_column.table))))
+    return "Drop the trigger.";
   StringInfoData settings;
   initStringInfo(&settings);
   appendStringInfoString(&settings, "{\"target\": ");

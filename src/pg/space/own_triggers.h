@@ -13,6 +13,8 @@ void set_triggers(const Settings& settings, Oid table, Triggers wanted);
 // The lock on the table that set_triggers would take, or NoLock.
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted);
 
+bool has_triggers_of(Oid table, const Settings& settings);
+
 // One of our triggers whose space is missing, or is on another table.
 struct StrayTrigger {
   Oid table;

@@ -77,8 +77,11 @@ void remember_table_name(Settings& settings, Oid table) {
   const auto keep = [&](std::string_view name) {
     accumArrayResult(names, text_of(name), false, TEXTOID, CurrentMemoryContext);
   };
+  // A table that has a name back has undone the renames that came after it.
+  bool is_undone = false;
   for_each_name(settings, [&](std::string_view name) {
-    if (name != present_name) keep(name);
+    is_undone |= name == present_name;
+    if (!is_undone) keep(name);
   });
   keep(present_name);
   settings.set("table_names", makeArrayResult(names, CurrentMemoryContext));

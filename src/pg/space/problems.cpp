@@ -177,7 +177,8 @@ void check_time_zone(const Space& space, const Column& column, ProblemVisitor vi
   const char* table = space.table().name;
   visit({"time_without_zone",
          psprintf("column \"%s\" of table %s has no time zone, so this session reads it in %s, "
-                  "though most ORMs write it in UTC. If it holds UTC, run: ALTER TABLE %s ALTER %s "
+                  "though most ORMs write it in UTC. If it holds UTC, log in as the table's owner, "
+                  "whose checks will run, and run: ALTER TABLE %s ALTER %s "
                   "TYPE timestamptz USING %s AT TIME ZONE 'UTC';",
                   column.name, table, pg_get_timezone_name(session_timezone), table,
                   column.quoted(), column.quoted())});
@@ -288,7 +289,8 @@ void find_missing_spaces(FunctionRef<void(std::string_view, const Problem&)> vis
   Oid last_table = InvalidOid;
   std::string_view last_space;
   for_each_stray_trigger([&](const StrayTrigger& trigger) {
-    if (!is_shown(trigger.table) || (trigger.table == last_table && trigger.space == last_space))
+    if (!is_shown(trigger.table) || get_rel_name(trigger.table) == nullptr ||
+        (trigger.table == last_table && trigger.space == last_space))
       return;
     last_table = trigger.table;
     last_space = trigger.space;
