@@ -17,3 +17,6 @@ CREATE TYPE shortcode._layout AS (
   min_length integer
 );
 ALTER TABLE shortcode._settings ADD layout shortcode._layout;
+
+-- A usual row is just large enough to be compressed, and every call would pay to undo that.
+ALTER TABLE shortcode._settings SET (toast_tuple_target = 4080);

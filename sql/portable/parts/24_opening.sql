@@ -90,7 +90,9 @@ BEGIN
     PERFORM shortcode._refuse_null('space');
   END IF;
   space := shortcode._locate(space_name);
-  IF space.name IS NULL AND space_name = 'links' THEN
+  IF space.name IS NULL AND purpose = 'guard' THEN
+    RETURN;  -- The guard gives its own advice.
+  ELSIF space.name IS NULL AND space_name = 'links' THEN
     RAISE 'the table of space "links" is gone'
       USING ERRCODE = 'undefined_object',
             HINT = 'Call shortcode.define_space with another target, or go back to the built-in '

@@ -77,23 +77,15 @@ END $$;
 
 -- True if the guard's space is on the table that fired it, and false if the space went with its
 -- code column. Anything else would leave the table unguarded, and is an error.
-CREATE FUNCTION shortcode._has_work(space_name text, fired_on regclass, guard name) RETURNS boolean
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION shortcode._has_work(space shortcode._space, space_name text, fired_on regclass,
+                                    guard name)
+RETURNS boolean LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  tables regclass[];
-  space shortcode._space;
+  tables regclass[] := fired_on || ARRAY(SELECT pg_partition_ancestors(fired_on));
   guarded pg_trigger;
   column_note text;
   settings jsonb;
 BEGIN
-  PERFORM FROM shortcode._settings
-  WHERE name = space_name AND sequence_id::regclass::text = sequence
-    AND table_id = coalesce(pg_partition_root(fired_on), fired_on);
-  IF FOUND THEN
-    RETURN true;
-  END IF;
-  tables := fired_on || ARRAY(SELECT pg_partition_ancestors(fired_on));
-  space := shortcode._locate(space_name);
   IF space.target = ANY (tables) THEN
     RETURN true;
   END IF;
@@ -109,7 +101,6 @@ BEGIN
   ) THEN
     RETURN false;
   ELSIF space.name IS NOT NULL AND space.target <> 'shortcode.links'::regclass THEN
-    PERFORM shortcode._refuse_displaced(space);
     RAISE 'table % has the guard of space "%", which is on table %',
       fired_on, space_name, space.target
       USING ERRCODE = 'object_not_in_prerequisite_state',

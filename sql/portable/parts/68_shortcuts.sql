@@ -56,8 +56,7 @@ CREATE FUNCTION shortcode._resolve_link(typed text, space_name text) RETURNS tex
 LANGUAGE plpgsql AS $$
 DECLARE
   is_built_in boolean;
-  known pg_catalog.record;
-  layout shortcode._layout;
+  query pg_catalog.text;
   link shortcode._link;
   settings pg_catalog.jsonb;
 BEGIN
@@ -70,14 +69,14 @@ BEGIN
     WHERE pg_catalog.lower(code) OPERATOR(pg_catalog.=)
           pg_catalog.lower(typed COLLATE pg_catalog."C");
   ELSE
-    SELECT space.layout, space.settings INTO known
-    FROM shortcode._remembered AS space WHERE name OPERATOR(pg_catalog.=) space_name;
-    layout := known.layout;
-    IF layout.plain_collation IS NOT NULL AND layout.url_column IS NOT NULL THEN
-      EXECUTE shortcode._link_query(layout, pg_catalog.format('%I, %I, %s', layout.code_column,
-        layout.url_column, coalesce(pg_catalog.quote_ident(layout.expiry_column), 'NULL')))
-      INTO link USING typed;
-      settings := known.settings;
+    SELECT shortcode._link_query(layout, pg_catalog.format('%I, %I, %s', (layout).code_column,
+             (layout).url_column, coalesce(pg_catalog.quote_ident((layout).expiry_column), 'NULL'))),
+           space.settings
+    INTO query, settings FROM shortcode._remembered AS space
+    WHERE name OPERATOR(pg_catalog.=) space_name
+      AND (layout).plain_collation IS NOT NULL AND (layout).url_column IS NOT NULL;
+    IF FOUND THEN
+      EXECUTE query INTO link USING typed;
     END IF;
   END IF;
 
@@ -242,6 +241,7 @@ CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql A
 DECLARE
   attempt shortcode._attempt;
   is_taken boolean;
+  space shortcode._space;
 BEGIN
   IF TG_OP OPERATOR(pg_catalog.=) 'INSERT' THEN
     attempt := shortcode._first_code(shortcode._me(), TG_ARGV[0], NULL, NULL,
@@ -259,10 +259,12 @@ BEGIN
         NEW, pg_catalog.jsonb_build_object(attempt.code_column, attempt.code)));
     END IF;
   END IF;
-  IF NOT shortcode._has_work(TG_ARGV[0], TG_RELID, TG_NAME) THEN
-    RETURN NEW;
+  space := shortcode._open(TG_ARGV[0], 'guard', pg_catalog.current_setting('search_path'));
+  IF (space.target OPERATOR(pg_catalog.=) TG_RELID) IS NOT TRUE THEN
+    IF NOT shortcode._has_work(space, TG_ARGV[0], TG_RELID, TG_NAME) THEN
+      RETURN NEW;
+    END IF;
   END IF;
-  RETURN shortcode._guard_row(
-    shortcode._open(TG_ARGV[0], 'guard', pg_catalog.current_setting('search_path')), NEW, OLD,
+  RETURN shortcode._guard_row(space, NEW, OLD,
     clashed => pg_catalog.array_remove(ARRAY[attempt.code], NULL));
 END $$;
