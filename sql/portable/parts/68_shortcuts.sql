@@ -69,8 +69,9 @@ BEGIN
     WHERE pg_catalog.lower(code) OPERATOR(pg_catalog.=)
           pg_catalog.lower(typed COLLATE pg_catalog."C");
   ELSE
-    SELECT shortcode._link_query(layout, pg_catalog.format('%I, %I, %s', (layout).code_column,
-             (layout).url_column, coalesce(pg_catalog.quote_ident((layout).expiry_column), 'NULL'))),
+    SELECT shortcode._link_query(layout, pg_catalog.format('%I, %I, %s',
+             (layout).code_column, (layout).url_column,
+             coalesce(pg_catalog.quote_ident((layout).expiry_column), 'NULL'))),
            space.settings
     INTO query, settings FROM shortcode._remembered AS space
     WHERE name OPERATOR(pg_catalog.=) space_name

@@ -221,6 +221,15 @@ BEGIN
   END IF;
   PERFORM shortcode._check_fitness(space);
 
+  -- A space with no URLs takes up expires_at too, if that column holds times.
+  IF NOT space.settings ? 'expires_column' AND space.expiry_column IS NULL THEN
+    BEGIN
+      space := shortcode._inspect(space, wants_expiry => true);
+    EXCEPTION WHEN datatype_mismatch THEN
+      NULL;
+    END;
+  END IF;
+
   -- From now on a new index changes nothing, and a renamed column brings no expired link back.
   space.settings := space.settings || jsonb_strip_nulls(
     jsonb_build_object('ignore_case', space.lower_collation IS NOT NULL,
