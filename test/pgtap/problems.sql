@@ -102,7 +102,7 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
    't warning two_guards'),
   ('{"guard": true}', $$ALTER TABLE t ADD pin text UNIQUE; SELECT shortcode.define_space('a',
      '{"target": "t", "code_column": "pin", "guard": true}');$$, 'none'),
-  ('{}', 'CREATE VIEW v AS SELECT FROM shortcode.links JOIN shortcode.links AS b USING (code);',
+  ('{}', 'CREATE VIEW v AS SELECT (code, url) > (code, url) FROM shortcode.links;',
    'error will_not_restore'),
   ('{}', 'ALTER TABLE shortcode.links ADD clicks int;', 'links error unusable');
 

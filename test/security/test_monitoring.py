@@ -9,7 +9,7 @@ BROKEN = """CREATE SCHEMA hidden; CREATE TABLE hidden.t (code text UNIQUE, url t
             ALTER TABLE hidden.t DROP CONSTRAINT t_code_key;
             SELECT shortcode.define_space('sound', '{"strategy": "scrambled", "guard": true,
                                                      "history_table": "former"}');
-            CREATE VIEW v AS SELECT FROM sound JOIN sound AS b USING (code);
+            CREATE VIEW v AS SELECT (code, url) > (code, url) FROM sound;
             CREATE ROLE watcher LOGIN IN ROLE pg_monitor; CREATE ROLE outsider LOGIN;
             CREATE ROLE reader LOGIN; GRANT SELECT ON sound TO reader"""
 PROBLEMS = "SELECT space, problem FROM shortcode.problems"

@@ -1,6 +1,7 @@
 #include "pg/space/own_triggers.h"
 
 #include "pg/settings/mirror.h"
+#include "pg/settings/registry.h"
 #include "pg/space/stored.h"
 #include "pg/store/table/triggers.h"
 #include "pg/support/own_objects.h"
@@ -99,6 +100,12 @@ const char* advice_on(const StrayTrigger& trigger) {
       (existing->source != StoredSpace::Source::built_in ||
        !has_privs_of_role(owner_of(trigger.table), owner_of(existing->code_column.table))))
     return "Drop the trigger.";
+  if (!existing && find_settings(trigger.space)) {
+    return "The space has lost its sequence. Call shortcode.define_space with its target and all "
+           "its "
+           "settings. Until then, the database's owner can read those and the key in "
+           "shortcode._settings.";
+  }
   StringInfoData settings;
   initStringInfo(&settings);
   appendStringInfoString(&settings, "{\"target\": ");

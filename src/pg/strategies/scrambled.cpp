@@ -81,7 +81,7 @@ void on_adopt(const Generator& generator, bool is_key_given) {
   ereport(
       ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
       errmsg("space \"%s\" has rows, but no key", generator.config.name),
-      errdetail("A schema-only dump has no keys, and under a new one codes could repeat."),
+      errdetail("The comment on its sequence has no key, and under a new one codes could repeat."),
       errhint("Give it its key, or a new one, with the setting key of shortcode.define_space."));
 }
 
