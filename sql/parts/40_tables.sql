@@ -98,11 +98,29 @@ COMMENT ON TABLE shortcode._pool IS 'internal: codes made ahead, and pool codes 
 CREATE INDEX _pool_slot_idx ON shortcode._pool (space, leased, slot);
 COMMENT ON INDEX shortcode._pool_slot_idx IS 'lets each taker start at a random place';
 
+-- The library writes this as a heap too. src/pg/store/history/shared_rows.h explains the columns.
+CREATE TABLE shortcode._history (
+  space text COLLATE "C",
+  scope text COLLATE "C",
+  folded text COLLATE "C",
+  code text COLLATE "C",
+  moved_to text COLLATE "C",
+  retired_at timestamptz NOT NULL,
+  by_deletion boolean NOT NULL,
+  PRIMARY KEY (space, scope, folded, code)
+) USING heap;
+COMMENT ON TABLE shortcode._history IS 'internal: the former codes of spaces with no history_table';
+
+CREATE INDEX _history_moved_to_idx ON shortcode._history (space, scope, moved_to)
+  WHERE moved_to IS NOT NULL;
+COMMENT ON INDEX shortcode._history_moved_to_idx IS 'finds the former codes of a row';
+
 -- Only so can a database owner who is no superuser use, grant, dump and restore them. An upgrade
 -- script must therefore never touch their rows: that owner's triggers would run as a superuser.
 ALTER TABLE shortcode.links OWNER TO pg_database_owner;
 ALTER TABLE shortcode._settings OWNER TO pg_database_owner;
 ALTER TABLE shortcode._pool OWNER TO pg_database_owner;
+ALTER TABLE shortcode._history OWNER TO pg_database_owner;
 
 -- Default privileges must not hand out keys, pooled codes, the counter, or room in the schema.
 DO $$
@@ -126,6 +144,7 @@ $$;
 
 SELECT pg_catalog.pg_extension_config_dump('shortcode.links', '');
 SELECT pg_catalog.pg_extension_config_dump('shortcode.links_code_seq', '');
+SELECT pg_catalog.pg_extension_config_dump('shortcode._history', '');
 -- A space ends with its table, but calls must not fall back on the built-in table after a restore.
 SELECT pg_catalog.pg_extension_config_dump('shortcode._settings',
   'WHERE sequence IN (SELECT seqrelid FROM pg_catalog.pg_sequence) OR name = ''links''');

@@ -44,3 +44,17 @@ CREATE FUNCTION shortcode._keep_history() RETURNS trigger
   AS 'MODULE_PATHNAME', 'shortcode_keep_history' LANGUAGE C;
 COMMENT ON FUNCTION shortcode._keep_history IS 'keeps former codes, and refuses them to other rows';
 
+-- Citus cannot distribute a table that has triggers.
+DO $$
+BEGIN
+  IF pg_catalog.to_regclass('pg_catalog.pg_dist_local_group') IS NULL THEN
+    CREATE TRIGGER zz_shortcode_links_guard BEFORE INSERT OR UPDATE ON shortcode.links
+      FOR EACH ROW EXECUTE FUNCTION shortcode._guard('links');
+    CREATE TRIGGER aa_shortcode_links_history AFTER INSERT OR UPDATE OR DELETE ON shortcode.links
+      FOR EACH ROW EXECUTE FUNCTION shortcode._keep_history('links');
+    CREATE TRIGGER aa_shortcode_links_truncate AFTER TRUNCATE ON shortcode.links
+      FOR EACH STATEMENT EXECUTE FUNCTION shortcode._keep_history('links');
+  END IF;
+END
+$$;
+

@@ -62,6 +62,10 @@ CREATE FUNCTION shortcode.drop_space(name text) RETURNS void
   AS 'MODULE_PATHNAME', 'shortcode_drop_space' LANGUAGE C;
 COMMENT ON FUNCTION shortcode.drop_space IS 'removes a space with its counter and pool; keeps the table';
 
+CREATE FUNCTION shortcode.move_links(target text) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_move_links' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.move_links IS 'makes shortcode.links a table of your own, with its space';
+
 CREATE FUNCTION shortcode.resync(space text) RETURNS void
   AS 'MODULE_PATHNAME', 'shortcode_resync' LANGUAGE C;
 COMMENT ON FUNCTION shortcode.resync IS 'catches a space up with rows that arrived some other way';

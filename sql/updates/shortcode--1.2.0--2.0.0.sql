@@ -250,3 +250,134 @@ WITH ours AS (
 SELECT pg_describe_object(catalog, id, 0), construct, bool_or(fails_restore)
 FROM failures GROUP BY 1, 2 ORDER BY 1, 2
 $body$;
+
+-- The library writes this as a heap too. src/pg/store/history/shared_rows.h explains the columns.
+CREATE TABLE shortcode._history (
+  space text COLLATE "C",
+  scope text COLLATE "C",
+  folded text COLLATE "C",
+  code text COLLATE "C",
+  moved_to text COLLATE "C",
+  retired_at timestamptz NOT NULL,
+  by_deletion boolean NOT NULL,
+  PRIMARY KEY (space, scope, folded, code)
+) USING heap;
+COMMENT ON TABLE shortcode._history IS 'internal: the former codes of spaces with no history_table';
+
+CREATE INDEX _history_moved_to_idx ON shortcode._history (space, scope, moved_to)
+  WHERE moved_to IS NOT NULL;
+COMMENT ON INDEX shortcode._history_moved_to_idx IS 'finds the former codes of a row';
+
+ALTER TABLE shortcode._history OWNER TO pg_database_owner;
+SELECT pg_catalog.pg_extension_config_dump('shortcode._history', '');
+
+-- Default privileges must not hand out the former codes of other roles.
+DO $$
+DECLARE
+  grantee pg_catalog.text;
+BEGIN
+  FOR grantee IN
+    SELECT DISTINCT CASE WHEN a.grantee OPERATOR(pg_catalog.=) 0 THEN 'PUBLIC'
+                         ELSE a.grantee::pg_catalog.regrole::pg_catalog.text END
+    FROM pg_catalog.pg_class AS c, pg_catalog.aclexplode(c.relacl) AS a
+    WHERE c.oid OPERATOR(pg_catalog.=) 'shortcode._history'::pg_catalog.regclass
+      AND a.grantee OPERATOR(pg_catalog.<>) c.relowner
+  LOOP
+    EXECUTE pg_catalog.format('REVOKE ALL ON shortcode._history FROM %s', grantee);
+  END LOOP;
+END
+$$;
+
+CREATE FUNCTION shortcode._history_of(space text)
+  RETURNS TABLE (scope text, code text, moved_to text, retired_at timestamptz)
+  AS 'MODULE_PATHNAME', 'shortcode_history_of' LANGUAGE C STABLE STRICT;
+COMMENT ON FUNCTION shortcode._history_of IS 'the rows of shortcode.history for one space';
+
+CREATE VIEW shortcode.history AS
+SELECT n.space, h.* FROM shortcode._space_names() AS n (space), shortcode._history_of(n.space) AS h;
+COMMENT ON VIEW shortcode.history IS 'the former codes of your spaces; deleting a row frees its code';
+GRANT SELECT, DELETE ON shortcode.history TO PUBLIC;
+
+CREATE FUNCTION shortcode._free_code() RETURNS trigger
+  AS 'MODULE_PATHNAME', 'shortcode_free_code' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._free_code IS 'deletes a row of shortcode.history';
+
+CREATE TRIGGER free_code INSTEAD OF DELETE ON shortcode.history
+  FOR EACH ROW EXECUTE FUNCTION shortcode._free_code();
+COMMENT ON TRIGGER free_code ON shortcode.history IS 'the view has no table that a role may change';
+
+CREATE FUNCTION shortcode.move_links(target text) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_move_links' LANGUAGE C;
+COMMENT ON FUNCTION shortcode.move_links IS 'makes shortcode.links a table of your own, with its space';
+
+-- Citus cannot distribute a table that has triggers.
+DO $$
+BEGIN
+  IF pg_catalog.to_regclass('pg_catalog.pg_dist_local_group') IS NULL THEN
+    CREATE TRIGGER zz_shortcode_links_guard BEFORE INSERT OR UPDATE ON shortcode.links
+      FOR EACH ROW EXECUTE FUNCTION shortcode._guard('links');
+    CREATE TRIGGER aa_shortcode_links_history AFTER INSERT OR UPDATE OR DELETE ON shortcode.links
+      FOR EACH ROW EXECUTE FUNCTION shortcode._keep_history('links');
+    CREATE TRIGGER aa_shortcode_links_truncate AFTER TRUNCATE ON shortcode.links
+      FOR EACH STATEMENT EXECUTE FUNCTION shortcode._keep_history('links');
+  END IF;
+END
+$$;
+
+CREATE FUNCTION shortcode._note_partitions(pg_ddl_command) RETURNS void
+  AS 'MODULE_PATHNAME', 'shortcode_note_partitions' LANGUAGE C STRICT;
+COMMENT ON FUNCTION shortcode._note_partitions IS 'keeps former codes from leading to attached rows';
+GRANT EXECUTE ON FUNCTION shortcode._note_partitions TO PUBLIC;
+
+CREATE FUNCTION shortcode._after_change() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
+DECLARE
+  links oid := (SELECT pg_class.oid FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+                WHERE relname = 'links' AND nspname = 'shortcode');
+  step record;
+BEGIN
+  FOR step IN SELECT classid, objid, command FROM pg_event_trigger_ddl_commands() LOOP
+    -- Only what this transaction adds counts, so that an earlier change can be undone step by step.
+    IF (CASE step.classid
+      WHEN 'pg_class'::regclass THEN step.objid = links AND EXISTS (
+        SELECT FROM pg_attribute WHERE attrelid = links AND attnum > 5 AND NOT attisdropped
+          AND age(xmin) <= 0
+        UNION ALL SELECT FROM pg_constraint WHERE conrelid = links AND contype = 'c' AND age(xmin) <= 0
+        UNION ALL SELECT FROM pg_class WHERE oid = links AND relrowsecurity AND age(xmin) <= 0)
+      WHEN 'pg_rewrite'::regclass THEN links = (SELECT ev_class FROM pg_rewrite WHERE oid = step.objid)
+      WHEN 'pg_policy'::regclass THEN links = (SELECT polrelid FROM pg_policy WHERE oid = step.objid)
+      WHEN 'pg_trigger'::regclass THEN links = (
+        SELECT tgrelid FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
+        WHERE pg_trigger.oid = step.objid AND tgname <> 'repack_trigger'
+          AND pronamespace::regnamespace::text <> 'shortcode')
+    END) THEN
+      RAISE 'table shortcode.links cannot have a further column, check, trigger, rule or policy'
+        USING ERRCODE = 'object_not_in_prerequisite_state',
+              DETAIL = 'It belongs to the extension, so pg_dump would silently leave the change out.',
+              HINT = 'First make it a table of your own, as in: '
+                     'SELECT shortcode.move_links(''public.links'');';
+    END IF;
+
+    IF TG_TAG = 'ALTER TABLE' AND EXISTS (
+      SELECT FROM pg_partitioned_table JOIN pg_trigger ON tgrelid = partrelid
+      JOIN pg_proc ON pg_proc.oid = tgfoid WHERE partrelid = step.objid AND proname = '_keep_history'
+    ) THEN
+      PERFORM shortcode._note_partitions(step.command);
+    END IF;
+  END LOOP;
+END
+$body$;
+COMMENT ON FUNCTION shortcode._after_change IS 'keeps the shape of shortcode.links; notes partitions';
+
+CREATE EVENT TRIGGER shortcode_after_change ON ddl_command_end
+  WHEN TAG IN ('ALTER TABLE', 'CREATE TRIGGER', 'CREATE RULE', 'CREATE POLICY')
+  EXECUTE FUNCTION shortcode._after_change();
+COMMENT ON EVENT TRIGGER shortcode_after_change IS 'refuses changes that a dump would lose';
+
+CREATE FUNCTION shortcode._before_drop_extension() RETURNS event_trigger
+  AS 'MODULE_PATHNAME', 'shortcode_before_drop_extension' LANGUAGE C;
+COMMENT ON FUNCTION shortcode._before_drop_extension IS 'refuses to drop shortcode.links with rows';
+
+CREATE EVENT TRIGGER shortcode_before_drop_extension ON ddl_command_start
+  WHEN TAG IN ('DROP EXTENSION') EXECUTE FUNCTION shortcode._before_drop_extension();
+COMMENT ON EVENT TRIGGER shortcode_before_drop_extension IS 'keeps the links from being lost';

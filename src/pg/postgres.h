@@ -24,6 +24,7 @@ extern "C" {
 #include <access/htup_details.h>
 #include <access/xact.h>
 #include <access/xlog.h>
+#include <catalog/catalog.h>
 #include <catalog/dependency.h>
 #include <catalog/index.h>
 #include <catalog/indexing.h>
@@ -32,6 +33,7 @@ extern "C" {
 #include <catalog/pg_am.h>
 #include <catalog/pg_authid.h>
 #include <catalog/pg_collation.h>
+#include <catalog/pg_database.h>
 #include <catalog/pg_description.h>
 #include <catalog/pg_inherits.h>
 #include <catalog/pg_namespace.h>
@@ -71,6 +73,7 @@ extern "C" {
 #include <storage/lmgr.h>
 #include <storage/lock.h>
 #include <storage/proc.h>
+#include <tcop/deparse_utility.h>
 #include <tcop/utility.h>
 #include <utils/acl.h>
 #include <utils/array.h>
@@ -90,6 +93,7 @@ extern "C" {
 #include <utils/portal.h>
 #include <utils/rel.h>
 #include <utils/resowner.h>
+#include <utils/rls.h>
 #include <utils/ruleutils.h>
 #include <utils/selfuncs.h>
 #include <utils/snapmgr.h>
@@ -125,6 +129,16 @@ constexpr NullableDatum present(Datum value) {
 
 inline bool is_heap(Relation table) {
   return table->rd_tableam == GetHeapamTableAmRoutine();
+}
+
+inline std::span<Trigger> triggers_in(const TriggerDesc* triggers) {
+  if (triggers == nullptr) return {};
+  return {triggers->triggers, static_cast<size_t>(triggers->numtriggers)};
+}
+
+// The result lasts only while the relation is open.
+inline std::span<const Trigger> triggers_of(Relation relation) {
+  return triggers_in(relation->trigdesc);
 }
 
 // Returns a copy of the fixed-size columns of the catalog row with this OID.

@@ -74,15 +74,15 @@ inline bool wait_for_duplicate(ResultRelInfo* target, TupleTableSlot* row, EStat
 #endif
 }
 
-// Returns false, and does not wait, if another transaction is deleting the row.
-inline bool try_to_delete(Relation table, ItemPointerData row) {
+// Returns false if another transaction has deleted the row or, unless `waits`, is deleting it.
+inline bool try_to_delete(Relation table, ItemPointerData row, bool waits = false) {
   TM_FailureData failure;
   const CommandId command = GetCurrentCommandId(true);
 #if PG_VERSION_NUM < 190000
-  return table_tuple_delete(table, &row, command, SnapshotSelf, InvalidSnapshot, false, &failure,
+  return table_tuple_delete(table, &row, command, SnapshotSelf, InvalidSnapshot, waits, &failure,
                             false) == TM_Ok;
 #else
-  return table_tuple_delete(table, &row, command, 0, SnapshotSelf, InvalidSnapshot, false,
+  return table_tuple_delete(table, &row, command, 0, SnapshotSelf, InvalidSnapshot, waits,
                             &failure) == TM_Ok;
 #endif
 }

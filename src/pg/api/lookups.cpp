@@ -1,4 +1,5 @@
 // Calls that only read: finding what a visitor means, and asking what an insert would say.
+#include "pg/issue/history_keeping.h"
 #include "pg/issue/validate.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
@@ -29,7 +30,7 @@ void check_fits(const Column& column, std::string_view text) {
 bool is_alias_taken(Space& space, const Key& key) {
   const Table& table = space.table();
   if (const auto found = find_exactly(space, key, false); found && found->status != Status::hidden)
-    return true;
+    return found->status != Status::retired || !may_come_back(space, key);
   return table.has_row_security && !table.scope &&
          caller_may(table.id, table.code.number, ACL_INSERT) && is_taken(space.store.reader, key);
 }

@@ -60,6 +60,12 @@ SQL_FUNCTION(drop_space) {
   PG_RETURN_VOID();
 }
 
+SQL_FUNCTION(move_links) {
+  move_links(makeRangeVarFromNameList(
+      textToQualifiedNameList(DatumGetTextPP(required_argument(fcinfo, 0, "target")))));
+  PG_RETURN_VOID();
+}
+
 SQL_FUNCTION(resync) {
   resync_space(name_argument(fcinfo, "space"));
   PG_RETURN_VOID();

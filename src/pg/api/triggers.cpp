@@ -1,7 +1,6 @@
 // The functions of the triggers on users' tables.
 #include "pg/issue/guard.h"
 #include "pg/issue/history_keeping.h"
-#include "pg/space/own_triggers.h"
 
 namespace shortcode {
 
@@ -20,12 +19,6 @@ SQL_FUNCTION(keep_history) {
   }
   keep_history(event);
   return 0;
-}
-
-SQL_FUNCTION(drop_stray_triggers) {
-  const Oid table = PG_GETARG_OID(0);
-  if (object_ownercheck(RelationRelationId, table, GetUserId())) drop_stray_triggers(table);
-  PG_RETURN_VOID();
 }
 
 }  // namespace shortcode

@@ -55,9 +55,11 @@ Approach choose_approach(const Writer& writer, Items items, LastTry last_try) {
   }
   const OnConflict on_conflict = skips ? best : OnConflict::raise;
 
-  // The history's trigger raises an error for a former code, which no insert can skip.
+  // A history's trigger raises an error for a former code, which no insert can skip.
+  const bool may_meet_trigger =
+      writer.traits.has_others_history || (writer.traits.has_own_history && may_wait);
   const bool catches = on_conflict != OnConflict::skip_code_or_url ||
-                       (writer.traits.has_history && !subtransactions_are_scarce());
+                       (may_meet_trigger && !subtransactions_are_scarce());
 
   // There are four reasons to probe. One taken code would undo a whole batch. After a clash, a
   // counter may be inside a run of imported codes. A statement would wait for an uncommitted code.

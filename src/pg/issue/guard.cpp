@@ -5,6 +5,7 @@
 #include "pg/space/fitness.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
+#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
@@ -21,12 +22,15 @@ class NewRow {
     return value_in_event(event_, tuple_, column);
   }
 
+  [[nodiscard]] NullableDatum old_value_of(const Column& column) const {
+    return is_update() ? value_in_event(event_, event_.tg_trigtuple, column) : kNull;
+  }
+
   // Returns nothing if the value is NULL, or if an UPDATE leaves it unchanged.
   [[nodiscard]] std::optional<std::string_view> new_text(const Column& column) const {
     const NullableDatum value = value_of(column);
     if (value.isnull) return std::nullopt;
-    const NullableDatum old =
-        is_update() ? value_in_event(event_, event_.tg_trigtuple, column) : kNull;
+    const NullableDatum old = old_value_of(column);
     if (!old.isnull &&
         (old.value == value.value || datum_image_eq(old.value, value.value, false, -1))) {
       return std::nullopt;
@@ -50,30 +54,74 @@ class NewRow {
 };
 
 std::string_view code_for(Space& space, const NewRow& row) {
-  if (!space.strategy().has_early_codes) require_possible(EarlyCodes::guard, space);
+  if (!space.strategy().has_early_codes) {
+    ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
+            errmsg("the guard of space \"%s\" cannot fill in a code", space.config.name),
+            errdetail("Strategy \"%s\" makes codes from URLs.", space.strategy().name),
+            errhint("Use insert_link or shortcode.insert_row."));
+  }
   const Table& table = space.table();
   const Row* known = &row_of_scope(table, row.value_of(table.scope));
   if (table.prefix) known = &row_with(*known, table.prefix.field, row.value_of(table.prefix));
   return choose_early_code(space.generator, *known);
 }
 
+// An ORM that has not read the code back saves the row again with none.
+void require_code_is_kept(const Space& space, const NewRow& row) {
+  const Column& code = space.table().code;
+  if (!space.table().url || !row.value_of(code).isnull || row.old_value_of(code).isnull) return;
+  ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
+          errmsg("an UPDATE cannot erase the code in column \"%s\" of table %s", code.name,
+                 space.table().name),
+          errhint("Read the code back after the INSERT, so that saving the row again keeps it."));
+}
+
+// A row that reuse would pass over must leave the URL's place in the reuse index to another row.
+bool stops_being_reusable(const Table& table, const NewRow& row, bool has_new_url) {
+  if (!row.is_update() || table.reuse_key.parts.empty() || is_generated(table.id, table.reusable))
+    return false;
+  const NullableDatum reusable = row.value_of(table.reusable);
+  if (reusable.isnull || !DatumGetBool(reusable.value)) return false;
+  // A generated column has no new value yet.
+  const Status status = status_of_row(table, [&](const Column& column) {
+    if (!is_generated(table.id, column)) return row.value_of(column);
+    const auto rule = std::ranges::find(table.live_when, column.number,
+                                        [](const Requirement& each) { return each.column.number; });
+    return rule == table.live_when.end() ? kNull : rule->value;
+  });
+  return has_new_url || status != Status::live;
+}
+
+// An import may have kept codes that the guard would refuse. The built-in table has its triggers
+// from the start of a restore, so its rows cannot rely on their space's settings.
+bool is_dumped_row_with_code(const TriggerData& event, const NewRow& row) {
+  if (!is_row_of_a_dump(event)) return false;
+  if (is_being_restored(event) || RelationGetRelid(event.tg_relation) == built_in_table())
+    return true;
+  const NullableDatum code = row.value_of(open_space_of_trigger(event, Access::read).table().code);
+  return !code.isnull && !view_of(code.value).empty();
+}
+
 }  // namespace
 
 HeapTuple guard_row(const TriggerData& event) {
   NewRow row(event);
-  if (is_being_restored(event)) return row.tuple();
+  if (is_dumped_row_with_code(event, row)) return row.tuple();
   // An UPDATE that only counts a click must not depend on the space being fit to make codes.
   Space& space = open_space_of_trigger(event, row.is_update() ? Access::read : Access::write);
   const Table& table = space.table();
   if (!space.config.settings.is_none("url_column")) require_url_column(space);
   const auto code = row.new_text(table.code);
   const auto url = row.new_text(table.url);
-  if (code && is_checked_row(table.space, *code, url.value_or(""))) return row.tuple();
+  if (code && !row.is_update() && is_checked_row(table.space, *code, url.value_or("")))
+    return row.tuple();
 
+  require_code_is_kept(space, row);
   if (url) {
     const std::string_view trimmed = check_url(*url, space.config.schemes);
     if (trimmed.size() < url->size()) row.set(table.url, trimmed);
   }
+  if (stops_being_reusable(table, row, url.has_value())) row.set(table.reusable, "false");
   if (!row.is_update() && code.value_or("").empty()) {
     row.set(table.code, code_for(space, row));
   } else if (code) {

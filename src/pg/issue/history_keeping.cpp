@@ -1,9 +1,11 @@
 #include "pg/issue/history_keeping.h"
 
 #include "pg/issue/trigger_events.h"
+#include "pg/space/fitness.h"
 #include "pg/store/read/probe.h"
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
-#include "pg/store/write/former_codes.h"
+#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
@@ -25,53 +27,88 @@ bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
                                         value_of(table, part, b).value));
 }
 
-// The table is checked too, because another trigger may have renamed or deleted the row since this
-// event.
-void require_not_in_both(const TriggerData& event, const Store& store, const Key& key) {
-  if (!is_in_history(store.reader, key) || !is_in_table(store.reader, key)) return;
-  // The error names the code's index, so that callers treat it like any other clash.
-  const char* index = get_rel_name(find_code_key(event.tg_relation, store.table).index);
-  ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
-          errhint("Choose another code. To free this one, delete its row from %s.",
-                  store.history.table.name),
-          index != nullptr ? errtableconstraint(event.tg_relation, index) : 0);
+// One change to a row, on its way into the history. Triggers and functions can change rows again
+// before an event's trigger fires, so later changes may reach the history first. That is why each
+// step looks at the table as it is now.
+class Change {
+ public:
+  Change(const TriggerData& event, Space& space)
+      : event_(event), space_(space), reader_(space.store.reader), history_(*reader_.history) {}
+
+  // Returns the code that a renamed row has now.
+  std::string_view present_code(const Key& renamed_to) {
+    if (is_in_table(reader_, renamed_to)) return renamed_to.code;
+    const auto entry = history_.find(renamed_to, Visibility::latest);
+    return entry ? entry->moved_to : kNoSuccessor;
+  }
+
+  // Only the row that had a code may take it back.
+  void take_back(const Key& key, std::string_view from) {
+    if (!history_.has(key)) return;
+    const auto entry = history_.find(key, Visibility::latest);
+    if (entry && entry->moved_to != kNoSuccessor &&
+        is_same_to_index(reader_.table, {.code = entry->moved_to}, {.code = from}))
+      history_.remove(key);
+  }
+
+  void admit(const Key& key) {
+    if (history_.has(key) && is_in_table(reader_, key)) {
+      if (!TRIGGER_FIRED_BY_INSERT(event_.tg_event) || !may_come_back(space_, key)) refuse(key);
+      history_.remove(key);
+    }
+    // Emptying or dropping a partition fires no trigger, so former codes of a vanished row may
+    // still lead to this code.
+    if (reader_.table.is_partitioned && is_in_table(reader_, key))
+      history_.redirect(key, kNoSuccessor);
+  }
+
+  void retire(const Key& key, std::string_view moved_to) {
+    history_.redirect(key, moved_to);
+    const bool is_deletion = TRIGGER_FIRED_BY_DELETE(event_.tg_event);
+    // A call within this very statement may have given the code away before it was in the history.
+    const bool is_in_use = is_in_table(reader_, key);
+    if (is_in_use && is_deletion && space_.config.history == HistoryRule::retire) return;
+
+    const auto entry = history_.has(key) ? history_.find(key, Visibility::latest) : std::nullopt;
+    if (!entry) {
+      history_.add({.key = key, .moved_to = moved_to, .is_own_deletion = is_deletion});
+    } else if (entry->moved_to != kNoSuccessor) {
+      // Two rows have had this code, and nothing tells their former codes apart any more.
+      history_.redirect({.code = entry->moved_to, .row = key.row}, kNoSuccessor);
+    }
+    if (is_in_use) refuse(key);
+  }
+
+ private:
+  [[noreturn]] void refuse(const Key& key) {
+    const auto entry = history_.find(key, Visibility::latest);
+    // The error names the code's index, so that callers treat it like any other clash.
+    const char* index = get_rel_name(find_code_key(event_.tg_relation, reader_.table).index);
+    ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
+            errhint("Choose another code. To free this one, run: %s",
+                    history_.statement_to_free(entry.value_or(HistoryEntry{key, kNoSuccessor}))),
+            index != nullptr ? errtableconstraint(event_.tg_relation, index) : 0);
+  }
+
+  const TriggerData& event_;
+  Space& space_;
+  Reader& reader_;
+  FormerCodes& history_;
+};
+
+void require_usable_history(const Space& space) {
+  require_history_is_possible(space);
+  require_sound(space.store.history_table);
 }
 
-void admit(const TriggerData& event, const Store& store, FormerCodes& former_codes,
-           const Key& key) {
-  require_not_in_both(event, store, key);
-  // Emptying or dropping a partition fires no trigger, so former codes of a vanished row may still
-  // lead to this code. They are cut off, except while a dump loads, when they belong to this very
-  // row.
-  if (store.table.is_partitioned && !is_loading_a_dump(event) && is_in_table(store.reader, key))
-    former_codes.redirect(key, kNoSuccessor);
+// Without the index, nothing would show that a code is in the table.
+void require_code_index(const TriggerData& event, const Table& table) {
+  if (!table.code_key.is_indexed() && !find_code_key(event.tg_relation, table).is_indexed())
+    report_missing_index(event.tg_relation, table);
 }
 
-void retire(const TriggerData& event, const Store& store, FormerCodes& former_codes, const Key& key,
-            std::string_view moved_to) {
-  former_codes.redirect(key, moved_to);
-  // If the code is in the history already, it was issued again while the history was off. It has
-  // then been printed for two rows, so it must lead to neither.
-  is_in_history(store.reader, key) ? former_codes.forget_successor(key)
-                                   : former_codes.add(key, moved_to);
-  // A call within this very statement may have given the code away before it was in the history.
-  require_not_in_both(event, store, key);
-}
-
-// Returns the code that a renamed row has now. Another trigger may have renamed or deleted the row
-// again, and that later change reaches the history before this one.
-std::string_view present_code(Store& store, const Key& renamed_to) {
-  if (is_in_table(store.reader, renamed_to)) return renamed_to.code;
-  const Search search{Search::By::code,
-                      key_in_history(store.table, store.history.table, renamed_to),
-                      Visibility::latest, true};
-  std::optional<FoundRow> entry;
-  store.history.as_owner([&] { entry = store.history_reader.find(search); });
-  return entry ? entry->link.url : kNoSuccessor;
-}
-
-void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& former_codes) {
-  const Table& table = store.table;
+void note_change_of_row(const TriggerData& event, Space& space) {
+  const Table& table = space.table();
   const bool is_insert = TRIGGER_FIRED_BY_INSERT(event.tg_event);
   const auto before = key_of_event_row(event, table, is_insert ? nullptr : event.tg_trigtuple);
   const auto after =
@@ -79,31 +116,37 @@ void note_change_of_row(const TriggerData& event, Store& store, FormerCodes& for
   const bool stays_in_scope = before && after && have_same_scope(table, *before->row, *after->row);
   if (stays_in_scope ? before->code == after->code : !before && !after) return;
 
-  require_sound(store.history);
-  const std::string_view moved_to = stays_in_scope ? present_code(store, *after) : kNoSuccessor;
+  require_usable_history(space);
+  if (after) require_code_index(event, table);
+  Change change(event, space);
+  const std::string_view moved_to = stays_in_scope ? change.present_code(*after) : kNoSuccessor;
   if (stays_in_scope && is_same_to_index(table, *before, *after))
-    return former_codes.redirect(*before, moved_to);
-
-  // Only the row that had a code may take it back.
-  if (stays_in_scope && is_in_history(store.reader, *after))
-    former_codes.remove(*after, before->code);
-  if (after) admit(event, store, former_codes, *after);
-  if (before) retire(event, store, former_codes, *before, moved_to);
+    return space.store.reader.history->redirect(*before, moved_to);
+  if (stays_in_scope) change.take_back(*after, before->code);
+  if (after) change.admit(*after);
+  if (before) change.retire(*before, moved_to);
 }
 
 }  // namespace
 
 void keep_history(const TriggerData& event) {
-  if (is_being_restored(event)) return;
+  if (is_row_of_a_dump(event)) return;
+  // The built-in table keeps its triggers when its space is on another table.
+  if (RelationGetRelid(event.tg_relation) == built_in_table() && !is_on_table_of_its_space(event))
+    return;
   Space& space = open_space_of_trigger(event, Access::read);
-  Store& store = space.store;
-  if (!store.history.is_wanted) return;
-  FormerCodes former_codes(store.table, store.history, store.queries);
-  if (TRIGGER_FIRED_FOR_ROW(event.tg_event)) return note_change_of_row(event, store, former_codes);
+  if (TRIGGER_FIRED_FOR_ROW(event.tg_event)) {
+    if (space.config.has_history()) note_change_of_row(event, space);
+  } else if (space.config.has_history()) {
+    require_usable_history(space);
+    space.store.reader.history->note_truncation();
+  }
+}
 
-  // TRUNCATE frees the rows' codes, so a former code must not follow whoever takes one next.
-  require_sound(store.history);
-  former_codes.forget_successors();
+bool may_come_back(Space& space, const Key& key) {
+  if (space.config.history != HistoryRule::retire) return false;
+  const auto entry = space.store.reader.history->find(key, Visibility::latest);
+  return entry && entry->is_own_deletion;
 }
 
 const char* describe_former_code(std::string_view code) {

@@ -5,11 +5,14 @@
 // there to be seen, at any isolation level.
 #pragma once
 
-#include "pg/postgres.h"
+#include "pg/space/space.h"
 
 namespace shortcode {
 
 void keep_history(const TriggerData& event);
+
+// Whether an INSERT may have this former code. Tools move a row by deleting and inserting it.
+bool may_come_back(Space& space, const Key& key);
 
 // The message for an alias that is in the history.
 const char* describe_former_code(std::string_view code);

@@ -3,51 +3,66 @@
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/stored.h"
+#include "pg/store/table/triggers.h"
 
 namespace shortcode {
 
-Space& open_space_of_trigger(const TriggerData& event, Access access) {
+namespace {
+
+bool is_event_of(Oid table, const TriggerData& event) {
+  const Oid changed = RelationGetRelid(event.tg_relation);
+  return changed == table || list_member_oid(get_partition_ancestors(changed), table) ||
+         table_of_shard(changed) == table;
+}
+
+[[noreturn]] void report_stray(const TriggerData& event, bool has_space) {
   const Trigger& trigger = *event.tg_trigger;
-  const Oid guarded = RelationGetRelid(event.tg_relation);
-  const auto advice = [&] {
-    const Oid table = trigger.tgisclone ? llast_oid(get_partition_ancestors(guarded)) : guarded;
-    return advice_on({table, trigger.tgname, trigger.tgargs[0]});
-  };
+  const Oid changed = RelationGetRelid(event.tg_relation);
+  const Oid table = trigger.tgisclone ? llast_oid(get_partition_ancestors(changed)) : changed;
+  ereport(ERROR,
+          errcode(has_space ? ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE : ERRCODE_UNDEFINED_OBJECT),
+          errmsg("trigger \"%s\" guards space \"%s\", which %s", trigger.tgname,
+                 excerpt(trigger.tgargs[0]), has_space ? "is on another table" : "does not exist"),
+          errhint("%s", advice_on({table, trigger.tgname, trigger.tgargs[0]})));
+}
+
+}  // namespace
+
+bool is_on_table_of_its_space(const TriggerData& event) {
+  const char* name = event.tg_trigger->tgargs[0];
+  const Space* cached = find_cached(name);
+  if (cached != nullptr && cached->table().has_part(RelationGetRelid(event.tg_relation)))
+    return true;
+  const auto stored = try_find_space(name);
+  return stored && is_event_of(stored->code_column.table, event);
+}
+
+Space& open_space_of_trigger(const TriggerData& event, Access access) {
+  const char* name = event.tg_trigger->tgargs[0];
+  if (find_cached(name) == nullptr && !try_find_space(name)) report_stray(event, false);
   // Anyone may attach our trigger function to a table of their own, and name any space.
-  const auto require_same_table = [&](const Space& opened) {
+  Space& space = open_space_if(name, access, [&](const Space& opened) {
     const Table& table = opened.table();
-    if (table.has_part(guarded) || table.has_part(table_of_shard(guarded))) return;
-    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-            errmsg("trigger \"%s\" guards space \"%s\", which is on another table", trigger.tgname,
-                   table.space),
-            errhint("%s", advice()));
-  };
-  const char* name = trigger.tgargs[0];
-  if (!is_cached(name) && !try_find_space(name)) {
-    ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-            errmsg("trigger \"%s\" guards space \"%s\", which does not exist", trigger.tgname,
-                   excerpt(name)),
-            errhint("%s", advice()));
-  }
-  Space& space = open_space_if(name, access, require_same_table);
+    const Oid changed = RelationGetRelid(event.tg_relation);
+    if (!table.has_part(changed) && !table.has_part(table_of_shard(changed)))
+      report_stray(event, true);
+  });
   // Citus takes a guarded table over if the table gets a foreign key to a reference table. The
   // guard cannot work there, so the write is refused.
   if (space.table().citus.is_managed) require_possible(EarlyCodes::guard, space);
   return space;
 }
 
-// Every dump turns check_function_bodies off. We trust that sign only from the table's owner, who
-// could disable our triggers anyway.
-bool is_loading_a_dump(const TriggerData& event) {
-  return !check_function_bodies &&
-         object_ownercheck(RelationRelationId, RelationGetRelid(event.tg_relation), GetUserId());
+bool is_row_of_a_dump(const TriggerData& event) {
+  return TRIGGER_FIRED_BY_INSERT(event.tg_event) &&
+         is_loading_a_dump(RelationGetRelid(event.tg_relation));
 }
 
 // pg_restore --jobs may create a partitioned table's triggers before it loads a partition. It
 // always creates the partition's indexes after its rows.
 bool is_being_restored(const TriggerData& event) {
   Relation table = event.tg_relation;
-  return is_loading_a_dump(event) && table->rd_rel->relispartition &&
+  return is_row_of_a_dump(event) && table->rd_rel->relispartition &&
          table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL;
 }
 

@@ -8,8 +8,10 @@ namespace shortcode {
 // The space that the trigger names. Refuses one that is on another table.
 Space& open_space_of_trigger(const TriggerData& event, Access access);
 
-// Whether the event's row comes from a dump.
-bool is_loading_a_dump(const TriggerData& event);
+bool is_on_table_of_its_space(const TriggerData& event);
+
+// Whether the table's owner is loading the event's row from a dump.
+bool is_row_of_a_dump(const TriggerData& event);
 
 // Whether a dump is being loaded into a partition that has no indexes yet. The row must then load
 // unchecked.

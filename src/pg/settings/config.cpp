@@ -122,6 +122,27 @@ Settings lasting_copy_of(const Settings& given) {
 
 }  // namespace
 
+HistoryRule history_rule_of(const Settings& settings) {
+  if (!settings.is_set("history"))
+    return settings.is_set("history_table") ? HistoryRule::follow : HistoryRule::none;
+  const std::string_view name = view_of(settings["history"]);
+  const HistoryRule rule = name == "retire"   ? HistoryRule::retire
+                           : name == "follow" ? HistoryRule::follow
+                                              : HistoryRule::none;
+  if (rule == HistoryRule::none && name != "none") {
+    ereport(
+        ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+        errmsg("history must be \"retire\", \"follow\" or \"none\", not \"%s\"", excerpt(name)));
+  }
+  if (rule != HistoryRule::follow && settings.is_set("history_table")) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("history \"%s\" is not supported with a history_table", excerpt(name)),
+            errhint("A history_table means \"follow\". To do without it, also give "
+                    "\"history_table\": null."));
+  }
+  return rule;
+}
+
 Config::Config(const Settings& given, int length_limit)
     : settings(lasting_copy_of(given)),
       name(TextDatumGetCString(settings["name"])),
@@ -142,6 +163,7 @@ Config::Config(const Settings& given, int length_limit)
       epoch(DatumGetTimestampTz(settings["epoch"])),
       key(view_of(settings["key"])),
       guard(DatumGetBool(settings["guard"])),
+      history(history_rule_of(settings)),
       alias_pattern(read_alias_pattern(settings)) {
   growth.max_length = std::clamp(format.length_for(length_limit), 1, growth.max_length);
   check_range("max_attempts", max_attempts, 1, 1'000'000);
@@ -158,7 +180,8 @@ const char* Config::way_to_longer_codes() const {
   const bool is_setting_in_the_way = DatumGetInt32(settings["max_length"]) <= growth.max_length;
   return psprintf(
       "Widen the code column%s beyond %d characters with ALTER TABLE, logged in as its owner%s",
-      has_history() ? ", and code and moved_to in the history_table," : "", column_limit,
+      settings.is_set("history_table") ? ", and code and moved_to in the history_table," : "",
+      column_limit,
       is_setting_in_the_way ? ", and raise max_length with shortcode.define_space" : "");
 }
 
@@ -184,6 +207,15 @@ void fit_lengths_to_format(Settings& settings, const Settings& before, const Cha
     } else if (!given && fixed_length_of(before)) {
       settings.set(setting, default_of(setting));
     }
+  }
+}
+
+void fit_history_to_table(Settings& settings, const Settings& before, const Changes& changes) {
+  if (changes.value_of("history")) return;
+  if (settings.is_set("history_table")) {
+    settings.set("history", text_of("follow"));
+  } else if (before.is_set("history_table") && !changes.names("history")) {
+    settings.set("history", text_of("none"));
   }
 }
 

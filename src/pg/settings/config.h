@@ -9,17 +9,21 @@
 
 namespace shortcode {
 
+// What becomes of a code whose row is deleted or given another code.
+enum class HistoryRule : uint8_t { none, retire, follow };
+HistoryRule history_rule_of(const Settings& settings);
+
 struct Config {
   // Refuses settings that make no sense. `length_limit` is the longest code that the column takes.
   Config(const Settings& given, int length_limit);
 
   [[nodiscard]] bool differs_in(Setting setting, const Config& other) const;
 
-  [[nodiscard]] bool has_history() const { return settings.is_set("history_table"); }
+  [[nodiscard]] bool has_history() const { return history != HistoryRule::none; }
 
   // These two return advice for the hints of errors.
   [[nodiscard]] const char* way_to_free_codes() const {
-    return has_history() ? "delete rows, and then those of its history_table, to free their codes"
+    return has_history() ? "delete rows, and then their entries in the history, to free their codes"
                          : "delete rows to free their codes";
   }
   [[nodiscard]] const char* way_to_longer_codes() const;
@@ -45,11 +49,15 @@ struct Config {
   TimestampTz epoch;
   std::string_view key;
   bool guard;
+  HistoryRule history;
   text* alias_pattern;  // anchored at both ends; nullptr if there is none
 };
 
 // Sets min_length and max_length from a format that has no "*". `settings` is `before` with
 // `changes` applied.
 void fit_lengths_to_format(Settings& settings, const Settings& before, const Changes& changes);
+
+// Sets `history` as the changes to history_table imply. The arguments are the same.
+void fit_history_to_table(Settings& settings, const Settings& before, const Changes& changes);
 
 }  // namespace shortcode

@@ -91,11 +91,16 @@ class Registry {
       if (has_column(setting)) store(columns_[setting.index()], settings.nullable(setting));
     });
     store(json_column_, present(registered_json_of(settings)));
-    CatalogTupleInsert(table_, heap_form_tuple(table_->rd_att, values.data(), nulls.data()));
+    HeapTuple row = heap_form_tuple(table_->rd_att, values.data(), nulls.data());
+    CatalogTupleInsert(table_, row);
+    tell_repack_of_insert(table_, row);
   }
 
   void remove(std::string_view name) const {
-    scan(name, [&](HeapTuple row) { CatalogTupleDelete(table_, &row->t_self); });
+    scan(name, [&](HeapTuple row) {
+      CatalogTupleDelete(table_, &row->t_self);
+      tell_repack_of_delete(table_, row->t_self);
+    });
     CacheInvalidateRelcache(table_);
   }
 

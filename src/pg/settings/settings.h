@@ -42,6 +42,8 @@ class Changes {
   // NULL sets the setting to none, or to its default if it cannot be none.
   void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
 
+  [[nodiscard]] bool names(Setting setting) const { return values_[setting.index()].has_value(); }
+
   // Returns nothing unless the call gave the setting a value other than NULL.
   [[nodiscard]] std::optional<Datum> value_of(Setting setting) const;
 

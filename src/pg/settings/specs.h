@@ -79,6 +79,8 @@ constexpr auto kSettingSpecs = [] {
       {"live_when", option, JSONBOID, nullptr, nullptr, not_allowed, nullable_column},
       {"starts_column", option, NAMEOID, nullptr, nullptr, not_allowed, nullable_column},
       {"history_table", option, TEXTOID, nullptr, nullptr, not_allowed, nullable_column},
+      {"history", option, TEXTOID, nullptr, nullptr, not_allowed, json},
+      {"guard_given", origin, BOOLOID, nullptr, nullptr, not_allowed, json},
       {"table_names", origin, TEXTARRAYOID, nullptr, nullptr, not_allowed, json},
   });
 }();

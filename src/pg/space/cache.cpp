@@ -37,7 +37,7 @@ void note_change(Datum /*unused*/, Oid relation) {
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
     // Any new table may be the history that is missing.
-    const History& history = space.store.history;
+    const History& history = space.store.history_table;
     space.generator.is_stale |= is_general || space.may_be_claimed || history.is_missing() ||
                                 relation == history.table.id || relation == space.config.sequence ||
                                 space.table().has_part(relation);
@@ -168,8 +168,8 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
       continue;
     }
     LockRelationOid(space->code_column.table, mode);
-    if (space->store.history.is_readable)
-      LockRelationOid(space->store.history.table.id, AccessShareLock);
+    if (space->store.history_table.is_readable)
+      LockRelationOid(space->store.history_table.table.id, AccessShareLock);
     if (!space->generator.is_stale) return *space;
   }
 }
@@ -201,16 +201,15 @@ void open_for_writing(Space& space) {
   Store& store = space.store;
   with_no_more_rights_than_owner(store.table.id, [&] {
     require_fit_for_writing(space);
-    store.writer =
-        in_context(store.context, [&] { return &make<Writer>(store.table, store.queries); });
+    store.writer = in_context(store.context, [&] { return &make<Writer>(store.reader); });
   });
   if (!space.is_adopted) catch_up_with_table(space);
 }
 
 }  // namespace
 
-bool is_cached(std::string_view name) {
-  return find_usable(name) != nullptr;
+const Space* find_cached(std::string_view name) {
+  return find_usable(name);
 }
 
 Space& open_space(std::string_view name, Access access) {

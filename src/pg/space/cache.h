@@ -14,7 +14,7 @@ Space& open_space(std::string_view name, Access access);
 // The same, with another check in place of the caller's rights.
 Space& open_space_if(std::string_view name, Access access, FunctionRef<void(const Space&)> check);
 
-// Whether this backend has the space at hand, which shows cheaply that it exists.
-bool is_cached(std::string_view name);
+// The space, if this backend has it at hand. It is not locked, and lasts only until the next call.
+const Space* find_cached(std::string_view name);
 
 }  // namespace shortcode

@@ -12,13 +12,13 @@ bool could_have_space(Oid table) {
   const char kind = get_rel_relkind(table);
   return (kind == RELKIND_RELATION || kind == RELKIND_PARTITIONED_TABLE) &&
          get_rel_persistence(table) != RELPERSISTENCE_TEMP &&
-         get_rel_namespace(table) != get_rel_namespace(own_relation("links"));
+         get_rel_namespace(table) != get_rel_namespace(own_relation("_pool"));
 }
 
 // Applies the same two conditions as define_space does: the owner's rights, and an empty
 // table.
 bool may_replace_built_in(Oid table) {
-  const bool has_rights = has_privs_of_role(owner_of(table), owner_of(own_relation("links")));
+  const bool has_rights = has_privs_of_role(owner_of(table), owner_of(guardian_of_built_in_name()));
   if (has_rights && is_built_in_table_empty()) return true;
   ereport(WARNING, errcode(ERRCODE_WARNING),
           errmsg("space \"links\" is on shortcode.links, although table %s claims it",
@@ -53,8 +53,13 @@ std::optional<NameClaim> find_claim(std::string_view name) {
   return found;
 }
 
+Oid guardian_of_built_in_name() {
+  return OidIsValid(built_in_table()) ? built_in_table() : own_relation("_settings");
+}
+
 bool is_built_in_table_empty() {
-  const Oid table = own_relation("links");
+  const Oid table = built_in_table();
+  if (!OidIsValid(table)) return true;
   LockRelationOid(table, AccessShareLock);
   const bool is_empty = !has_rows(table) && !distribution_of(table).is_managed;
   UnlockRelationOid(table, AccessShareLock);

@@ -63,22 +63,35 @@ const char* definition_like(const Column& column) {
   return psprintf("%s COLLATE %s", type, getObjectIdentity(&collation, false));
 }
 
-bool has_index_on_moved_to(const Table& history) {
-  bool has_one = false;
+// The statements that drop the unique indexes on the history's codes which lack the scope.
+List* statements_to_drop_unscoped_keys(const Table& table, const Table& history) {
+  List* statements = NIL;
+  const AttrNumber code = get_attnum(history.id, "code");
+  const AttrNumber scope = table.scope.number_in(history.id);
   Relation relation = table_open(history.id, AccessShareLock);
   for_each_index(relation, [&](Relation index) {
-    const std::span columns(&index->rd_index->indkey.values[0], index->rd_index->indnkeyatts);
-    has_one |= index->rd_index->indisvalid && std::ranges::count(columns, history.url.number) > 0;
+    const auto columns = key_columns_of(index);
+    const bool has_code = std::ranges::count(columns, code) > 0 ||
+                          mentions_column(RelationGetIndexExpressions(index), code);
+    if (!index->rd_index->indisunique || !has_code || std::ranges::count(columns, scope) > 0)
+      return;
+    const Oid id = RelationGetRelid(index);
+    const Oid constraint = get_index_constraint(id);
+    statements =
+        lappend(statements, OidIsValid(constraint)
+                                ? psprintf("ALTER TABLE %s DROP CONSTRAINT %s", history.name,
+                                           quote_identifier(get_constraint_name(constraint)))
+                                : psprintf("DROP INDEX %s", qualified_name_of(id)));
   });
   table_close(relation, AccessShareLock);
-  return has_one;
+  return statements;
 }
 
 }  // namespace
 
-Oid make_table(const Settings& settings) {
-  char* name = TextDatumGetCString(settings["name"]);
-  const Oid schema = RangeVarGetCreationNamespace(makeRangeVar(nullptr, name, -1));
+Oid make_table(const Settings& settings, const RangeVar* place) {
+  const char* name = place->relname;
+  const Oid schema = RangeVarGetCreationNamespace(place);
   const char* table = quote_qualified_identifier(get_namespace_name(schema), name);
   const char* code = quote_identifier(settings.column("code_column"));
   const char* scope = settings.column("scope_column");
@@ -151,11 +164,9 @@ void make_history_table(const Table& table, const History& history) {
                    : psprintf("%s %s%s, ", table.scope.quoted(), definition_like(table.scope),
                               table.scope_may_be_null ? "" : " NOT NULL");
   const char* name = history.table.name;
-  // Logical replication needs a key to update or delete rows by, and a nullable scope cannot be in
-  // a primary key.
-  const char* ending = table.scope_may_be_null
-                           ? psprintf("); ALTER TABLE %s REPLICA IDENTITY FULL", name)
-                           : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
+  // A nullable scope cannot be in a primary key.
+  const char* ending =
+      table.scope_may_be_null ? ")" : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
   run_command(
       psprintf("CREATE TABLE %s (%scode %s NOT NULL, moved_to %s, retired_at "
                "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()%s",
@@ -167,10 +178,36 @@ void make_history_table(const Table& table, const History& history) {
   run_command(psprintf("ALTER TABLE %s OWNER TO %s", name, quoted_role(owner_of(table.id))));
 }
 
+void add_scope_to_history_table(const Table& table, const History& history) {
+  const Table& own = history.table;
+  if (!find_column(own.id, table.scope.name)) {
+    run_command(psprintf("ALTER TABLE %s ADD %s %s", own.name, table.scope.quoted(),
+                         definition_like(table.scope)));
+  }
+  List* statements = NIL;
+  with_no_more_rights_than_owner(
+      own.id, [&] { statements = statements_to_drop_unscoped_keys(table, own); });
+  std::ranges::for_each(elements_of<char>(statements), run_command);
+  give_replica_identity(history);
+}
+
+bool lacks_replica_identity(const History& history) {
+  Relation relation = table_open(history.table.id, AccessShareLock);
+  const bool lacks_it = relation->rd_rel->relreplident != REPLICA_IDENTITY_FULL &&
+                        !OidIsValid(RelationGetReplicaIndex(relation));
+  table_close(relation, AccessShareLock);
+  return lacks_it;
+}
+
+void give_replica_identity(const History& history) {
+  if (lacks_replica_identity(history))
+    run_command(psprintf("ALTER TABLE %s REPLICA IDENTITY FULL", history.table.name));
+}
+
 void make_history_indexes(const History& history) {
   const Table& own = history.table;
   if (!own.code_key.is_indexed()) run_command(statement_for_history_index(history));
-  if (has_index_on_moved_to(own)) return;
+  if (history.has_index_on_moved_to) return;
   run_command(psprintf("CREATE INDEX ON %s (moved_to%s) WHERE moved_to IS NOT NULL", own.name,
                        own.scope ? psprintf(", %s", own.scope.quoted()) : ""));
 }

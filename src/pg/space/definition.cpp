@@ -1,12 +1,16 @@
 #include "pg/space/definition.h"
 
+#include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
+#include "pg/space/built_in.h"
+#include "pg/space/claims.h"
 #include "pg/space/ddl.h"
 #include "pg/space/locks.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/place.h"
 #include "pg/space/preparation.h"
 #include "pg/space/problems.h"
+#include "pg/space/protection.h"
 #include "pg/strategies/leases.h"
 #include "pg/strategies/transition.h"
 #include "pg/support/lock.h"
@@ -38,12 +42,11 @@ void require_empty_built_in(Oid table) {
   if (!has_rows(table)) return;
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("the built-in space \"links\" cannot be replaced while it has rows"),
-          errhint("Copy the rows of shortcode.links to your table and delete them there, in one "
-                  "transaction with this call."));
+          errhint("Call shortcode.move_links, which makes shortcode.links a table of your own."));
 }
 
 bool is_built_in(const StoredSpace& stored) {
-  return stored.code_column.table == own_relation("links");
+  return stored.code_column.table == built_in_table();
 }
 
 void drop_objects_of(const StoredSpace& stored) {
@@ -76,7 +79,7 @@ void claim_name(std::string_view name, std::optional<CodeColumn> column) {
     ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
             errmsg("space \"%s\" already exists", excerpt(name)));
   }
-  if (name == kBuiltInSpace) require_owner(own_relation("links"));
+  if (name == kBuiltInSpace) require_owner(guardian_of_built_in_name());
   if (existing) require_empty_built_in(existing->code_column.table);
   forget_pool(name);
 }
@@ -115,9 +118,11 @@ void apply(const Changes& changes, Settings& settings) {
   const Settings before = settings;
   changes.apply_to(settings);
   fit_lengths_to_format(settings, before, changes);
+  fit_history_to_table(settings, before, changes);
 }
 
-void create_space(std::string_view name, const Changes& changes) {
+// If the changes name no target, a table is made at `place`.
+void create_space(std::string_view name, const Changes& changes, const RangeVar* place) {
   if (name.empty() || name.size() >= NAMEDATALEN) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("a space's name must have 1 to %d bytes", NAMEDATALEN - 1));
@@ -131,9 +136,10 @@ void create_space(std::string_view name, const Changes& changes) {
 
   settings.set("made_table", BoolGetDatum(!OidIsValid(target)));
   const CodeColumn column =
-      lock_target(OidIsValid(target) ? target : make_table(settings), code_column);
+      lock_target(OidIsValid(target) ? target : make_table(settings, place), code_column);
   settings.set("sequence", ObjectIdGetDatum(make_sequence(settings, column)));
-  Space& space = prepare_space({settings, column}, changes);
+  decide_protection(settings, column, changes, true);
+  Space& space = prepare_space({settings, column}, changes, nullptr);
   with_no_more_rights_than_owner(column.table,
                                  [&] { space.strategy().on_create(space.generator); });
   save_space(space);
@@ -167,6 +173,7 @@ Settings settings_after(const Changes& changes, StoredSpace& stored) {
   }
   Settings wanted = stored.settings;
   apply(changes, wanted);
+  decide_protection(wanted, stored.code_column, changes, false);
   return wanted;
 }
 
@@ -195,7 +202,8 @@ void alter_space(std::string_view name, const Changes& changes) {
   });
   const Settings wanted = settings_after(changes, stored);
   const auto& before = make<Space>(stored.settings, stored.code_column);
-  Space& after = prepare_space({wanted, stored.code_column, stored.source}, changes);
+  Space& after =
+      prepare_space({wanted, stored.code_column, stored.source}, changes, &stored.settings);
   with_no_more_rights_than_owner(stored.code_column.table,
                                  [&] { make_transition(before.generator, after.generator); });
   save_space(after);
@@ -226,7 +234,9 @@ void define_space(std::string_view name, const Changes& changes, Expect expect) 
     // the first one's space.
     if (expect == Expect::either && is_new_space(name, changes)) expect = Expect::new_space;
   }
-  if (expect == Expect::new_space) return create_space(name, changes);
+  if (expect == Expect::new_space)
+    return create_space(name, changes,
+                        makeRangeVar(nullptr, const_cast<char*>(copy_of(name).data()), -1));
   alter_space(name, changes);
 }
 
@@ -256,11 +266,43 @@ void drop_space(std::string_view name) {
   delete_settings(name);
 }
 
+void move_links(const RangeVar* target) {
+  require_changeable("shortcode.move_links()");
+  require_owner(guardian_of_built_in_name());
+  lock_name_and_table(kBuiltInSpace, built_in_table(),
+                      OidIsValid(built_in_table()) ? AccessExclusiveLock : NoLock);
+  auto stored = try_find_space(kBuiltInSpace);
+  if (stored && !is_built_in(*stored)) {
+    if (stored->code_column.table == RangeVarGetRelid(target, NoLock, true)) return;
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("space \"links\" is already on table %s",
+                   qualified_name_of(stored->code_column.table)),
+            errhint("Rename that table with ALTER TABLE."));
+  }
+  if (!stored) {
+    // A tool has dropped the moved table, and now runs its migrations again.
+    if (!OidIsValid(built_in_table())) return create_space(kBuiltInSpace, {}, target);
+    claim_name(kBuiltInSpace, std::nullopt);
+    delete_settings(kBuiltInSpace);
+    stored = find_space(kBuiltInSpace);
+  }
+
+  // The space is not checked, so that a table which was altered can be rescued.
+  Settings& settings = stored->settings;
+  release_built_in_table(target, settings.sequence());
+  if (!settings.is_set("expires_column")) settings.set("expires_column", name_of("expires_at"));
+  if (!settings.is_set("history")) settings.set("history", text_of("none"));
+  remember_table_name(settings, stored->code_column.table);
+  settings.set("ignore_case", BoolGetDatum(true));
+  save_settings(settings);
+  write_mirror(settings);
+}
+
 void resync_space(std::string_view name) {
   require_changeable("shortcode.resync()");
   const StoredSpace stored = lock_own_space(
       name, [](const StoredSpace& seen) { return lock_for_change(seen, seen.settings); });
-  Space& space = prepare_space(stored, {});
+  Space& space = prepare_space(stored, {}, &stored.settings);
   with_no_more_rights_than_owner(stored.code_column.table, [&] {
     space.strategy().recount(space.generator,
                              [&](CodeVisitor visit) { survey_own_codes(space.generator, visit); });

@@ -12,6 +12,10 @@ enum class Expect { either, new_space, existing_space };
 void define_space(std::string_view name, const Changes& changes, Expect expect);
 
 void drop_space(std::string_view name);
+
+// Makes the built-in table an ordinary one of that name, and keeps its space on it.
+void move_links(const RangeVar* target);
+
 void resync_space(std::string_view name);
 
 // Adds a space that has only its mirror to the registry, and does nothing for any other. Any caller

@@ -5,6 +5,7 @@
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
+#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
@@ -38,7 +39,12 @@ const char* find_built_in_change(Relation relation, const Table& table) {
   if (table.has_row_security) return "row security";
   if (relation->rd_rules != nullptr) return "a rule";
   if (relation->rd_rel->relchecks > 0) return "a check constraint";
-  if (!std::ranges::all_of(triggers_of(relation), &Trigger::tgisinternal)) return "a trigger";
+  const auto is_users = [](const Trigger& trigger) {
+    return !trigger.tgisinternal && !is_repack_trigger(trigger) &&
+           std::ranges::none_of(kOwnTriggers,
+                                [&](const auto* own) { return own->matches(trigger); });
+  };
+  if (std::ranges::any_of(triggers_of(relation), is_users)) return "a trigger";
   return nullptr;
 }
 
@@ -49,8 +55,8 @@ void require_unaltered_built_in(const Table& table) {
   if (change == nullptr) return;
   ereport(ERROR, errcode(kUnfit), errmsg("table shortcode.links has been altered"),
           errdetail("It has %s, which pg_dump would silently leave out.", change),
-          errhint("Undo the change, or move the rows to a table of your own and give that to "
-                  "shortcode.define_space as the target of \"links\"."));
+          errhint("Undo the change, or make it a table of your own, as in: SELECT "
+                  "shortcode.move_links('public.links');"));
 }
 
 void require_plain_counter(const Space& space) {
@@ -118,11 +124,10 @@ void require_prefix_column(const Space& space) {
 
 void require_partial_index_is_possible(const Space& space) {
   const Table& table = space.table();
-  const char* obstacle = table.is_partitioned         ? "partitions"
-                         : table.is_remote            ? "Citus"
-                         : space.config.reuse         ? "reuse"
-                         : space.config.has_history() ? "history_table"
-                                                      : nullptr;
+  const char* obstacle = table.is_partitioned ? "partitions"
+                         : table.is_remote    ? "Citus"
+                         : space.config.reuse ? "reuse"
+                                              : nullptr;
   if (table.code_key.condition == NIL || obstacle == nullptr) return;
   ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
           errmsg("a partial unique index on the codes of table %s is not supported with %s",
@@ -176,6 +181,81 @@ void require_expiry_column(const Space& space) {
   require_time_type(table.expiry, table.name);
 }
 
+// Why a space cannot have a feature, and what to do instead.
+struct Obstacle {
+  const char* detail;
+  const char* hint;
+};
+
+void refuse_for(std::optional<Obstacle> obstacle, const char* feature, const Space& space) {
+  if (!obstacle) return;
+  ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("%s is not supported for space \"%s\"", feature, space.config.name),
+          errdetail("%s", obstacle->detail), errhint("%s", obstacle->hint));
+}
+
+std::optional<Obstacle> find_obstacle_to(EarlyCodes way, const Space& space) {
+  const Table& table = space.table();
+  const bool is_guard = way == EarlyCodes::guard;
+  const char* use_calls = is_guard ? "Give shortcode.define_space \"guard\": false, and use "
+                                     "insert_link or shortcode.insert_row."
+                                   : "Use insert_link or shortcode.insert_row.";
+  if (!space.strategy().has_early_codes && !(is_guard && table.is_built_in))
+    return {{psprintf("Strategy \"%s\" makes codes from URLs.", space.strategy().name), use_calls}};
+  if (table.citus.is_managed)
+    return {{"Citus stores its rows on shards, which have no space.", use_calls}};
+  if (way == EarlyCodes::next_code) {
+    const char* use_guard = "Turn on the setting guard, which fills in the code.";
+    if (table.has_foreign_parts)
+      return {{"Uncommitted codes in its foreign tables cannot be seen.", use_calls}};
+    if (table.scope)
+      return {
+          {"It has a scope_column, and a column default cannot see the row's scope.", use_guard}};
+    if (space.config.format.has_prefix()) {
+      return {{"Its format has a {column}, and a column default cannot see the row's value.",
+               use_guard}};
+    }
+    return std::nullopt;
+  }
+  if (table.is_built_in && !is_guard)
+    return {{"Every row of shortcode.links has a code.", use_calls}};
+  if (is_partitioned_by_code(table))
+    return {{"A row's partition is chosen before it has its code.", use_calls}};
+  if (is_guard && is_generated(table.id, table.url))
+    return {{"Its URL column is generated after triggers have run.", use_calls}};
+  return std::nullopt;
+}
+
+std::optional<Obstacle> find_obstacle_to(HistoryRule rule, const Space& space) {
+  const Table& table = space.table();
+  const bool has_own_table = space.store.history_table.is_wanted;
+  const char* turn_off =
+      psprintf("give shortcode.define_space %s",
+               has_own_table ? "\"history_table\": null" : "\"history\": \"none\"");
+  if (table.is_remote) {
+    return {{"Its rows on other servers commit apart from the history.",
+             psprintf("To switch rows off, keep them and use the setting live_when. Then %s.",
+                      turn_off)}};
+  }
+  if (table.code_key.condition != NIL) {
+    return {{"Its unique index is partial, so a row gives up its code when it leaves the index.",
+             psprintf("Make the same index with no WHERE clause, or %s.", turn_off)}};
+  }
+  if (has_own_table && table.is_built_in) {
+    return {{"The built-in table keeps its former codes in shortcode.history.",
+             "Use \"history\": \"follow\", or first call shortcode.move_links."}};
+  }
+  if (!has_own_table && !has_plain_scope(table)) {
+    return {{"Its scope is not an integer, a uuid, or text that compares byte by byte.",
+             psprintf("Name a history_table, or %s.", turn_off)}};
+  }
+  if (rule == HistoryRule::follow && table.is_partitioned && is_partitioned_by_code(table)) {
+    return {{"A rename can move a row to another partition, which looks like a deletion.",
+             "Use \"history\": \"retire\"."}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void require_fit_for_writing(Space& space) {
@@ -189,7 +269,8 @@ void require_fit_for_writing(Space& space) {
   require_unique_codes(table, space.config.reuse);
   require_partial_index_is_possible(space);
   require_built_index(table);
-  require_sound(space.store.history);
+  require_history_is_possible(space);
+  require_sound(space.store.history_table);
   if (space.config.format.has_prefix()) require_prefix_column(space);
   require_code_fits_column(space);
   if (space.config.reuse) require_ready_for_reuse(space);
@@ -232,52 +313,22 @@ void require_url_column(const Space& space) {
 }
 
 void require_possible(EarlyCodes way, const Space& space) {
-  const Table& table = space.table();
-  const char* name = way == EarlyCodes::guard       ? "guard"
-                     : way == EarlyCodes::next_code ? "next_code"
-                                                    : "backfill";
-  const auto refuse_if = [&](bool is_in_the_way, const char* obstacle,
-                             const char* hint = "Use insert_link or shortcode.insert_row.") {
-    if (!is_in_the_way) return;
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("%s is not supported for space \"%s\"", name, space.config.name),
-            errdetail("%s", obstacle), errhint("%s", hint));
-  };
-  if (!space.strategy().has_early_codes)
-    refuse_if(true, psprintf("Strategy \"%s\" makes codes from URLs.", space.strategy().name));
-  refuse_if(table.citus.is_managed, "Citus stores its rows on shards, which have no space.",
-            "Use insert_link or shortcode.insert_row, with guard off.");
-  if (way == EarlyCodes::next_code) {
-    const char* use_guard = "Turn on the setting guard, which fills in the code.";
-    refuse_if(table.has_foreign_parts, "Uncommitted codes in its foreign tables cannot be seen.");
-    refuse_if(static_cast<bool>(table.scope),
-              "It has a scope_column, and a column default cannot see the row's scope.", use_guard);
-    refuse_if(space.config.format.has_prefix(),
-              "Its format has a {column}, and a column default cannot see the row's value.",
-              use_guard);
-    return;
-  }
-  const bool is_guard = way == EarlyCodes::guard;
-  refuse_if(table.is_built_in, is_guard ? "pg_dump would leave out a trigger on shortcode.links."
-                                        : "Every row of shortcode.links has a code.");
-  refuse_if(is_partitioned_by_code(table), "A row's partition is chosen before it has its code.");
-  refuse_if(is_guard && is_generated(table.id, table.url),
-            "Its URL column is generated after triggers have run.");
+  constexpr std::array kNames = {"guard", "next_code", "backfill"};
+  refuse_for(find_obstacle_to(way, space), kNames[static_cast<size_t>(way)], space);
+}
+
+bool is_possible(EarlyCodes way, const Space& space) {
+  return !find_obstacle_to(way, space);
+}
+
+bool can_retire_codes(const Space& space) {
+  return !find_obstacle_to(HistoryRule::retire, space);
 }
 
 void require_history_is_possible(const Space& space) {
-  if (!space.config.guard) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("history_table needs the setting guard"),
-            errhint("Give shortcode.define_space \"guard\": true, or \"history_table\": null."));
-  }
-  if (space.table().has_foreign_parts) {
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("history_table is not supported on table %s", space.table().name),
-            errdetail("Its foreign partitions commit apart from the history."),
-            errhint("Keep the rows, and switch them off with the setting live_when."));
-  }
-  require_partial_index_is_possible(space);
+  if (!space.config.has_history()) return;
+  refuse_for(find_obstacle_to(space.config.history, space),
+             space.store.history_table.is_wanted ? "history_table" : "history", space);
 }
 
 void require_reuse_is_possible(const Space& space) {

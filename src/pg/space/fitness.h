@@ -18,6 +18,10 @@ void require_fit_for_lookup(const Space& space);
 enum class EarlyCodes : uint8_t { guard, next_code, backfill };
 void require_possible(EarlyCodes way, const Space& space);
 
+bool is_possible(EarlyCodes way, const Space& space);
+
+// Whether the table could have the history "retire".
+bool can_retire_codes(const Space& space);
 void require_history_is_possible(const Space& space);
 
 void require_reuse_is_possible(const Space& space);

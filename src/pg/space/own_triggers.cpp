@@ -1,8 +1,10 @@
 #include "pg/space/own_triggers.h"
 
+#include "pg/settings/config.h"
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/stored.h"
+#include "pg/store/table/citus.h"
 #include "pg/store/table/triggers.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
@@ -14,7 +16,9 @@ namespace {
 // Visits each trigger that must be made or dropped. `name` is nullptr for one that must be made.
 void for_each_change(const Settings& settings, Oid table, Triggers wanted,
                      FunctionRef<void(const OwnTrigger&, const char* name)> visit) {
-  const bool has_history = settings.is_set("history_table");
+  // A dump cannot carry the lack of a trigger on the built-in table, so there they stay and idle.
+  const bool has_history =
+      history_rule_of(settings) != HistoryRule::none || (table == built_in_table() && !has_citus());
   for (const auto& [kind, is_asked_for] :
        {std::pair(&kGuardTrigger, DatumGetBool(settings["guard"])),
         {&kHistoryTrigger, has_history},
@@ -63,7 +67,8 @@ bool has_claim_on(Oid table, std::string_view name) {
 
 void set_triggers(const Settings& settings, Oid table, Triggers wanted) {
   for_each_change(settings, table, wanted, [&](const OwnTrigger& kind, const char* name) {
-    name == nullptr ? make_trigger(settings, table, kind) : drop_trigger(table, name);
+    if (name == nullptr) return make_trigger(settings, table, kind);
+    drop_trigger(table, name);
   });
 }
 
@@ -79,8 +84,29 @@ void for_each_stray_trigger(FunctionRef<void(const StrayTrigger&)> visit) {
         const StrayTrigger trigger{DatumGetObjectId(row[0].value),
                                    TextDatumGetCString(row[1].value),
                                    TextDatumGetCString(row[2].value)};
-        if (!has_claim_on(trigger.table, trigger.space)) visit(trigger);
+        if (trigger.table != built_in_table() && !has_claim_on(trigger.table, trigger.space))
+          visit(trigger);
       });
+}
+
+List* list_guards_of(CodeColumn column) {
+  List* names = NIL;
+  Relation relation = table_open(column.table, NoLock);
+  for (const Trigger& trigger : triggers_of(relation)) {
+    if (kGuardTrigger.matches(trigger)) names = lappend(names, pstrdup(trigger.tgargs[0]));
+  }
+  table_close(relation, NoLock);
+
+  List* on_column = NIL;
+  const char* column_name = get_attname(column.table, column.number, false);
+  for (char* name : elements_of<char>(names)) {
+    // The guard may be that of a table which this one is a partition of.
+    const auto other = find_space_quietly(name);
+    if (other && has_claim_on(column.table, name) &&
+        get_attnum(other->code_column.table, column_name) == other->code_column.number)
+      on_column = lappend(on_column, name);
+  }
+  return on_column;
 }
 
 bool has_triggers_of(Oid table, const Settings& settings) {
@@ -94,6 +120,8 @@ void drop_stray_triggers(Oid table) {
 }
 
 const char* advice_on(const StrayTrigger& trigger) {
+  if (trigger.table == built_in_table())
+    return "Write to the space's table instead. The view shortcode.spaces names it.";
   // Anybody can make such a trigger, so a DBA must not be told to hand them a name that is in use.
   const auto existing = find_space_quietly(trigger.space);
   if (existing &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 
@@ -12,6 +13,9 @@ void set_triggers(const Settings& settings, Oid table, Triggers wanted);
 
 // The lock on the table that set_triggers would take, or NoLock.
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted);
+
+// The names of the spaces that guard the column, in the order in which their guards fire.
+List* list_guards_of(CodeColumn column);
 
 bool has_triggers_of(Oid table, const Settings& settings);
 

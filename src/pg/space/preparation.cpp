@@ -2,8 +2,8 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
-#include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
+#include "pg/space/history_changes.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/place.h"
 #include "pg/strategies/transition.h"
@@ -81,6 +81,11 @@ void check_changes(const Space& space, const Changes& changes) {
     check_pattern(DatumGetTextPP(*pattern));
     check_pattern(space.config.alias_pattern);
   }
+  if (space.table().is_built_in && !has_citus() && !space.config.guard) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("the guard of the built-in table cannot be turned off"),
+            errhint("First make it a table of your own, with shortcode.move_links."));
+  }
   if (space.config.reuse && changes.value_of("reuse") == BoolGetDatum(false)) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("reuse cannot be false with strategy \"%s\"", space.strategy().name));
@@ -91,36 +96,6 @@ void check_changes(const Space& space, const Changes& changes) {
 bool gets_reuse_index(const Space& space) {
   return space.config.reuse && space.table().url && !is_ready_for_reuse(space.table()) &&
          DatumGetBool(space.config.settings["made_table"]);
-}
-
-// Two spaces would take each other's former codes for their own.
-void require_unshared_history(const Space& space) {
-  const Table& history = space.store.history.table;
-  for_each_settings([&](const Settings& other) {
-    const auto column = find_code_column(other.sequence());
-    if (!column || !other.is_set("history_table") || view_of(other["name"]) == space.config.name ||
-        find_history_table(other, column->table) != history.id) {
-      return;
-    }
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("table %s is the history of space \"%s\"", history.name,
-                   excerpt(view_of(other["name"]))),
-            errhint("Give each space a history_table of its own."));
-  });
-}
-
-// Only a call that names the history makes it. Otherwise any change of settings would quietly
-// replace a history that was renamed, or left out of a restore, with an empty one.
-void make_history(Space& space) {
-  const History& history = space.store.history;
-  if (history.is_missing()) {
-    make_history_table(space.table(), history);
-    space.inspect_table();
-  }
-  if (!history.is_readable) return;
-  require_unshared_history(space);
-  make_history_indexes(history);
-  space.inspect_table();
 }
 
 }  // namespace
@@ -136,7 +111,7 @@ LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted) {
       lock_to_set_triggers(wanted, stored.code_column.table, Triggers::as_settings_ask));
 }
 
-Space& prepare_space(StoredSpace stored, const Changes& changes) {
+Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings* before) {
   Settings& settings = stored.settings;
   const Oid table = stored.code_column.table;
   if (changes.value_of("target")) settings.set("table_names", kNull);
@@ -147,14 +122,14 @@ Space& prepare_space(StoredSpace stored, const Changes& changes) {
     space.inspect_table();
     check_changes(space, changes);
     if (space.config.guard) require_possible(EarlyCodes::guard, space);
-    if (space.config.has_history()) require_history_is_possible(space);
+    require_history_is_possible(space);
     if (const auto live_when = changes.value_of("live_when"))
       space.config.settings.set("live_when", fixed_live_when(space.table(), *live_when));
     if (gets_reuse_index(space)) require_reuse_is_possible(space);
   });
 
   // These need the caller's own right to create objects.
-  if (changes.value_of("history_table")) make_history(space);
+  prepare_history_table(space, before, changes);
   if (gets_reuse_index(space)) {
     run_command(statements_for_reuse(space.table()));
     space.inspect_table();
@@ -162,6 +137,7 @@ Space& prepare_space(StoredSpace stored, const Changes& changes) {
 
   with_no_more_rights_than_owner(table, [&] {
     require_fit_for_writing(space);
+    carry_former_codes(space, before);
     if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
       space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
   });
@@ -187,8 +163,7 @@ void catch_up_with_table(const Space& space) {
 void save_space(const Space& space) {
   const Settings& settings = space.config.settings;
   save_settings(settings);
-  if (space.table().is_built_in) return;
-  write_mirror(settings);
+  if (!space.table().is_built_in) write_mirror(settings);
   set_triggers(settings, space.table().id, Triggers::as_settings_ask);
 }
 

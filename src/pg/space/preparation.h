@@ -10,8 +10,8 @@ namespace shortcode {
 LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted);
 
 // Builds and checks a space whose settings already include `changes`. Raises an error if they
-// cannot work.
-Space& prepare_space(StoredSpace stored, const Changes& changes);
+// cannot work. `before` is nullptr for a new space.
+Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings* before);
 
 // Saves what prepare_space remembers of the table, if the table has been renamed since, or if an
 // earlier release saved the space. It is for a registered space that is about to be written to.

@@ -2,9 +2,12 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
+#include "pg/space/ddl.h"
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/place.h"
+#include "pg/space/protection.h"
+#include "pg/store/read/probe.h"
 #include "pg/store/table/estimates.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
@@ -81,19 +84,71 @@ void check_triggers(const Space& space, ProblemVisitor visit) {
   const Table& table = space.table();
   if (lock_to_set_triggers(space.config.settings, table.id, Triggers::as_settings_ask) != NoLock) {
     visit({"unusable",
-           psprintf("the triggers on table %s do not match the settings guard and history_table",
+           psprintf("the triggers on table %s do not match the settings guard and history",
                     table.name),
            call_on(space, "define_space"), true});
   }
+  const char* steps = nullptr;
   for (const OwnTrigger* kind : kOwnTriggers) {
     const char* name = find_trigger_that_is_off(table, *kind);
     if (name == nullptr) continue;
-    visit({"unusable",
-           psprintf("trigger \"%s\" on table %s is disabled%s", name, table.name,
-                    table.is_partitioned ? ", at least on one partition" : ""),
-           psprintf("ALTER TABLE %s ENABLE TRIGGER %s;", table.name, quote_identifier(name)),
-           true});
+    steps = psprintf("%s%sENABLE TRIGGER %s", steps == nullptr ? "" : steps,
+                     steps == nullptr ? "" : ", ", quote_identifier(name));
   }
+  if (steps == nullptr) return;
+  visit({"unusable",
+         psprintf("a trigger of the guard or the history on table %s is disabled%s", table.name,
+                  table.is_partitioned ? ", at least on one partition" : ""),
+         psprintf("ALTER TABLE %s %s;", table.name, steps), true});
+}
+
+// For a space from before these were the defaults, until its owner has said yes or no.
+void check_protection(const Space& space, ProblemVisitor visit) {
+  const Settings& settings = space.config.settings;
+  const bool lacks_guard =
+      !space.config.guard && !settings.is_set("guard_given") && gets_guard_by_default(space);
+  const bool lacks_history =
+      !space.config.has_history() && !settings.is_set("history") && gets_history_by_default(space);
+  if (!lacks_guard && !lacks_history) return;
+  const auto list = [&](const char* for_guard, const char* between, const char* for_history) {
+    return psprintf("%s%s%s", lacks_guard ? for_guard : "",
+                    lacks_guard && lacks_history ? between : "", lacks_history ? for_history : "");
+  };
+  visit({"unprotected",
+         psprintf("%s. To leave it so, give shortcode.define_space %s.",
+                  list("your own INSERTs and UPDATEs are not checked", ", and ",
+                       "a deleted code can come to lead to another row"),
+                  list("\"guard\": false", " and ", "\"history\": \"none\"")),
+         call_on(space, "define_space",
+                 psprintf(", '{%s}'", list("\"guard\": true", ", ", "\"history\": \"retire\"")))});
+}
+
+void check_history(const Space& space, ProblemVisitor visit) {
+  const History& own = space.store.history_table;
+  const Parameter id{OIDOID, present(ObjectIdGetDatum(own.table.id))};
+  if (own.is_readable && lacks_replica_identity(own) &&
+      run_query("SELECT FROM pg_publication_tables JOIN pg_class ON relname = tablename AND "
+                "relnamespace = to_regnamespace(quote_ident(schemaname)) WHERE pg_class.oid = $1",
+                {&id, 1}, [](auto) {}) > 0) {
+    visit({"unusable",
+           psprintf("history table %s is published with no replica identity, so deletes fail",
+                    own.table.name),
+           call_on(space, "define_space"), true});
+  }
+
+  // Only by attaching a partition do rows get into a table with no trigger firing.
+  FormerCodes* history = space.store.reader.history;
+  if (history == nullptr || !space.table().is_partitioned) return;
+  long long count = 0;  // NOLINT(google-runtime-int): for the format
+  history->for_each(FormerCodes::Which::all, [&](const HistoryEntry& entry) {
+    if (is_in_table(space.store.reader, entry.key)) ++count;
+  });
+  if (count == 0) return;
+  visit(
+      {"former_code_in_use",
+       psprintf("%lld of the former codes in %s are also in table %s, so they lead to other rows "
+                "than they did. Give those rows new codes, or delete the former codes.",
+                count, own.is_wanted ? own.table.name : "shortcode.history", space.table().name)});
 }
 
 // The share of the last length's codes that are taken, in the fullest scope and prefix.
@@ -101,7 +156,8 @@ double estimate_fill(const Space& space) {
   const Table& table = space.table();
   const Growth& growth = space.config.growth;
   double codes = estimate_codes(table);
-  if (space.store.history.is_readable) codes += estimate_codes(space.store.history.table);
+  if (FormerCodes* history = space.store.reader.history)
+    codes += history->estimate_count(growth.count_codes(growth.max_length) / 100);
   for (const Column& column : {table.scope, table.prefix}) {
     if (column) codes *= estimate_largest_share(table, column);
   }
@@ -184,29 +240,11 @@ void check_time_zone(const Space& space, const Column& column, ProblemVisitor vi
                   column.quoted(), column.quoted())});
 }
 
-// The names of the spaces that guard this one's column, in the order in which their guards fire.
-List* list_guards_of_column(const Space& space) {
-  List* names = NIL;
-  Relation relation = table_open(space.table().id, NoLock);
-  const Trigger* own = find_trigger(relation, kGuardTrigger, space.config.name);
-  for (const Trigger& trigger : triggers_of(relation)) {
-    if (own != nullptr && trigger.tgfoid == own->tgfoid && trigger.tgnargs == 1)
-      names = lappend(names, pstrdup(trigger.tgargs[0]));
-  }
-  table_close(relation, NoLock);
-
-  List* on_column = NIL;
-  for (char* name : elements_of<char>(names)) {
-    const auto other = find_space_quietly(name);
-    if (other && other->code_column == space.code_column) on_column = lappend(on_column, name);
-  }
-  return on_column;
-}
-
 // For each guard of the column but the first, visits the name of its space and a two_guards
 // problem.
 void check_guards(const Space& space, FunctionRef<void(std::string_view, const Problem&)> visit) {
-  const auto names = elements_of<char>(list_guards_of_column(space));
+  const auto names =
+      elements_of<char>(space.config.guard ? list_guards_of(space.code_column) : NIL);
   for (size_t i = 1; i < names.size(); ++i) {
     visit(names[i],
           {"two_guards",
@@ -229,6 +267,8 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
 
   check_triggers(space, visit);
   check_registration(space, stored.source, visit);
+  check_protection(space, visit);
+  check_history(space, visit);
   check_room(space, visit);
   check_secrets(space, visit);
   for (const Column& column : {space.table().expiry, space.table().start})
@@ -283,7 +323,7 @@ void find_missing_spaces(FunctionRef<void(std::string_view, const Problem&)> vis
         kBuiltInSpace,
         {"unusable",
          "the table of space \"links\" no longer exists. Give shortcode.define_space a new target, "
-         "or call shortcode.drop_space to go back to the built-in table.",
+         "or call shortcode.drop_space to end the space.",
          nullptr, true});
   }
   Oid last_table = InvalidOid;

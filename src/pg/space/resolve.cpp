@@ -48,26 +48,35 @@ const Row* try_row_in_scope(const Table& table, NullableDatum scope) {
   return row;
 }
 
-std::optional<FoundRow> find_by_former_code(Store& store, const Key& key, bool wants_link) {
-  const Key former_key = key_in_history(store.table, store.history.table, key);
-  std::optional<FoundRow> former;
-  store.history.as_owner([&] { former = find_by_code(store.history_reader, former_key, true); });
+// The table and the history are read with one snapshot, so that a rename is seen in both or
+// neither.
+std::optional<FoundRow> find_in_snapshot(Space& space, const Key& key, bool wants_link) {
+  Reader& reader = space.store.reader;
+  const auto find = [&](const Key& sought) {
+    return reader.find({Search::By::code, sought, Visibility::active, wants_link});
+  };
+  if (const auto found = find(key)) return found;
+  if (reader.history == nullptr) return std::nullopt;
+  const auto former = reader.history->find(key, Visibility::active);
   if (!former) return std::nullopt;
-  if (former->has_url) {
-    const Key moved_to{.code = former->link.url, .row = key.row};
-    if (const auto found = find_by_code(store.reader, moved_to, wants_link)) return found;
-    if (store.table.has_row_security && is_in_table(store.reader, moved_to))
+  if (space.config.history == HistoryRule::follow && former->moved_to != kNoSuccessor) {
+    const Key moved_to{.code = former->moved_to, .row = key.row};
+    if (const auto found = find(moved_to)) return found;
+    if (reader.table.has_row_security && is_in_table(reader, moved_to))
       return FoundRow{{}, false, Status::hidden};
   }
-  return FoundRow{{former->link.code, {}}, false, Status::retired};
+  return FoundRow{{former->key.code, {}}, false, Status::retired};
 }
 
 }  // namespace
 
 std::optional<FoundRow> find_exactly(Space& space, const Key& key, bool wants_link) {
-  if (const auto found = find_by_code(space.store.reader, key, wants_link)) return found;
-  if (space.store.reader.history == nullptr) return std::nullopt;
-  return find_by_former_code(space.store, key, wants_link);
+  auto found = find_in_snapshot(space, key, wants_link);
+  if (found && found->status != Status::retired && found->status != Status::hidden) return found;
+  const History& history = space.store.history_table;
+  look_again_if_snapshot_lags(space.table(), history.is_readable ? history.table.id : InvalidOid,
+                              key, [&] { found = find_in_snapshot(space, key, wants_link); });
+  return found;
 }
 
 bool is_mistyped(const Space& space, std::string_view typed) {

@@ -1,6 +1,7 @@
 // A space: its settings, its table and its strategy.
 #pragma once
 
+#include "pg/store/history/places.h"
 #include "pg/strategies/prefixes.h"
 #include "pg/support/text.h"
 
@@ -24,9 +25,16 @@ struct Space {
       shortcode::inspect_table(store.table, code_column, config.settings);
       if (config.format.has_prefix())
         store.table.prefix = find_column(store.table.id, config.format.column());
-      inspect_history(store.history, store.table, config.settings);
+      inspect_history(store.history_table, store.table, config.settings);
     });
-    store.reader.history = store.history.is_readable ? &store.history_reader : nullptr;
+    store.reader.history = nullptr;
+    if (store.history_table.is_readable) {
+      store.reader.history =
+          &former_codes_in_own_table(store.table, store.history_table, store.queries);
+    } else if (config.has_history() && !store.history_table.is_wanted &&
+               has_plain_scope(store.table)) {
+      store.reader.history = &former_codes_in_shared_table(store.table);
+    }
   }
 
   [[nodiscard]] const Strategy& strategy() const { return generator.strategy; }

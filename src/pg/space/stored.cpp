@@ -12,6 +12,23 @@ namespace {
 
 using Source = StoredSpace::Source;
 
+// The scripts give the built-in table its triggers, whatever an earlier release has saved. Only
+// Citus, which cannot distribute a table that has triggers, is allowed to go without them.
+StoredSpace stored_space(Settings settings, CodeColumn column, Source source = Source::registry) {
+  if (column.table == built_in_table() &&
+      (has_citus() ? OidIsValid(get_trigger_oid(column.table, "zz_shortcode_links_guard", true))
+                   : is_extension_updated())) {
+    settings.set("guard", BoolGetDatum(true));
+    if (!settings.is_set("history")) settings.set("history", text_of("retire"));
+  }
+  return {settings, column, source};
+}
+
+// InvalidOid once move_links has moved it.
+Oid built_in_sequence() {
+  return get_relname_relid("links_code_seq", get_rel_namespace(settings_table()));
+}
+
 std::optional<StoredSpace> find_registered(std::string_view name) {
   // If the sequence is gone, the settings are read again, because the space may just have moved to
   // another table.
@@ -19,7 +36,7 @@ std::optional<StoredSpace> find_registered(std::string_view name) {
     const auto settings = find_settings(name);
     if (!settings) return std::nullopt;
     const Oid sequence = settings->sequence();
-    if (const auto column = find_code_column(sequence)) return StoredSpace{*settings, *column};
+    if (const auto column = find_code_column(sequence)) return stored_space(*settings, *column);
     if (sequence == missing) return std::nullopt;
     missing = sequence;
   }
@@ -27,9 +44,9 @@ std::optional<StoredSpace> find_registered(std::string_view name) {
 
 std::optional<StoredSpace> find_built_in() {
   Settings settings = Settings::defaults(kBuiltInSpace);
-  settings.set("sequence", ObjectIdGetDatum(own_relation("links_code_seq")));
+  settings.set("sequence", ObjectIdGetDatum(built_in_sequence()));
   const auto column = find_code_column(settings.sequence());
-  return column ? std::optional(StoredSpace{settings, *column, Source::built_in}) : std::nullopt;
+  return column ? std::optional(stored_space(settings, *column, Source::built_in)) : std::nullopt;
 }
 
 // Returns an empty name, which no space has, if the mirror is too broken to give one.
@@ -127,7 +144,7 @@ void for_each_claimed_name(FunctionRef<void(std::string_view, CodeColumn)> visit
   const auto visit_if_there = [&](std::string_view name, Oid sequence) {
     if (const auto column = find_code_column(sequence)) visit(name, *column);
   };
-  visit_if_there(kBuiltInSpace, own_relation("links_code_seq"));
+  visit_if_there(kBuiltInSpace, built_in_sequence());
   for_each_settings([&](const Settings& settings) {
     visit_if_there(view_of(settings["name"]), settings.sequence());
   });
@@ -144,7 +161,7 @@ void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit, Audien
     if (!column) return;
     sequences = lappend_oid(sequences, settings.sequence());
     has_links |= view_of(settings["name"]) == kBuiltInSpace;
-    if (is_shown_to(audience, *column)) visit({settings, *column});
+    if (is_shown_to(audience, *column)) visit(stored_space(settings, *column));
   });
 
   const auto visit_unregistered = [&](std::string_view name) {

@@ -14,8 +14,7 @@ struct Store {
   QueryCache queries;
   FieldCache fields;
   Reader reader{table, queries};
-  History history{};
-  Reader history_reader{history.table, queries};
+  History history_table{};
   Writer* writer = nullptr;  // set once the space has been found fit for writing
 };
 

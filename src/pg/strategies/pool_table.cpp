@@ -81,7 +81,9 @@ bool Pool::scan_state(State state, Visit visit) {
 
 bool Pool::try_delete(ItemPointerData row) {
   has_written_ = true;
-  return try_to_delete(table_, row);
+  const bool is_deleted = try_to_delete(table_, row);
+  if (is_deleted) tell_repack_of_delete(table_, row);
+  return is_deleted;
 }
 
 std::string_view Pool::code_of(const IndexScan& scan) {
@@ -159,6 +161,7 @@ std::optional<ItemPointerData> Pool::enter(std::string_view code, State state) {
     HeapTuple row = heap_form_tuple(table_->rd_att, values.data(), nulls.data());
     has_written_ = true;
     CatalogTupleInsert(table_, row);
+    tell_repack_of_insert(table_, row);
     entered = row->t_self;
     heap_freetuple(row);
   }

@@ -77,7 +77,10 @@ Progress progress(const Generator& generator) {
 }
 
 void on_adopt(const Generator& generator, bool is_key_given) {
-  if (is_key_given || !has_any_rows(generator.store.reader)) return;
+  Reader& reader = generator.store.reader;
+  if (is_key_given ||
+      (!has_any_rows(reader) && (reader.history == nullptr || reader.history->is_empty())))
+    return;
   ereport(
       ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
       errmsg("space \"%s\" has rows, but no key", generator.config.name),

@@ -34,9 +34,8 @@ std::optional<Setting> find_frozen_change(const Generator& before, const Generat
              generator.config.name),
       errdetail("New codes could repeat ones that were leased or deleted, or old ones be misread."),
       generator.store.table.is_built_in
-          ? errhint("If that does no harm, move the rows of shortcode.links to a table of your "
-                    "own, give shortcode.define_space that target and the new setting, and resync "
-                    "the space.")
+          ? errhint("If that does no harm, call shortcode.move_links, and then drop the space, "
+                    "create it again and resync it.")
           : errhint("If that does no harm, drop the space, create it again and resync it."));
 }
 
@@ -75,6 +74,8 @@ bool transition_blocks_writers(const Generator& before, const Generator& after) 
   // pool only if it had codes when they opened it. A change of history must wait for writers,
   // because they would go on using the old one.
   return frozen || before.config.differs_in("history_table", after.config) ||
+         before.config.has_history() != after.config.has_history() ||
+         (after.config.has_history() && before.config.differs_in("scope_column", after.config)) ||
          (&before.strategy == &kPool && &after.strategy != &kPool);
 }
 

@@ -95,6 +95,11 @@ class IndexScan {
     return datum;
   }
 
+  // The transaction that inserted the row, or FrozenTransactionId once nobody needs to know.
+  [[nodiscard]] TransactionId writer() const {
+    return HeapTupleHeaderGetXmin(ExecFetchSlotHeapTuple(slot_, false, nullptr)->t_data);
+  }
+
   [[nodiscard]] ItemPointerData row_id() const { return slot_->tts_tid; }
 
   // Set `keeps_lock` if the table stays locked until commit. Keeping the index's lock too is

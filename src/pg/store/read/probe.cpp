@@ -1,6 +1,5 @@
 #include "pg/store/read/probe.h"
 
-#include "pg/store/table/history.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/text.h"
@@ -43,19 +42,6 @@ void probe_locally(const Table& table, Items items, TransactionId& holder) {
       const UniqueKey unique = find_code_key(part, table);
       if (unique.is_indexed()) probe_index(table, part, unique, {&item, 1}, holder);
     });
-  }
-}
-
-void probe_history(const Reader& reader, Items items, TransactionId& holder) {
-  const Table& history = reader.history->table;
-  const Items former = pointers_to(allocate<Item>(items.size()));
-  for (size_t i = 0; i < items.size(); ++i) {
-    const Key key = key_in_history(reader.table, history, Key::of(*items[i]));
-    *former[i] = {.code = key.code, .row = key.row, .origin = items[i]->origin};
-  }
-  probe_locally(history, former, holder);
-  for (size_t i = 0; i < items.size(); ++i) {
-    if (former[i]->state == Item::State::clashed) items[i]->state = Item::State::clashed;
   }
 }
 
@@ -150,7 +136,7 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
       probe_locally(table, walks ? narrow_by_walking(table, step) : step, holder);
       // The history is probed second, so that a code which moves there from the table meanwhile is
       // not missed.
-      if (reader.history != nullptr) probe_history(reader, step, holder);
+      if (reader.history != nullptr) reader.history->mark_taken(step, holder);
     });
   });
   return holder;
@@ -168,9 +154,7 @@ bool is_in_table(const Reader& reader, const Key& key) {
 }
 
 bool is_in_history(const Reader& reader, const Key& key) {
-  if (reader.history == nullptr) return false;
-  const Table& history = reader.history->table;
-  return has_key(history, key_in_history(reader.table, history, key));
+  return reader.history != nullptr && reader.history->has(key);
 }
 
 }  // namespace shortcode

@@ -1,7 +1,7 @@
 // Finding a row by one of the table's unique keys, with the caller's rights.
 #pragma once
 
-#include "pg/store/table/key.h"
+#include "pg/store/read/former_codes.h"
 #include "pg/store/table/liveness.h"
 
 namespace shortcode {
@@ -44,7 +44,7 @@ class Reader {
 
   const Table& table;
   QueryCache& queries;
-  Reader* history = nullptr;  // set if the space has former codes, and they can be read
+  FormerCodes* history = nullptr;  // set if the space has former codes, and they can be read
 
  private:
   std::optional<bool> index_scan_is_safe_;

@@ -16,7 +16,9 @@ void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visi
       if (!row[0].isnull) visit(view_of(row[0].value));
     });
   });
-  if (reader.history != nullptr) survey_codes(*reader.history, visit);
+  if (reader.history == nullptr) return;
+  reader.history->for_each(FormerCodes::Which::all,
+                           [&](const HistoryEntry& entry) { visit(entry.key.code); });
 }
 
 bool has_any_rows(Reader& reader) {
@@ -32,7 +34,7 @@ bool has_any_rows(Reader& reader) {
     reader.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", reader.table.read_name), {},
                            Visibility::latest, [&](auto) { found = true; });
   }
-  return found || (reader.history != nullptr && has_any_rows(*reader.history));
+  return found;
 }
 
 }  // namespace shortcode

@@ -30,8 +30,9 @@ bool is_altered_since(Oid relation, Snapshot snapshot) {
 
 // A table looks empty to a snapshot that was taken before an ALTER TABLE rewrote it. A plain query
 // avoids that by locking its tables first, but we lock ours after the statement has its snapshot.
-bool may_look_empty(const Table& table, const Key& key, Snapshot snapshot) {
+bool may_look_empty(const Table& table, Oid history_table, const Key& key, Snapshot snapshot) {
   if (IsolationUsesXactSnapshot()) return false;
+  if (OidIsValid(history_table) && is_altered_since(history_table, snapshot)) return true;
   if (!table.is_partitioned) return is_altered_since(table.id, snapshot);
   bool is_altered = false;
   for_each_candidate_partition(table, key, [&](Relation part) {
@@ -60,18 +61,15 @@ void reveal_issued_rows() {
   last_issue = {GetCurrentStatementStartTimestamp(), GetCurrentCommandId(false)};
 }
 
-std::optional<FoundRow> find_by_code(Reader& reader, const Key& key, bool wants_link) {
-  const Search search{Search::By::code, key, Visibility::active, wants_link};
-  if (const auto found = reader.find(search)) return found;
-
+void look_again_if_snapshot_lags(const Table& table, Oid history_table, const Key& key,
+                                 FunctionRef<void()> look) {
   Snapshot statement = GetActiveSnapshot();
   const bool has_issued = has_issued_since(statement);
-  if (!has_issued && !may_look_empty(reader.table, key, statement)) return std::nullopt;
+  if (!has_issued && !may_look_empty(table, history_table, key, statement)) return;
   PushCopiedSnapshot(newest_snapshot());
   GetActiveSnapshot()->curcid = has_issued ? last_issue.next_command : statement->curcid;
-  const auto found = reader.find(search);
+  look();
   PopActiveSnapshot();
-  return found;
 }
 
 }  // namespace shortcode

@@ -10,6 +10,9 @@ namespace shortcode {
 // Lets the rest of this statement find the rows that the extension has just stored or reused.
 void reveal_issued_rows();
 
-std::optional<FoundRow> find_by_code(Reader& reader, const Key& key, bool wants_link);
+// For a lookup that found no row. If the statement's snapshot may lack such rows, it calls `look`
+// with a newer one as the active snapshot.
+void look_again_if_snapshot_lags(const Table& table, Oid history_table, const Key& key,
+                                 FunctionRef<void()> look);
 
 }  // namespace shortcode

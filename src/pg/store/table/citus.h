@@ -22,6 +22,10 @@ Oid table_of_shard(Oid relation);
 // Citus.
 Oid node_role_catalog();
 
+inline bool has_citus() {
+  return OidIsValid(node_role_catalog());
+}
+
 // Settings and counters live on the coordinator, and a worker's own shortcode.links is not the real
 // one.
 void require_not_a_worker();

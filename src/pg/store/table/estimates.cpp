@@ -5,7 +5,6 @@
 #include "pg/support/query.h"
 
 namespace shortcode {
-namespace {
 
 // A relation that has never been vacuumed or analysed has no count in the catalog.
 double estimate_rows(Oid relation) {
@@ -15,8 +14,6 @@ double estimate_rows(Oid relation) {
   return static_cast<double>(
       DatumGetInt64(OidFunctionCall1(F_PG_STAT_GET_LIVE_TUPLES, ObjectIdGetDatum(relation))));
 }
-
-}  // namespace
 
 double estimate_codes(const Table& table) {
   // A row outside a partial index holds no code.

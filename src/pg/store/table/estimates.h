@@ -5,6 +5,8 @@
 
 namespace shortcode {
 
+double estimate_rows(Oid relation);
+
 // The rows that hold a code, in all the partitions.
 double estimate_codes(const Table& table);
 

@@ -27,6 +27,18 @@ Column find_column_for_codes(const Table& table, Oid history, const char* name) 
   return fits ? column : Column{};
 }
 
+// A shorter column would refuse a scope, and one with another precision would round it into
+// another.
+bool holds_same_values(const Column& own, const Column& scope) {
+  const auto modifier_of = [](Field field) {
+    if (OidIsValid(field.type)) getBaseTypeAndTypmod(field.type, &field.modifier);
+    return field.modifier;
+  };
+  const int32 limit = modifier_of(own.field);
+  const int32 needed = modifier_of(scope.field);
+  return limit == needed || limit < 0 || (own.type == VARCHAROID && needed >= 0 && limit > needed);
+}
+
 // Returns the first column that is missing or unfit, or nullptr.
 const char* inspect_history_columns(Relation relation, Table& history, const Table& table) {
   history.code = find_column_for_codes(table, history.id, "code");
@@ -37,6 +49,7 @@ const char* inspect_history_columns(Relation relation, Table& history, const Tab
   if (!history.url || refuses_null(relation, history.url)) return "moved_to";
   if (!is_time_type(find_column(history.id, "retired_at").type)) return "retired_at";
   const bool scope_fits = history.scope.type == table.scope.type &&
+                          holds_same_values(history.scope, table.scope) &&
                           compares_alike(history.scope.collation, table.scope.collation) &&
                           !(table.scope_may_be_null && refuses_null(relation, history.scope));
   return scope_fits ? nullptr : table.scope.name;
@@ -48,6 +61,10 @@ void inspect_history_keys(Relation relation, History& history, const Table& tabl
   Table by_moved_to = own;
   by_moved_to.code = own.url;
   history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
+  for_each_index(relation, [&](Relation index) {
+    history.has_index_on_moved_to |=
+        index->rd_index->indisvalid && key_columns_of(index)[0] == own.url.number;
+  });
 
   const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
   own.heeds_case = table.heeds_case;
@@ -100,7 +117,8 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
   if (const char* column = inspect_history_columns(relation, own, table)) {
     return note(psprintf("lacks a column \"%s\" of the right type", column),
                 psprintf("It needs the columns code and moved_to with the type of \"%s\", a "
-                         "timestamp retired_at, and any scope column as %s has it. moved_to must "
+                         "timestamp retired_at, and any scope column as %s has it, with the same "
+                         "length or precision. moved_to must "
                          "allow NULL.",
                          table.code.name, table.name));
   }
@@ -178,12 +196,6 @@ const char* statement_for_history_index(const History& history) {
   const Table& own = history.table;
   return psprintf("CREATE UNIQUE INDEX ON %s %s;", own.name,
                   write_index_key(own, write_operand(own, own.code_key.parts.back())));
-}
-
-Key key_in_history(const Table& table, const Table& history, const Key& key) {
-  if (!table.scope) return {.code = key.code};
-  return {.code = key.code,
-          .row = &row_of_scope(history, value_in_row(table, *key.row, table.scope))};
 }
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// What the catalogs say about the table in which a space keeps its former codes.
+// What the catalogs say about a history_table.
 #pragma once
 
 #include "pg/store/table/key.h"
@@ -13,6 +13,7 @@ struct History {
   UniqueKey by_moved_to;  // usable without an index, though slow
   int restrictions;       // on the owner's code that a write runs
   bool is_wanted;
+  bool has_index_on_moved_to;
   bool is_readable;  // the table is there, with the right owner and columns
 
   // Why the table cannot keep former codes, and what to do about that. Both are nullptr if it can.
@@ -38,8 +39,5 @@ void require_sound(const History& history);
 
 // The statement that makes the unique index which the history needs.
 const char* statement_for_history_index(const History& history);
-
-// The same code and scope, as a key of the history.
-Key key_in_history(const Table& table, const Table& history, const Key& key);
 
 }  // namespace shortcode

@@ -137,7 +137,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.schema = RelationGetNamespace(relation);
   table.name = qualified_name_of(table.id);
   table.read_name = table.is_partitioned ? table.name : psprintf("ONLY %s", table.name);
-  table.is_built_in = table.id == own_relation("links");
+  table.is_built_in = table.id == built_in_table();
 
   table.code = column_at(table.id, code_column.number);
   table.url = find_column(table.id, settings.column("url_column"));
@@ -170,7 +170,7 @@ void list_link_columns(Table& table) {
 }
 
 ExpiryColumn expiry_column_of(const Settings& settings, Oid table) {
-  if (!settings.is_set("expires_column")) return {"expires_at", table == own_relation("links")};
+  if (!settings.is_set("expires_column")) return {"expires_at", table == built_in_table()};
   const char* name = settings.column("expires_column");
   return {name, name != nullptr};
 }

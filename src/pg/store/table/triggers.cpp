@@ -38,12 +38,6 @@ const TriggerData& new_row_event_of(FunctionCallInfo fcinfo) {
   return event;
 }
 
-std::span<const Trigger> triggers_of(Relation relation) {
-  const TriggerDesc* triggers = relation->trigdesc;
-  if (triggers == nullptr) return {};
-  return {triggers->triggers, static_cast<size_t>(triggers->numtriggers)};
-}
-
 bool OwnTrigger::matches(const Trigger& trigger) const {
   return trigger.tgnargs == 1 && (TRIGGER_FOR_ROW(trigger.tgtype) != 0) == is_for_rows &&
          is_own_function(trigger.tgfoid, function);
@@ -54,6 +48,14 @@ const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::stri
     if (kind.matches(trigger) && trigger.tgargs[0] == space) return &trigger;
   }
   return nullptr;
+}
+
+// Every dump sets these parameters. The first alone would not do, because people turn it off to
+// create functions. We trust the signs only from the table's owner, who could disable our triggers
+// anyway.
+bool is_loading_a_dump(Oid table) {
+  return !check_function_bodies && (!row_security || *namespace_search_path == '\0') &&
+         object_ownercheck(RelationRelationId, table, GetUserId());
 }
 
 void with_checked_rows(const Table& table, Items items, FunctionRef<void()> insert) {

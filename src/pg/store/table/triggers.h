@@ -35,9 +35,11 @@ inline constexpr std::array kOwnTriggers = {&kGuardTrigger, &kHistoryTrigger, &k
 const TriggerData& event_of(FunctionCallInfo fcinfo);
 const TriggerData& new_row_event_of(FunctionCallInfo fcinfo);
 
-// The results of these two last only while the relation is open.
-std::span<const Trigger> triggers_of(Relation relation);
+// The result lasts only while the relation is open.
 const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::string_view space);
+
+// Whether this session is loading a dump, as the table's owner.
+bool is_loading_a_dump(Oid table);
 
 // While `insert` runs, the guard skips its checks for rows of that statement whose code and URL
 // still match one of the items. The items must be in the order of Table::precedes.

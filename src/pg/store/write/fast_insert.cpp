@@ -1,6 +1,7 @@
 // Inserts with the executor's own steps but no plan, as COPY does. Unlike a statement, this can ask
 // a unique index whether a code may be taken without waiting to be sure.
 #include "pg/store/table/indexes.h"
+#include "pg/store/table/triggers.h"
 #include "pg/store/write/writer.h"
 
 namespace shortcode {
@@ -48,6 +49,19 @@ class FastInsert {
     AfterTriggerBeginQuery();
   }
 
+  // For generated codes, a look at the history takes the place of its trigger. The look comes at
+  // the same point, after the row is in the index, but a row that is skipped needs no
+  // subtransaction.
+  void check_history_here() {
+    history_ = writer_.history;
+    // These triggers are the executor's own copy.
+    for (Trigger& trigger : triggers_in(target_->ri_TrigDesc)) {
+      if (kHistoryTrigger.matches(trigger) &&
+          std::string_view(trigger.tgargs[0]) == writer_.table.space)
+        trigger.tgenabled = TRIGGER_DISABLED;
+    }
+  }
+
   // A generated code that another row has, committed or not, raises a unique violation without
   // waiting. So does a reusable URL in a batch, because a batch must not wait while it holds the
   // codes of its other rows.
@@ -70,6 +84,7 @@ class FastInsert {
         items[count]->state = Item::State::assigned;
       }
       store(slots.first(count), arbiters);
+      if (has_former_code(items.first(count))) report_conflict();
       items = items.subspan(count);
     }
   }
@@ -89,7 +104,7 @@ class FastInsert {
       start_rows();
       fill(slot, *item);
       if (has_duplicate()) continue;
-      if (store_speculatively(slot, arbiters)) {
+      if (store_speculatively(slot, arbiters, item)) {
         item->state = Item::State::assigned;
       } else {
         // Waits for the row that got in first, so that the caller can read it once it is committed.
@@ -199,15 +214,22 @@ class FastInsert {
     }
   }
 
-  bool store_speculatively(TupleTableSlot* slot, List* arbiters) {
+  bool store_speculatively(TupleTableSlot* slot, List* arbiters, Item* item) {
     const uint32 token = SpeculativeInsertionLockAcquire(GetCurrentTransactionId());
     table_tuple_insert_speculative(relation_, slot, executor_->es_output_cid, 0, nullptr, token);
     bool has_conflict = false;
     List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
+    has_conflict = has_conflict || has_former_code({&item, 1});
     table_tuple_complete_speculative(relation_, slot, token, !has_conflict);
     SpeculativeInsertionLockRelease(GetCurrentTransactionId());
     if (!has_conflict) ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
     return !has_conflict;
+  }
+
+  [[nodiscard]] bool has_former_code(Items items) const {
+    return history_ != nullptr && std::ranges::any_of(items, [&](const Item* item) {
+             return history_->has(Key::of(*item));
+           });
   }
 
   [[noreturn]] void report_conflict() const {
@@ -220,6 +242,7 @@ class FastInsert {
   }
 
   Writer& writer_;
+  FormerCodes* history_ = nullptr;
   MemoryContext caller_;
   EState* executor_;
   ResultRelInfo* target_;
@@ -236,7 +259,13 @@ void insert_on_fast_path(Writer& writer, std::span<const Field> fields, Items it
   CommandCounterIncrement();
   PushActiveSnapshot(GetTransactionSnapshot());
   FastInsert insert(writer, fields);
-  on_conflict == OnConflict::raise ? insert.insert_all(items) : insert.insert_or_skip(items);
+  if (writer.traits.has_own_history && items[0]->origin != Item::Origin::alias)
+    insert.check_history_here();
+  if (on_conflict == OnConflict::raise) {
+    insert.insert_all(items);
+  } else {
+    insert.insert_or_skip(items);
+  }
   insert.finish();
   PopActiveSnapshot();
 }

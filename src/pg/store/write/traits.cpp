@@ -36,14 +36,14 @@ bool runs_volatile_code(Relation part, const Table& table) {
   return contain_volatile_functions_not_nextval(reinterpret_cast<Node*>(expressions));
 }
 
-void note_trigger(const Trigger& trigger, WriteTraits& traits) {
+void note_trigger(const Trigger& trigger, std::string_view space, WriteTraits& traits) {
   const bool is_for_rows = TRIGGER_FOR_ROW(trigger.tgtype);
   const bool is_after_row = is_for_rows && TRIGGER_FOR_AFTER(trigger.tgtype);
   traits.needs_statement |= !is_after_row || trigger.tgnewtable != nullptr;
   traits.may_change_codes |= is_for_rows && !is_after_row;
   traits.has_deferrable_trigger |= trigger.tgdeferrable;
-  // The history trigger of any space counts, because two spaces can share a column.
-  traits.has_history |= kHistoryTrigger.matches(trigger);
+  if (!kHistoryTrigger.matches(trigger)) return;
+  (trigger.tgargs[0] == space ? traits.has_own_history : traits.has_others_history) = true;
 }
 
 void note_index(Relation index, const Table& table, WriteTraits& traits) {
@@ -68,7 +68,8 @@ void note_part(Relation part, const Table& table, WriteTraits& traits) {
   const Trigger* guard = find_trigger(part, kGuardTrigger, table.space);
   traits.has_guard |= guard != nullptr;
   for (const Trigger& trigger : triggers_of(part)) {
-    if (&trigger != guard && TRIGGER_FOR_INSERT(trigger.tgtype)) note_trigger(trigger, traits);
+    if (&trigger != guard && TRIGGER_FOR_INSERT(trigger.tgtype))
+      note_trigger(trigger, table.space, traits);
   }
   for_each_index(part, [&](Relation index) { note_index(index, table, traits); });
 }
@@ -93,7 +94,7 @@ WriteTraits write_traits_of(const Table& table) {
       [&] { for_each_part(table, [&](Relation part) { note_part(part, table, traits); }); });
   // The fast path leaves the guard out, and only the guard checks a URL that comes from a default.
   traits.needs_statement |= traits.has_guard && has_default_url(table);
-  traits.skips_freely &= !traits.runs_volatile_code && !traits.has_history;
+  traits.skips_freely &= !traits.runs_volatile_code && !traits.has_others_history;
   return traits;
 }
 

@@ -22,7 +22,9 @@ struct WriteTraits {
 
   bool takes_on_conflict = false;
   bool has_guard = false;
-  bool has_history = false;  // a trigger refuses a former code, once its row is in the index
+  // A trigger refuses a former code, once its row is in the index. Two spaces can share a column.
+  bool has_own_history = false;
+  bool has_others_history = false;
   bool has_deferrable_trigger = false;
   bool has_deferrable_index = false;
   bool has_deferrable_code_index = false;

@@ -1,7 +1,7 @@
 // Inserting items into a space's table, with the caller's rights.
 #pragma once
 
-#include "pg/store/rows/item.h"
+#include "pg/store/read/reader.h"
 #include "pg/store/table/fast_path.h"
 #include "pg/store/write/expressions.h"
 #include "pg/store/write/traits.h"
@@ -15,8 +15,11 @@ enum class OnConflict : uint8_t { raise, skip_url, skip_code_or_url };
 class Writer {
  public:
   // The writer lives in the current memory context.
-  Writer(const Table& table, QueryCache& queries)
-      : table(table), traits(write_traits_of(table)), queries(queries) {}
+  explicit Writer(const Reader& reader)
+      : table(reader.table),
+        traits(write_traits_of(table)),
+        queries(reader.queries),
+        history(reader.history) {}
 
   // Marks the items that went in as assigned. All the items have the same shape.
   void insert(Items items, OnConflict on_conflict);
@@ -44,6 +47,7 @@ class Writer {
   const Table& table;
   const WriteTraits traits;
   QueryCache& queries;
+  FormerCodes* history;
   ColumnExpressions expressions;
 };
 

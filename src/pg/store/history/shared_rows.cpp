@@ -1,0 +1,166 @@
+#include "pg/store/history/shared_rows.h"
+
+#include "pg/store/table/estimates.h"
+#include "pg/support/index_scan.h"
+#include "pg/support/memory.h"
+#include "pg/support/own_objects.h"
+#include "pg/support/text.h"
+
+namespace shortcode {
+namespace {
+
+enum SharedColumn : AttrNumber {
+  kSpace = 1,
+  kScope,
+  kFolded,
+  kCode,
+  kMovedTo,
+  kRetiredAt,
+  kByDeletion
+};
+constexpr std::array<Oid, 7> kSharedTypes = {TEXTOID, TEXTOID,        TEXTOID, TEXTOID,
+                                             TEXTOID, TIMESTAMPTZOID, BOOLOID};
+constexpr std::array<AttrNumber, 4> kByFolded = {kSpace, kScope, kFolded, kCode};
+constexpr std::array<AttrNumber, 3> kByMovedTo = {kSpace, kScope, kMovedTo};
+
+// Every insert looks at the history, so its shape is checked only once after each change to it.
+struct CheckedShape {
+  Oid table;
+  Oid by_folded;
+  Oid by_moved_to;
+  bool is_current;
+};
+CheckedShape checked_shape{};
+
+void note_change_of_history(Datum /*unused*/, Oid relation) {
+  if (!OidIsValid(relation) || relation == checked_shape.table) checked_shape.is_current = false;
+}
+
+Relation open_history(LOCKMODE mode) {
+  if (checked_shape.is_current) LockRelationOid(checked_shape.table, mode);
+  if (checked_shape.is_current) return table_open(checked_shape.table, NoLock);
+
+  static bool is_watching = false;
+  if (!std::exchange(is_watching, true)) CacheRegisterRelcacheCallback(note_change_of_history, 0);
+  Relation table = open_own_table("_history", mode);
+  if (table->rd_att->natts != std::ssize(kSharedTypes)) report_damaged(table);
+  for (int i = 0; i < std::ssize(kSharedTypes); ++i) require_own_column(table, i, kSharedTypes[i]);
+  checked_shape = {RelationGetRelid(table), own_index(table, kByFolded, kByMovedTo),
+                   own_index(table, kByMovedTo, kByMovedTo), true};
+  return table;
+}
+
+SharedRow read_shared_row(const IndexScan& scan) {
+  const auto text_in = [&](AttrNumber column) {
+    const NullableDatum value = scan.column(column);
+    return value.isnull ? "" : view_of(value.value);
+  };
+  return {text_in(kScope),
+          text_in(kFolded),
+          text_in(kCode),
+          text_in(kMovedTo),
+          DatumGetTimestampTz(scan.column(kRetiredAt).value),
+          DatumGetBool(scan.column(kByDeletion).value),
+          scan.writer(),
+          scan.row_id()};
+}
+
+}  // namespace
+
+SharedRows::SharedRows(std::string_view space, LOCKMODE mode)
+    : space_(space), table_(open_history(mode)) {}
+
+bool SharedRows::scan(By by, Start start, Snapshot snapshot, Visit visit) const {
+  std::array<ScanKeyData, 3> keys;
+  size_t count = 0;
+  const auto add_key = [&](std::string_view value) {
+    ScanKeyInit(&keys[count], static_cast<AttrNumber>(count + 1), BTEqualStrategyNumber, F_TEXTEQ,
+                text_of(value));
+    ++count;
+  };
+  add_key(space_);
+  std::ranges::for_each(start, add_key);
+
+  IndexScan scan(table_, by == By::folded ? checked_shape.by_folded : checked_shape.by_moved_to,
+                 snapshot, count);
+  scan.seek(std::span(keys).first(count));
+  bool is_stopped = false;
+  while (!is_stopped && scan.next()) is_stopped = visit(read_shared_row(scan));
+  scan.end(true);
+  for (const ScanKeyData& key : std::span(keys).first(count))
+    pfree(DatumGetPointer(key.sk_argument));
+  return is_stopped;
+}
+
+void SharedRows::insert(const SharedRow& row) const {
+  with_scratch_memory([&] {
+    std::array<Datum, kSharedTypes.size()> values = {text_of(space_),
+                                                     text_of(row.scope),
+                                                     text_of(row.folded),
+                                                     text_of(row.code),
+                                                     text_of(row.moved_to),
+                                                     TimestampTzGetDatum(row.retired_at),
+                                                     BoolGetDatum(row.by_deletion)};
+    std::array<bool, kSharedTypes.size()> nulls{};
+    nulls[kMovedTo - 1] = row.moved_to.empty();
+    HeapTuple tuple = heap_form_tuple(table_->rd_att, values.data(), nulls.data());
+    simple_heap_insert(table_, tuple);
+
+    // The executor would evaluate the partial index's condition, which the database's owner could
+    // have replaced with any code.
+    for_each_index(table_, [&](Relation index) {
+      if (!index->rd_index->indisready || (is_partial(index) && row.moved_to.empty())) return;
+      std::array<Datum, INDEX_MAX_KEYS> key;
+      std::array<bool, INDEX_MAX_KEYS> key_nulls;
+      for (int i = 0; i < index->rd_index->indnatts; ++i) {
+        const AttrNumber column = index->rd_index->indkey.values[i];
+        key[i] = values[column - 1];
+        key_nulls[i] = nulls[column - 1];
+      }
+      index_insert(index, key.data(), key_nulls.data(), &tuple->t_self, table_,
+                   index->rd_index->indisunique ? UNIQUE_CHECK_YES : UNIQUE_CHECK_NO, false,
+                   nullptr);
+    });
+    tell_repack_of_insert(table_, tuple);
+  });
+}
+
+// A row is changed by deleting it and inserting another. So if somebody else has deleted a row
+// first, the search is repeated, to find what they put in its place.
+bool SharedRows::take(By by, Start start, Visit passes,
+                      FunctionRef<void(const SharedRow&)> visit) const {
+  bool has_taken = false;
+  for (bool has_lost = true; std::exchange(has_lost, false);) {
+    scan(by, start, SnapshotSelf, [&](const SharedRow& row) {
+      if (!passes(row)) return false;
+      // A command cannot delete a row that it has inserted.
+      if (TransactionIdIsCurrentTransactionId(row.written_by)) CommandCounterIncrement();
+      const bool is_deleted = try_to_delete(table_, row.id, true);
+      has_lost |= !is_deleted;
+      has_taken |= is_deleted;
+      if (is_deleted) {
+        tell_repack_of_delete(table_, row.id);
+        visit(row);
+      }
+      return false;
+    });
+  }
+  return has_taken;
+}
+
+void SharedRows::clear() const {
+  take(By::folded, {}, [](const SharedRow&) { return true; });
+}
+
+double SharedRows::estimate_rows_of_all_spaces() const {
+  return estimate_rows(RelationGetRelid(table_));
+}
+
+std::string_view fold_for_history(std::string_view code, Oid collation) {
+  const std::string_view folded = in_lower_case(code);
+  const bool is_ascii = std::ranges::none_of(code, [](char c) { return IS_HIGHBIT_SET(c); });
+  if (is_ascii || !OidIsValid(collation)) return folded;
+  return view_of(DirectFunctionCall1Coll(lower, collation, text_of(folded)));
+}
+
+}  // namespace shortcode
