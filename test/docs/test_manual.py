@@ -65,7 +65,7 @@ def test_reference_lists_every_sqlstate_in_the_source(installation):
     table = (installation.extension_dir.parent / "errcodes.txt").read_text()
     states = {name: state for state, name in re.findall(r"^(\w{5}) +E +(\w+)", table, re.MULTILINE)}
     # These mean in shortcode just what they mean anywhere.
-    ordinary = {"23502", "53200", "42P01", "39P01"}
+    ordinary = {"53200", "42P01", "39P01"}
     # Those in comparisons are only caught.
     names = re.findall(r"(?:errcode\(| = )(ERRCODE_(?!TO_CATEGORY)\w+)", source)
     raised = {states[name] for name in names if name != "ERRCODE_WARNING"} - ordinary
