@@ -23,6 +23,7 @@ class EveryRecipe:
     is_portable = False
     python_programs = []
     table = "short_links"
+    empties_test_database = True
 
     @classmethod
     def set_up(cls, app):
@@ -34,6 +35,15 @@ class EveryRecipe:
 
     def go_down(self, app):
         app.do("down")
+
+    def diff_schema(self, app):
+        """Has the tool bring the database in line with the models, as far as it can."""
+        app.do("up")
+
+    def make_and_delete(self, database, code):
+        with database.connect(OWNER) as connection:
+            connection.execute(f"INSERT INTO {self.table} (code, url) VALUES (%s, %s)", [code, URL])
+            connection.execute(f"DELETE FROM {self.table} WHERE code = %s", [code])
 
     def assert_works(self, app, database=None):
         """The ORM and the extension both write to the application's table, under the guard."""
@@ -129,7 +139,7 @@ class EveryRecipe:
         assert links.find(past["code"]) == past
 
     def test_banned_or_deleted_link_is_gone(self, app):
-        settings = '{"live_when": {"banned": false}, "history_table": "former_codes"}'
+        settings = '{"live_when": {"banned": false}}'
         with app.database.connect(OWNER) as connection:
             connection.execute(f"ALTER TABLE {self.table} ADD banned boolean DEFAULT false")
             connection.execute("SELECT shortcode.define_space('links', %s)", [settings])
@@ -141,6 +151,21 @@ class EveryRecipe:
             statuses = [links.follow(code)[0] for code in ("good", "banned", "deleted")]
         assert statuses == [302, 410, 410]
 
+    def test_former_codes_outlast_the_schema_diff(self, app):
+        self.make_and_delete(app.database, "deleted")
+        with app.start(self.runner) as links:
+            links.create(code="renamed", url=URL)
+            links.edit("renamed", code="present")
+            self.diff_schema(app)
+            for code in "DELETED", "RENAMED":
+                assert list(links.create(code=code, url=URL)["errors"]) == ["code"]
+                assert links.follow(code) == [410, None]
+                with app.database.connect(OWNER) as connection, raises_sqlstate("23505"):
+                    connection.execute(
+                        f"INSERT INTO {self.table} (code, url) VALUES (%s, %s)", [code, URL]
+                    )
+            assert GENERATED.fullmatch(links.create(url=URL)["code"])
+
     def test_visitor_with_junk_gets_404(self, links):
         links.create(code="Trash", url=URL)
         # An empty path is the application's own home page.
@@ -148,6 +173,7 @@ class EveryRecipe:
         assert [junk for junk in typed if links.follow(junk) != [404, None]] == []
 
     def test_migration_goes_down(self, app):
+        self.make_and_delete(app.database, "menu")
         self.go_down(app)
         with app.database.connect() as connection:
             relations = "SELECT relname FROM pg_class WHERE relname ~* '^short_?link'"
@@ -158,10 +184,16 @@ class EveryRecipe:
         if "down" in self.recipe.commands:
             app.do("up")
             self.assert_works(app)
+            self.make_and_delete(app.database, "menu")
 
     def test_framework_builds_its_test_database(self, app):
         app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)
+        database = Database(app.database.cluster, "app_test")
+        app.do("test database")
+        self.make_and_delete(database, "menu")
         # The second run meets what the first one left.
         app.do("test database")
-        app.do("test database")
-        self.assert_works(app, Database(app.database.cluster, "app_test"))
+        self.assert_works(app, database)
+        with database.connect() as connection:
+            status = value(connection, "SELECT status FROM shortcode.lookup('menu')")
+        assert status == ("unknown" if self.empties_test_database else "retired")

@@ -1,12 +1,25 @@
 import json
 import shutil
 
+import pytest
 from every_recipe import URL, EveryRecipe
 from recipes import OWNER, Recipe
 
 from support import column, raises_sqlstate, value
 
 MIGRATION = "links/migrations/0002_shortcode.py"
+
+SAVE_TWICE = """
+from django.db import DatabaseError
+from links.models import ShortLink
+
+link = ShortLink.objects.create(url="https://example.com/")
+print(ShortLink.objects.get().code)
+try:
+    link.save()
+except DatabaseError as error:
+    print(error.__cause__.sqlstate)
+"""
 
 
 class TestDjango(EveryRecipe):
@@ -20,6 +33,21 @@ class TestDjango(EveryRecipe):
         app.write(*cls.recipe.files.keys() - {MIGRATION})
         app.do("generate")
         app.write(MIGRATION)
+
+    def diff_schema(self, app):
+        assert "No changes detected" in app.run("python3 manage.py makemigrations")
+        app.do("up")
+
+    @pytest.mark.parametrize("null, sqlstate", [(True, "23502"), (False, "22P02")])
+    def test_second_save_cannot_erase_a_code_that_was_not_read_back(self, app, null, sqlstate):
+        app.edit("links/models.py", "db_returning = True", "db_returning = False")
+        app.edit("links/models.py", "max_length=255", f"max_length=255, null={null}")
+        (app.folder / "save_twice.py").write_text(SAVE_TWICE)
+        with app.database.connect(OWNER) as connection:
+            connection.execute("ALTER TABLE short_links ALTER code DROP NOT NULL")
+            code, refusal = app.run("python3 run.py save_twice.py").split()
+            assert refusal == sqlstate
+            assert column(connection, "SELECT code FROM short_links") == [code]
 
     def test_unique_slug_field_is_adopted_as_it_is(self, copy_app):
         app = copy_app(template="template0")

@@ -8,6 +8,7 @@ class TestDrizzle(EveryRecipe):
     recipe = Recipe("Drizzle")
     runner = "node --import=tsx runner.js"
     example = "node --import=tsx example.ts"
+    empties_test_database = False
 
     @classmethod
     def set_up(cls, app):
@@ -22,5 +23,5 @@ class TestDrizzle(EveryRecipe):
         app.run(self.recipe.commands["generate"][0])
         app.do("up")
 
-    def test_push_leaves_the_space_alone(self, app):
+    def diff_schema(self, app):
         assert "No changes detected" in app.run("npx drizzle-kit push")

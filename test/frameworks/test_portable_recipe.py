@@ -19,6 +19,7 @@ class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
 
     # The portable file has neither live_when nor a history.
     test_banned_or_deleted_link_is_gone = None
+    test_former_codes_outlast_the_schema_diff = None
 
     @classmethod
     def set_up(cls, app):
@@ -27,6 +28,7 @@ class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
         app.edit(MIGRATION, r"(?<=def upgrade\(\):\n)", LOAD)
         for path in MIGRATION, "models.py":
             app.edit(path, EXTENSION, "")
+            app.edit(path, '"ignore_case": true', '"ignore_case": true, "guard": true')
 
     def test_framework_builds_its_test_database(self, app):
         app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)

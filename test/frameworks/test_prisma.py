@@ -29,6 +29,9 @@ class TestPrisma(EveryRecipe):
         app.write(DOWN)
         app.run(APPLY + DOWN)
 
+    # Its schema diff needs that engine too.
+    test_former_codes_outlast_the_schema_diff = None
+
     def test_framework_builds_its_test_database(self, app):
         app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)
         app.run(f"PGDATABASE=app_test {APPLY}{UP}")

@@ -14,8 +14,9 @@ def proposed_operations(app):
 
 
 class TestSQLAlchemy(SQLAlchemyRecipe):
-    def test_autogenerate_proposes_nothing(self, app):
+    def diff_schema(self, app):
         assert proposed_operations(app) == []
+        app.do("up")
 
     def test_autogenerate_would_drop_our_tables_and_the_index_without_include_name(self, app):
         app.edit("migrations/env.py", "include_name=.*", "")
