@@ -126,7 +126,8 @@ describe("the API", () => {
 
   it("draws for the hash grid what an empty hash space issues", async () => {
     await app.database.query(`SELECT shortcode.define_space('hashed', '{"strategy": "hash",
-      "alphabet": "base62", "min_length": 2, "max_length": 2, "reserved": [], "blocked": []}')`);
+      "alphabet": "base62", "min_length": 2, "max_length": 2, "reserved": [], "blocked": [],
+      "history": "none"}')`);
     const { draws } = await app.post("/api/run", { strategy: "hash" });
     for (const { source, code } of draws.slice(0, 200)) {
       const issued = await app.database.query("SELECT insert_link($1, space => 'hashed')", [
