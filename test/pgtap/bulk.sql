@@ -13,10 +13,10 @@ SELECT gives($$SELECT shortcode.create_space('crowded', alphabet => 'symbols:01'
 -- A large batch walks a small index, which here has other cases, NULLs and dead entries too.
 SELECT gives(format($$CREATE TABLE imported (code shortcode, url text);
   CREATE UNIQUE INDEX ON imported (code %s);
-  SELECT shortcode.create_space('imported', 'imported', min_length => 2, max_fill => 0.5);
   INSERT INTO imported
-  SELECT upper(shortcode.encode(n, 'unambiguous')), 'old' FROM generate_series(32, 631, 3) AS n;
-  INSERT INTO imported VALUES (NULL, 'old'), (NULL, 'old');
+  SELECT upper(shortcode.encode(n, 'unambiguous')), url(0) FROM generate_series(32, 631, 3) AS n;
+  INSERT INTO imported VALUES (NULL, url(0)), (NULL, url(0));
+  SELECT shortcode.create_space('imported', 'imported', min_length => 2, max_fill => 0.5);
   DELETE FROM imported WHERE code LIKE 'b%%';
   CREATE TABLE got AS SELECT * FROM insert_links(urls(500), space => 'imported');
   SELECT count(*) FROM got WHERE resolve_link(code, 'imported') = url(ord)$$, index_order),

@@ -61,6 +61,7 @@ SELECT set_eq($$
     $$shortcode.alter_space(name text, <settings>, url_column name) void: vu$$,
     $$shortcode.define_space(name text, settings jsonb DEFAULT '{}') void: vu$$,
     $$shortcode.drop_space(name text) void: vu$$,
+    $$shortcode.move_links(target text) void: vu$$,
     $$shortcode.insert_row(space text, fields jsonb DEFAULT '{}') text: vu$$,
     $$shortcode.insert_rows(space text, rows jsonb, on_error text DEFAULT 'stop')
       TABLE(ord bigint, code text, status text, error_code text, message text): vu$$,
@@ -103,7 +104,8 @@ SELECT set_eq($$SELECT format('%s %s', type, identity) COLLATE "default" FROM me
   ARRAY['schema shortcode', 'type public.shortcode', 'type shortcode.operand',
         'table shortcode.links',
         'sequence shortcode.links_code_seq', 'view shortcode.spaces', 'view shortcode.status',
-        'view shortcode.problems', 'event trigger shortcode_after_drop',
+        'view shortcode.problems', 'view shortcode.history', 'event trigger shortcode_after_drop',
+        'event trigger shortcode_after_change', 'event trigger shortcode_before_drop_extension',
         'cast (pg_catalog.text AS public.shortcode)',
           'cast (character varying AS public.shortcode)',
         'cast (public.shortcode AS pg_catalog.text)',
@@ -137,7 +139,8 @@ SELECT set_eq($$SELECT proname::text COLLATE "default" FROM functions
   ARRAY['_spaces', '_settings_of', '_space_names', '_status', '_status_of', '_settings_changed',
         '_replace_row', '_make_room', '_guard', '_keep_history', '_not_like_selectivity',
         '_space_problems', '_database_problems', '_unrestorable', '_counter_in', '_counter_out',
-        '_after_drop', '_drop_stray_triggers'],
+        '_after_drop', '_drop_stray_triggers', '_after_change', '_note_partitions', '_free_code',
+        '_history_of', '_before_drop_extension'],
     'the type''s functions are immutable, strict and parallel safe');
 SELECT is_empty('SELECT proname FROM functions WHERE prosecdef', 'nothing is SECURITY DEFINER');
 SELECT is_empty($$SELECT oid::regoperator FROM pg_operator

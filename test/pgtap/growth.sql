@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/growth.sql
-SELECT plan(8);
+SELECT plan(9);
 
 -- At these fills five clashes in a row have odds below one in a hundred million.
 SELECT gives(format($$SELECT shortcode.create_space('s', min_length => 2, strategy => %L);
@@ -16,6 +16,9 @@ INSERT INTO s (code, url) SELECT all_codes('0123456789abcdefghijklmnopqrstuvwxyz
 SELECT shortcode.resync('s');
 SELECT is(next_length(), 3, 'resync counts imported rows');
 DELETE FROM s;
+SELECT shortcode.resync('s');
+SELECT is(next_length(), 3, 'and former codes');
+DELETE FROM shortcode.history;
 SELECT shortcode.resync('s');
 SELECT is(next_length(), 2, 'resync goes back to a length with room');
 

@@ -39,7 +39,7 @@ SELECT fails(guarded('(code typed_slug PRIMARY KEY, url address)') ||
   $$INSERT INTO s VALUES ('Admin', url(1)) RETURNING code$$, '42939', '', 'an alias in a domain');
 
 SELECT gives(format('SELECT shortcode.%s; SELECT triggers_on(''g'')', call),
-  '{zz_shortcode_g_guard}', call || ' keeps it')
+  '{aa_shortcode_g_history,aa_shortcode_g_truncate,zz_shortcode_g_guard}', call || ' keeps it')
 FROM unnest(ARRAY[$$resync('g')$$, $$alter_space('g', min_length => 7)$$]) AS call;
 
 -- Where it is refused.
@@ -113,7 +113,7 @@ SELECT set_eq($$SELECT name FROM pg_settings WHERE name LIKE 'shortcode%'$$,
 CREATE FUNCTION guard_of_g() RETURNS text
   RETURN (SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgname = 'zz_shortcode_g_guard');
 SELECT matches(state_of(script), '^(39P01|55000|42704)$', label(script)) FROM unnest(ARRAY[
-  (SELECT format('SELECT %s()', tgfoid::regproc) FROM pg_trigger WHERE tgrelid = 'g'::regclass),
+  (SELECT format('SELECT %s()', tgfoid::regproc) FROM pg_trigger WHERE tgname = 'zz_shortcode_g_guard'),
   'CREATE TABLE s (n int);' || replace(guard_of_g(), 'public.g', 's') ||
     '; INSERT INTO s VALUES (1) RETURNING 1',
   replace(replace(guard_of_g(), 'zz_', 'a_'), 'ROW', 'STATEMENT') ||

@@ -3,11 +3,11 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(CASE WHEN current_setting('server_version_num')::int < 180000 THEN 191 ELSE 203 END);
+SELECT plan(CASE WHEN current_setting('server_version_num')::int < 180000 THEN 248 ELSE 260 END);
 
--- The statements that follow these words in the error of a script.
-CREATE FUNCTION sql_after(words text, script text) RETURNS text
-  RETURN substring(split_part(outcome(script), words, 2) FROM '^(?:[A-Z]+ [A-Z][^;]*; ?)+');
+-- The statements that follow these words in an error.
+CREATE FUNCTION sql_after(words text, error text) RETURNS text
+  RETURN substring(split_part(error, words, 2) FROM '^(?:[A-Z]+ [A-Z][^;]*; ?)+');
 CREATE FUNCTION own(columns text = '', settings jsonb = '{}') RETURNS text RETURN
   format('CREATE TABLE t (code text UNIQUE, url text %s); ', ', ' || nullif(columns, ''))
   || define(settings);
@@ -19,6 +19,10 @@ CREATE FUNCTION indexed_where(condition text, key text = 'code') RETURNS text RE
 \set link 'SELECT insert_link(url(1), space => ''t'');'
 \set overfill 'SELECT make_links(''t'', 5);'
 \set history '{"guard": true, "history_table": "former"}'
+\set reuse_index 'CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;'
+\set retire_qr 'INSERT INTO t VALUES (''qr''); UPDATE t SET code = ''b''; DELETE FROM t;'
+\set two_scopes 'CREATE TABLE t (code text, url text, n int NOT NULL DEFAULT 1, UNIQUE (n, code));'
+\set other_scope 'ALTER TABLE t ADD m int NOT NULL DEFAULT 1, ADD UNIQUE (m, code), DROP CONSTRAINT t_n_code_key;'
 CREATE EXTENSION IF NOT EXISTS citext;
 
 -- After `setup`, `call` fails with a hint that has `words`. After `remedy`, `again` succeeds. With no
@@ -32,10 +36,12 @@ INSERT INTO cases VALUES
    :'overfill', '2200H', 'Widen the code column beyond 2 characters with ALTER TABLE, logged in as its owner, or',
    'ALTER TABLE t ALTER code TYPE varchar(3);', NULL),
   ('CREATE TABLE t (code varchar(2) UNIQUE, url text);' || define(four_codes()),
-   :'overfill', '2200H', 'with ALTER TABLE, and raise max_length',
+   :'overfill', '2200H', 'and raise max_length',
    'ALTER TABLE t ALTER code TYPE varchar(3);' || alter_t('max_length => 3'), NULL),
   (own('', four_codes() || :'history') || $$SELECT make_links('t', 4); DELETE FROM t;$$, :'link',
-   '2200H', 'then those of its history_table', 'DELETE FROM former;', NULL),
+   '2200H', 'then their entries in the history', 'DELETE FROM former;', NULL),
+  (own('', four_codes()) || $$SELECT make_links('t', 4); DELETE FROM t;$$, :'link',
+   '2200H', 'then their entries in the history', 'DELETE FROM shortcode.history;', NULL),
   ('CREATE TABLE t (code varchar(2) UNIQUE, url text);'
    || define(four_codes() - 'max_length' || :'history'), :'overfill', '2200H',
    'code and moved_to in the history_table', 'ALTER TABLE t ALTER code TYPE varchar(3);
@@ -112,13 +118,43 @@ INSERT INTO cases VALUES
   (own('p text'), define('{"format": "{p}-###", "strategy": "counter"}'), '0A000',
    'Use strategy "random"', '', define('{"format": "{p}-###", "strategy": "random"}')),
 
-  (own(), define('{"history_table": "former"}'), '22023', '"guard": true', '', define(:'history')),
+  (own('', :'history'), define('{"history": "retire"}'), '0A000', 'also give "history_table": null', '',
+   define('{"history": "retire", "history_table": null}')),
+  (own('', '{"guard": true}'), define('{"strategy": "hash"}'), '0A000', '"guard": false',
+   'ALTER TABLE t ADD reusable boolean DEFAULT false;' || :'reuse_index',
+   define('{"strategy": "hash", "guard": false}') || :'link'),
+  (indexed_where('is_on'), define('{"live_when": {"is_on": true}, "history": "retire"}'), '0A000',
+   'no WHERE clause, or', 'DROP INDEX t_code_idx; CREATE UNIQUE INDEX ON t (code);', NULL),
+  (indexed_where('is_on'), define('{"live_when": {"is_on": true}, "history": "retire"}'), '0A000',
+   '"history": "none"', '', define('{"live_when": {"is_on": true}, "history": "none"}')),
+  ('CREATE TABLE t (code text, url text, day date NOT NULL, UNIQUE (day, code));',
+   define('{"scope_column": "day", "history": "follow"}'), '0A000', 'Name a history_table', '',
+   define('{"scope_column": "day", "history": "follow", "history_table": "former"}')),
+  ('CREATE TABLE t (code text UNIQUE, url text) PARTITION BY HASH (code);',
+   define('{"history": "follow"}'), '0A000', 'Use "history": "retire"', '',
+   define('{"history": "retire"}')),
+  (own() || :'retire_qr' || 'ALTER TABLE t ADD n int NOT NULL, ADD UNIQUE (n, code), DROP CONSTRAINT t_code_key;',
+   define('{"scope_column": "n"}'), '55000', 'ALTER TABLE public.t ALTER n SET DEFAULT',
+   'ALTER TABLE t ALTER n SET DEFAULT 1;', NULL),
+  (:'two_scopes' || define('{"scope_column": "n"}') || :'retire_qr' || :'other_scope',
+   define('{"scope_column": "m"}'), '0A000', 'free the codes with: ', NULL, NULL),
+  (:'two_scopes' || define('{"scope_column": "n", "history_table": "former"}') || :'retire_qr'
+   || :'other_scope', define('{"scope_column": "m"}'), '55000', 'give its rows any new scope column',
+   'ALTER TABLE former ADD m int NOT NULL DEFAULT 1, DROP n;', NULL),
+  (own() || :'retire_qr', $$INSERT INTO t VALUES ('qr');$$, '23505', 'To free this one, run: ',
+   NULL, NULL),
+  (:'two_scopes' || define('{"scope_column": "n"}') || :'retire_qr', $$INSERT INTO t VALUES ('qr');$$,
+   '23505', 'To free this one, run: ', NULL, NULL),
+  (:'two_scopes' || define('{"scope_column": "n", "history_table": "former"}') || :'retire_qr',
+   $$INSERT INTO t VALUES ('qr');$$, '23505', 'To free this one, run: ', NULL, NULL),
+  (own() || $$INSERT INTO t VALUES ('qr');$$, 'UPDATE t SET code = NULL, url = url(1);', '23502',
+   'Read the code back', '', $$UPDATE t SET code = 'qr', url = url(1);$$),
   (own('', :'history') || 'DROP TABLE former;', :'link', '55000', 'the same name to start an empty',
    define('{"history_table": "former"}'), NULL),
   (own('', :'history') || 'ALTER TABLE former RENAME TO old;', :'link', '55000', 'new name',
    define('{"history_table": "old"}'), NULL),
   (own('', :'history') || $$INSERT INTO t VALUES ('qr'); DELETE FROM t;$$,
-   $$INSERT INTO t VALUES ('qr');$$, '23505', 'delete its row from', 'DELETE FROM former;', NULL),
+   $$INSERT INTO t VALUES ('qr');$$, '23505', 'To free this one, run: ', NULL, NULL),
   (own('', '{"strategy": "scrambled"}') || :'link' || 'DELETE FROM shortcode._settings;', :'link',
    '55000', 'setting key', define(jsonb_build_object('key', nist_key())), NULL),
   (own('', '{"strategy": "counter"}') || :'link', define('{"alphabet": "base36"}'), '55000',
@@ -126,11 +162,22 @@ INSERT INTO cases VALUES
    define('{"strategy": "counter", "alphabet": "base36"}') || $$SELECT shortcode.resync('t');$$),
 
   ('SELECT insert_link(url(1));', $$SELECT shortcode.alter_space('links', strategy => 'counter');$$,
-   '55000', 'move the rows of shortcode.links to a table of your own',
-   'CREATE TABLE t (LIKE shortcode.links INCLUDING ALL); INSERT INTO t TABLE shortcode.links;
-    DELETE FROM shortcode.links;',
+   '55000', 'call shortcode.move_links, and then drop the space',
+   $$SELECT shortcode.move_links('t'); SELECT shortcode.drop_space('links');$$,
    $$SELECT shortcode.define_space('links', '{"target": "t", "strategy": "counter"}');
      SELECT shortcode.resync('links'); SELECT insert_link(url(2));$$),
+  ('', 'ALTER TABLE shortcode.links ADD n int;', '55000', 'as in: ',
+   $$SELECT shortcode.move_links('public.links');$$, 'ALTER TABLE links ADD n int;'),
+  ('ALTER TABLE shortcode.links DROP created_at;', 'SELECT insert_link(url(1));', '55000', 'as in: ',
+   $$SELECT shortcode.move_links('public.links');$$, NULL),
+  ('', $$SELECT shortcode.define_space('links', '{"guard": false}');$$, '0A000',
+   'with shortcode.move_links', $$SELECT shortcode.move_links('t');$$, NULL),
+  ('', $$SELECT shortcode.define_space('links', '{"history_table": "former"}');$$, '0A000',
+   'first call shortcode.move_links', $$SELECT shortcode.move_links('t');$$, NULL),
+  ('CREATE TABLE t ();', $$SELECT shortcode.move_links('t');$$, '42P07', 'Give a name that is free', '',
+   $$SELECT shortcode.move_links('u');$$),
+  ($$SELECT shortcode.move_links('t');$$, $$SELECT shortcode.move_links('u');$$, '55000',
+   'Rename that table', 'ALTER TABLE t RENAME TO u;', NULL),
   ('CREATE TABLE t (code text, url text, n int);', define('{"live_when": {"n": null}}'), '55000',
    'Otherwise run: ', NULL, NULL),
   ('CREATE TABLE t (code text, url text, n int);', define('{"live_when": {"n": null}}'), '55000',
@@ -147,8 +194,8 @@ INSERT INTO cases VALUES
   (own() || 'DROP TABLE t;', :'link', '42704', 'shortcode.define_space can use the name',
    $$SELECT shortcode.define_space('t');$$, NULL),
   ('CREATE TABLE t (LIKE shortcode.links INCLUDING ALL); SELECT insert_link(url(1));',
-   $$SELECT shortcode.create_space('links', 't');$$, '55000', 'Copy the rows',
-   'INSERT INTO t TABLE shortcode.links; DELETE FROM shortcode.links;', NULL),
+   $$SELECT shortcode.create_space('links', 't');$$, '55000', 'Call shortcode.move_links', 'DROP TABLE t;',
+   $$SELECT shortcode.move_links('t');$$),
   ('CREATE TABLE t (code text, url text, n int) PARTITION BY LIST (n);', define('{}'), '0A000',
    'PARTITION BY HASH (code)',
    'DROP TABLE t; CREATE TABLE t (code text UNIQUE, url text) PARTITION BY HASH (code);', NULL);
@@ -168,7 +215,6 @@ FROM (VALUES
 -- Columns that reuse cannot write.
 CREATE VIEW generations (kind) AS SELECT 'STORED'
   UNION SELECT 'VIRTUAL' WHERE current_setting('server_version_num')::int >= 180000;
-\set reuse_index 'CREATE UNIQUE INDEX ON t (shortcode.url_digest(url)) WHERE reusable;'
 INSERT INTO cases
 SELECT own(format($$reusable boolean DEFAULT false, href text GENERATED ALWAYS AS (url || '') %s$$,
                   kind), '{"url_column": "href"}') || :'reuse_index',
@@ -193,11 +239,11 @@ FROM (VALUES ('code'), ('n, code')) AS keys (key)
 WHERE current_setting('server_version_num')::int >= 180000;
 
 SELECT collect_tap(
-  alike(outcome(setup || call), format('ERROR %s%%', state), label('fails: ' || words)),
-  cmp_ok(strpos(outcome(setup || call), words), '>', 0, label('the hint says: ' || words)),
-  gives(setup || coalesce(remedy, sql_after(words, setup || call)) || coalesce(again, call)
+  alike(error, format('ERROR %s%%', state), label('fails: ' || words)),
+  cmp_ok(strpos(error, words), '>', 0, label('the hint says: ' || words)),
+  gives(setup || coalesce(remedy, sql_after(words, error)) || coalesce(again, call)
         || $$SELECT 'works'$$, 'works', 'following it works: ' || words))
-FROM cases;
+FROM cases, outcome(setup || call) AS error;
 
 SELECT unalike(outcome(indexed_where('is_on', 'code, n, url') || define('{}')), '%live_when%',
   'a partial index that no setting would make usable is not offered');

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(207);
+SELECT plan(205);
 
 \set kept '{"guard": true, "history_table": "h"}'
 CREATE VIEW tables (shape, make, settings) AS
@@ -40,7 +40,8 @@ FROM tables, (VALUES
   ('another case is the same code', rename('qr', 'b') || rename('b', 'B') || 'SELECT history()',
    'qr>B'),
   ('other changes leave no trace', 'UPDATE t SET n = 1, code = code; SELECT history()', NULL),
-  ('a code that is taken away is retired', rename('qr', NULL) || 'SELECT history()', 'qr>'),
+  ('a code that is taken away is retired', define('{"guard": false}') || rename('qr', NULL)
+     || 'SELECT history()', 'qr>'),
   ('deleting its entry frees a code', $$DELETE FROM t; DELETE FROM h;
      SELECT resolve_link(insert_link(url(3), 'qr', space => 't'), 't')$$, url(3)),
   ('TRUNCATE frees codes, and former ones do not follow', rename('qr', 'b') || $$TRUNCATE t;
@@ -174,7 +175,7 @@ FROM faults WHERE fragment NOT IN ('retired_at', 'one owner');
 
 SELECT fails(setup || define(:'kept' || settings::jsonb), state, fragment, setup || settings)
 FROM (VALUES
-  ('', '{"guard": false}', '22023', 'guard'), ('', '{"strategy": "hash"}', '0A000', 'guard'),
+  ('', '{"strategy": "hash"}', '0A000', 'guard'),
   ('', '{"history_table": ""}', '22023', 'history_table'),
   ('', '{"history_table": "a.b.c"}', '22023', 'history_table'),
   ('', '{"history_table": "h; DROP TABLE t"}', '22023', 'history_table'),
@@ -187,7 +188,6 @@ FROM (VALUES
   ($$SELECT shortcode.define_space('s', '{"guard": true, "history_table": "h",
                                           "ignore_case": false}');$$, '{}', '22023', 'of its own')
 ) AS cases (setup, settings, state, fragment);
-SELECT fails(define(:'kept') || define('{"guard": false}'), '22023', 'guard', 'the guard must stay');
 
 SELECT * FROM finish();
 ROLLBACK;

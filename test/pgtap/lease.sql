@@ -32,7 +32,7 @@ FROM unnest(ARRAY[
   $$SELECT shortcode.alter_space('tiny', strategy => 'hash')$$]) AS first;
 SELECT fails($$SELECT shortcode.lease('tiny', 3)$$, '2200H');
 SELECT gives($$SELECT insert_link(url(0), capitals(code), space => 'tiny') FROM leased;
-  DELETE FROM tiny;
+  DELETE FROM tiny; DELETE FROM shortcode.history;
   SELECT cardinality(make_links('tiny', 8))$$, '8', 'using a code ends its lease');
 SELECT fails($$SELECT insert_link(url(n), code, space => 'tiny')
   FROM leased, generate_series(1, 2) AS n$$, '23505');

@@ -4,7 +4,9 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT plan(19);
 
 SELECT insert_link('https://example.com/long/path') AS code \gset
-SELECT fails(change || '; SELECT ' || call, '55000', 'define_space')
+-- As under a release that let these changes through.
+ALTER EVENT TRIGGER shortcode_after_change DISABLE;
+SELECT fails(change || '; SELECT ' || call, '55000', 'has been altered')
 FROM unnest(ARRAY[
   'ALTER TABLE shortcode.links ADD clicks int',
   'ALTER TABLE shortcode.links DROP created_at',
@@ -17,6 +19,7 @@ SELECT gives(format('ALTER TABLE shortcode.links ADD clicks int; SELECT resolve_
   'https://example.com/long/path', 'an altered table still resolves');
 SELECT gives($$ALTER TABLE shortcode.links ADD clicks int; ALTER TABLE shortcode.links DROP clicks;
   SELECT resolve_link(insert_link(url(1)))$$, url(1), 'undoing the change mends it');
+ALTER EVENT TRIGGER shortcode_after_change ENABLE;
 SELECT gives($$CREATE TABLE clicks (code shortcode REFERENCES shortcode.links);
   SELECT resolve_link(insert_link(url(1)))$$, url(1), 'a foreign key to it is no change');
 

@@ -46,8 +46,8 @@ SELECT gives($$SET LOCAL timezone = 'Asia/Tokyo'; SET LOCAL datestyle = 'German'
     INSERT INTO t (code, deleted_at) VALUES ('a', '1970-01-02');
     SELECT status FROM shortcode.lookup('a', 't')$$, 'live',
   'a time means what it meant when the space was defined');
-SELECT gives($$ALTER TABLE t ADD is_on boolean GENERATED ALWAYS AS (url <> 'off') STORED;$$
-    || define('{"live_when": {"is_on": true}}') || $$INSERT INTO t VALUES ('a', 'off');
+SELECT gives($$ALTER TABLE t ADD is_on boolean GENERATED ALWAYS AS (url !~ 'off') STORED;$$
+    || define('{"live_when": {"is_on": true}}') || $$INSERT INTO t VALUES ('a', 'https://example.com/off');
     SELECT status FROM shortcode.lookup('a', 't')$$, 'disabled', 'a generated column');
 
 SELECT fails('ALTER TABLE t ADD notes json, ADD n positive, ADD s varchar(2);'

@@ -104,7 +104,7 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
      '{"target": "t", "code_column": "pin", "guard": true}');$$, 'none'),
   ('{}', 'CREATE VIEW v AS SELECT (code, url) > (code, url) FROM shortcode.links;',
    'error will_not_restore'),
-  ('{}', 'ALTER TABLE shortcode.links ADD clicks int;', 'links error unusable');
+  ('{}', 'ALTER TABLE shortcode.links DROP created_at;', 'links error unusable');
 
 SET LOCAL client_min_messages = error;
 SELECT gives(define(settings) || damage || 'SELECT problems()', expected,

@@ -18,7 +18,8 @@ CREATE FUNCTION log_row() RETURNS trigger LANGUAGE plpgsql
 CREATE VIEW tables AS SELECT unnest(ARRAY['plain', 'parted']) AS name;
 INSERT INTO plain VALUES ('a', 'to-a', 'b'), ('b', 'to-b', 'a');
 INSERT INTO parted TABLE plain;
-SELECT shortcode.create_space(name, name::regclass) FROM tables;
+-- With no guard, a short word can stand for a URL.
+SELECT shortcode.define_space(name, jsonb_build_object('target', name, 'guard', false)) FROM tables;
 
 CREATE FUNCTION add_trigger(name text) RETURNS text RETURN format(
   'CREATE TRIGGER log_row BEFORE INSERT OR UPDATE OR DELETE ON %I

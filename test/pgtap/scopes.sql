@@ -151,7 +151,8 @@ SELECT gives(format($$SELECT shortcode.define_space('t', %L);$$,
   url(2) || 4, strategy || ': with no target, the table gets the column')
 FROM strategies WHERE strategy NOT IN ('pool', 'random');
 
-SELECT is(array_agg(proparallel), '{u,u,u,u,u}', 'functions that take a scope are PARALLEL UNSAFE')
+SELECT is(array_agg(DISTINCT proparallel), '{u}',
+  'functions that take a scope are PARALLEL UNSAFE')
 FROM pg_proc WHERE probin = '$libdir/shortcode' AND 'scope' = ANY (proargnames);
 
 SELECT * FROM finish();

@@ -1,7 +1,7 @@
 -- Triggers that swallow a row, change its code or call the extension.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(52);
+SELECT plan(53);
 
 CREATE TABLE t (code shortcode PRIMARY KEY, url text);
 CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -60,12 +60,15 @@ SELECT gives($$
   SELECT count(*) FROM audit$$, '50', 'an AFTER trigger fires once a link, whatever clashed');
 SELECT fails($$CREATE RULE discard AS ON INSERT TO spent DO INSTEAD NOTHING;
   SELECT make_links('spent', 1)$$, '0A000', '', 'a rule that discards the row is an error too');
-SELECT fails($$ALTER TABLE t DROP CONSTRAINT t_pkey, ADD UNIQUE (code);
-  ALTER TABLE t ALTER code DROP NOT NULL;
-  CREATE FUNCTION erase() RETURNS trigger LANGUAGE plpgsql
-    AS 'BEGIN NEW.code := NULL; RETURN NEW; END';
-  CREATE TRIGGER erase BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION erase();
+
+ALTER TABLE t DROP CONSTRAINT t_pkey, ADD UNIQUE (code);
+ALTER TABLE t ALTER code DROP NOT NULL;
+CREATE FUNCTION erase() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.code := NULL; RETURN NEW; END';
+CREATE TRIGGER erase BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION erase();
+SELECT fails($$SELECT shortcode.define_space('t', '{"guard": false}');
   SELECT make_links('t', 1)$$, '09000', '', 'a trigger that erases the code');
+SELECT gives($$SELECT resolve_link(insert_link(url(1), space => 't'), 't')$$, 'https://example.com/1',
+  'the guard fills it in again, and the call gives that code');
 
 SELECT * FROM finish();
 ROLLBACK;

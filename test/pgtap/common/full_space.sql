@@ -22,8 +22,9 @@ FROM calls;
 
 SELECT gives($$SELECT make_pins(); SELECT leave_free('517');
   SELECT make_links('pins', 1); SELECT outcome('SELECT make_links(''pins'', 1)');
-  DELETE FROM pins WHERE code = '042'; SELECT make_links('pins', 1)$$, '{042}',
-  'a code that is deleted from a full space is found');
+  DELETE FROM pins WHERE code = '042'; SELECT free_former_codes();
+  SELECT make_links('pins', 1)$$, '{042}',
+  'a code that is freed in a full space is found');
 SELECT gives($$
   SELECT shortcode.define_space('s', '{"alphabet": "symbols:ab", "max_length": 6,
     "max_attempts": 1}');

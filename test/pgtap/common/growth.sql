@@ -29,9 +29,9 @@ DROP TABLE s;
 SELECT shortcode.define_space('s', '{"alphabet": "base36", "min_length": 2, "max_fill": 0.1}');
 INSERT INTO s (code, url) SELECT all_codes('0123456789abcdefghijklmnopqrstuvwxyz', 2), url(0);
 SELECT is(next_length(), 3, 'clashes grow a space that an import filled');
-DELETE FROM s;
+TRUNCATE s;
 SELECT is(next_length(), 3, 'and that is remembered');
-DELETE FROM s;
+TRUNCATE s;
 -- 81 of 1,296 codes: over a fill of 0.05, yet five clashes in a row are one in a million.
 INSERT INTO s (code, url) SELECT all_codes('012345678', 2), url(0);
 SELECT gives(format('SELECT shortcode.%s; SELECT next_length()', call), expected, call) FROM (VALUES
@@ -49,7 +49,8 @@ SELECT shortcode.define_space('s', '{"alphabet": "symbols:01", "min_length": 3,
 SELECT is(cardinality(make_links('s', 8)), 8, 'at max_length every code gets used');
 SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
   'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;
-SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT insert_link(url(0), space => 's')$$, '101');
+SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT free_former_codes();
+  SELECT insert_link(url(0), space => 's')$$, '101');
 SELECT gives($$SELECT shortcode.define_space('s', '{"max_length": 4}'); SELECT next_length()$$,
   '4');
 

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/guard.sql
-SELECT plan(100);
+SELECT plan(99);
 
 -- Filling codes.
 SELECT gives(statement || ' RETURNING length(code)', '6') FROM unnest(ARRAY[
@@ -170,7 +170,7 @@ FROM unnest(ARRAY[
 ]) AS statement;
 SELECT fails($$SELECT shortcode.insert_row('secret', '{"url": "ftp://a"}')$$, '22023');
 SELECT fails($$SELECT shortcode.insert_row('secret', '{"code": "admin"}')$$, '42939');
-SELECT gives($$SELECT shortcode.drop_space('secret'); SELECT triggers_on('twin')$$,
+SELECT gives($$SELECT shortcode.drop_space('secret'); SELECT guards_on('twin')$$,
   '{zz_shortcode_public_guard}');
 SELECT gives($$SELECT shortcode.drop_space('secret'), shortcode.drop_space('public');
   SELECT shortcode.define_space(repeat('é', 31) || left(name, 1), jsonb_build_object(
@@ -180,21 +180,23 @@ SELECT gives($$SELECT shortcode.drop_space('secret'), shortcode.drop_space('publ
   '12', 'long names that differ only at the end');
 
 -- Turning it on and off, and following the table.
-SELECT is(triggers_on('g'), '{zz_shortcode_g_guard}', 'one trigger');
-SELECT gives(format('%s; SELECT triggers_on(''g'')', statement), '{zz_shortcode_g_guard}')
+SELECT is(guards_on('g'), '{zz_shortcode_g_guard}', 'one trigger');
+SELECT gives(format('%s; SELECT guards_on(''g'')', statement), '{zz_shortcode_g_guard}')
 FROM unnest(ARRAY[
   $$SELECT shortcode.define_space('g', '{"guard": true}')$$,
   $$SELECT shortcode.define_space('g', '{"min_length": 7}')$$,
   $$DROP TRIGGER zz_shortcode_g_guard ON g; SELECT shortcode.define_space('g', '{"guard": true}')$$
 ]) AS statement;
-SELECT gives(statement || $$; INSERT INTO g VALUES ('login', 'ftp://a'); SELECT triggers_on('g')$$,
+SELECT gives(statement || $$; INSERT INTO g VALUES ('login', 'ftp://a'); SELECT guards_on('g')$$,
   '{}', statement)
 FROM unnest(ARRAY[
   $$SELECT shortcode.define_space('g', '{"guard": false}')$$,
-  $$SELECT shortcode.define_space('g', '{"guard": null}')$$, $$SELECT shortcode.drop_space('g')$$,
+  $$SELECT shortcode.drop_space('g')$$,
   $$ALTER TRIGGER zz_shortcode_g_guard ON g RENAME TO mine; SELECT shortcode.drop_space('g')$$,
   $$DROP TRIGGER zz_shortcode_g_guard ON g; SELECT shortcode.drop_space('g')$$]) AS statement;
-SELECT gives($$SELECT shortcode.define_space('s'); SELECT triggers_on('s')$$, '{}');
+SELECT gives($$SELECT shortcode.define_space('s', '{"guard": false}'); SELECT guards_on('s')$$, '{}');
+SELECT gives($$SELECT shortcode.define_space('s', '{"guard": null}'), shortcode.define_space('u');
+  SELECT replace(guards_on('s'), '_s_', '_u_') = guards_on('u')$$, 'true', 'null means the default');
 SELECT gives($$SELECT shortcode.define_space('s', '{"guard": true}');
   INSERT INTO s (url) VALUES (url(1)) RETURNING length(code)$$, '6');
 
@@ -225,7 +227,6 @@ SELECT fails($$CREATE TRIGGER spoil BEFORE UPDATE ON g FOR EACH ROW EXECUTE FUNC
 
 -- Where it is refused.
 SELECT fails(script, '0A000') FROM unnest(ARRAY[
-  $$SELECT shortcode.define_space('links', '{"guard": true}')$$,
   guarded('(code text PRIMARY KEY, url text) PARTITION BY HASH (code)'),
   guarded($$(site int, code text, url text, PRIMARY KEY (site, code)) PARTITION BY LIST (site);
     CREATE TABLE s1 PARTITION OF s FOR VALUES IN (1) PARTITION BY HASH (code)$$,

@@ -89,7 +89,8 @@ SELECT is(shortcode.find_code('TAKEN', space),
   CASE WHEN ignores_case(space) THEN 'Taken' END,
   space || ': the code comes as it is stored')
 FROM spaces;
-SELECT gives(format($$INSERT INTO %s VALUES ('Taken/', url(3), '2001-01-01'), ('over/', NULL, NULL);
+SELECT gives(format($$SELECT shortcode.define_space(%1$L, '{"alias_pattern": ".*"}');
+    INSERT INTO %1$s VALUES ('Taken/', url(3), '2001-01-01'), ('over/', NULL, NULL);
     SELECT ARRAY[shortcode.find_code('Taken/', %1$L), resolve_link('Taken/', %1$L),
                  shortcode.find_code('Taken/.', %1$L), shortcode.find_code('over/', %1$L)]$$,
   space), '{Taken/,NULL,Taken/,over/}', space || ': the exact text wins, even if expired')

@@ -1,7 +1,7 @@
 -- The portable file refuses the settings that need the extension.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(47);
+SELECT plan(48);
 
 SELECT shortcode.define_space('s');
 
@@ -19,6 +19,8 @@ SELECT gives($$SELECT shortcode.define_space('s',
     '{"strategy": "random", "reuse": false, "format": null, "node": 0, "nodes": 1, "key": null}');
   SELECT resolve_link(insert_link(url(1), space => 's'), 's')$$, url(1), 'their defaults pass');
 SELECT is(current_setting('is_superuser'), 'off', 'the suite runs as no superuser');
+
+SELECT fails($$SELECT shortcode.define_space('links', '{"guard": true}')$$, '0A000');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -8,6 +8,10 @@ CREATE FUNCTION guarded(definition text, settings jsonb = '{}') RETURNS text RET
 CREATE FUNCTION triggers_on(target regclass) RETURNS text RETURN ARRAY(
   SELECT tgname FROM pg_trigger WHERE tgrelid = target AND NOT tgisinternal ORDER BY 1)::text;
 
+CREATE FUNCTION guards_on(target regclass) RETURNS text RETURN ARRAY(
+  SELECT tgname FROM pg_trigger WHERE tgrelid = target AND tgfoid::regproc::text ~ 'guard'
+  ORDER BY 1)::text;
+
 CREATE FUNCTION state_of(script text) RETURNS text
   RETURN coalesce(substring(outcome(script) FROM '^ERROR (\w{5})'), 'stored');
 
