@@ -7,7 +7,7 @@ SELECT plan(38);
 CREATE FUNCTION on_table(columns text, extra text, script text) RETURNS text
 RETURN format($$CREATE TABLE t (code shortcode PRIMARY KEY, gone int, url text, %s %s);
   ALTER TABLE t DROP gone;
-  SELECT shortcode.create_space('t', 't');
+  SELECT shortcode.define_space('t', '{"target": "t", "guard": false, "history": "none"}');
   %s$$, columns, extra, script);
 
 CREATE TABLE variants AS VALUES (''), (', CHECK (true)');

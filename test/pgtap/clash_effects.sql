@@ -1,18 +1,19 @@
 -- A try that clashed leaves nothing behind, also where no subtransaction undoes it.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(32);
+SELECT plan(48);
 
 CREATE TABLE audit (id int);
 CREATE FUNCTION note() RETURNS int LANGUAGE sql AS 'INSERT INTO audit VALUES (1) RETURNING id';
 CREATE FUNCTION note_row() RETURNS trigger LANGUAGE plpgsql
   AS 'BEGIN PERFORM note(); RETURN NEW; END';
 
-CREATE FUNCTION test_audits(phase text) RETURNS SETOF text LANGUAGE sql AS $body$
+CREATE FUNCTION test_audits(phase text, settings jsonb = '{}') RETURNS SETOF text LANGUAGE sql AS $body$
   SELECT gives(format($$
       SELECT shortcode.create_space('t', alphabet => 'symbols:ab', max_length => 6,
                                     max_attempts => 500, reuse => %L);
-      %s; SELECT %s; SELECT count(*) FROM audit$$, reuse, definition, call),
+      SELECT shortcode.define_space('t', %L);
+      %s; SELECT %s; SELECT count(*) FROM audit$$, reuse, settings, definition, call),
     '50', format('%s: %s writes once a link in %s, reuse %s', phase, writer, name, reuse::text))
   FROM (VALUES
     ('a BEFORE trigger',
@@ -29,6 +30,7 @@ CREATE FUNCTION test_audits(phase text) RETURNS SETOF text LANGUAGE sql AS $body
 $body$;
 
 SELECT test_audits('early');
+SELECT test_audits('early, on a bare table', '{"guard": false, "history": "none"}');
 SELECT spend_subtransactions();
 SELECT test_audits('past 32 calls');
 
