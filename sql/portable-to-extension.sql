@@ -441,8 +441,10 @@ PERFORM setval('shortcode.links_code_seq', last_ticket) WHERE last_ticket IS NOT
 -- define_space checks the settings against the table, as that table's owner.
 FOR item IN TABLE pg_temp.old_spaces LOOP
   IF item.target::regclass = 'shortcode.links'::regclass THEN
-    statement := format('SELECT shortcode.define_space(%L::text, %L::jsonb)',
-                        item.name, item.settings - 'ignore_case' - 'table_names');
+    -- The extension's built-in table cannot go without its guard.
+    statement := format('SELECT shortcode.define_space(%L::text, %L::jsonb)', item.name,
+      item.settings - 'ignore_case' - 'table_names'
+        - CASE item.settings->>'guard' WHEN 'true' THEN '' ELSE 'guard' END);
   ELSE
     -- A comment that has no blocked list would stand for the list of 1.1.0.
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.counter, 'shortcode space ' ||
@@ -459,9 +461,12 @@ FOR item IN TABLE pg_temp.old_spaces LOOP
     item.counted_at, item.occupied, item.name), 'update');
 END LOOP;
 
-PERFORM pg_temp.run_as_owner('shortcode.links', format('INSERT INTO shortcode.links
-  SELECT code::%s.shortcode, url, created_at, expires_at, reusable FROM pg_temp.old_links', home),
-  'update');
+-- The rows come as they are, also those that the guard would refuse.
+PERFORM pg_temp.run_as_owner('shortcode.links', format('
+  ALTER TABLE shortcode.links DISABLE TRIGGER USER;
+  INSERT INTO shortcode.links
+  SELECT code::%s.shortcode, url, created_at, expires_at, reusable FROM pg_temp.old_links;
+  ALTER TABLE shortcode.links ENABLE TRIGGER USER', home), 'update');
 FOR item IN
   TABLE pg_temp.old_defaults
   UNION ALL

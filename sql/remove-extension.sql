@@ -4,7 +4,8 @@
 -- every table that uses the extension. It is one statement, so it does all or nothing. Every table
 -- that it changes is locked until the transaction ends.
 --
--- The table shortcode.links becomes public.links. To choose another name, first run:
+-- The table shortcode.links becomes public.links, and the rows of shortcode.history, if there are
+-- any, stay in public.links_former_codes. To choose another name in place of public.links, first run:
 --
 --   SET removal.links_table = 'my_schema.my_table';
 DO $remove$
@@ -17,6 +18,7 @@ DECLARE
   new_name pg_catalog.text[];
   runner pg_catalog.oid;
   links pg_catalog.regclass;
+  history pg_catalog.regclass;
   obstacles pg_catalog.text;
   foreign_keys pg_catalog.oid[];
   keys pg_catalog.jsonb;
@@ -203,7 +205,11 @@ EXECUTE (
 ---- Finding the extension's objects
 
 -- These locks wait for the transactions that are defining a space or using the built-in table.
-LOCK shortcode._settings, shortcode.links;
+LOCK shortcode._settings;
+links := to_regclass('shortcode.links');  -- It is NULL after move_links.
+IF links IS NOT NULL THEN
+  LOCK shortcode.links;
+END IF;
 SET CONSTRAINTS ALL IMMEDIATE;
 
 -- The type, the extension's domain over it, and their arrays.
@@ -225,53 +231,63 @@ routines := ARRAY(
 
 ---- Turning shortcode.links into an ordinary table
 
-links := 'shortcode.links';
-ALTER EXTENSION shortcode DROP TABLE shortcode.links;
-ALTER EXTENSION shortcode DROP SEQUENCE shortcode.links_code_seq;
-DROP SEQUENCE shortcode.links_code_seq;
-DROP INDEX IF EXISTS shortcode.links_reuse_idx;
-
--- The table is left out only if it has no rows and nothing else refers to it.
-IF pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM ONLY shortcode.links LIMIT 1') IS NULL THEN
-  BEGIN
-    DROP TABLE shortcode.links;
-    links := NULL;
-  EXCEPTION WHEN dependent_objects_still_exist THEN
-    NULL;
-  END;
+new_name := parse_ident(
+  coalesce(nullif(current_setting('removal.links_table', true), ''), 'public.links'));
+IF cardinality(new_name) <> 2 THEN
+  RAISE 'removal.links_table must name a schema and a table, as in public.short_links'
+    USING ERRCODE = 'invalid_parameter_value';
 END IF;
 
-IF links IS NOT NULL THEN
-  new_name := parse_ident(
-    coalesce(nullif(current_setting('removal.links_table', true), ''), 'public.links'));
-  IF cardinality(new_name) <> 2 THEN
-    RAISE 'removal.links_table must name a schema and a table, as in public.short_links'
-      USING ERRCODE = 'invalid_parameter_value';
-  ELSIF to_regclass(format('%I.%I', VARIADIC new_name)) IS NOT NULL THEN
-    RAISE 'shortcode.links cannot become %, which already exists', format('%I.%I', VARIADIC new_name)
+-- Takes a table out of the extension, and gives it a new name and the database's owner. If it has
+-- no rows and nothing else refers to it, it is dropped instead, and the result is NULL.
+CREATE FUNCTION pg_temp.release(member regclass, new_schema text, new_table text) RETURNS regclass
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
+DECLARE
+  old_name CONSTANT text := member;
+  statement text;
+BEGIN
+  EXECUTE format('ALTER EXTENSION shortcode DROP TABLE %s', old_name);
+  IF pg_temp.run_as_owner(old_name, format('SELECT 1 FROM ONLY %s LIMIT 1', old_name)) IS NULL THEN
+    BEGIN
+      EXECUTE format('DROP TABLE %s', old_name);
+      RETURN NULL;
+    EXCEPTION WHEN dependent_objects_still_exist THEN
+      NULL;
+    END;
+  END IF;
+  IF to_regclass(format('%I.%I', new_schema, new_table)) IS NOT NULL THEN
+    RAISE '% cannot become %, which already exists', old_name, format('%I.%I', new_schema, new_table)
       USING ERRCODE = 'duplicate_table',
             HINT = 'Choose another name first: SET removal.links_table = ''public.short_links'';';
   END IF;
 
-  COMMENT ON TABLE shortcode.links IS NULL;
-  COMMENT ON COLUMN shortcode.links.code IS NULL;
-  COMMENT ON COLUMN shortcode.links.url IS NULL;
-  COMMENT ON COLUMN shortcode.links.created_at IS NULL;
-  COMMENT ON COLUMN shortcode.links.expires_at IS NULL;
-  COMMENT ON COLUMN shortcode.links.reusable IS NULL;
-
   -- Only a superuser may rename a table in the schema shortcode, and the new schema may have a table
-  -- "links" already. So the table is renamed in a schema of its own, on the way.
+  -- of the old name already. So the table is renamed in a schema of its own, on the way.
   CREATE SCHEMA shortcode_removal;
-  ALTER TABLE shortcode.links SET SCHEMA shortcode_removal;
-  IF new_name[2] <> 'links' THEN
-    EXECUTE format('ALTER TABLE shortcode_removal.links RENAME TO %I', new_name[2]);
-    EXECUTE format('ALTER INDEX shortcode_removal.links_pkey RENAME TO %I', new_name[2] || '_pkey');
-  END IF;
-  EXECUTE format('ALTER TABLE %s SET SCHEMA %I', links, new_name[1]);
+  EXECUTE format('COMMENT ON TABLE %1$s IS NULL; ALTER TABLE %1$s SET SCHEMA shortcode_removal', member);
+  FOR statement IN
+    SELECT format('COMMENT ON COLUMN %s.%I IS NULL', member, attname) FROM pg_attribute
+    WHERE attrelid = member AND attnum BETWEEN 1 AND 5 AND NOT attisdropped
+    UNION ALL
+    SELECT format('ALTER TABLE %s RENAME TO %I', oid::regclass, wanted)
+    FROM pg_class, concat(new_table, CASE WHEN oid <> member THEN '_pkey' END) AS wanted
+    WHERE relname <> wanted
+      AND oid IN (member, (SELECT indexrelid FROM pg_index WHERE indrelid = member AND indisprimary))
+  LOOP
+    EXECUTE statement;
+  END LOOP;
+  EXECUTE format('ALTER TABLE %s SET SCHEMA %I', member, new_schema);
   DROP SCHEMA shortcode_removal;
-  EXECUTE format('ALTER TABLE %s OWNER TO %s', links, datdba::regrole)
+  EXECUTE format('ALTER TABLE %s OWNER TO %s', member, datdba::regrole)
   FROM pg_database WHERE datname = current_database();
+  RETURN member;
+END $body$;
+
+IF links IS NOT NULL THEN
+  ALTER EXTENSION shortcode DROP SEQUENCE shortcode.links_code_seq;
+  DROP SEQUENCE shortcode.links_code_seq;
+  DROP INDEX IF EXISTS shortcode.links_reuse_idx;
+  links := pg_temp.release(links, new_name[1], new_name[2]);
 END IF;
 
 ---- Stopping at the objects that only their owner can rewrite
@@ -369,6 +385,20 @@ FOR statement IN
 LOOP
   EXECUTE statement;
 END LOOP;
+
+---- Keeping the former codes
+
+-- Writers lock their table before the history, so this comes after their triggers have been dropped.
+history := to_regclass('shortcode._history');  -- Releases before 2.0.0 have none.
+IF history IS NOT NULL THEN
+  -- The columns become those of the view shortcode.history. A scope has a mark before its text.
+  PERFORM pg_temp.run_as_owner('shortcode._history', $$
+    DROP INDEX IF EXISTS shortcode._history_moved_to_idx;
+    ALTER TABLE shortcode._history DROP folded, DROP by_deletion;
+    ALTER TABLE shortcode._history ALTER scope DROP NOT NULL;
+    ALTER TABLE shortcode._history ALTER scope TYPE text USING substr(nullif(scope, ''), 2)$$, 'check');
+  history := pg_temp.release(history, new_name[1], new_name[2] || '_former_codes');
+END IF;
 
 ---- Taking the foreign keys off the codes
 
@@ -576,7 +606,7 @@ LOOP
   PERFORM pg_temp.run_as_owner(item.target, item.restoration, 'read', item.partner,
                                actor => item.reader);
 END LOOP;
-DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
+DROP FUNCTION pg_temp.release, pg_temp.run_as_owner, pg_temp.others_code;
 
 ---- Dropping the extension
 
@@ -592,6 +622,10 @@ END;
 
 IF links IS NOT NULL THEN
   RAISE NOTICE 'the table shortcode.links is now %', links;
+END IF;
+IF history IS NOT NULL THEN
+  RAISE NOTICE 'the former codes are now in table %', history
+    USING DETAIL = 'Nothing keeps them from being used again.';
 END IF;
 PERFORM set_config('row_security', original_row_security, true);
 PERFORM set_config('search_path', original_path, true);

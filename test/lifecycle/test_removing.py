@@ -159,6 +159,37 @@ def test_the_tables_work_afterwards(database, owner):
     assert value(owner, "INSERT INTO orders DEFAULT VALUES RETURNING code") is None
 
 
+def test_former_codes_stay_in_a_table_that_only_the_owner_reads(database, owner):
+    owner.execute(
+        f"""ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO {READER};
+            CREATE TABLE mine (site text, code shortcode, url text, PRIMARY KEY (site, code));
+            SELECT shortcode.define_space('mine', '{{"target": "mine", "scope_column": "site"}}');
+            INSERT INTO mine VALUES ('', 'Menu', 'https://a.example/'),
+                                    ('=b', 'Menu', 'https://a.example/');
+            UPDATE mine SET code = 'Lunch';
+            SELECT insert_link('https://a.example/', 'Sale');
+            DELETE FROM shortcode.links"""
+    )
+    before = owner.execute("TABLE shortcode.history ORDER BY 1, 2").fetchall()
+    assert len(before) == 3
+    notices = []
+    owner.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+    owner.execute(REMOVAL)
+    assert notices == ["the former codes are now in table public.links_former_codes"]
+    assert owner.execute("TABLE links_former_codes ORDER BY 1, 2").fetchall() == before
+    assert "shortcode" not in dump(database)
+    with database.connect(READER) as reader, raises_sqlstate("42501"):
+        reader.execute("TABLE links_former_codes")
+
+
+def test_it_needs_no_built_in_table(database, owner):
+    code = value(owner, "SELECT insert_link('https://a.example/')")
+    owner.execute("SELECT shortcode.move_links('public.links')")
+    owner.execute(REMOVAL)
+    assert column(owner, "SELECT code FROM links") == [code]
+    assert re.findall(r"(?i).*shortcode.*", dump(database)) == []
+
+
 def test_a_default_that_calls_none_of_our_functions_stays(owner):
     owner.execute("CREATE TABLE mine (code shortcode DEFAULT repeat('a', 3))")
     owner.execute(REMOVAL)

@@ -36,6 +36,10 @@ def move(connection):
     assert value(connection, IS_MOVED)
 
 
+def with_links_protected(settings):
+    return settings | {"links": settings["links"] | {"guard": True, "history": "retire"}}
+
+
 def assert_stops(connection, sqlstate, *listed):
     with raises_sqlstate(sqlstate) as caught:
         connection.execute(MOVE)
@@ -49,7 +53,7 @@ def test_it_keeps_links_spaces_lengths_defaults_and_guards(make_database, releas
     psql(database, released_file(release) if release in RELEASED_PORTABLE else portable_file())
     owner = database.connect("owner")
     build_estate(owner)
-    before = contents(owner), without_blocked(spaces(owner))
+    before = contents(owner), with_links_protected(without_blocked(spaces(owner)))
 
     assert psql(database, MOVE, "--set=ON_ERROR_STOP=1").stderr == ""
 
@@ -95,8 +99,20 @@ def test_the_built_in_space_keeps_its_settings(owner, settings):
         define(owner, "links", **settings)
     code, before = insert(owner), spaces(owner)
     move(owner)
-    assert spaces(owner) == before
+    assert spaces(owner) == with_links_protected(before)
     assert resolve(owner, code) == URL
+
+
+def test_rows_that_the_guard_would_refuse_move_and_are_guarded_afterwards(owner):
+    rows = [("admin", "javascript:old()"), ("spaced", " untrimmed ")]
+    for row in rows:
+        owner.execute("INSERT INTO shortcode.links (code, url) VALUES (%s, %s)", row)
+    move(owner)
+    assert sorted(owner.execute("SELECT code::text, url FROM shortcode.links")) == rows
+    with raises_sqlstate("22023"):
+        owner.execute("UPDATE shortcode.links SET url = 'javascript:new()'")
+    owner.execute("DELETE FROM shortcode.links")
+    assert value(owner, "SELECT status FROM shortcode.lookup('spaced')") == "retired"
 
 
 def test_a_replaced_built_in_space_stays_replaced_and_a_dropped_table_is_forgotten(owner):
@@ -132,7 +148,7 @@ def test_spaces_from_a_schema_only_dump_move(database, owner, make_database):
     with copy.connect("owner") as restored:
         before = spaces(restored)
         move(restored)
-        assert spaces(restored) == before
+        assert spaces(restored) == with_links_protected(before)
     assert_estate_works(copy)
 
 
@@ -194,7 +210,7 @@ def test_guards_stay_disabled_or_always_on(owner):
         define(owner, space, guard=True)
         owner.execute(f"ALTER TABLE {space} {mode} TRIGGER zz_shortcode_{space}_guard")
     move(owner)
-    modes = "SELECT tgenabled FROM pg_trigger WHERE tgname LIKE 'zz%' ORDER BY tgname"
+    modes = "SELECT tgenabled FROM pg_trigger WHERE tgname ~ '^zz.*_._' ORDER BY tgname"
     assert column(owner, modes) == ["D", "A", "O"]
 
 
