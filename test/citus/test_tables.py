@@ -27,6 +27,20 @@ def make_some(connection, space):
     return make_singly(connection, space, 10) + make_batch(connection, space, 30)
 
 
+def test_a_new_space_gets_no_triggers_so_its_table_can_be_distributed(connection):
+    define(connection, "by_default")
+    triggers = "SELECT count(*) FROM pg_trigger WHERE tgrelid = %s::regclass AND NOT tgisinternal"
+    for table in "by_default", "shortcode.links":
+        assert value(connection, triggers, [table]) == 0
+    unprotected = "SELECT count(*) FROM shortcode.problems WHERE problem = 'unprotected'"
+    assert value(connection, unprotected) == 0
+
+    take_over(connection, "by_default", "code")
+    insert_link(connection, "by_default", "https://example.com/", "menu")
+    connection.execute("DELETE FROM by_default")
+    assert insert_link(connection, "by_default", "https://example.org/", "menu") == "menu"
+
+
 @pytest.mark.parametrize("settings", [{"reuse": True}, {"strategy": "hash"}], ids=str)
 @pytest.mark.parametrize("made_by_us", [False, True])
 def test_reuse_is_refused_on_shards_by_code(connection, settings, made_by_us):

@@ -1,16 +1,21 @@
 """A database that uses every feature, and the checks that a copy of it must pass."""
 
+import re
+
 from psycopg import sql
 
 from making import (
     LEASING,
     ORDERED,
+    assert_retired,
     create_space,
     delete_links,
     lease,
     make_links,
     new_url,
+    read_states,
     resolve,
+    retire_codes,
     status,
 )
 from support import column, raises_sqlstate, value
@@ -31,6 +36,7 @@ GROWN_LENGTHS = {"random": 3, "hash": 3, "counter": 2, "scrambled": 5}
 BUILT_IN = {
     "untouched": "",
     "altered": "SELECT shortcode.alter_space('links', strategy => 'scrambled', reuse => true)",
+    "moved": "SELECT shortcode.alter_space('links', strategy => 'scrambled', reuse => true)",
     "replaced": """
         SELECT shortcode.alter_space('links', strategy => 'pool');
         SELECT shortcode.refill('links', 5);
@@ -110,13 +116,14 @@ def restore_archive(archive, copy, user, *options):
     return copy.run("pg_restore", *arguments, user=user).stderr
 
 
-def read_contents(connection):
+def read_contents(connection, built_in):
     """All that a copy must keep, with no object id in it."""
     queries = {
         "spaces": "SELECT * FROM shortcode.spaces",
         "status": "SELECT * FROM shortcode.status",
         "keys": "SELECT name, key FROM shortcode._settings JOIN shortcode.spaces USING (name)",
         "pools": "SELECT space, code, leased FROM shortcode._pool WHERE space <> 'dropped'",
+        "history": "SELECT * FROM shortcode.history",
         "counters": "SELECT schemaname, sequencename, last_value FROM pg_sequences",
         "owners": f"SELECT c.oid::regclass, c.relowner::regrole {RELATIONS}",
         "grants": f"SELECT c.oid::regclass, unnest(c.relacl) {RELATIONS}",
@@ -132,6 +139,13 @@ def read_contents(connection):
     # An owner's own rights are implied, and their letters differ between versions.
     implied = (f",{OWNER}=", ",pg_database_owner=")
     contents["grants"] = [row for row in contents["grants"] if not any(i in row for i in implied)]
+    if built_in == "moved":
+        # A restore makes an empty built-in table again.
+        assert contents.pop("shortcode.links", []) == []
+        for name in "owners", "counters":
+            contents[name] = [
+                row for row in contents[name] if not re.search("shortcode[.,]links", row)
+            ]
     return contents
 
 
@@ -141,6 +155,11 @@ class Estate:
     def __init__(self, cluster, built_in):
         self.database = create_empty_database(cluster)
         self.built_in = built_in
+        self.reusing = ["random", "hash", "counter"]
+        self.reusing += ["links"] * (built_in in ("altered", "moved"))
+        self.retiring = {space: space for space in ["random", "counter", "parted"]}
+        if built_in != "replaced":
+            self.retiring["links"] = "shortcode.links"
         self.links, self.leased, self.deleted = {}, {}, {}
         with self.database.connect(OWNER) as connection:
             connection.execute(f"CREATE EXTENSION shortcode; {BUILT_IN[built_in]}")
@@ -149,7 +168,9 @@ class Estate:
             connection.execute(OTHER_TABLES)
             connection.execute(GRANTS)
             self._fill(connection)
-            self.contents = read_contents(connection)
+            if built_in == "moved":
+                connection.execute("SELECT shortcode.move_links('moved_links')")
+            self.contents = read_contents(connection, built_in)
             assert GROWN_LENGTHS.items() <= {(row[0], row[2]) for row in status(connection)}
 
     def _fill(self, connection):
@@ -157,6 +178,8 @@ class Estate:
             self.links[space] = make_links(connection, space, 200)
             alias = "SELECT insert_link('https://example.com/é', 'Sale-2030', space => %s)"
             self.links[space][value(connection, alias, [space])] = "https://example.com/é"
+        for space, table in self.retiring.items():
+            self.links[space] |= retire_codes(connection, space, table)
         expired = "SELECT insert_link(%s, expires_at => '2001-01-01', space => 'random')"
         self.links["random"][value(connection, expired, [new_url()])] = None
         connection.execute("INSERT INTO visits SELECT code FROM random")
@@ -169,9 +192,11 @@ class Estate:
 
     def check_copy(self, copy):
         with copy.connect(OWNER) as owner, copy.connect(MAKER) as maker:
-            assert read_contents(owner) == self.contents
+            assert read_contents(owner, self.built_in) == self.contents
             for space, links in self.links.items():
                 assert resolve(maker, space, links) == links
+            for space in self.retiring:
+                assert_retired(maker, space)
             self._check_reuse(maker)
             self._check_new_codes(maker)
             self._check_other_tables(owner)
@@ -179,7 +204,7 @@ class Estate:
         self._check_indexes(copy)
 
     def _check_reuse(self, connection):
-        for space in ["random", "hash", "counter", *(["links"] * (self.built_in == "altered"))]:
+        for space in self.reusing:
             generated = dict(list(self.links[space].items())[:200])
             query = "SELECT code, url FROM insert_links(%s, space => %s)"
             assert dict(connection.execute(query, [list(generated.values()), space])) == generated
@@ -212,8 +237,14 @@ class Estate:
         create_space(connection, "dropped", strategy="pool")
         assert value(connection, "SELECT shortcode.refill('dropped', 10)") == 10
 
-        in_built_in = value(connection, "SELECT count(*) FROM shortcode.links")
-        assert in_built_in == (0 if self.built_in == "replaced" else 451)
+        table = "moved_links" if self.built_in == "moved" else "shortcode.links"
+        count = value(connection, f"SELECT count(*) FROM {table}")
+        assert count == (0 if self.built_in == "replaced" else 452)
+        if count:
+            with raises_sqlstate("22023"):
+                connection.execute(f"UPDATE {table} SET url = 'javascript:new()'")
+            connection.execute(f"DELETE FROM {table} WHERE code = 'New-Name'")
+            assert read_states(connection, "links", ["New-Name"]) == {"retired"}
 
     def _check_rights(self, copy):
         with copy.connect(READER) as reader:
@@ -232,7 +263,9 @@ class Estate:
                     WHERE i.relkind = 'i' AND indisunique AND indrelid IN (SELECT c.oid {RELATIONS})
                 """
             )
-            assert {"shortcode.links_reuse_idx", "counter_pkey"} <= dict(checked).keys()
+            names = dict(checked).keys()
+            links = "moved_links" if self.built_in == "moved" else "shortcode.links"
+            assert {f"{links}_reuse_idx", "shortcode._history_pkey", "counter_pkey"} <= names
 
             # amcheck knows no hash indexes.
             connection.execute("SET enable_seqscan = off")

@@ -5,7 +5,7 @@ import itertools
 from psycopg import sql
 from psycopg.types.json import Jsonb
 
-from support import column, value
+from support import column, raises_sqlstate, value
 
 STRATEGIES = ["random", "hash", "counter", "scrambled", "pool", "snowflake"]
 ORDERED = ["counter", "scrambled", "snowflake"]
@@ -64,9 +64,33 @@ def lease(connection, space, count):
 
 
 def delete_links(connection, table, codes):
-    """Frees the codes, so that the unique index cannot hide a counter that went back."""
+    """Frees the codes, so that no index or history can hide a counter that went back."""
     statement = sql.SQL("DELETE FROM {} WHERE code::text = ANY (%s)").format(sql.Identifier(table))
     assert connection.execute(statement, [list(codes)]).rowcount == len(codes)
+    free = "DELETE FROM shortcode.history WHERE space = %s AND code = ANY (%s)"
+    connection.execute(free, [table, list(codes)])
+
+
+def retire_codes(connection, space, table):
+    """Deletes one link and renames another, for assert_retired. Gives the second as {code: url}."""
+    url = new_url()
+    for alias in "Was-Deleted", "Was-Renamed":
+        connection.execute("SELECT insert_link(%s, %s, space => %s)", [url, alias, space])
+    connection.execute(f"DELETE FROM {table} WHERE code = 'Was-Deleted'")
+    connection.execute(f"UPDATE {table} SET code = 'New-Name' WHERE code = 'Was-Renamed'")
+    return {"New-Name": url}
+
+
+def read_states(connection, space, codes=("Was-Deleted", "Was-Renamed")):
+    query = "SELECT (shortcode.lookup(code, %s)).status FROM unnest(%s::text[]) AS code"
+    return set(column(connection, query, [space, list(codes)]))
+
+
+def assert_retired(connection, space):
+    assert read_states(connection, space) == {"retired"}, space
+    for alias in "Was-Deleted", "Was-Renamed":
+        with raises_sqlstate("23505"):
+            value(connection, "SELECT insert_link(%s, %s, space => %s)", [new_url(), alias, space])
 
 
 def resolve(connection, space, codes):

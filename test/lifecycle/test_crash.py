@@ -15,6 +15,7 @@ from making import (
     lease,
     make_batch,
     make_link,
+    read_states,
     resolve,
 )
 from support import column, in_background, wait_until
@@ -36,6 +37,7 @@ class Client:
         self.random = random.Random(seed)
         self.links = {space: {} for space in STRATEGIES}
         self.issued = []
+        self.retired = []
         self.steps = 0
 
     def run(self, connection):
@@ -63,6 +65,13 @@ class Client:
         delete_links(connection, space, links)
         return links
 
+    def insert_and_retire(self, connection, space):
+        [code] = make_link(connection, space)
+        change = self.random.choice(["DELETE FROM {}", "UPDATE {} SET code = code || '-new'"])
+        connection.execute(f"{change.format(space)} WHERE code = %s", [code])
+        self.retired.append(code)
+        return [code]
+
     def roll_back(self, connection, space):
         connection.execute("BEGIN")
         make_link(connection, space)
@@ -82,6 +91,7 @@ class Client:
             (insert_one, STRATEGIES),
             (insert_many, STRATEGIES),
             (insert_and_delete, ORDERED),
+            (insert_and_retire, ["random"] * 2),
             (roll_back, STRATEGIES),
             (take_lease, LEASING * 2),
             (refill, ["pool"]),
@@ -134,6 +144,9 @@ def test_twenty_kills_under_eight_clients(database):
         for space in STRATEGIES:
             links = {code: url for each in clients for code, url in each.links[space].items()}
             assert links and resolve(connection, space, links) == links
+
+        retired = [code for client in clients for code in client.retired]
+        assert read_states(connection, "random", retired) == {"retired"}
 
         leased = {code for space, code in issued if space == "pool"}.difference(
             *(client.links["pool"] for client in clients)

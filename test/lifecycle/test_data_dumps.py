@@ -90,14 +90,16 @@ def test_a_pool_that_the_migrations_filled(source, copy):
 @pytest.mark.parametrize(
     "user, before",
     [
+        (OWNER, ""),
         ("postgres", AS_A_REPLICA),
         (OWNER, "ALTER TABLE own DISABLE TRIGGER USER;"),
     ],
 )
-def test_a_guard_checks_old_rows_unless_triggers_are_off(source, copy, user, before):
+def test_a_guard_lets_in_the_old_rows_of_a_dump_only(source, copy, user, before):
     script = source.scripts[user].replace(next(iter(source.links["links"])), "shop")
     migrate(copy)
-    assert "42939" in load_script(copy, f"BEGIN; {script}", user, check=False).stderr
+    no_dump = script.replace("SET check_function_bodies = false;", "")
+    assert "42939" in load_script(copy, f"BEGIN; {no_dump}", user, check=False).stderr
 
     load_script(copy, before + script, user)
     with copy.connect(OWNER) as connection:
@@ -183,13 +185,14 @@ def test_the_built_in_space(server, copy):
 
 
 def test_a_dump_from_before_the_last_migration(source, copy):
-    """The dump's settings win, and a resync brings the trigger and the mirror into line."""
+    """The dump's settings win, and a resync brings the triggers and the mirror into line."""
     with migrate(copy).connect(OWNER) as connection:
-        define_space(connection, "counter", guard=True)
+        define_space(connection, "counter", guard=False, history="none")
         load_script(copy, source.scripts[OWNER])
         connection.execute("SELECT shortcode.resync(name) FROM shortcode.spaces")
         settings = read_settings(connection)
         triggers = "SELECT count(*) FROM pg_trigger WHERE tgrelid = 'counter'::regclass"
-        assert value(connection, triggers) == settings["counter"]["guard"]
+        assert (settings["counter"]["guard"], settings["counter"]["history"]) == (True, "retire")
+        assert value(connection, triggers) == 3
         connection.execute("DELETE FROM shortcode._settings")
         assert read_settings(connection) == settings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from making import STRATEGIES, create_space, make_link, make_links
+from making import STRATEGIES, create_space, define_space, make_link, make_links
 from support import column, raises_sqlstate, value
 
 ROWS = "SELECT mine::text FROM public.mine ORDER BY 1"
@@ -16,12 +16,14 @@ ROWS = "SELECT mine::text FROM public.mine ORDER BY 1"
         "CREATE TABLE mine AS SELECT '{abc}'::shortcode[] AS codes",
         "CREATE TABLE mine () INHERITS (shortcode.links); INSERT INTO mine VALUES ('abc', 'url')",
         """CREATE TABLE mine (code text PRIMARY KEY DEFAULT shortcode.next_code('mine'));
-           SELECT shortcode.create_space('mine', 'mine', url_column => NULL);
+           SELECT shortcode.define_space('mine',
+             '{"target": "mine", "url_column": null, "guard": false}');
            INSERT INTO mine DEFAULT VALUES""",
-        """SELECT shortcode.create_space('mine', alphabet => 'base62', reuse => true);
+        """SELECT shortcode.define_space('mine',
+             '{"alphabet": "base62", "reuse": true, "guard": false, "history": "none"}');
            SELECT insert_link('https://a.example/', space => 'mine')""",
         """CREATE TABLE mine (code text REFERENCES shortcode.links);
-           INSERT INTO mine SELECT insert_link('https://a.example/')""",
+           INSERT INTO mine VALUES (NULL)""",
         "CREATE TABLE shortcode.kept AS SELECT 1 AS n; CREATE VIEW mine AS TABLE shortcode.kept",
     ],
     ids=["made", "column", "array", "child", "default", "reuse", "foreign key", "in the schema"],
@@ -29,7 +31,7 @@ ROWS = "SELECT mine::text FROM public.mine ORDER BY 1"
 def test_it_is_refused_while_a_users_table_depends_on_it(connection, setup):
     connection.execute(setup)
     [row] = column(connection, ROWS)
-    with raises_sqlstate("2BP01"):
+    with raises_sqlstate("2BP01", match="depend on it"):
         connection.execute("DROP EXTENSION shortcode")
     assert column(connection, ROWS) == [row]
 
@@ -40,7 +42,9 @@ def test_a_table_of_text_codes_keeps_its_rows_and_can_be_a_space_again(connectio
     links = make_links(connection, "mine", 20)
     connection.execute("DROP INDEX IF EXISTS mine_url_digest_idx")
 
-    connection.execute("DROP EXTENSION shortcode")
+    with raises_sqlstate("2BP01", match="trigger"):
+        connection.execute("DROP EXTENSION shortcode")
+    connection.execute("DROP EXTENSION shortcode CASCADE")
     assert dict(connection.execute("SELECT code, url FROM mine")) == links
 
     connection.execute("CREATE EXTENSION shortcode")
@@ -52,11 +56,13 @@ def test_a_table_of_text_codes_keeps_its_rows_and_can_be_a_space_again(connectio
 def test_the_built_in_links_and_the_registry_go_with_it(database, connection):
     with database.connect() as other:
         connection.execute("SELECT shortcode.alter_space('links', min_length => 9)")
-        create_space(connection, "mine", alphabet="base62")
+        define_space(connection, "mine", alphabet="base62", guard=False, history="none")
         [code] = make_link(other, "links")
         make_link(other, "mine")
 
-        connection.execute("DROP EXTENSION shortcode")
+        with raises_sqlstate("2BP01", match="has rows"):
+            connection.execute("DROP EXTENSION shortcode")
+        connection.execute("DROP EXTENSION shortcode CASCADE")
         assert value(connection, "SELECT to_regnamespace('shortcode')") is None
         connection.execute("CREATE EXTENSION shortcode")
 

@@ -1,4 +1,4 @@
-"""pg_dump carries rows, spaces, counters, keys, pools and grants to an empty database."""
+"""pg_dump carries rows, spaces, counters, keys, pools, grants and former codes to a database."""
 
 import functools
 
@@ -12,6 +12,7 @@ from estate import (
     restore_archive,
     restore_script,
 )
+from making import define_space, read_settings, read_states, resolve, retire_codes
 from support import value
 
 
@@ -46,8 +47,10 @@ def estate_with(server):
     return functools.cache(lambda built_in: Estate(server, built_in))
 
 
-@pytest.mark.parametrize("built_in", ["altered", "replaced"])
-@pytest.mark.parametrize("user", ["postgres", OWNER])
+@pytest.mark.parametrize(
+    "user, built_in",
+    [("postgres", "altered"), (OWNER, "altered"), ("postgres", "replaced"), (OWNER, "moved")],
+)
 @pytest.mark.parametrize("form", FORMS)
 def test_a_restored_database_carries_on(estate_with, copy, form, user, built_in):
     estate = estate_with(built_in)
@@ -57,6 +60,47 @@ def test_a_restored_database_carries_on(estate_with, copy, form, user, built_in)
     query = "SELECT 'counter_code_seq'::regclass::oid"
     with estate.database.connect() as before, copy.connect() as after:
         assert value(before, query) != value(after, query)
+
+
+@pytest.mark.parametrize("built_in", ["altered", "moved"])
+def test_a_clean_restore_replaces_the_links_and_their_history(estate_with, copy, built_in):
+    estate = estate_with(built_in)
+    with copy.connect(OWNER) as connection:
+        connection.execute("CREATE EXTENSION shortcode")
+        connection.execute("SELECT insert_link('https://example.com/', 'Sale-2030')")
+        connection.execute("UPDATE shortcode.links SET code = 'New-Name'")
+        if built_in == "moved":
+            connection.execute("SELECT shortcode.move_links('moved_links')")
+    archive = dump_archive(estate.database, copy, OWNER, "--format=custom")
+    assert restore_archive(archive, copy, OWNER, "--clean", "--if-exists", "--jobs=3") == ""
+    estate.check_copy(copy)
+
+
+@pytest.mark.parametrize("form", ["plain", "parallel"])
+@pytest.mark.parametrize(
+    "settings, states",
+    [
+        ({"history": "none"}, {"unknown"}),
+        ({"history": "follow"}, {"retired", "live"}),
+        ({"history_table": "former"}, {"retired", "live"}),
+    ],
+    ids=str,
+)
+def test_the_built_in_table_keeps_its_kind_of_history(server, copy, form, settings, states):
+    """Its triggers come with the extension, so they are there while its rows are loaded."""
+    source = create_empty_database(server)
+    with source.connect(OWNER) as before, copy.connect(OWNER) as after:
+        before.execute("CREATE EXTENSION shortcode")
+        define_space(before, "links", **settings)
+        links = retire_codes(before, "links", "shortcode.links")
+        assert FORMS[form](source, copy, OWNER) == ""
+        assert read_settings(after) == read_settings(before)
+        assert after.execute("TABLE shortcode.problems").fetchall() == []
+        assert resolve(after, "links", links) == links
+        assert read_states(after, "links") == states
+        after.execute("DELETE FROM shortcode.links")
+        assert read_states(after, "links", links) == states - {"live"}
+    source.drop()
 
 
 def test_an_untouched_built_in_space_survives_a_dump_of_inserts(estate_with, copy):

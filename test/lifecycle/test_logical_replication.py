@@ -7,12 +7,15 @@ from estate import load_script
 from making import (
     ORDERED,
     STRATEGIES,
+    assert_retired,
     create_space,
     define_space,
     delete_links,
     make_links,
     new_url,
+    read_states,
     resolve,
+    retire_codes,
 )
 from support import column, raises_sqlstate, value, wait_until
 
@@ -25,6 +28,7 @@ SETTINGS = {
     "snowflake": dict(node=5),
 }
 TABLES = {"links": "shortcode.links", **{space: space for space in STRATEGIES}}
+PUBLISHED = [*TABLES.values(), "shortcode._history"]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +48,7 @@ def create_spaces(connection, key):
 def read_rows(connection):
     return {
         table: sorted(column(connection, f"SELECT t::text FROM {table} AS t"))
-        for table in TABLES.values()
+        for table in PUBLISHED
     }
 
 
@@ -55,7 +59,8 @@ def read_length(connection, space):
 def replicate(source, publisher, subscriber, binary):
     """Sends some rows in the first copy and more as changes. Gives each space's links."""
     links = {space: make_links(publisher, space, 40) for space in TABLES}
-    publisher.execute(f"CREATE PUBLICATION links FOR TABLE {', '.join(TABLES.values())}")
+    retire_codes(publisher, "links", "shortcode.links")
+    publisher.execute(f"CREATE PUBLICATION links FOR TABLE {', '.join(PUBLISHED)}")
     statement = "CREATE SUBSCRIPTION links CONNECTION {} PUBLICATION links WITH (binary = {})"
     subscriber.execute(sql.SQL(statement).format(source.cluster.conninfo(source.name), binary))
     is_copied = "SELECT bool_and(srsubstate IN ('s', 'r')) FROM pg_subscription_rel"
@@ -67,6 +72,8 @@ def replicate(source, publisher, subscriber, binary):
             publisher.execute("SELECT insert_link(%s, %s, space => %s)", [new_url(), alias, space])
         publisher.execute(f"UPDATE {table} SET url = url || 'é' WHERE code = 'Kept-As_Typed'")
         publisher.execute(f"DELETE FROM {table} WHERE code = 'Deleted'")
+    retire_codes(publisher, "random", "random")
+    publisher.execute("DELETE FROM shortcode.history WHERE space = 'pool'")
     published = read_rows(publisher)
     wait_until(lambda: read_rows(subscriber) == published, "the changes")
     subscriber.execute("DROP SUBSCRIPTION links")
@@ -84,6 +91,10 @@ def test_a_subscriber_takes_over_after_resync(servers, binary):
 
         for space in TABLES:
             assert resolve(subscriber, space, links[space]) == links[space]
+        for space in "links", "random":
+            assert_retired(subscriber, space)
+        assert read_states(subscriber, "counter", ["Deleted"]) == {"retired"}
+        assert read_states(subscriber, "pool", ["Deleted"]) == {"unknown"}
         for space in "random", "hash", "scrambled", "pool":
             assert read_length(subscriber, space) == read_length(publisher, space) - 1
         for space in TABLES:
@@ -129,3 +140,26 @@ def test_a_guard_lets_replicated_rows_through(servers):
         subscriber.execute("SELECT shortcode.resync('s')")
         expected = value(publisher, insert, ["mailto:a@example.com"])
         assert value(subscriber, insert, [new_url()]) == expected
+
+
+def test_a_published_history_table_that_a_migration_made(servers):
+    source, target = (server.create_database() for server in servers)
+    with source.connect() as publisher, target.connect() as subscriber:
+        for connection in publisher, subscriber:
+            connection.execute(
+                """CREATE TABLE s (code shortcode PRIMARY KEY, url text);
+                   CREATE TABLE former (code shortcode NOT NULL UNIQUE, moved_to shortcode,
+                                        retired_at timestamptz NOT NULL DEFAULT now());
+                   CREATE INDEX ON former (moved_to)"""
+            )
+            define_space(connection, "s", target="s", history_table="former")
+        publisher.execute("CREATE PUBLICATION migrated FOR TABLE s, former")
+        statement = sql.SQL("CREATE SUBSCRIPTION migrated CONNECTION {} PUBLICATION migrated")
+        subscriber.execute(statement.format(source.cluster.conninfo(source.name)))
+
+        retire_codes(publisher, "s", "s")
+        publisher.execute("DELETE FROM s")
+        rows = "SELECT former::text FROM former UNION ALL SELECT s::text FROM s ORDER BY 1"
+        wait_until(lambda: column(subscriber, rows) == column(publisher, rows), "the changes")
+        subscriber.execute("DROP SUBSCRIPTION migrated")
+        assert_retired(subscriber, "s")

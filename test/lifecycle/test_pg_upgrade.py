@@ -46,7 +46,7 @@ def test_upgraded_databases_carry_on(installations, make_cluster):
     old = make_cluster(installations[0], initdb=checksums)
     new = make_cluster(installations[-1], initdb=checksums, start=False)
     create_roles(old)
-    estates = [Estate(old, "altered"), Estate(old, "replaced")]
+    estates = [Estate(old, built_in) for built_in in ["altered", "replaced", "moved"]]
     comparisons = dict(make_comparisons(old, schema) for schema in ["public", "pg_catalog"])
     for database in [*comparisons, *(estate.database for estate in estates)]:
         drop_column_options(database)

@@ -208,7 +208,11 @@ def test_first_uses_that_lease_and_refill(connection):
 
 def test_a_scrambled_space_with_rows_needs_its_key(connection):
     [code] = column(connection, "SELECT shortcode.scramble(0, %s, 6)", [bytes.fromhex(KEY)])
-    connection.execute("INSERT INTO scrambled (code, url) VALUES (%s, 'https://a.example')", [code])
+    with connection.transaction():
+        # As a dump of the table's rows loads them.
+        connection.execute("SET LOCAL check_function_bodies = off; SET LOCAL row_security = off")
+        insert = "INSERT INTO scrambled (code, url) VALUES (%s, 'https://a.example')"
+        connection.execute(insert, [code])
     connection.execute(
         "ALTER TABLE scrambled ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;"
         "CREATE POLICY blind ON scrambled USING (false) WITH CHECK (true)"
@@ -239,7 +243,7 @@ def test_the_migrations_can_be_repeated(connection, settings):
 def test_create_space_starts_an_unused_one_afresh(connection):
     create_space(connection, "keyed", target="keyed", min_length=10)
     assert [len(code) for code in make_link(connection, "keyed")] == [10]
-    connection.execute("INSERT INTO keyed (code, url) VALUES ('admin', 'unguarded')")
+    assert read_settings(connection)["keyed"]["strategy"] == "random"
 
 
 def test_changes_travel_on(database, connection, settings, copy):

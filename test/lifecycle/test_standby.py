@@ -6,12 +6,15 @@ from making import (
     LEASING,
     ORDERED,
     STRATEGIES,
+    assert_retired,
     create_space,
     delete_links,
     lease,
     make_link,
     make_links,
+    read_states,
     resolve,
+    retire_codes,
     status,
 )
 from support import Database, raises_sqlstate, value
@@ -119,6 +122,8 @@ def test_a_promoted_standby_repeats_no_code(make_cluster):
     pair = Pair(make_cluster())
     spent = {space: set(links) for space, links in pair.links.items()}
     with pair.primary.connect() as primary:
+        retire_codes(primary, "links", "shortcode.links")
+        retire_codes(primary, "random", "random")
         for space in ORDERED:
             delete_links(primary, space, pair.links.pop(space))
         for space in LEASING:
@@ -129,9 +134,12 @@ def test_a_promoted_standby_repeats_no_code(make_cluster):
     with pair.standby.connect() as connection:
         for space in spent:
             resolve(connection, space, ["code"])
+        assert read_states(connection, "links") == {"retired"}
         pair.primary.cluster.kill()
         pair.standby.cluster.promote()
 
+        for space in "links", "random":
+            assert_retired(connection, space)
         for space in spent:
             new = [*make_link(connection, space), *make_links(connection, space, 250)]
             new += lease(connection, space, 20) if space in LEASING else []

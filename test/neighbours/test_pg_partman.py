@@ -83,10 +83,15 @@ def test_a_partition_is_made_in_the_middle_of_a_transaction(database, connection
 
 def test_rows_keep_their_codes_when_they_leave_the_default_partition(database, connection):
     links = write(connection, 75)
+    connection.execute("INSERT INTO s VALUES (75, 'deleted', 'https://example.com/')")
+    connection.execute("DELETE FROM s WHERE code = 'deleted'")
     with database.connect() as keeper:
         assert value(keeper, "SELECT partman.partition_data_id('public.s')") == 5
     links += write(connection, 76)
     assert value(connection, "SELECT count(*) FROM s_p70") == 10
+    assert column(connection, "SELECT code FROM shortcode.history") == ["deleted"]
+    with raises_sqlstate("23505"):
+        connection.execute("INSERT INTO s VALUES (75, 'deleted', 'https://example.org/')")
     assert_stored(connection, links)
 
 

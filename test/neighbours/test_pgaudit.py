@@ -259,6 +259,15 @@ def test_an_insert_through_the_guard(audit, undone, table):
     audit.assert_logged_once(insert, "WRITE", f"public.{table}", rows=2)
 
 
+@pytest.mark.parametrize("change", ["DELETE FROM {}", "UPDATE {} SET code = 'renamed'"])
+def test_a_statement_that_retires_a_code(audit, undone, change):
+    statement = f"{change.format(LINKS)} WHERE code = 'abc'"
+    audit.run(statement)
+    audit.assert_logged_once(statement, "WRITE", LINKS, rows=1)
+    assert audit.run("SELECT status FROM shortcode.lookup('abc')") == [("retired",)]
+    assert audit.of("READ", LINKS)
+
+
 def test_auditing_goes_on_after_a_call_fails(audit):
     for sqlstate, arguments in ("23505", f"'{URL}', 'known'"), ("23514", f"'{URL}bad'"):
         with raises_sqlstate(sqlstate):

@@ -135,7 +135,7 @@ def test_the_hint_mends_a_table_that_has_changed_hands(login):
 
 
 def test_a_history_that_a_superuser_makes_belongs_to_the_tables_owner(login):
-    space = make_space(alice := login("alice"), history_table=None)
+    space = make_space(alice := login("alice"), history_table=None, history="none")
     define_space(login("postgres"), space, history_table=f"{space}_former")
     alice.execute(f"DELETE FROM {space}")
     assert value(alice, f"SELECT count(*) FROM {space}_former") == 2

@@ -1,4 +1,4 @@
-"""The database's owner owns shortcode._settings and _pool, and may do anything to them.
+"""The database's owner owns shortcode._settings, _pool and _history, and may do anything to them.
 
 Whatever that is, another role's call runs none of the owner's code, and the server stays up.
 """
@@ -20,7 +20,7 @@ TRIPWIRES = """
       AS 'BEGIN PERFORM public.trip(1); RETURN NEW; END';
     CREATE DOMAIN tripping AS text CHECK (trip(VALUE))"""
 
-TEXT_COLUMNS = {"_settings": "name", "_pool": "code"}
+TEXT_COLUMNS = {"_settings": "name", "_pool": "code", "_history": "code"}
 EVENTS = "INSERT OR UPDATE OR DELETE"
 
 IGNORED = {
@@ -52,10 +52,19 @@ REFUSED = {
     "generated column": "ALTER TABLE {table} ADD extra bool GENERATED ALWAYS AS (trip(1)) STORED",
     "dropped column": "ALTER TABLE {table} DROP {column}",
     "domain": "ALTER TABLE {table} ALTER {column} TYPE tripping",
-    "other type": """ALTER TABLE {table} DROP CONSTRAINT make_room,
+    "other type": """ALTER TABLE {table} DROP CONSTRAINT IF EXISTS make_room,
                      ALTER {column} TYPE integer USING hashtext({column})""",
     "collation": 'ALTER TABLE {table} ALTER {column} TYPE text COLLATE "default"',
     "moved": "CREATE SCHEMA other; ALTER TABLE {table} SET SCHEMA other",
+}
+
+
+HISTORY_STEPS = {
+    "rename": "UPDATE random SET code = 'renamed' WHERE code = 'known'",
+    "read the history": "TABLE shortcode.history",
+    "delete": "DELETE FROM random",
+    "free": "DELETE FROM shortcode.history WHERE code = 'renamed'",
+    "truncate": "TRUNCATE random",
 }
 
 
@@ -109,6 +118,8 @@ def try_everything(connection):
         ("status", None): lambda: connection.execute("TABLE shortcode.status"),
         ("create_space", None): lambda: create_space(connection, "another", strategy="pool"),
     }
+    for name, statement in HISTORY_STEPS.items():
+        actions[name, "random"] = lambda statement=statement: connection.execute(statement)
     for space in STRATEGIES:
         for name in offered(CALLS, space):
             actions[name, space] = lambda name=name, space=space: call(connection, name, space)
@@ -159,7 +170,28 @@ def test_other_changes_to_the_pool_are_refused_but_links_still_resolve(superuser
     assert {outcomes["resolve_link", space] for space in STRATEGIES} == {None}
 
 
-@pytest.mark.parametrize("table", TEXT_COLUMNS)
+@pytest.mark.parametrize("change", REFUSED)
+def test_other_changes_to_the_history_are_refused(superuser, change):
+    change_table(superuser, REFUSED[change], "_history")
+    outcomes = try_everything(superuser)
+    assert set(outcomes.values()) == {None, "55000"}
+    assert {outcomes[name, "random"] for name in [*HISTORY_STEPS, "insert_link"]} == {"55000"}
+
+
+def test_the_condition_of_the_historys_partial_index_is_never_evaluated(superuser):
+    index = "CREATE INDEX ON {table} (space, scope, moved_to) WHERE trip({column})"
+    change_table(superuser, index, "_history")
+    assert set(try_everything(superuser).values()) == {None}
+
+
+@pytest.mark.parametrize("table", ["_pool", "_history"])
+def test_a_trigger_with_the_name_of_pg_repacks_runs_as_the_tables_owner(superuser, table):
+    trigger = f"CREATE TRIGGER repack_trigger AFTER {EVENTS} ON {{table}} FOR EACH ROW"
+    change_table(superuser, f"{trigger} WHEN (trip(1)) EXECUTE FUNCTION trip_trigger()", table)
+    assert set(try_everything(superuser).values()) == {None}
+
+
+@pytest.mark.parametrize("table", ["_settings", "_pool"])
 def test_an_index_that_arrives_by_attaching_a_partition_is_refused(superuser, table):
     key = TEXT_COLUMNS[table]
     tamper(
@@ -250,7 +282,13 @@ def test_a_row_that_names_anothers_sequence_gives_no_rights_on_it(superuser):
 
 @pytest.mark.parametrize("change", ["row trigger", "rule", "check", "policy"])
 def test_code_added_to_the_built_in_table_is_refused_before_it_runs(superuser, change):
-    tamper(superuser, IGNORED[change].format(table="shortcode.links", column="url"))
+    statement = IGNORED[change].format(table="shortcode.links", column="url")
+    with raises_sqlstate("55000"), superuser.transaction():
+        tamper(superuser, statement)
+
+    # Earlier releases allowed it.
+    superuser.execute("ALTER EVENT TRIGGER shortcode_after_change DISABLE")
+    tamper(superuser, statement)
     for name in "insert_link", "alias", "insert_links", "insert_row":
         with raises_sqlstate("55000"), superuser.transaction():
             call(superuser, name, "links")

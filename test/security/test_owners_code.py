@@ -53,7 +53,7 @@ def listen(connection):
 def test_the_fixes_and_the_upkeep_run_it_as_its_owner(bare_database, alice, dba, table):
     claim(alice, '{"strategy": "pool", "live_when": {"tags": "{1}"}}', table)
     fixes = column(dba, "SELECT fix FROM shortcode.problems")
-    assert len(fixes) == 2
+    assert len(fixes) == 3
     for statement in [
         *fixes,
         "SELECT FROM shortcode.problems, shortcode.status, shortcode.spaces",

@@ -158,10 +158,15 @@ def test_codes_stay_unique_across_tenants_in_a_crowded_space(landlord, alice, bo
     assert dict(landlord.execute(f"SELECT code, tenant FROM {space}")) == codes
 
 
+def take_codes_up_to_8(connection, space):
+    rows = "SELECT n::text, 'https://example.com/' FROM generate_series(0, 8) AS n"
+    connection.execute(f"INSERT INTO {space} {rows}")
+
+
 @pytest.mark.parametrize("call", ["shortcode.next_code(%s)", "shortcode.lease(%s, 1)"])
 def test_codes_made_ahead_step_over_hidden_rows(landlord, alice, bob, call):
     space = make_shared_space(landlord, strategy="counter", alphabet="base36", min_length=1)
-    alice.execute(f"INSERT INTO {space} SELECT n::text, 'url' FROM generate_series(0, 8) AS n")
+    take_codes_up_to_8(alice, space)
     assert value(bob, f"SELECT {call}", [space]) == "9"
 
 
@@ -199,7 +204,7 @@ def test_a_row_that_a_policy_forbids_is_not_skipped(landlord, bob):
 
 def test_resync_counts_rows_that_a_forced_policy_hides_from_the_owner(landlord, alice):
     space = make_shared_space(landlord, strategy="counter", alphabet="base36", min_length=1)
-    alice.execute(f"INSERT INTO {space} SELECT n::text, 'url' FROM generate_series(0, 8) AS n")
+    take_codes_up_to_8(alice, space)
     landlord.execute(f"ALTER TABLE {space} FORCE ROW LEVEL SECURITY")
     with landlord.transaction():
         landlord.execute("SELECT shortcode.resync(%s)", [space])

@@ -75,7 +75,8 @@ def test_a_tenants_lookup_reads_one_index_entry(login, code_type):
     landlord, alice = login("landlord"), login("alice")
     space = share(landlord, make_space(landlord, code_type))
     landlord.execute(
-        f"""INSERT INTO {space} SELECT 'alice', 'Code' || n, n FROM generate_series(1, 2000) AS n;
+        f"""INSERT INTO {space} SELECT 'alice', 'Code' || n, 'https://example.com/' || n
+            FROM generate_series(1, 2000) AS n;
             ANALYZE {space}"""
     )
     work = f"""SELECT pg_stat_get_xact_tuples_returned('{space}'::regclass)
@@ -83,7 +84,8 @@ def test_a_tenants_lookup_reads_one_index_entry(login, code_type):
     with alice.transaction():
         before = value(alice, work)
         for n in range(1000, 1010):
-            assert value(alice, "SELECT resolve_link(%s, %s)", [f"CODE{n}", space]) == str(n)
+            url = value(alice, "SELECT resolve_link(%s, %s)", [f"CODE{n}", space])
+            assert url == f"https://example.com/{n}"
         assert 10 <= value(alice, work) - before <= 20
 
 

@@ -81,7 +81,7 @@ def test_look_alikes_in_the_target_schema_are_neither_run_nor_bound(landlord, sc
         FROM pg_depend JOIN parts USING (classid, objid)
         WHERE (refclassid, refobjid) NOT IN (TABLE parts)"""
     outside = {name.replace('"', "") for name in column(landlord, bound)}
-    assert outside == {"extension shortcode", "schema " + schema.strip('"')}
+    assert outside == {"extension shortcode", "language plpgsql", "schema " + schema.strip('"')}
     assert_works(landlord, schema)
 
 
@@ -122,6 +122,8 @@ def test_default_privileges_open_none_of_its_tables(bare_database, installer, gr
             "SELECT key FROM shortcode._settings",
             "DELETE FROM shortcode._settings",
             "SELECT code FROM shortcode._pool",
+            "SELECT code FROM shortcode._history",
+            "DELETE FROM shortcode._history",
             "SELECT url FROM shortcode.links",
             "SELECT pg_catalog.nextval('shortcode.links_code_seq')",
             "SELECT insert_link('https://example.com/'::text)",

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from releases import RELEASED, RELEASES, frozen_dump, restore, update
 
-from support import ROOT, value
+from support import ROOT, raises_sqlstate, value
 
 COPY = re.compile(r"^COPY (\S+) .*? FROM stdin;\n(.*?)^\\\.$", re.DOTALL | re.MULTILINE)
 
@@ -25,10 +25,37 @@ def assert_whole(database, dump):
             assert value(connection, query, [n]) == answer, question
 
 
+def assert_protected(database):
+    with database.connect("keeper") as connection:
+        connection.execute("SELECT insert_link('https://example.com/', 'protected')")
+        with raises_sqlstate("22023"):
+            connection.execute("UPDATE shortcode.links SET url = 'javascript:new()'")
+        connection.execute("DELETE FROM shortcode.links WHERE code = 'protected'")
+        with raises_sqlstate("23505"):
+            connection.execute("SELECT insert_link('https://example.org/', 'PROTECTED')")
+        with raises_sqlstate("55000"):
+            connection.execute("ALTER TABLE shortcode.links ADD owner_id bigint")
+        with raises_sqlstate("2BP01", match="has rows"):
+            connection.execute("DROP EXTENSION shortcode")
+
+
 @pytest.mark.parametrize("release", RELEASES)
 def test_the_dump_restores(make_database, release):
     dump = frozen_dump(release)
-    assert_whole(restore(make_database(), dump), dump)
+    assert_whole(database := restore(make_database(), dump), dump)
+    assert_protected(database)
+
+
+def test_rows_that_the_guard_would_refuse_outlast_the_update_and_dumps(make_database, bare):
+    rows = [("admin", "javascript:old()"), ("spaced", " untrimmed "), ("x", "")]
+    with bare.connect("keeper") as connection:
+        for row in rows:
+            connection.execute("INSERT INTO shortcode.links (code, url) VALUES (%s, %s)", row)
+    dumps = [bare.run("pg_dump").stdout, update(bare).run("pg_dump", "--inserts").stdout]
+    for database in [bare, *(restore(make_database(), dump) for dump in dumps)]:
+        with database.connect("keeper") as connection:
+            assert sorted(connection.execute("SELECT code::text, url FROM shortcode.links")) == rows
+        assert_protected(database)
 
 
 def test_the_content_works_before_the_update(filled, release):
@@ -37,6 +64,7 @@ def test_the_content_works_before_the_update(filled, release):
 
 def test_the_content_works_after_the_update(filled, release):
     assert_whole(update(filled), frozen_dump(release))
+    assert_protected(filled)
 
 
 def test_a_dump_after_the_update_restores(make_database, filled, release):

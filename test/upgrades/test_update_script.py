@@ -166,7 +166,9 @@ def test_the_update_never_reads_rewrites_or_validates_the_tables(filled, updater
         assert value(connection, ACTIVITY, [list(TABLES)]) == 0
         assert storage <= set(connection.execute(STORAGE))
 
-        # The tripwires and the counters do work.
+        # The tripwires and the counters do work. Our own triggers would refuse such a registry.
+        for trigger in "zz_shortcode_links_guard", "aa_shortcode_links_history":
+            connection.execute(f"ALTER TABLE shortcode.links DISABLE TRIGGER {trigger}")
         for table, field in TABLES.items():
             connection.execute(f"UPDATE {table} SET {field} = {field}")
             assert set(notices) == {f"tripped as {updater}"}
