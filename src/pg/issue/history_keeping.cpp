@@ -56,9 +56,8 @@ class Change {
       if (!TRIGGER_FIRED_BY_INSERT(event_.tg_event) || !may_come_back(space_, key)) refuse(key);
       history_.remove(key);
     }
-    // Emptying or dropping a partition fires no trigger, so former codes of a vanished row may
-    // still lead to this code.
-    if (reader_.table.is_partitioned && is_in_table(reader_, key))
+    // The former codes of the row that had this code must not pass to the new one.
+    if (may_have_unrecorded_changes() && is_in_table(reader_, key))
       history_.redirect(key, kNoSuccessor);
   }
 
@@ -80,6 +79,12 @@ class Change {
   }
 
  private:
+  // Emptying or dropping a partition fires no trigger. And if an outer statement has the table
+  // open, its triggers may be yet to fire.
+  [[nodiscard]] bool may_have_unrecorded_changes() const {
+    return reader_.table.is_partitioned || event_.tg_relation->rd_refcnt > 1;
+  }
+
   [[noreturn]] void refuse(const Key& key) {
     const auto entry = history_.find(key, Visibility::latest);
     // The error names the code's index, so that callers treat it like any other clash.
