@@ -1,6 +1,9 @@
 """The spaces, calls and checks that the concurrency tests share. Their space is named "s"."""
 
+from typing import NamedTuple
+
 from psycopg import errors, sql
+from psycopg.types.json import Jsonb
 
 from support import column, in_background, value, wait_until
 
@@ -30,6 +33,22 @@ TABLES = {
         CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
         CREATE TRIGGER early BEFORE INSERT ON s FOR EACH ROW EXECUTE FUNCTION pass();
         CREATE TRIGGER late AFTER INSERT ON s FOR EACH ROW EXECUTE FUNCTION pass()""",
+}
+
+
+class History(NamedTuple):
+    """A way to keep the former codes of "s". `entries` is where to read and free them."""
+
+    settings: dict
+    entries: str
+    scope: str  # the column of `entries` that holds a scope named "site"
+    follows: bool
+
+
+HISTORIES = {
+    "default": History({}, "shortcode.history", "scope", False),
+    "follow": History({"history": "follow"}, "shortcode.history", "scope", True),
+    "history_table": History({"history_table": "former"}, "former", "site", True),
 }
 
 
@@ -66,6 +85,10 @@ def create_space(connection, name="s", **settings):
 
 def alter_space(connection, name="s", **settings):
     _call_with_settings(connection, "alter_space", name, settings)
+
+
+def define_space(connection, **settings):
+    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
 
 
 def create_counting_space(connection, **settings):

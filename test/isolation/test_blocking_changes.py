@@ -4,14 +4,16 @@ import pytest
 
 from exports import A, B, file_of, import_links, outcomes
 from scenes import URL, begin, close_gate, open_gate, resolve_link, start_blocked
-from support import value, wait_until
+from support import column, value, wait_until
 
 DEFINE = "SELECT shortcode.define_space('s', '{}')".format
 
 # The settings before, and the change.
 CHANGES = {
-    "guard on": ("{}", DEFINE('{"guard": true}')),
+    "guard on": ('{"guard": false}', DEFINE('{"guard": true}')),
     "guard off": ('{"guard": true}', DEFINE('{"guard": false}')),
+    "history on": ('{"history": "none"}', DEFINE('{"history": "retire"}')),
+    "history off": ("{}", DEFINE('{"history": "none"}')),
     "leaving the pool": ('{"strategy": "pool"}', DEFINE('{"strategy": "random"}')),
     "a setting that would be frozen": ("{}", DEFINE('{"strategy": "counter"}')),
     "building the index for reuse": ("{}", DEFINE('{"reuse": true}')),
@@ -59,7 +61,9 @@ def test_removing_a_partitioned_tables_guard(connection, first, second, lock, st
     first.execute("COMMIT")
 
     changing.result()
-    assert value(connection, "SELECT count(*) FROM pg_trigger") == 3  # those of our own tables
+    query = "SELECT DISTINCT tgfoid::regproc::text FROM pg_partition_tree('s'), pg_trigger"
+    left = column(connection, f"{query} WHERE tgrelid = relid")
+    assert left == (["shortcode._keep_history"] if change == "guard off" else [])
 
 
 def test_readers_wait_while_the_guard_is_turned_off(connection, first, second):

@@ -314,15 +314,59 @@ def test_clashes_leave_no_trace(connection, call):
     for detour in [*USUAL_DETOURS, None]:
         trial = Trial(connection, table, detour)
         connection.execute(
-            "INSERT INTO t SELECT false, lpad(shortcode.encode(n, 'base36'), 6, '0'), 'imported'"
+            "INSERT INTO t SELECT false, lpad(shortcode.encode(n, 'base36'), 6, '0'), %s"
             " FROM unnest(%s::integer[]) AS n",
-            [taken],
+            [URL, taken],
         )
         trial.call(CALLS[call], {"urls": [f"{URL}{n}" for n in range(60)], "expiry": None})
         connection.execute("DELETE FROM t WHERE NOT witness")
         results[detour] = trial.finish()
         assert len(results[detour]["rows"]) == 60
     assert_all_agree(results, "")
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_former_codes_are_passed_over(connection, call, is_committed):
+    former = random.Random(SEED).sample(range(10_000, 10_080), 40)
+    results = {}
+    for detour in [*USUAL_DETOURS, None]:
+        trial = Trial(connection, TABLES["plain"], detour)
+        with connection.transaction():
+            retired = column(
+                connection,
+                """INSERT INTO t SELECT false, lpad(shortcode.encode(n, 'base36'), 6, '0'), %s
+                   FROM unnest(%s::integer[]) AS n RETURNING code::text""",
+                [URL, former],
+            )
+            connection.execute("DELETE FROM t")
+            if is_committed:
+                connection.execute("COMMIT; BEGIN")
+            trial.call(CALLS[call], {"urls": [f"{URL}{n}" for n in range(60)], "expiry": None})
+        results[detour] = trial.finish()
+        [codes] = trial.outcomes
+        assert min(codes) < max(retired) and not set(codes) & set(retired)
+    assert_all_agree(results, "")
+
+
+def test_a_former_code_as_an_alias(connection):
+    """Only the transaction that deleted it may insert it again."""
+    insert = f"SELECT insert_link('{URL}', %s, space => 's')"
+    results = {}
+    for detour in [*USUAL_DETOURS, None]:
+        trial = Trial(connection, TABLES["plain"], detour)
+        for alias in "deleted", "renamed", "back":
+            trial.call(insert, [alias])
+        connection.execute("DELETE FROM t WHERE code = 'deleted'")
+        connection.execute("UPDATE t SET code = 'new' WHERE code = 'renamed'")
+        with connection.transaction():
+            connection.execute("DELETE FROM t WHERE code = 'back'")
+            trial.call(insert, ["back"])
+        for alias in "DELETED", "renamed":
+            trial.call(insert, [alias])
+        results[detour] = trial.finish()
+        assert [each[0] for each in trial.outcomes[3:]] == ["back", "23505", "23505"]
+    assert_all_agree(results, "23505")
 
 
 FORM = Table(

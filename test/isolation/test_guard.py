@@ -1,12 +1,12 @@
 """The guard under COPY, other roles and other connections. The pgTAP files have its rules."""
 
 import pytest
-from psycopg.types.json import Jsonb
 
 from scenes import (
     PLAIN,
     URL,
     begin,
+    define_space,
     forbid_waiting,
     insert_links,
     make_urls,
@@ -18,10 +18,6 @@ from scenes import (
 from support import column, raises_sqlstate, run_clients, value
 
 BAD_URL = "javascript:alert(1)"
-
-
-def define_space(connection, **settings):
-    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
 
 
 def guard(connection, table=PLAIN, **settings):

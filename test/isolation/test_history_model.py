@@ -1,4 +1,7 @@
-"""Clients crowd a tiny space that has a history, and a model replays what they committed."""
+"""Clients crowd a tiny space that has a history, and a model replays what they committed.
+
+The clients use only public names and an owner's rights, so that they suit the portable file too.
+"""
 
 import itertools
 import random
@@ -7,82 +10,146 @@ import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 
-from scenes import LEVELS, URL, begin, tiny, tiny_codes
+from scenes import HISTORIES, LEVELS, URL, begin, define_space, tiny, tiny_codes
 from support import column, run_clients, value
 
 CLIENTS = 4
-TRANSACTIONS = 150
+TRANSACTIONS = 75
 LENGTH = 5
 CODES = tiny_codes(LENGTH)
+SITES = [1, 2]
 
-TAKEN, FULL = "23505", "2200H"
+TAKEN, FULL, NO_INDEX = "23505", "2200H", "55000"
 RACE_LOST = {"40001", "40P01"}
+
+RETURNING = "RETURNING s.site, s.code::text, s.url"
+
+# Called from RETURNING, these change rows before the triggers of the calling statement have fired.
+NESTED_WRITES = """
+    CREATE FUNCTION rename(link text, new_code text) RETURNS text LANGUAGE plpgsql AS $$ BEGIN
+      UPDATE s SET code = new_code WHERE url = link;
+      RETURN new_code;
+    END $$;
+    CREATE FUNCTION pass_through(gone s, new_code text) RETURNS text LANGUAGE plpgsql AS $$
+    DECLARE
+      link text := (SELECT url FROM s WHERE site = gone.site ORDER BY code LIMIT 1 FOR UPDATE);
+    BEGIN
+      PERFORM rename(link, gone.code::text);
+      PERFORM rename(link, new_code);
+      RETURN link;
+    END $$"""
 
 
 class Client:
-    """Each action gives its events as (kind, code, row). A row is known by its URL."""
+    """Each action gives its events as (kind, site, code, row). A row is known by its URL."""
 
-    def __init__(self, connection, seed):
+    def __init__(self, connection, seed, history, is_scoped):
         self.connection = connection
         self.random = random.Random(seed)
         self.urls = (f"{URL}{seed}/{n}" for n in itertools.count())
+        self.new_codes = (f"new-{seed}-{n}" for n in itertools.count())
+        self.is_scoped = is_scoped
+        site = f"{history.scope}::int" if is_scoped else "1"
+        self.entries, self.site_of_entry = history.entries, site
 
     def pick(self):
         return self.random.choice(CODES)
+
+    def site(self):
+        return self.random.choice(SITES) if self.is_scoped else 1
+
+    def some_row(self):
+        return f"""url = (SELECT url FROM s WHERE site = {self.site()} AND code >= '{self.pick()}'
+                          ORDER BY code LIMIT 1)"""
 
     def run(self, kind, query, *parameters):
         return [(kind, *row) for row in self.connection.execute(query, parameters)]
 
     def insert_link(self, alias=None):
         url = next(self.urls)
-        query = "SELECT insert_link(%s, %s, space => 's')::text, %s::text"
+        query = "SELECT 1, insert_link(%s, %s, space => 's')::text, %s::text"
         return self.run("insert", query, url, alias, url)
 
     def insert_alias(self):
         return self.insert_link(self.pick())
 
     def insert_links(self):
-        query = "SELECT code::text, url FROM insert_links(%s, space => 's')"
+        query = "SELECT 1, code::text, url FROM insert_links(%s, space => 's')"
         return self.run("insert", query, [next(self.urls) for _ in range(3)])
 
     def insert_aliases(self):
-        rows = [{"code": self.pick(), "url": next(self.urls)} for _ in range(2)]
+        site = self.site()
+        rows = [{"site": site, "code": self.pick(), "url": next(self.urls)} for _ in range(2)]
         query = "SELECT ord, code FROM shortcode.insert_rows('s', %s)"
         stored = self.connection.execute(query, [Jsonb(rows)])
-        return [("insert", code, rows[place - 1]["url"]) for place, code in stored]
+        return [("insert", site, code, rows[place - 1]["url"]) for place, code in stored]
 
     def plain_insert(self, alias=None):
-        query = "INSERT INTO s VALUES (%s, %s) RETURNING code::text, url"
-        return self.run("insert", query, alias, next(self.urls))
+        query = f"INSERT INTO s VALUES (%s, %s, %s) {RETURNING}"
+        return self.run("insert", query, self.site(), alias, next(self.urls))
 
     def plain_alias(self):
         return self.plain_insert(self.pick())
 
     def rename(self):
-        query = """UPDATE s SET code = %s
-                   WHERE code = (SELECT code FROM s WHERE code >= %s ORDER BY code LIMIT 1)
-                   RETURNING code::text, url"""
-        return self.run("rename", query, self.pick(), self.pick())
-
-    def take_back(self):
-        query = """UPDATE s SET code = old.code
-                   FROM (SELECT * FROM former WHERE code >= %s AND moved_to IS NOT NULL
-                         ORDER BY code LIMIT 1) AS old
-                   WHERE s.code = old.moved_to RETURNING s.code::text, url"""
+        query = f"UPDATE s SET code = %s WHERE {self.some_row()} {RETURNING}"
         return self.run("rename", query, self.pick())
 
+    def rename_twice(self):
+        query = f"UPDATE s SET code = %s WHERE {self.some_row()} {RETURNING}, rename(url, %s)"
+        renamed = self.run("rename", query, next(self.new_codes), self.pick())
+        return [(kind, site, code, row) for kind, site, a, row, b in renamed for code in (a, b)]
+
+    def take_back(self):
+        query = f"""UPDATE s SET code = old.code
+                    FROM (SELECT {self.site_of_entry} AS site, code::text, moved_to::text
+                          FROM {self.entries} WHERE code >= %s AND moved_to IS NOT NULL
+                          ORDER BY 2 LIMIT 1) AS old
+                    WHERE s.site = old.site AND s.code = old.moved_to {RETURNING}"""
+        return self.run("rename", query, self.pick())
+
+    def change_site(self):
+        site = self.site()
+        query = f"UPDATE s SET site = %s WHERE site <> %s AND {self.some_row()} {RETURNING}"
+        return self.run("move", query, site, site)
+
     def delete(self):
-        query = "DELETE FROM s WHERE code IN (%s, %s) RETURNING code::text, url"
-        return self.run("delete", query, self.pick(), self.pick())
+        query = f"DELETE FROM s WHERE site = %s AND code IN (%s, %s) {RETURNING}"
+        return self.run("delete", query, self.site(), self.pick(), self.pick())
+
+    def delete_and_pass_through(self):
+        """Another row has the deleted code for a moment, before that code is in the history."""
+        new_code = next(self.new_codes)
+        query = f"DELETE FROM s WHERE {self.some_row()} {RETURNING}, pass_through(s, %s)"
+        for _, site, code, row, other in self.run("delete", query, new_code):
+            if other:
+                return [("pass", site, code, row), ("pass through", site, new_code, other)]
+            return [("delete", site, code, row)]
+        return []
+
+    def write_without_the_index(self):
+        self.connection.execute("ALTER TABLE s DROP CONSTRAINT s_pkey")
+        events = self.delete()
+        for action in self.plain_alias, self.rename:
+            try:
+                with self.connection.transaction():
+                    events += action()
+            except psycopg.Error as error:
+                assert error.sqlstate in {NO_INDEX, TAKEN} | RACE_LOST
+        key = "site, code" if self.is_scoped else "code"
+        self.connection.execute(f"ALTER TABLE s ADD PRIMARY KEY ({key})")
+        return events
 
     def free(self):
-        query = "DELETE FROM former WHERE code::text = ANY (%s) RETURNING code::text, NULL"
+        query = f"""DELETE FROM {self.entries} WHERE code::text = ANY (%s)
+                    RETURNING {self.site_of_entry}, code::text, NULL"""
         return self.run("free", query, self.random.sample(CODES, 6))
 
     def look_up(self):
-        code = self.pick()
-        query = "SELECT %s::text, url FROM shortcode.lookup(%s, 's') WHERE status = 'live'"
-        return self.run("lookup", query, code, code)
+        site, code = self.site(), self.pick()
+        query = """SELECT %s::int, %s::text, url FROM shortcode.lookup(%s, 's', %s)
+                   WHERE status = 'live'"""
+        return self.run("lookup", query, site, code, code, str(site) if self.is_scoped else None)
 
 
 # Each action has a weight, and the errors that it may meet besides a lost race.
@@ -92,13 +159,17 @@ ACTIONS = {
     Client.insert_alias: (2, {TAKEN}),
     Client.insert_aliases: (1, {TAKEN}),
     # The guard cannot retry when an alias takes the code that it has drawn.
-    Client.plain_insert: (1, {FULL, TAKEN}),
+    Client.plain_insert: (2, {FULL, TAKEN}),
     Client.plain_alias: (2, {TAKEN}),
     Client.rename: (6, {TAKEN}),
+    Client.rename_twice: (2, {TAKEN}),
     Client.take_back: (2, {TAKEN}),
-    Client.delete: (8, set()),
+    Client.change_site: (3, {TAKEN}),
+    Client.delete: (6, set()),
+    Client.delete_and_pass_through: (1.5, set()),
+    Client.write_without_the_index: (0.5, set()),
     Client.free: (6, set()),
-    Client.look_up: (4, set()),
+    Client.look_up: (6, set()),
 }
 WEIGHTS = [weight for weight, _ in ACTIONS.values()]
 
@@ -126,55 +197,143 @@ def transact(client, level, clock):
         return None
 
 
-def replay(events):
-    """Gives the row that each code is bound to, and the present code of each row."""
-    row_of, code_of, ever = {}, {}, set()
-    for kind, code, row in events:
-        if kind in ("insert", "rename"):
-            assert row_of.setdefault(code, row) == row, f"{code} passed to {row} by {kind}"
-            code_of[row] = code
-            ever.add((code, row))
-        elif kind == "delete":
-            assert code_of.pop(row) == code
-        elif kind == "free":
-            assert code_of.get(row_of.pop(code)) != code
-        else:
-            assert (code, row) in ever, f"{code} led to {row}, which never had it"
-    return row_of, code_of
+class Model:
+    """A key is a site and a code. `row_of` has every key that is not free."""
+
+    def __init__(self, history, is_partitioned):
+        self.history, self.is_partitioned = history, is_partitioned
+        self.row_of, self.key_of, self.ever = {}, {}, set()
+
+    def cut_off(self, row):
+        """Leaves all the row's keys leading nowhere, and gives the one that it had last."""
+        self.row_of.update({key: None for key, each in self.row_of.items() if each == row})
+        return self.key_of.pop(row)
+
+    def give(self, key, row, may_return=()):
+        if key in may_return and not self.history.follows and self.row_of.get(key) is None:
+            self.row_of[key] = row
+        assert self.row_of.setdefault(key, row) == row, f"{key} passed to {row}"
+        self.key_of[row] = key
+        self.ever.add((key, row))
+
+    def replay(self, transaction):
+        deleted = set()
+        for kind, site, code, row in transaction:
+            key = site, code
+            if kind == "insert":
+                self.give(key, row, deleted)
+            elif kind == "rename":
+                self.give(key, row)
+            elif kind == "move" and self.is_partitioned:  # PostgreSQL deletes and inserts the row
+                deleted.add(self.cut_off(row))
+                self.give(key, row, deleted)
+            elif kind in ("move", "pass through"):
+                self.cut_off(row)
+                self.give(key, row)
+            elif kind in ("delete", "pass"):
+                assert self.cut_off(row) == key
+                if kind == "delete":
+                    deleted.add(key)
+            elif kind == "free":
+                assert self.key_of.get(self.row_of.pop(key)) != key
+            else:
+                assert (key, row) in self.ever, f"{key} led to {row}, which never had it"
+
+    def former_keys(self):
+        """Gives the present code that each leads to, or None."""
+        return {
+            key: row and self.key_of[row][1]
+            for key, row in self.row_of.items()
+            if self.key_of.get(row) != key
+        }
+
+    def lookup(self, key):
+        if key not in self.row_of:
+            return "unknown", None, None
+        row = self.row_of[key]
+        if row and (self.history.follows or self.key_of[row] == key):
+            return "live", self.key_of[row][1], row
+        return "retired", key[1], None
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("fast_path", ["on", "off"])
-@pytest.mark.parametrize("level", LEVELS)
-def test_a_code_leads_to_no_other_row_until_it_is_freed(database, connection, level, fast_path):
-    connection.execute("CREATE TABLE s (code shortcode PRIMARY KEY, url text NOT NULL)")
-    settings = {"target": "s", "guard": True, "history_table": "former", **tiny(LENGTH)}
+def create_space(connection, history, is_partitioned):
+    code_type = value(connection, "SELECT pg_typeof((NULL::shortcode.links).code)::text")
+    table = f"CREATE TABLE s (site int NOT NULL DEFAULT 1, code {code_type}, url text NOT NULL"
     # So few attempts soon end in a sweep, which finds a last free code faster than more draws.
-    settings["max_attempts"] = 50
-    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
-    clock = itertools.count()
+    settings = {"target": "s", **history.settings, **tiny(LENGTH), "max_attempts": 50}
+    if is_partitioned:
+        connection.execute(f"{table}, PRIMARY KEY (site, code)) PARTITION BY LIST (site)")
+        for site in SITES:
+            connection.execute(f"CREATE TABLE s{site} PARTITION OF s FOR VALUES IN ({site})")
+        settings["scope_column"] = "site"
+    else:
+        connection.execute(f"{table}, PRIMARY KEY (code))")
+    define_space(connection, **settings)
+    connection.execute(NESTED_WRITES)
 
-    def work(own, index):
-        own.execute(f"SET shortcode.fast_path = {fast_path}; SET deadlock_timeout = '10ms'")
-        client = Client(own, f"{LEVELS.index(level)}-{fast_path}-{index}")
-        return [transact(client, level, clock) for _ in range(TRANSACTIONS)]
 
-    results = itertools.chain(*run_clients(CLIENTS, database.connect, work))
-    events = [event for _, events in sorted(filter(None, results)) for event in events]
-    assert {kind for kind, _, _ in events} == {"insert", "rename", "delete", "free", "lookup"}
-    row_of, code_of = replay(events)
+def add_scope(connection):
+    with connection.transaction():
+        connection.execute("ALTER TABLE s DROP CONSTRAINT s_pkey, ADD PRIMARY KEY (site, code)")
+        define_space(connection, scope_column="site")
 
-    assert dict(connection.execute("SELECT url, code::text FROM s")) == code_of
-    former = {code: code_of.get(row) for code, row in row_of.items() if code_of.get(row) != code}
-    assert dict(connection.execute("SELECT code::text, moved_to::text FROM former")) == former
-    for code in CODES:
-        row = row_of.get(code)
-        expected = ("live", code_of[row], row) if row in code_of else ("retired", code, None)
-        found = connection.execute("SELECT * FROM shortcode.lookup(%s, 's')", [code]).fetchone()
-        assert found == (expected if row else ("unknown", None, None))
+
+def assert_agree(connection, model):
+    stored = connection.execute("SELECT url, site, code::text FROM s")
+    assert {row: (site, code) for row, site, code in stored} == model.key_of
+    history = model.history
+    entries = connection.execute(
+        f"SELECT {history.scope}::int, code::text, moved_to::text FROM {history.entries}"
+    )
+    assert {(site, code): moved_to for site, code, moved_to in entries} == model.former_keys()
+    for site, code in {*itertools.product(SITES, CODES), *model.row_of}:
+        found = connection.execute("SELECT * FROM shortcode.lookup(%s, 's', %s)", [code, str(site)])
+        assert found.fetchone() == model.lookup((site, code))
+
+
+# Each history meets both kinds of table and both paths, and each level meets both paths.
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "history, table, level, fast_path",
+    [
+        ("default", "plain", LEVELS[0], "on"),
+        ("default", "partitioned", LEVELS[1], "off"),
+        ("follow", "plain", LEVELS[2], "on"),
+        ("follow", "partitioned", LEVELS[0], "off"),
+        ("history_table", "plain", LEVELS[1], "on"),
+        ("history_table", "partitioned", LEVELS[2], "off"),
+    ],
+)
+def test_a_code_leads_to_no_other_row_until_it_is_freed(
+    database, connection, history, table, level, fast_path
+):
+    """A plain table gets its scope halfway through."""
+    model = Model(HISTORIES[history], table == "partitioned")
+    create_space(connection, model.history, model.is_partitioned)
+    connection.execute(f"ALTER DATABASE {database.name} SET deadlock_timeout = '10ms'")
+    clock, kinds = itertools.count(), set()
+
+    def crowd(half, is_scoped):
+        def work(own, index):
+            own.execute(f"SET shortcode.fast_path = {fast_path}")
+            seed = f"{LEVELS.index(level)}-{fast_path}-{half}-{index}"
+            client = Client(own, seed, model.history, is_scoped)
+            return [transact(client, level, clock) for _ in range(TRANSACTIONS)]
+
+        results = itertools.chain(*run_clients(CLIENTS, database.connect, work))
+        for _, events in sorted(filter(None, results)):
+            model.replay(events)
+            kinds.update(event[0] for event in events)
+
+    crowd(1, is_scoped=model.is_partitioned)
+    if not model.is_partitioned:
+        add_scope(connection)
+    assert_agree(connection, model)
+    crowd(2, is_scoped=True)
+    assert_agree(connection, model)
+    assert kinds >= {"insert", "rename", "delete", "free", "lookup"}
 
     # What is left to generate is just what the model calls free.
-    free = set(CODES) - set(row_of)
+    free = {code for code in CODES if (1, code) not in model.row_of}
     query = "SELECT insert_link(%s, space => 's')::text FROM generate_series(1, %s::int)"
     assert set(column(connection, query, [URL, len(free)])) == free
-    assert value(connection, "SELECT count(*) FROM s JOIN former USING (code)") == 0

@@ -97,7 +97,7 @@ def test_many_imports_keep_at_most_32_subtransactions(connection, first, table):
     # The application can still spend the other half of the cache.
     for _ in range(32):
         first.execute(
-            "SAVEPOINT own; INSERT INTO s VALUES (shortcode.generate(20), ''); RELEASE own"
+            f"SAVEPOINT own; INSERT INTO s VALUES (shortcode.generate(20), '{A}'); RELEASE own"
         )
     assert not has_overflowed(connection)
     assert value(first, "SELECT count(*) FROM s") == 70 + 32

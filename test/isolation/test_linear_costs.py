@@ -3,8 +3,8 @@
 import pytest
 from psycopg.types.json import Jsonb
 
-from exports import A, B, define_space, file_of, import_links, outcomes
-from scenes import NO_WORDS, URL, begin, create_space, insert_link
+from exports import A, B, file_of, import_links, outcomes
+from scenes import NO_WORDS, URL, begin, create_space, define_space, insert_link
 from support import raises_sqlstate, value
 
 KB = 1024

@@ -110,11 +110,11 @@ def test_a_rival_who_comes_while_bad_rows_are_sought_costs_one_row(connection, f
     set_level(first, level)
 
     call = start_blocked(connection, insert_rows, first, rows)
-    connection.execute("INSERT INTO s VALUES (%s, 'rival', 0, %s)", rival)
+    connection.execute(f"INSERT INTO s VALUES (%s, '{URL}rival', 0, %s)", rival)
     open_gate(connection)
 
     assert verdicts(call.result()) == ["inserted", "23505", "23502"]
-    assert_stored(connection, [("a", URL), (rival[0], "rival")])
+    assert_stored(connection, [("a", URL), (rival[0], f"{URL}rival")])
 
 
 @pytest.mark.parametrize("bad_rows", [[], [{"url": None}]], ids=["clean", "with a bad row"])

@@ -8,6 +8,7 @@ from scenes import (
     URL,
     begin,
     create_space,
+    define_space,
     flatten,
     forbid_waiting,
     import_codes,
@@ -69,15 +70,17 @@ def test_codes_outside_the_snapshot_are_skipped_without_waiting(
     assert sorted(copied) == codes[48:]
 
 
-def test_a_code_is_taken_until_its_delete_commits(connection, first):
+@pytest.mark.parametrize("history, free", [("none", ["a", "b"]), ("retire", ["b"])])
+def test_a_code_is_taken_until_its_delete_commits(connection, first, history, free):
     create_space_with_default(connection, **tiny(1))
+    define_space(connection, history=history)
     import_codes(connection, ["a"])
     first.execute("BEGIN; DELETE FROM s")
     offers = "SELECT DISTINCT shortcode.next_code('s') FROM generate_series(1, 60) ORDER BY 1"
 
     assert column(connection, offers) == ["b"]
     first.execute("COMMIT")
-    assert column(connection, offers) == ["a", "b"]
+    assert column(connection, offers) == free
 
 
 @pytest.mark.parametrize("strategy", ["counter", "scrambled", "snowflake"])

@@ -13,6 +13,7 @@ from scenes import (
     begin_after_calls,
     create_counting_space,
     create_space,
+    define_space,
     forbid_waiting,
     import_codes,
     insert_each,
@@ -123,6 +124,7 @@ def test_an_alias_goes_to_the_waiter_when_its_holder_rolls_back(connection, firs
 
 def test_a_code_that_is_being_deleted(connection, first, second):
     create_space(connection, **ONE_CODE)
+    define_space(connection, history="none")
     insert_link(connection)
 
     first.execute("BEGIN; DELETE FROM s")

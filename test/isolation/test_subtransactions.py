@@ -24,7 +24,8 @@ def test_the_gauge_sees_an_overflow(connection, first):
 
     first.execute(
         """DO $$ BEGIN FOR n IN 1..65 LOOP
-             BEGIN INSERT INTO s VALUES (n::text, 'x'); EXCEPTION WHEN unique_violation THEN END;
+             BEGIN INSERT INTO s VALUES (n::text, 'http://a.b');
+             EXCEPTION WHEN unique_violation THEN END;
            END LOOP; END $$"""
     )
 

@@ -6,9 +6,8 @@ from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
 
-from psycopg.types.json import Jsonb
 
-from scenes import URL
+from scenes import URL, define_space
 
 Row = namedtuple("Row", "line code url status error_code message")
 
@@ -25,10 +24,6 @@ DATES = "created_at timestamptz DEFAULT '2000-01-01Z', expires_at timestamptz"
 
 def sample(name):
     return (Path(__file__).parent / f"{name}.csv").read_bytes().decode()
-
-
-def define_space(connection, **settings):
-    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb(settings)])
 
 
 def make_space(connection, kind="heeding", more=DATES, scoped=False, **settings):

@@ -5,7 +5,6 @@ import pytest
 from exports import (
     A,
     dated_links,
-    define_space,
     follow_hint,
     import_links,
     lines,
@@ -14,7 +13,7 @@ from exports import (
     outcomes,
     sample,
 )
-from scenes import URL, create_space, resolve_link
+from scenes import URL, create_space, define_space, resolve_link
 from support import column, raises_sqlstate, value
 
 
