@@ -43,7 +43,8 @@ def test_renames_and_rewrites(connection, first):
         'ALTER TABLE "My Links" RENAME TO t',
         "ALTER INDEX s_pkey RENAME TO t_key",
         "ALTER TABLE t DROP old, ADD note text DEFAULT random()",
-        'ALTER TABLE t ALTER "Short Code" TYPE text; CREATE UNIQUE INDEX ON t (lower("Short Code"))',
+        'ALTER TABLE t ALTER "Short Code" TYPE text;'
+        'CREATE UNIQUE INDEX ON t (lower("Short Code"))',
         'ALTER TABLE t ALTER "Short Code" TYPE shortcode',
         "REINDEX TABLE CONCURRENTLY t",
         "VACUUM FULL t",

@@ -6,7 +6,6 @@ from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
 
-
 from scenes import URL, define_space
 
 Row = namedtuple("Row", "line code url status error_code message")
