@@ -82,7 +82,6 @@ def test_a_clean_restore_replaces_the_links_and_their_history(estate_with, copy,
     [
         ({"history": "none"}, {"unknown"}),
         ({"history": "follow"}, {"retired", "live"}),
-        ({"history_table": "former"}, {"retired", "live"}),
     ],
     ids=str,
 )

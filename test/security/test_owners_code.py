@@ -14,7 +14,8 @@ SPY = """CREATE SCHEMA a; SET search_path = a, public;
          CREATE DOMAIN a.told AS int CHECK (a.tell() = '');"""
 PLAIN = """CREATE TABLE a.t (code text UNIQUE, url text, tags a.told[], CHECK (a.tell() = ''));
            CREATE UNIQUE INDEX ON a.t ((a.tell() || code));"""
-PARTITIONED = """CREATE TABLE a.t (code text UNIQUE, url text, tags a.told[]) PARTITION BY HASH (code);
+PARTITIONED = """CREATE TABLE a.t (code text UNIQUE, url text, tags a.told[])
+                   PARTITION BY HASH (code);
                  CREATE TABLE a.part PARTITION OF a.t FOR VALUES WITH (MODULUS 1, REMAINDER 0);
                  CREATE UNIQUE INDEX ON a.part ((a.tell() || code)) WHERE a.tell() = '';"""
 
