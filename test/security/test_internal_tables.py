@@ -119,7 +119,7 @@ def try_everything(connection):
         ("create_space", None): lambda: create_space(connection, "another", strategy="pool"),
     }
     for name, statement in HISTORY_STEPS.items():
-        actions[name, "random"] = lambda statement=statement: connection.execute(statement)
+        actions[name, None] = lambda statement=statement: connection.execute(statement)
     for space in STRATEGIES:
         for name in offered(CALLS, space):
             actions[name, space] = lambda name=name, space=space: call(connection, name, space)
@@ -175,7 +175,8 @@ def test_other_changes_to_the_history_are_refused(superuser, change):
     change_table(superuser, REFUSED[change], "_history")
     outcomes = try_everything(superuser)
     assert set(outcomes.values()) == {None, "55000"}
-    assert {outcomes[name, "random"] for name in [*HISTORY_STEPS, "insert_link"]} == {"55000"}
+    assert {outcomes[name, None] for name in HISTORY_STEPS} == {"55000"}
+    assert outcomes["insert_link", "random"] == "55000"
 
 
 def test_the_condition_of_the_historys_partial_index_is_never_evaluated(superuser):
