@@ -83,7 +83,7 @@ def test_a_clean_restore_replaces_the_links_and_their_history(estate_with, copy,
         ({"history": "none"}, {"unknown"}),
         ({"history": "follow"}, {"retired", "live"}),
     ],
-    ids=str,
+    ids=["none", "follow"],
 )
 def test_the_built_in_table_keeps_its_kind_of_history(server, copy, form, settings, states):
     """Its triggers come with the extension, so they are there while its rows are loaded."""
