@@ -107,6 +107,7 @@ CREATE TABLE shortcode._history (
   moved_to text COLLATE "C",
   retired_at timestamptz NOT NULL,
   by_deletion boolean NOT NULL,
+  is_revoked boolean NOT NULL,
   PRIMARY KEY (space, scope, folded, code)
 ) USING heap;
 COMMENT ON TABLE shortcode._history IS 'internal: the former codes of spaces with no history_table';

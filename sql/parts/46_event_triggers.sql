@@ -47,13 +47,14 @@ BEGIN
         SELECT FROM pg_attribute WHERE attrelid = links AND attnum > 5 AND NOT attisdropped
           AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_constraint WHERE conrelid = links AND contype = 'c' AND age(xmin) <= 0
+        UNION ALL SELECT FROM pg_inherits WHERE inhrelid = links AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_class WHERE oid = links AND relrowsecurity AND age(xmin) <= 0)
       WHEN 'pg_rewrite'::regclass THEN links = (SELECT ev_class FROM pg_rewrite WHERE oid = step.objid)
       WHEN 'pg_policy'::regclass THEN links = (SELECT polrelid FROM pg_policy WHERE oid = step.objid)
       WHEN 'pg_trigger'::regclass THEN links = (
         SELECT tgrelid FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
-        WHERE pg_trigger.oid = step.objid AND tgname <> 'repack_trigger'
-          AND pronamespace::regnamespace::text <> 'shortcode')
+        WHERE pg_trigger.oid = step.objid
+          AND pronamespace::regnamespace::text NOT IN ('shortcode', 'repack'))
     END) THEN
       RAISE 'table shortcode.links cannot have a further column, check, trigger, rule or policy'
         USING ERRCODE = 'object_not_in_prerequisite_state',

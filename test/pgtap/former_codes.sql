@@ -65,8 +65,8 @@ SELECT gives(define('{}') || :'two' || :'give_up' || script, expected, claim) FR
      SELECT seen('b') || ' ' || former()$$, 'live:b other> qr>'),
   ('another space has its own', $$SELECT shortcode.define_space('u');
      SELECT insert_link(url(1), 'qr', space => 'u'); TRUNCATE u; SELECT former()$$, 'other> qr>b'),
-  ('follow knows the renames made under retire', define('{"history": "follow"}') || $$SELECT seen('qr')$$,
-   'live:b'),
+  ('follow revives no code that was revoked', define('{"history": "follow"}') || $$SELECT seen('qr')$$,
+   'retired:qr'),
   ('none frees codes', define('{"history": "none"}') || $$DELETE FROM t;
      SELECT concat_ws(' ', seen('qr'), seen('b'), state_of('INSERT INTO t VALUES (''qr'')'))$$,
    'unknown unknown stored'),
@@ -86,12 +86,12 @@ SELECT gives(define('{}') || :'two' || :'give_up' || script, expected, claim) FR
      WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'$$, '{cases,t}'),
   ('naming a history_table moves them there', define('{"history_table": "h"}') || $$
      SELECT concat_ws(' ', setting('history'), former(), count(*)) FROM shortcode.history$$,
-   'follow other> qr>b 0'),
+   'follow other> qr> 0'),
   ('giving it up alone means none', define('{"history_table": "h"}') || define('{"history_table": null}')
      || $$SELECT setting('history') || ' ' || seen('qr')$$, 'none unknown'),
   ('giving it up for retire brings them back', define('{"history_table": "h"}')
      || define('{"history_table": null, "history": "retire"}') || 'DROP TABLE h; SELECT former()',
-   'other> qr>b')
+   'other> qr>')
 ) AS scripts (claim, script, expected);
 
 SELECT columns_are('shortcode', 'history', ARRAY['space', 'scope', 'code', 'moved_to', 'retired_at']);

@@ -30,7 +30,7 @@ DELETE FROM shortcode.links WHERE code = 'gone';
 SELECT fails($$UPDATE shortcode.links SET url = 'javascript:x'$$, '22023');
 SELECT fails($$SELECT insert_link(url(4), 'OLD')$$, '23505', 'history');
 SELECT gives(define(settings::jsonb) || $$SELECT status FROM shortcode.lookup('old')$$, expected, settings)
-FROM (VALUES ('{}', 'retired'), ('{"history": "follow"}', 'live'), ('{"history": "none"}', 'unknown'))
+FROM (VALUES ('{}', 'retired'), ('{"history": "follow"}', 'retired'), ('{"history": "none"}', 'unknown'))
   AS cases (settings, expected);
 SELECT gives('TRUNCATE shortcode.links; SELECT count(*) FROM shortcode.history', '0');
 SELECT gives(:'as_dump' || $$INSERT INTO shortcode.links VALUES ('admin', 'javascript:old()') RETURNING code$$,
@@ -100,9 +100,9 @@ SELECT gives(script, expected, claim) FROM (VALUES
   ('settings', 'SELECT length(insert_link(url(4)))', '9'),
   ('expiry', $$SELECT status FROM shortcode.lookup(insert_link(url(4), NULL, '2001-01-01'))$$, 'expired'),
   ('the guard', 'INSERT INTO mine (url) VALUES (url(4)) RETURNING length(code)', '9'),
-  ('the history', $$DELETE FROM mine WHERE code = 'menu';
-     SELECT array_agg((shortcode.lookup(code)).status) FROM unnest('{old,gone,menu}'::text[]) AS code$$,
-   '{live,retired,retired}'),
+  ('the history', $$DELETE FROM mine WHERE code = 'menu'; TRUNCATE clicks; UPDATE mine SET code = 'last';
+     SELECT array_agg((shortcode.lookup(code)).status) FROM unnest('{fresh,old,gone,menu}'::text[]) AS code$$,
+   '{live,retired,retired,retired}'),
   ('no problem is left', 'SELECT count(*) FROM shortcode.problems', '0'),
   ('moving it there again does nothing', :'move' || 'SELECT count(*) FROM mine', '2'),
   ('the guard can now go', define('{"guard": false, "history_table": "h"}') || 'SELECT count(*) FROM h', '2'),

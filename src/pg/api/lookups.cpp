@@ -115,9 +115,12 @@ SQL_FUNCTION(alias_problem) {
     check_alias(space, alias);
     check_fits(table.code, alias);
     if (!scope.isnull) check_fits(table.scope, view_of(scope.value));
-    if (!is_alias_taken(space, {.code = alias, .row = &row_in_scope(table, scope)})) return;
+    const Key key{.code = alias, .row = &row_in_scope(table, scope)};
+    if (!is_alias_taken(space, key)) return;
     ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
-            errmsg("alias \"%s\" is taken", excerpt(alias)));
+            errmsg("%s", is_in_history(space.store.reader, key)
+                             ? describe_former_code(alias)
+                             : psprintf("alias \"%s\" is taken", excerpt(alias))));
   });
 }
 

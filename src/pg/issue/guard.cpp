@@ -5,7 +5,6 @@
 #include "pg/space/fitness.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/input.h"
-#include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
@@ -92,12 +91,10 @@ bool stops_being_reusable(const Table& table, const NewRow& row, bool has_new_ur
   return has_new_url || status != Status::live;
 }
 
-// An import may have kept codes that the guard would refuse. The built-in table has its triggers
-// from the start of a restore, so its rows cannot rely on their space's settings.
+// An import may have kept codes that the guard would refuse.
 bool is_dumped_row_with_code(const TriggerData& event, const NewRow& row) {
   if (!is_row_of_a_dump(event)) return false;
-  if (is_being_restored(event) || RelationGetRelid(event.tg_relation) == built_in_table())
-    return true;
+  if (is_being_restored(event)) return true;
   const NullableDatum code = row.value_of(open_space_of_trigger(event, Access::read).table().code);
   return !code.isnull && !view_of(code.value).empty();
 }

@@ -10,10 +10,11 @@
 namespace shortcode {
 namespace {
 
-// Nothing for no row, or for a row with no code.
+// Nothing for no row, or for a row with no code that a lookup could find.
 std::optional<Key> key_of_event_row(const TriggerData& event, const Table& table, HeapTuple row) {
   const NullableDatum code = row == nullptr ? kNull : value_in_event(event, row, table.code);
-  if (code.isnull || view_of(code.value).empty()) return std::nullopt;
+  if (code.isnull || view_of(code.value).empty() || view_of(code.value).size() > kMaxCodeLength)
+    return std::nullopt;
   return Key{.code = view_of(code.value),
              .row = &row_of_scope(table, value_in_event(event, row, table.scope))};
 }
@@ -63,14 +64,20 @@ class Change {
 
   void retire(const Key& key, std::string_view moved_to) {
     history_.redirect(key, moved_to);
-    const bool is_deletion = TRIGGER_FIRED_BY_DELETE(event_.tg_event);
+    // An UPDATE that moves a row to another partition fires the triggers of a DELETE.
+    const bool is_deletion = TRIGGER_FIRED_BY_DELETE(event_.tg_event) &&
+                             !HeapTupleHeaderIndicatesMovedPartitions(event_.tg_trigtuple->t_data);
+    const bool revokes = space_.config.history == HistoryRule::retire;
     // A call within this very statement may have given the code away before it was in the history.
     const bool is_in_use = is_in_table(reader_, key);
-    if (is_in_use && is_deletion && space_.config.history == HistoryRule::retire) return;
+    if (is_in_use && is_deletion && revokes && is_in_table_as_inserted(reader_, key)) return;
 
     const auto entry = history_.has(key) ? history_.find(key, Visibility::latest) : std::nullopt;
     if (!entry) {
-      history_.add({.key = key, .moved_to = moved_to, .is_own_deletion = is_deletion});
+      history_.add({.key = key,
+                    .moved_to = moved_to,
+                    .is_own_deletion = is_deletion,
+                    .is_revoked = revokes});
     } else if (entry->moved_to != kNoSuccessor) {
       // Two rows have had this code, and nothing tells their former codes apart any more.
       history_.redirect({.code = entry->moved_to, .row = key.row}, kNoSuccessor);
@@ -80,8 +87,9 @@ class Change {
 
  private:
   // Emptying or dropping a partition fires no trigger. And if an outer statement has the table
-  // open, its triggers may be yet to fire.
+  // open, its triggers may be yet to fire. A dump's former codes belong to the dump's rows.
   [[nodiscard]] bool may_have_unrecorded_changes() const {
+    if (is_row_of_a_dump(event_)) return false;
     return reader_.table.is_partitioned || event_.tg_relation->rd_refcnt > 1;
   }
 
@@ -90,7 +98,7 @@ class Change {
     // The error names the code's index, so that callers treat it like any other clash.
     const char* index = get_rel_name(find_code_key(event_.tg_relation, reader_.table).index);
     ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
-            errhint("Choose another code. To free this one, run: %s",
+            errhint("Choose another code. To free this one, the table's owner can run: %s",
                     history_.statement_to_free(entry.value_or(HistoryEntry{key, kNoSuccessor}))),
             index != nullptr ? errtableconstraint(event_.tg_relation, index) : 0);
   }
@@ -135,7 +143,7 @@ void note_change_of_row(const TriggerData& event, Space& space) {
 }  // namespace
 
 void keep_history(const TriggerData& event) {
-  if (is_row_of_a_dump(event)) return;
+  if (is_being_restored(event)) return;
   // The built-in table keeps its triggers when its space is on another table.
   if (RelationGetRelid(event.tg_relation) == built_in_table() && !is_on_table_of_its_space(event))
     return;

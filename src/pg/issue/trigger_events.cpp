@@ -4,6 +4,7 @@
 #include "pg/space/own_triggers.h"
 #include "pg/space/stored.h"
 #include "pg/store/table/triggers.h"
+#include "pg/support/own_objects.h"
 
 namespace shortcode {
 
@@ -59,11 +60,14 @@ bool is_row_of_a_dump(const TriggerData& event) {
 }
 
 // pg_restore --jobs may create a partitioned table's triggers before it loads a partition. It
-// always creates the partition's indexes after its rows.
+// always creates the partition's indexes after its rows. The built-in table has its triggers from
+// the start of a restore.
 bool is_being_restored(const TriggerData& event) {
   Relation table = event.tg_relation;
-  return is_row_of_a_dump(event) && table->rd_rel->relispartition &&
-         table->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(table) == NIL;
+  if (!is_row_of_a_dump(event)) return false;
+  return RelationGetRelid(table) == built_in_table() ||
+         (table->rd_rel->relispartition && table->rd_rel->relkind == RELKIND_RELATION &&
+          RelationGetIndexList(table) == NIL);
 }
 
 AttrNumber number_in_event(const TriggerData& event, const Column& column) {

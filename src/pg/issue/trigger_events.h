@@ -13,8 +13,7 @@ bool is_on_table_of_its_space(const TriggerData& event);
 // Whether the table's owner is loading the event's row from a dump.
 bool is_row_of_a_dump(const TriggerData& event);
 
-// Whether a dump is being loaded into a partition that has no indexes yet. The row must then load
-// unchecked.
+// Whether a restore loads the row before its space is ready. The row must then load unchecked.
 bool is_being_restored(const TriggerData& event);
 
 // The event may be on a partition, whose columns can have other numbers.

@@ -59,7 +59,8 @@ std::optional<FoundRow> find_in_snapshot(Space& space, const Key& key, bool want
   if (reader.history == nullptr) return std::nullopt;
   const auto former = reader.history->find(key, Visibility::active);
   if (!former) return std::nullopt;
-  if (space.config.history == HistoryRule::follow && former->moved_to != kNoSuccessor) {
+  if (space.config.history == HistoryRule::follow && !former->is_revoked &&
+      former->moved_to != kNoSuccessor) {
     const Key moved_to{.code = former->moved_to, .row = key.row};
     if (const auto found = find(moved_to)) return found;
     if (reader.table.has_row_security && is_in_table(reader, moved_to))

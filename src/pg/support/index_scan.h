@@ -100,6 +100,10 @@ class IndexScan {
     return HeapTupleHeaderGetXmin(ExecFetchSlotHeapTuple(slot_, false, nullptr)->t_data);
   }
 
+  [[nodiscard]] bool is_updated_row() const {
+    return (ExecFetchSlotHeapTuple(slot_, false, nullptr)->t_data->t_infomask & HEAP_UPDATED) != 0;
+  }
+
   [[nodiscard]] ItemPointerData row_id() const { return slot_->tts_tid; }
 
   // Set `keeps_lock` if the table stays locked until commit. Keeping the index's lock too is

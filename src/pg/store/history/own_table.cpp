@@ -61,7 +61,8 @@ class OwnTable final : public FormerCodes {
 
   void add(const HistoryEntry& entry) override {
     const std::array<Parameter, 4> parameters = {
-        Parameter{own_.code.type, present(text_of(entry.key.code))}, parameter_for(entry.moved_to),
+        Parameter{own_.code.type, present(text_of(entry.key.code))},
+        parameter_for(entry.is_revoked ? kNoSuccessor : entry.moved_to),
         Parameter{TIMESTAMPTZOID, present(TimestampTzGetDatum(entry.retired_at))},
         Parameter{table_.scope.type,
                   table_.scope ? value_in_row(table_, *entry.key.row, table_.scope) : kNull}};

@@ -16,10 +16,11 @@ enum SharedColumn : AttrNumber {
   kCode,
   kMovedTo,
   kRetiredAt,
-  kByDeletion
+  kByDeletion,
+  kIsRevoked
 };
-constexpr std::array<Oid, 7> kSharedTypes = {TEXTOID, TEXTOID,        TEXTOID, TEXTOID,
-                                             TEXTOID, TIMESTAMPTZOID, BOOLOID};
+constexpr std::array<Oid, 8> kSharedTypes = {TEXTOID, TEXTOID,        TEXTOID, TEXTOID,
+                                             TEXTOID, TIMESTAMPTZOID, BOOLOID, BOOLOID};
 constexpr std::array<AttrNumber, 4> kByFolded = {kSpace, kScope, kFolded, kCode};
 constexpr std::array<AttrNumber, 3> kByMovedTo = {kSpace, kScope, kMovedTo};
 
@@ -29,11 +30,14 @@ struct CheckedShape {
   Oid by_folded;
   Oid by_moved_to;
   bool is_current;
+  uint64_t changes;
 };
 CheckedShape checked_shape{};
 
 void note_change_of_history(Datum /*unused*/, Oid relation) {
-  if (!OidIsValid(relation) || relation == checked_shape.table) checked_shape.is_current = false;
+  if (OidIsValid(relation) && relation != checked_shape.table) return;
+  checked_shape.is_current = false;
+  ++checked_shape.changes;
 }
 
 Relation open_history(LOCKMODE mode) {
@@ -45,8 +49,11 @@ Relation open_history(LOCKMODE mode) {
   Relation table = open_own_table("_history", mode);
   if (table->rd_att->natts != std::ssize(kSharedTypes)) report_damaged(table);
   for (int i = 0; i < std::ssize(kSharedTypes); ++i) require_own_column(table, i, kSharedTypes[i]);
-  checked_shape = {RelationGetRelid(table), own_index(table, kByFolded, kByMovedTo),
-                   own_index(table, kByMovedTo, kByMovedTo), true};
+  checked_shape.table = RelationGetRelid(table);
+  const uint64_t changes = checked_shape.changes;
+  checked_shape.by_folded = own_index(table, kByFolded, kByMovedTo);
+  checked_shape.by_moved_to = own_index(table, kByMovedTo, kByMovedTo);
+  checked_shape.is_current = checked_shape.changes == changes;
   return table;
 }
 
@@ -61,6 +68,7 @@ SharedRow read_shared_row(const IndexScan& scan) {
           text_in(kMovedTo),
           DatumGetTimestampTz(scan.column(kRetiredAt).value),
           DatumGetBool(scan.column(kByDeletion).value),
+          DatumGetBool(scan.column(kIsRevoked).value),
           scan.writer(),
           scan.row_id()};
 }
@@ -100,7 +108,8 @@ void SharedRows::insert(const SharedRow& row) const {
                                                      text_of(row.code),
                                                      text_of(row.moved_to),
                                                      TimestampTzGetDatum(row.retired_at),
-                                                     BoolGetDatum(row.by_deletion)};
+                                                     BoolGetDatum(row.by_deletion),
+                                                     BoolGetDatum(row.is_revoked)};
     std::array<bool, kSharedTypes.size()> nulls{};
     nulls[kMovedTo - 1] = row.moved_to.empty();
     HeapTuple tuple = heap_form_tuple(table_->rd_att, values.data(), nulls.data());

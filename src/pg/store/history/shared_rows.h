@@ -19,6 +19,7 @@ struct SharedRow {
   std::string_view moved_to;  // empty for NULL
   TimestampTz retired_at;
   bool by_deletion;  // the entry was made when a row with this code was deleted
+  bool is_revoked;
 
   // Set when the row is read.
   TransactionId written_by = InvalidTransactionId;

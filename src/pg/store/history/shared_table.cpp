@@ -26,7 +26,8 @@ class SharedTable final : public FormerCodes {
         found = {{.code = copy_of(row.code), .row = key.row},
                  copy_of(row.moved_to),
                  row.retired_at,
-                 is_own_deletion(row)};
+                 is_own_deletion(row),
+                 row.is_revoked};
       });
     });
     return found;
@@ -59,7 +60,11 @@ class SharedTable final : public FormerCodes {
       rows.scan(by, {}, snapshot, [&](const SharedRow& row) {
         with_scratch_memory([&] {
           if (const Row* in_scope = row_in(row.scope))
-            visit({{.code = row.code, .row = in_scope}, row.moved_to, row.retired_at});
+            visit({{.code = row.code, .row = in_scope},
+                   row.moved_to,
+                   row.retired_at,
+                   false,
+                   row.is_revoked});
         });
         return false;
       });
@@ -88,7 +93,7 @@ class SharedTable final : public FormerCodes {
   void add(const HistoryEntry& entry) override {
     write([&](const SharedRows& rows) {
       rows.insert({scope_of(entry.key), fold(entry.key.code), entry.key.code, entry.moved_to,
-                   entry.retired_at, entry.is_own_deletion});
+                   entry.retired_at, entry.is_own_deletion, entry.is_revoked});
     });
   }
 

@@ -14,6 +14,7 @@ struct HistoryEntry {
   std::string_view moved_to;  // the exact spelling of the row's present code
   TimestampTz retired_at = GetCurrentTransactionStartTimestamp();
   bool is_own_deletion = false;  // this transaction deleted the row, which then had this code
+  bool is_revoked = false;  // it was given up under "retire", so it never leads to its row again
 };
 
 class FormerCodes {

@@ -45,14 +45,14 @@ void probe_locally(const Table& table, Items items, TransactionId& holder) {
   }
 }
 
-bool has_key(const Table& table, const Key& key) {
+bool has_key(const Table& table, const Key& key, bool counts_updated_rows) {
   bool is_found = false;
   for_each_candidate_partition(table, key, [&](Relation part) {
     const UniqueKey unique = table.is_partitioned ? find_code_key(part, table) : table.code_key;
     if (!unique.is_indexed()) return;
     IndexScan scan(part, unique.index, SnapshotSelf, unique.parts.size());
     seek_key(scan, table, unique, key);
-    is_found |= scan.next();
+    is_found |= scan.next() && (counts_updated_rows || !scan.is_updated_row());
     scan.end(true);
   });
   return is_found;
@@ -150,7 +150,11 @@ bool is_taken(Reader& reader, const Key& key) {
 }
 
 bool is_in_table(const Reader& reader, const Key& key) {
-  return has_key(reader.table, key);
+  return has_key(reader.table, key, true);
+}
+
+bool is_in_table_as_inserted(const Reader& reader, const Key& key) {
+  return has_key(reader.table, key, false);
 }
 
 bool is_in_history(const Reader& reader, const Key& key) {

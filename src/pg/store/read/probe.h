@@ -14,8 +14,9 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted = false);
 
 bool is_taken(Reader& reader, const Key& key);
 
-// These two work on local tables only. They see all committed rows, and this transaction's own.
+// These work on local tables only. They see all committed rows, and this transaction's own.
 bool is_in_table(const Reader& reader, const Key& key);
+bool is_in_table_as_inserted(const Reader& reader, const Key& key);  // and not updated since
 bool is_in_history(const Reader& reader, const Key& key);
 
 }  // namespace shortcode
