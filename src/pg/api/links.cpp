@@ -2,6 +2,7 @@
 #include "pg/issue/bulk.h"
 #include "pg/issue/issue.h"
 #include "pg/space/fitness.h"
+#include "pg/store/table/times.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"
 
@@ -20,7 +21,9 @@ const Row& link_row(const Space& space, NullableDatum expires_at) {
                 ? errhint("Name one with the setting expires_column.")
                 : errhint("Run: ALTER TABLE %s ADD expires_at timestamptz;", table.name));
   }
-  return row_of({table.expiry.number, TIMESTAMPTZOID}, expires_at);
+  const auto [field, value] =
+      value_for_time(table, table.expiry, DatumGetTimestampTz(expires_at.value));
+  return row_of(field, present(value));
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ SQL_FUNCTION(resolve_link) {
   if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
   Space& space = space_argument(fcinfo);
   require_url_column(space);
+  require_liveness_columns(space.table());
   const auto found = resolve(space, view_of(PG_GETARG_DATUM(0)), scope_argument(fcinfo), true);
   if (!found || !found->has_url || found->status != Status::live) PG_RETURN_NULL();
   return text_of(found->link.url);

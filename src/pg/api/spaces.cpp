@@ -40,7 +40,11 @@ SQL_FUNCTION(create_space) {
   const std::string_view name = name_argument(fcinfo);
   required_argument(fcinfo, 2, "code_column");
   Changes changes = Changes::from_arguments(fcinfo);
-  if (!changes.value_of("url_column")) changes.set("url_column", kNull);
+  const auto url_column = changes.value_of("url_column");
+  if (!url_column) changes.set("url_column", kNull);
+  // That is the argument's default, which must not stand in the way of a table with no URLs.
+  if (url_column && std::string_view(NameStr(*DatumGetName(*url_column))) == "url")
+    changes.forget("url_column");
   define_space(name, changes, Expect::new_space);
   PG_RETURN_VOID();
 }

@@ -68,7 +68,8 @@ std::string_view code_for(Space& space, const NewRow& row) {
 // An ORM that has not read the code back saves the row again with none.
 void require_code_is_kept(const Space& space, const NewRow& row) {
   const Column& code = space.table().code;
-  if (!space.table().url || !row.value_of(code).isnull || row.old_value_of(code).isnull) return;
+  const bool needs_code = space.table().url || !space.config.takes_aliases;
+  if (!needs_code || !row.value_of(code).isnull || row.old_value_of(code).isnull) return;
   ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
           errmsg("an UPDATE cannot erase the code in column \"%s\" of table %s", code.name,
                  space.table().name),
@@ -86,7 +87,7 @@ bool stops_being_reusable(const Table& table, const NewRow& row, bool has_new_ur
     if (!is_generated(table.id, column)) return row.value_of(column);
     const auto rule = std::ranges::find(table.live_when, column.number,
                                         [](const Requirement& each) { return each.column.number; });
-    return rule == table.live_when.end() ? kNull : rule->value;
+    return rule == table.live_when.end() ? kNull : rule->values[0];
   });
   return has_new_url || status != Status::live;
 }

@@ -82,6 +82,7 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
 
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work) {
   Space& space = open_space(name, Access::write);
+  require_liveness_columns(space.table());
   Relation table = table_open(space.table().id, NoLock);
   work(space);
   table_close(table, NoLock);

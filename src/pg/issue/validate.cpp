@@ -28,7 +28,8 @@ bool asks_for_lasting_link(const Table& table, const Row& row) {
     return !row.value_of(column.number).value_or(kNull).isnull;
   };
   const auto is_met = [&](const Requirement& requirement) {
-    return meets(requirement, row.value_of(requirement.column.number).value_or(requirement.value));
+    return meets(requirement,
+                 row.value_of(requirement.column.number).value_or(requirement.values[0]));
   };
   return !gives(table.expiry) && !gives(table.start) &&
          std::ranges::all_of(table.live_when, is_met);
@@ -37,6 +38,13 @@ bool asks_for_lasting_link(const Table& table, const Row& row) {
 }  // namespace
 
 void check_alias(const Space& space, std::string_view alias) {
+  if (!space.config.takes_aliases && !could_generate(space.generator, alias)) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+            errmsg("\"%s\" is not a code that space \"%s\" could have made", excerpt(alias),
+                   space.config.name),
+            errdetail("The space takes no aliases."),
+            errhint("Leave the code out, or give NULL, to have one made."));
+  }
   if (space.config.alias_pattern != nullptr && space.table().has_text_codes()) {
     check_against_pattern(space, alias);
   } else {

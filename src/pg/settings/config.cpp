@@ -164,6 +164,7 @@ Config::Config(const Settings& given, int length_limit)
       key(view_of(settings["key"])),
       guard(DatumGetBool(settings["guard"])),
       history(history_rule_of(settings)),
+      takes_aliases(!settings.is_set("aliases") || settings.is_true("aliases")),
       alias_pattern(read_alias_pattern(settings)) {
   growth.max_length = std::clamp(format.length_for(length_limit), 1, growth.max_length);
   check_range("max_attempts", max_attempts, 1, 1'000'000);
@@ -171,6 +172,11 @@ Config::Config(const Settings& given, int length_limit)
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("epoch must be finite"));
   }
   check_key(key);
+  if (!takes_aliases && alias_pattern != nullptr) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("alias_pattern is not supported with \"aliases\": false"),
+            errhint("Give null for one of the two."));
+  }
 }
 
 const char* Config::way_to_longer_codes() const {

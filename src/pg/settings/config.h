@@ -50,6 +50,7 @@ struct Config {
   std::string_view key;
   bool guard;
   HistoryRule history;
+  bool takes_aliases;
   text* alias_pattern;  // anchored at both ends; nullptr if there is none
 };
 

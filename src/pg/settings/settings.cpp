@@ -14,7 +14,9 @@ using None = SettingSpec::None;
 NullableDatum none_or_default_of(Setting setting) {
   if (setting->none == None::as_null) return kNull;
   if (setting->none == None::as_empty) {
-    return present(read_setting(setting, setting->type == TEXTARRAYOID ? "{}" : ""));
+    return present(read_setting(setting, setting->type == TEXTARRAYOID ? "{}"
+                                         : setting->type == JSONBOID   ? "null"
+                                                                       : ""));
   }
   return default_of(setting);
 }
@@ -50,6 +52,7 @@ Settings Settings::defaults(std::string_view name) {
 
 bool Settings::is_none(Setting setting) const {
   if (!is_set(setting)) return setting->none == None::as_null;
+  if (setting->type == JSONBOID) return JB_ROOT_IS_SCALAR(DatumGetJsonbP((*this)[setting]));
   return setting->type == NAMEOID && column(setting) == nullptr;
 }
 

@@ -16,6 +16,9 @@ class Settings {
   [[nodiscard]] NullableDatum nullable(Setting setting) const { return values_[setting.index()]; }
   [[nodiscard]] bool is_set(Setting setting) const { return !nullable(setting).isnull; }
   [[nodiscard]] bool is_none(Setting setting) const;  // false for an empty list
+  [[nodiscard]] bool is_true(Setting setting) const {
+    return is_set(setting) && DatumGetBool((*this)[setting]);
+  }
   [[nodiscard]] bool agrees_on(Setting setting, const Settings& other) const;
 
   // For a setting that names a column: nullptr if it is unset or none.
@@ -41,6 +44,8 @@ class Changes {
 
   // NULL sets the setting to none, or to its default if it cannot be none.
   void set(Setting setting, NullableDatum value) { values_[setting.index()] = value; }
+
+  void forget(Setting setting) { values_[setting.index()].reset(); }
 
   [[nodiscard]] bool names(Setting setting) const { return values_[setting.index()].has_value(); }
 

@@ -113,7 +113,8 @@ Oid make_table(const Settings& settings, const RangeVar* place) {
   const char* url = settings.column("url_column");
   add(url, "pg_catalog.text NOT NULL");
   add("created_at", "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()");
-  add(expiry_column_of(settings, InvalidOid).name, "pg_catalog.timestamptz");
+  add(settings.is_set("expires_column") ? settings.column("expires_column") : "expires_at",
+      "pg_catalog.timestamptz");
   if (url != nullptr) add("reusable", "boolean NOT NULL DEFAULT false");
   add(scope, "pg_catalog.text NOT NULL");
   add(settings.column("starts_column"), "pg_catalog.timestamptz");

@@ -5,6 +5,7 @@
 #include "pg/space/built_in.h"
 #include "pg/space/claims.h"
 #include "pg/space/ddl.h"
+#include "pg/space/defaults.h"
 #include "pg/space/locks.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/place.h"
@@ -138,11 +139,14 @@ void create_space(std::string_view name, const Changes& changes, const RangeVar*
   const CodeColumn column =
       lock_target(OidIsValid(target) ? target : make_table(settings, place), code_column);
   settings.set("sequence", ObjectIdGetDatum(make_sequence(settings, column)));
+  decide_urls_and_length(settings, column, changes);
+  decide_liveness(settings, changes, true);
   decide_protection(settings, column, changes, true);
   Space& space = prepare_space({settings, column}, changes, nullptr);
   with_no_more_rights_than_owner(column.table,
                                  [&] { space.strategy().on_create(space.generator); });
   save_space(space);
+  announce_decisions(space);
   warn_of_new_problems(space, nullptr);
 }
 
@@ -173,6 +177,7 @@ Settings settings_after(const Changes& changes, StoredSpace& stored) {
   }
   Settings wanted = stored.settings;
   apply(changes, wanted);
+  decide_liveness(wanted, changes, false);
   decide_protection(wanted, stored.code_column, changes, false);
   return wanted;
 }
@@ -292,6 +297,10 @@ void move_links(const RangeVar* target) {
   release_built_in_table(target, settings.sequence());
   if (!settings.is_set("expires_column")) settings.set("expires_column", name_of("expires_at"));
   if (!settings.is_set("history")) settings.set("history", text_of("none"));
+  // The columns that are added from now on count as they do in any new space.
+  Changes zone;
+  if (settings.is_true("zone_given")) zone.set("time_zone", settings.nullable("time_zone"));
+  decide_liveness(settings, zone, true);
   remember_table_name(settings, stored->code_column.table);
   settings.set("ignore_case", BoolGetDatum(true));
   save_settings(settings);

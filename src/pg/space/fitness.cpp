@@ -167,20 +167,6 @@ void require_ready_for_reuse(const Space& space) {
                   statements_for_reuse(table)));
 }
 
-void require_expiry_column(const Space& space) {
-  const Table& table = space.table();
-  if (!table.expiry) {
-    const ExpiryColumn wanted = expiry_column_of(space.config.settings, table.id);
-    if (!wanted.is_required) return;
-    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-            errmsg("expiry column \"%s\" of table %s does not exist", wanted.name, table.name),
-            errdetail("Without it, expired codes would work."),
-            errhint("Name it with the setting expires_column of shortcode.define_space, or give "
-                    "null for none."));
-  }
-  require_time_type(table.expiry, table.name);
-}
-
 // Why a space cannot have a feature, and what to do instead.
 struct Obstacle {
   const char* detail;
@@ -261,11 +247,7 @@ std::optional<Obstacle> find_obstacle_to(HistoryRule rule, const Space& space) {
 void require_fit_for_writing(Space& space) {
   const Table& table = space.table();
   if (table.is_built_in) require_unaltered_built_in(table);
-  if (!space.config.settings.is_none("url_column")) {
-    require_url_column(space);
-  } else if (space.config.settings.is_set("expires_column")) {
-    require_expiry_column(space);
-  }
+  if (!space.config.settings.is_none("url_column")) require_url_column(space);
   require_unique_codes(table, space.config.reuse);
   require_partial_index_is_possible(space);
   require_built_index(table);
@@ -279,8 +261,8 @@ void require_fit_for_writing(Space& space) {
 }
 
 void require_fit_for_lookup(const Space& space) {
-  space.config.settings.is_none("url_column") ? require_expiry_column(space)
-                                              : require_url_column(space);
+  if (!space.config.settings.is_none("url_column")) require_url_column(space);
+  require_liveness_columns(space.table());
 }
 
 void require_url_column(const Space& space) {
@@ -309,7 +291,6 @@ void require_url_column(const Space& space) {
                 "text;",
                 table.name, table.url.quoted()));
   }
-  require_expiry_column(space);
 }
 
 void require_possible(EarlyCodes way, const Space& space) {

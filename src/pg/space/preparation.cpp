@@ -2,6 +2,7 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
+#include "pg/space/defaults.h"
 #include "pg/space/fitness.h"
 #include "pg/space/history_changes.h"
 #include "pg/space/own_triggers.h"
@@ -13,41 +14,10 @@
 namespace shortcode {
 namespace {
 
-// As in expiresAt, expire_in or valid_until.
-bool looks_like_expiry(const FormData_pg_attribute& column) {
-  CodeBuffer buffer;
-  const std::string_view name = fold_code(NameStr(column.attname), buffer);
-  return !column.attisdropped && is_time_type(getBaseType(column.atttypid)) &&
-         (name.find("expir") != std::string_view::npos || name.ends_with("until"));
-}
-
-void mention_unused_expiry(Oid table) {
-  Relation relation = table_open(table, NoLock);
-  for (int i = 0; i < relation->rd_att->natts; ++i) {
-    const FormData_pg_attribute& column = *TupleDescAttr(relation->rd_att, i);
-    if (!looks_like_expiry(column)) continue;
-    ereport(
-        NOTICE,
-        errmsg("codes will not expire by column \"%s\" of table %s, unless expires_column names it",
-               NameStr(column.attname), qualified_name_of(table)),
-        errhint("Give shortcode.define_space that setting, or null for it to silence this."));
-    break;
-  }
-  table_close(relation, NoLock);
-}
-
-// Saves the expiry column's name. A later rename is then an error, and cannot bring expired links
-// back.
-void remember_expiry_column(Settings& settings, Oid table) {
-  if (settings.is_set("expires_column")) return;
-  const Column found = find_column(table, expiry_column_of(settings, table).name);
-  if (!found) return mention_unused_expiry(table);
-  settings.set("expires_column", name_of(found.name));
-}
-
-// Saves the table's name and whether it ignores case, so that a later migration cannot quietly
-// change which table is meant, or which codes are equal.
-void remember_table(Settings& settings, const Table& table) {
+// Saves what a later migration must not quietly change: which table is meant, which codes are
+// equal, and which column keeps expired codes from working.
+void remember_table(Settings& settings, const Table& table, bool remembers_expiry) {
+  if (remembers_expiry && table.expiry) settings.set("expires_column", name_of(table.expiry.name));
   if (table.is_built_in) return;
   remember_table_name(settings, table.id);
   settings.set("ignore_case", BoolGetDatum(!table.has_text_codes() || table.is_lowered));
@@ -116,10 +86,11 @@ Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings*
   const Oid table = stored.code_column.table;
   if (changes.value_of("target")) settings.set("table_names", kNull);
   require_not_displaced(stored);
-  remember_expiry_column(settings, table);
   auto& space = make<Space>(settings, stored.code_column);
   with_no_more_rights_than_owner(table, [&] {
     space.inspect_table();
+    require_liveness_columns(space.table());
+    require_known_zone(space, before);
     check_changes(space, changes);
     if (space.config.guard) require_possible(EarlyCodes::guard, space);
     require_history_is_possible(space);
@@ -141,15 +112,17 @@ Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings*
     if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
       space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
   });
-  remember_table(space.config.settings, space.table());
+  remember_table(space.config.settings, space.table(), true);
   return space;
 }
 
 void catch_up_with_table(const Space& space) {
   const Settings& before = space.config.settings;
   Settings after = before;
-  remember_table(after, space.table());
-  if (after.agrees_on("table_names", before) || !is_extension_updated()) return;
+  remember_table(after, space.table(), before.is_true("finds_times"));
+  const bool is_same =
+      after.agrees_on("table_names", before) && after.agrees_on("expires_column", before);
+  if (is_same || !is_extension_updated()) return;
 
   // No writer waits for this. Whoever has the lock is saving the space anyway.
   const Lock name = Lock::on_space_name(space.config.name);

@@ -13,8 +13,9 @@ LOCKMODE lock_for_change(const StoredSpace& stored, const Settings& wanted);
 // cannot work. `before` is nullptr for a new space.
 Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings* before);
 
-// Saves what prepare_space remembers of the table, if the table has been renamed since, or if an
-// earlier release saved the space. It is for a registered space that is about to be written to.
+// Saves what prepare_space remembers of the table, if the table has been renamed or has got an
+// expiry since, or if an earlier release saved the space. It is for a registered space that is
+// about to be written to.
 void catch_up_with_table(const Space& space);
 
 // Writes the settings to the registry and the mirror, and makes or drops the space's triggers.

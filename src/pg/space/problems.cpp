@@ -3,6 +3,7 @@
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/ddl.h"
+#include "pg/space/defaults.h"
 #include "pg/space/fitness.h"
 #include "pg/space/own_triggers.h"
 #include "pg/space/place.h"
@@ -11,7 +12,9 @@
 #include "pg/store/table/estimates.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
+#include "pg/store/table/usual_columns.h"
 #include "pg/strategies/tickets.h"
+#include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/subtransaction.h"
 
@@ -123,6 +126,51 @@ void check_protection(const Space& space, ProblemVisitor visit) {
                  psprintf(", '{%s}'", list("\"guard\": true", ", ", "\"history\": \"retire\"")))});
 }
 
+// For a space from before columns were found by their names.
+void check_unheeded_columns(const Space& space, ProblemVisitor visit) {
+  const Table& table = space.table();
+  const Settings& settings = space.config.settings;
+  StringInfo columns = makeStringInfo();
+  StringInfo yes = makeStringInfo();
+  StringInfo no = makeStringInfo();
+  const auto append = [](StringInfo list, const char* item) {
+    appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
+  };
+  const auto propose = [&](Setting setting, const char* json) {
+    append(yes, psprintf("\"%s\": %s", setting.name(), json));
+    append(no, settings.is_set(setting) ? "a live_when that lists every value of a live row"
+                                        : psprintf("\"%s\": null", setting.name()));
+  };
+  if (!settings.is_true("finds_flags")) {
+    for_each_usual_flag(table, [&](const Requirement& usual) {
+      const auto is_named = [&](const Requirement& named) {
+        return named.column.number == usual.column.number;
+      };
+      if (std::ranges::none_of(table.live_when, is_named)) append(columns, usual.column.quoted());
+    });
+    if (columns->len > 0)
+      propose("live_when", settings.is_set("live_when")
+                               ? write_as(JSONBOID, settings["live_when"]).data()
+                               : "{}");
+  }
+  for (const auto& [setting, meaning, used] :
+       {std::tuple(Setting("expires_column"), Meaning::expiry, table.expiry),
+        {Setting("starts_column"), Meaning::start, table.start}}) {
+    const Column usual =
+        used || settings.is_set(setting) ? Column{} : find_usual_time(table, meaning);
+    if (!usual) continue;
+    append(columns, usual.quoted());
+    propose(setting, json_string_of(usual.name));
+  }
+  if (columns->len == 0) return;
+  visit({"unprotected",
+         psprintf("lookups call a row live whatever it has in %s. To leave it so, give "
+                  "shortcode.define_space %s.",
+                  columns->data, no->data),
+         call_on(space, "define_space",
+                 psprintf(", %s", quote_literal_cstr(psprintf("{%s}", yes->data))))});
+}
+
 void check_history(const Space& space, ProblemVisitor visit) {
   const History& own = space.store.history_table;
   const Parameter id{OIDOID, present(ObjectIdGetDatum(own.table.id))};
@@ -226,18 +274,17 @@ void check_secrets(const Space& space, ProblemVisitor visit) {
   });
 }
 
-void check_time_zone(const Space& space, const Column& column, ProblemVisitor visit) {
-  long offset = 0;  // NOLINT(google-runtime-int): PostgreSQL's function takes this type
-  const bool is_utc = pg_get_timezone_offset(session_timezone, &offset) && offset == 0;
-  if (column.type != TIMESTAMPOID || is_utc) return;
-  const char* table = space.table().name;
+void check_time_zone(const Space& space, ProblemVisitor visit) {
+  const Column column = find_time_in_doubt(space);
+  if (!column) return;
+  const Table& table = space.table();
   visit({"time_without_zone",
-         psprintf("column \"%s\" of table %s has no time zone, so this session reads it in %s, "
-                  "though most ORMs write it in UTC. If it holds UTC, log in as the table's owner, "
-                  "whose checks will run, and run: ALTER TABLE %s ALTER %s "
-                  "TYPE timestamptz USING %s AT TIME ZONE 'UTC';",
-                  column.name, table, pg_get_timezone_name(session_timezone), table,
-                  column.quoted(), column.quoted())});
+         psprintf(
+             "column \"%s\" of table %s has no time zone, and is read in %s, though most ORMs "
+             "write it in UTC. Say which zone it is in, as in: %s",
+             column.name, table.name,
+             pg_get_timezone_name(table.time_zone != nullptr ? table.time_zone : session_timezone),
+             call_on(space, "define_space", ", '{\"time_zone\": \"UTC\"}'"))});
 }
 
 // For each guard of the column but the first, visits the name of its space and a two_guards
@@ -262,17 +309,18 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   require_not_displaced(stored);
   space.inspect_table();
   require_fit_for_writing(space);
+  require_liveness_columns(space.table());
   if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
     space.strategy().on_adopt(space.generator, false);
 
   check_triggers(space, visit);
   check_registration(space, stored.source, visit);
   check_protection(space, visit);
+  check_unheeded_columns(space, visit);
   check_history(space, visit);
   check_room(space, visit);
   check_secrets(space, visit);
-  for (const Column& column : {space.table().expiry, space.table().start})
-    check_time_zone(space, column, visit);
+  check_time_zone(space, visit);
   check_guards(space, [&](std::string_view name, const Problem& problem) {
     if (name == space.config.name) visit(problem);
   });
@@ -350,8 +398,7 @@ void warn_of_new_problems(const Space& space, const Settings* before) {
   const auto warn = [](const Problem& problem) {
     ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", problem.message));
   };
-  if (is_new("expires_column")) check_time_zone(space, space.table().expiry, warn);
-  if (is_new("starts_column")) check_time_zone(space, space.table().start, warn);
+  if (is_new("expires_column") || is_new("starts_column")) check_time_zone(space, warn);
   if (is_new("guard"))
     check_guards(space, [&](std::string_view, const Problem& problem) { warn(problem); });
 }

@@ -15,7 +15,7 @@ bool needs_codes(const Space& space) {
   Relation relation = table_open(space.table().id, NoLock);
   const bool is_required = refuses_null(relation, space.table().code);
   table_close(relation, NoLock);
-  return is_required || has_urls(space);
+  return is_required || has_urls(space) || !space.config.takes_aliases;
 }
 
 }  // namespace
@@ -42,7 +42,9 @@ void decide_protection(Settings& settings, CodeColumn column, const Changes& cha
   const bool gives_way = DatumGetBool(settings["guard"]) && settings.is_set("guard_given") &&
                          !DatumGetBool(settings["guard_given"]) &&
                          !strategy_named(view_of(settings["strategy"])).has_early_codes;
-  const bool decides_guard = is_left_open("guard") || gives_way;
+  const bool is_needed = changes.value_of("aliases") == BoolGetDatum(false) &&
+                         !settings.is_true("guard_given") && !settings.is_true("guard");
+  const bool decides_guard = is_left_open("guard") || gives_way || is_needed;
   const bool decides_history = is_left_open("history") && !settings.is_set("history_table");
   if (!decides_guard && !decides_history) return;
 

@@ -9,6 +9,13 @@ inline std::string_view string_in(const JsonbValue& string) {
   return {string.val.string.val, static_cast<size_t>(string.val.string.len)};
 }
 
+// Returns the text as a JSON string, in its quotes.
+inline const char* json_string_of(const char* text) {
+  StringInfo json = makeStringInfo();
+  escape_json(json, text);
+  return json->data;
+}
+
 // Calls `visit` with each key and its value.
 template <typename Visit>
 void for_each_member(JsonbContainer* object, Visit visit) {

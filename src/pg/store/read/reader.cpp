@@ -110,6 +110,7 @@ void Reader::read(const Search& search, std::span<const Column> columns,
 
 std::optional<FoundRow> Reader::find(const Search& search) {
   const bool needs_status = search.wants_link || search.by == By::url;
+  if (needs_status) require_liveness_columns(table);
   std::optional<FoundRow> found;
   read(search, needs_status ? table.link_columns : table.link_columns.first(1), [&](RowValues row) {
     const NullableDatum code = row(table.code);

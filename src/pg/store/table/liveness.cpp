@@ -1,5 +1,7 @@
 #include "pg/store/table/liveness.h"
 
+#include "pg/store/table/times.h"
+#include "pg/store/table/usual_columns.h"
 #include "pg/support/error_context.h"
 #include "pg/support/json.h"
 #include "pg/support/text.h"
@@ -7,16 +9,22 @@
 namespace shortcode {
 namespace {
 
-Column require_named_column(const Table& table, std::string_view name, Setting setting) {
+Column find_named_column(Table& table, std::string_view name, Setting setting) {
   const Column column = find_column(table.id, name);
-  if (column) return column;
-  ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-          errmsg("column \"%s\" of table %s, which %s names, does not exist", excerpt(name),
-                 table.name, setting.name()),
-          errdetail("Without it, codes that are not live would work."),
-          errhint("Give shortcode.define_space the setting %s again, with the column's name as it "
-                  "is now, or null for none.",
-                  setting.name()));
+  if (!column && !table.unmet_setting) {
+    table.unmet_setting = setting;
+    table.missing_column = excerpt(name);
+  }
+  return column;
+}
+
+Column find_time(Table& table, const Settings& settings, Setting setting, Meaning meaning) {
+  if (const char* name = settings.column(setting)) return find_named_column(table, name, setting);
+  if (settings.is_none(setting)) return {};
+  const Column usual = settings.is_true("finds_times") ? find_usual_time(table, meaning) : Column{};
+  if (usual || meaning != Meaning::expiry) return usual;
+  return table.is_built_in ? find_named_column(table, "expires_at", setting)
+                           : find_column(table.id, "expires_at");
 }
 
 Datum read_required_value(const Column& column, Oid type, int32 modifier, std::string_view text) {
@@ -25,30 +33,67 @@ Datum read_required_value(const Column& column, Oid type, int32 modifier, std::s
       [&] { return read_as(type, modifier, text); });
 }
 
-Requirement read_requirement(const Table& table, std::string_view name, const JsonbValue& value) {
-  const Column column = require_named_column(table, name, "live_when");
-  if (value.type == jbvNull) return {column, kNull, InvalidOid};
-  if (value.type == jbvBinary) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("live_when must give column \"%s\" one string, number or boolean, or null",
-                   column.name),
-            errhint("For a rule with several values, name a generated column of type boolean."));
-  }
-  const Oid equality = lookup_type_cache(column.type, TYPECACHE_EQ_OPR)->eq_opr;
-  if (!OidIsValid(equality)) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("live_when names column \"%s\", but values of its type %s cannot be compared",
-                   column.name, format_type_be(column.type)));
-  }
-  return {column, present(read_required_value(column, column.type, -1, text_in(value))), equality};
+[[noreturn]] void report_wrong_values(const Column& column) {
+  ereport(
+      ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+      errmsg("live_when must give column \"%s\" a string, a number, a boolean or null, or a list "
+             "of those",
+             column.name),
+      errhint("For any other rule, name a generated column of type boolean."));
 }
 
-bool has_come(Oid type, Datum time) {
-  const PGFunction is_no_later = type == DATEOID        ? date_le_timestamptz
-                                 : type == TIMESTAMPOID ? timestamp_le_timestamptz
-                                                        : timestamp_le;
-  return DatumGetBool(DirectFunctionCall2(
-      is_no_later, time, TimestampTzGetDatum(GetCurrentStatementStartTimestamp())));
+Requirement read_requirement(const Column& column, const JsonbValue& given) {
+  const bool is_list = given.type == jbvBinary;
+  if (is_list && (!JsonContainerIsArray(given.val.binary.data) ||
+                  JsonContainerSize(given.val.binary.data) == 0))
+    report_wrong_values(column);
+  const auto values =
+      allocate<NullableDatum>(is_list ? JsonContainerSize(given.val.binary.data) : 1);
+  const Oid equality = lookup_type_cache(column.type, TYPECACHE_EQ_OPR)->eq_opr;
+  for (uint32 i = 0; i < values.size(); ++i) {
+    CHECK_FOR_INTERRUPTS();
+    const JsonbValue& value =
+        is_list ? *getIthJsonbValueFromContainer(given.val.binary.data, i) : given;
+    if (value.type == jbvBinary) report_wrong_values(column);
+    if (value.type != jbvNull && !OidIsValid(equality)) {
+      ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+              errmsg("live_when names column \"%s\", but values of its type %s cannot be compared",
+                     column.name, format_type_be(column.type)));
+    }
+    values[i] = value.type == jbvNull
+                    ? kNull
+                    : present(read_required_value(column, column.type, -1, text_in(value)));
+  }
+  return {column, values, equality, false};
+}
+
+void inspect_live_when(Table& table, const Settings& settings) {
+  if (settings.is_none("live_when")) return;
+  List* all = NIL;
+  if (settings.is_set("live_when")) {
+    Jsonb* object = DatumGetJsonbP(settings["live_when"]);
+    if (!JB_ROOT_IS_OBJECT(object)) {
+      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+              errmsg("live_when must be an object"));
+    }
+    for_each_member(&object->root, [&](std::string_view name, const JsonbValue& value) {
+      if (const Column column = find_named_column(table, name, "live_when"))
+        all = lappend(all, &make<Requirement>(read_requirement(column, value)));
+    });
+  }
+  if (settings.is_true("finds_flags")) {
+    for_each_usual_flag(table, [&](const Requirement& usual) {
+      const auto is_same = [&](const Requirement* named) {
+        return named->column.number == usual.column.number;
+      };
+      if (std::ranges::none_of(elements_of<Requirement>(all), is_same))
+        all = lappend(all, &make<Requirement>(usual));
+    });
+  }
+  const auto requirements = allocate<Requirement>(list_length(all));
+  std::ranges::transform(elements_of<Requirement>(all), requirements.begin(),
+                         [](const Requirement* each) { return *each; });
+  table.live_when = requirements;
 }
 
 Expr* variable_for(const Column& column) {
@@ -70,25 +115,30 @@ Expr* operand_for(const Column& column, Oid type) {
       makeRelabelType(variable_for(column), type, -1, column.collation, COERCE_IMPLICIT_CAST));
 }
 
-// Expressions that are true of every row that meets the requirement.
-List* facts_of(const Requirement& requirement) {
-  const auto& [column, value, equality] = requirement;
-  if (value.isnull) return lappend(NIL, null_test(column, IS_NULL));
-
-  Oid type = InvalidOid;
-  op_input_types(equality, &type, &type);
-  if (IsPolymorphicType(type) || type == RECORDOID) type = column.type;
-  Const* constant = makeConst(type, -1, column.collation, get_typlen(type), value.value, false,
-                              get_typbyval(type));
-  List* facts = lappend(NIL, make_opclause(equality, BOOLOID, false, operand_for(column, type),
-                                           &constant->xpr, InvalidOid, column.collation));
+// Expressions that are true of every row that has this value in the requirement's column.
+List* facts_of(const Requirement& requirement, NullableDatum value) {
+  const Column& column = requirement.column;
+  List* facts = NIL;
+  Oid type = column.type;
+  if (value.isnull) {
+    facts = lappend(facts, null_test(column, IS_NULL));
+  } else {
+    op_input_types(requirement.equality, &type, &type);
+    if (IsPolymorphicType(type) || type == RECORDOID) type = column.type;
+    Const* constant = makeConst(type, -1, column.collation, get_typlen(type), value.value, false,
+                                get_typbyval(type));
+    facts = lappend(facts,
+                    make_opclause(requirement.equality, BOOLOID, false, operand_for(column, type),
+                                  &constant->xpr, InvalidOid, column.collation));
+  }
   if (type != BOOLOID) return facts;
 
   // PostgreSQL's prover does not know that "= true" implies IS TRUE and IS NOT FALSE, so they are
   // added.
-  const bool is_true = DatumGetBool(value.value);
+  const bool is_true = !value.isnull && DatumGetBool(value.value);
+  const bool is_false = !value.isnull && !is_true;
   for (const BoolTestType kind :
-       {is_true ? IS_TRUE : IS_FALSE, is_true ? IS_NOT_FALSE : IS_NOT_TRUE}) {
+       {is_true ? IS_TRUE : IS_NOT_TRUE, is_false ? IS_FALSE : IS_NOT_FALSE}) {
     BooleanTest* test = makeNode(BooleanTest);
     test->arg = operand_for(column, type);
     test->booltesttype = kind;
@@ -97,69 +147,96 @@ List* facts_of(const Requirement& requirement) {
   return facts;
 }
 
+Expr* fact_of(const Requirement& requirement) {
+  List* cases = NIL;
+  for (const NullableDatum value : requirement.values)
+    cases = lappend(cases, make_ands_explicit(facts_of(requirement, value)));
+  return make_orclause(cases);
+}
+
 }  // namespace
 
 void inspect_liveness(Table& table, const Settings& settings) {
-  if (const char* name = settings.column("starts_column")) {
-    table.start = require_named_column(table, name, "starts_column");
-    require_time_type(table.start, table.name);
+  table.time_zone = time_zone_of(settings);
+  table.expiry = find_time(table, settings, "expires_column", Meaning::expiry);
+  table.start = find_time(table, settings, "starts_column", Meaning::start);
+  inspect_live_when(table, settings);
+}
+
+void require_liveness_columns(const Table& table) {
+  if (table.unmet_setting) {
+    const char* setting = table.unmet_setting->name();
+    ereport(
+        ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+        errmsg("column \"%s\" of table %s, which %s names, does not exist", table.missing_column,
+               table.name, setting),
+        errdetail("Without it, codes that are not live would work."),
+        errhint("Give shortcode.define_space the setting %s again, with the column's name as it "
+                "is now, or null for none.",
+                setting));
   }
-  if (!settings.is_set("live_when")) return;
-  Jsonb* object = DatumGetJsonbP(settings["live_when"]);
-  if (!JB_ROOT_IS_OBJECT(object)) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("live_when must be an object"));
-  }
-  const auto requirements = allocate<Requirement>(JB_ROOT_COUNT(object));
-  auto next = requirements.begin();
-  for_each_member(&object->root, [&](std::string_view name, const JsonbValue& value) {
-    *next++ = read_requirement(table, name, value);
-  });
-  table.live_when = requirements;
+  if (table.expiry) require_time_type(table.expiry, table.name);
+  if (table.start) require_time_type(table.start, table.name);
 }
 
 Datum fixed_live_when(const Table& table, Datum given) {
   constexpr int kUtc = 0;
   Datum fixed = given;
-  for (const auto& [column, value, equality] : table.live_when) {
-    if (value.isnull) continue;
-    // Raises an error if the column's length or domain refuses the value, because no row could then
-    // be live.
-    read_required_value(column, column.field.type, column.field.modifier,
-                        write_as(column.type, value.value));
-    if (!is_time_type(column.type)) continue;
+  for (const Requirement& requirement : table.live_when) {
+    if (requirement.is_found) continue;
+    const Column& column = requirement.column;
+    const bool is_list = requirement.values.size() > 1;
     StringInfoData entry;
     initStringInfo(&entry);
     appendStringInfoChar(&entry, '{');
     escape_json(&entry, column.name);
-    appendStringInfo(&entry, ": \"%s\"}",
-                     JsonEncodeDateTime(nullptr, value.value, column.type, &kUtc));
+    const char* separator = is_list ? ": [" : ": ";
+    for (const NullableDatum value : requirement.values) {
+      // Raises an error if the column's length or domain refuses the value, because no row could
+      // then have it.
+      if (!value.isnull)
+        read_required_value(column, column.field.type, column.field.modifier,
+                            write_as(column.type, value.value));
+      if (!is_time_type(column.type)) continue;
+      appendStringInfo(&entry, "%s%s", std::exchange(separator, ", "),
+                       value.isnull ? "null"
+                                    : psprintf("\"%s\"", JsonEncodeDateTime(nullptr, value.value,
+                                                                            column.type, &kUtc)));
+    }
+    if (!is_time_type(column.type)) continue;
+    appendStringInfoString(&entry, is_list ? "]}" : "}");
     fixed = DirectFunctionCall2(jsonb_concat, fixed, read_as(JSONBOID, -1, entry.data));
   }
   return fixed;
 }
 
 bool meets(const Requirement& requirement, NullableDatum value) {
-  if (value.isnull || requirement.value.isnull) return value.isnull == requirement.value.isnull;
-  return DatumGetBool(OidFunctionCall2Coll(get_opcode(requirement.equality),
-                                           requirement.column.collation, value.value,
-                                           requirement.value.value));
+  return std::ranges::any_of(requirement.values, [&](NullableDatum wanted) {
+    if (value.isnull || wanted.isnull) return value.isnull == wanted.isnull;
+    if (requirement.column.type == BOOLOID)
+      return DatumGetBool(value.value) == DatumGetBool(wanted.value);
+    return DatumGetBool(OidFunctionCall2Coll(
+        get_opcode(requirement.equality), requirement.column.collation, value.value, wanted.value));
+  });
 }
 
 Status status_of_row(const Table& table, RowValues value_of) {
   for (const Requirement& requirement : table.live_when) {
     if (!meets(requirement, value_of(requirement.column))) return Status::disabled;
   }
-  const NullableDatum expiry = is_time_type(table.expiry.type) ? value_of(table.expiry) : kNull;
-  if (!expiry.isnull && has_come(table.expiry.type, expiry.value)) return Status::expired;
-  const NullableDatum start = table.start ? value_of(table.start) : kNull;
-  return start.isnull || has_come(table.start.type, start.value) ? Status::live
-                                                                 : Status::not_started;
+  const auto time_in = [&](const Column& column) {
+    return is_time_type(column.type) ? value_of(column) : kNull;
+  };
+  const NullableDatum expiry = time_in(table.expiry);
+  if (!expiry.isnull && has_expired(table, expiry.value)) return Status::expired;
+  const NullableDatum start = time_in(table.start);
+  return start.isnull || has_started(table, start.value) ? Status::live : Status::not_started;
 }
 
 bool holds_for_live_rows(const Table& table, List* condition) {
   List* facts = lappend(NIL, null_test(table.code, IS_NOT_NULL));
   for (const Requirement& requirement : table.live_when)
-    facts = list_concat(facts, facts_of(requirement));
+    facts = lappend(facts, fact_of(requirement));
 
   // The index's condition has been simplified, so the facts must be too, or they would not match
   // it.

@@ -1,4 +1,5 @@
-// Whether a row is live: the settings live_when, starts_column and expires_column.
+// Whether a row is live, by the settings live_when, starts_column and expires_column, and by the
+// columns that have the usual names.
 #pragma once
 
 #include "pg/store/table/table.h"
@@ -19,8 +20,12 @@ enum class Status : uint8_t {
 // Gives a row's value in a column.
 using RowValues = FunctionRef<NullableDatum(const Column&)>;
 
-// Sets the table's start and live_when. Refuses a column that is missing or has the wrong type.
+// Sets the table's expiry, start, live_when and time zone. A missing column is only recorded,
+// because it must not stop the application's own writes.
 void inspect_liveness(Table& table, const Settings& settings);
+
+// Whatever relies on a row's status calls this first.
+void require_liveness_columns(const Table& table);
 
 // The setting live_when, with each time written so that every session reads the same value.
 Datum fixed_live_when(const Table& table, Datum given);

@@ -141,7 +141,6 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
 
   table.code = column_at(table.id, code_column.number);
   table.url = find_column(table.id, settings.column("url_column"));
-  table.expiry = find_column(table.id, expiry_column_of(settings, table.id).name);
   table.reusable = find_column(table.id, "reusable");
   inspect_code(table);
   if (const char* scope = settings.column("scope_column")) inspect_scope(relation, table, scope);
@@ -167,12 +166,6 @@ void list_link_columns(Table& table) {
   }
   for (const Requirement& requirement : table.live_when) *next++ = requirement.column;
   table.link_columns = {columns.begin(), next};
-}
-
-ExpiryColumn expiry_column_of(const Settings& settings, Oid table) {
-  if (!settings.is_set("expires_column")) return {"expires_at", table == built_in_table()};
-  const char* name = settings.column("expires_column");
-  return {name, name != nullptr};
 }
 
 }  // namespace shortcode

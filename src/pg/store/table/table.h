@@ -36,11 +36,12 @@ struct UniqueKey {
   }
 };
 
-// One entry of the setting live_when.
+// What a live row has in one column.
 struct Requirement {
   Column column;
-  NullableDatum value;  // of the column's type, under any domain
-  Oid equality;         // the operator, unless the value is NULL
+  std::span<const NullableDatum> values;  // any of these, of the column's type under any domain
+  Oid equality;                           // the operator, unless NULL is the only value
+  bool is_found;                          // by the column's name, and not from live_when
 };
 
 struct Table {
@@ -62,6 +63,11 @@ struct Table {
   Column scope;
   Column prefix;  // the format's {column}
   std::span<const Requirement> live_when;
+  pg_tz* time_zone;
+
+  // A setting that says which rows are live, if it names a column that the table lacks.
+  std::optional<Setting> unmet_setting;
+  const char* missing_column;
 
   // The code comes first, and then the columns that say where a link leads and whether it is live.
   std::span<const Column> link_columns;
@@ -108,19 +114,12 @@ struct Table {
 };
 
 // The table must be locked. A missing column or index is recorded and not refused. Only faults in
-// the code, the scope, live_when and starts_column raise errors, because no answer would be right
+// the code, the scope and the values of live_when raise errors, because no answer would be right
 // without them. `table` is filled in place, so that the cache notices a change to a partition or
 // domain as soon as it is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
 
 // Sets link_columns from the other columns.
 void list_link_columns(Table& table);
-
-// The column in which the space looks for an expiry, and whether it must be there.
-struct ExpiryColumn {
-  const char* name;
-  bool is_required;
-};
-ExpiryColumn expiry_column_of(const Settings& settings, Oid table);
 
 }  // namespace shortcode

@@ -1,0 +1,25 @@
+// What a space decides for itself, from its table and the session. protection.h has the guard and
+// the history.
+#pragma once
+
+#include "pg/space/space.h"
+
+namespace shortcode {
+
+// For a new space, whose settings already include `changes`.
+void decide_urls_and_length(Settings& settings, CodeColumn column, const Changes& changes);
+
+// Decides whether the space finds its columns by their names, and in which zone it reads their
+// times.
+void decide_liveness(Settings& settings, const Changes& changes, bool is_new);
+
+// Returns the expiry or start column if it has no zone, and the space has only guessed one that is
+// not UTC.
+Column find_time_in_doubt(const Space& space);
+
+// Refuses settings that bring in such a column. `before` is nullptr for a new space.
+void require_known_zone(const Space& space, const Settings* before);
+
+void announce_decisions(const Space& space);
+
+}  // namespace shortcode
