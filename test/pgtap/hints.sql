@@ -3,7 +3,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(CASE WHEN current_setting('server_version_num')::int < 180000 THEN 248 ELSE 260 END);
+SELECT plan(CASE WHEN current_setting('server_version_num')::int < 180000 THEN 275 ELSE 287 END);
 
 -- The statements that follow these words in an error.
 CREATE FUNCTION sql_after(words text, error text) RETURNS text
@@ -23,6 +23,7 @@ CREATE FUNCTION indexed_where(condition text, key text = 'code') RETURNS text RE
 \set retire_qr 'INSERT INTO t VALUES (''qr''); UPDATE t SET code = ''b''; DELETE FROM t;'
 \set two_scopes 'CREATE TABLE t (code text, url text, n int NOT NULL DEFAULT 1, UNIQUE (n, code));'
 \set other_scope 'ALTER TABLE t ADD m int NOT NULL DEFAULT 1, ADD UNIQUE (m, code), DROP CONSTRAINT t_n_code_key;'
+\set local_times 'SET LOCAL timezone = ''Asia/Tokyo''; CREATE TABLE t (code text UNIQUE, expiry timestamp);'
 CREATE EXTENSION IF NOT EXISTS citext;
 
 -- After `setup`, `call` fails with a hint that has `words`. After `remedy`, `again` succeeds. With no
@@ -52,11 +53,13 @@ INSERT INTO cases VALUES
    'Shorten the lists, or change the alphabet, with shortcode.define_space',
    define('{"blocked": []}'), NULL),
 
-  ('CREATE TABLE t (code text UNIQUE);', define('{}'), '42703', '"url_column": null',
+  ('CREATE TABLE t (code text UNIQUE, target text);', define('{}'), '42703', '"url_column": null',
    '', define('{"url_column": null}')),
-  ('CREATE TABLE t (code text UNIQUE);', $$SELECT shortcode.create_space('t', 't');$$, '42703',
+  ('CREATE TABLE t (code text UNIQUE, "longUrl" text);', define('{}'), '42703', '"url_column": "longUrl"',
+   '', define('{"url_column": "longUrl"}') || :'link'),
+  ('CREATE TABLE t (code text UNIQUE, target text);', $$SELECT shortcode.create_space('t', 't');$$, '42703',
    '"url_column": null', '', $$SELECT shortcode.create_space('t', 't', url_column => NULL);$$),
-  ('CREATE TABLE t (code text UNIQUE, href text);', define('{}'), '42703', 'setting url_column',
+  (own() || 'ALTER TABLE t RENAME url TO href;', :'link', '42703', 'setting url_column',
    '', define('{"url_column": "href"}') || :'link'),
   ('CREATE TABLE t (code text UNIQUE, url citext);', define('{}'), '42804', 'or run: ', NULL, NULL),
   ('CREATE TABLE t (slug text UNIQUE, url text);', define('{}'), '42703', 'with code_column',
@@ -77,9 +80,9 @@ INSERT INTO cases VALUES
    define('{"scope_column": "domainId"}') || :'link'),
   ('CREATE TABLE t (code text, url text, n int NOT NULL, UNIQUE (n, code));', define('{}'), '55000',
    'setting scope_column', '', define('{"scope_column": "n"}')),
-  ('CREATE TABLE t (code text, url text, deleted_at date);
-    CREATE UNIQUE INDEX ON t (code) WHERE deleted_at IS NULL;', define('{}'), '55000',
-   '{"deleted_at": null}', '', define('{"live_when": {"deleted_at": null}}')),
+  ('CREATE TABLE t (code text, url text, gone_at date);
+    CREATE UNIQUE INDEX ON t (code) WHERE gone_at IS NULL;', define('{}'), '55000',
+   '{"gone_at": null}', '', define('{"live_when": {"gone_at": null}}')),
   (indexed_where('n = 1'), define('{}'), '55000', 'instead run: ', NULL, NULL),
   (indexed_where('n > 1'), define('{}'), '55000', 'values of columns. If no two rows share a code, '
    'you can instead run: ', NULL, NULL),
@@ -106,6 +109,22 @@ INSERT INTO cases VALUES
    define('{"expires_column": null}'), NULL),
   (own('n int', '{"live_when": {"n": 1}}') || 'ALTER TABLE t RENAME n TO m;', :'link', '42703',
    'setting live_when again', define('{"live_when": {"m": 1}}'), NULL),
+  (own('valid_to date') || 'ALTER TABLE t RENAME valid_to TO ends;', :'link', '42703',
+   'setting expires_column again', define('{"expires_column": "ends"}'), NULL),
+  (:'local_times', define('{}'), '22023', '"time_zone": "UTC"', '', define('{"time_zone": "UTC"}')),
+  (:'local_times', define('{}'), '22023', '"time_zone": "Asia/Tokyo"', '',
+   define('{"time_zone": "Asia/Tokyo"}')),
+  (own(), define('{"time_zone": "+02"}'), '22023', '"Europe/Berlin"', '',
+   define('{"time_zone": "Europe/Berlin"}')),
+  (own('n int'), define('{"live_when": {"n": {">": 1}}}'), '22023', 'generated column of type boolean',
+   'ALTER TABLE t ADD is_on boolean GENERATED ALWAYS AS (n > 1) STORED;',
+   define('{"live_when": {"is_on": true}}')),
+  (own('', '{"aliases": false}'), $$INSERT INTO t VALUES ('null');$$, '22P02',
+   'Leave the code out, or give NULL', '', 'INSERT INTO t VALUES (DEFAULT), (NULL);'),
+  (own('', '{"aliases": false}'), define('{"alias_pattern": "a+"}'), '0A000', 'null for one of the two',
+   '', define('{"alias_pattern": "a+", "aliases": null}')),
+  (own('', '{"alias_pattern": "a+"}'), define('{"aliases": false}'), '0A000', 'null for one of the two',
+   '', define('{"alias_pattern": null, "aliases": false}')),
   (own('d date', '{"starts_column": "d"}') || 'ALTER TABLE t DROP d;', :'link', '42703',
    'null for none', define('{"starts_column": null}'), NULL),
   ('CREATE TABLE t (code text, url text, n int NOT NULL DEFAULT 1, UNIQUE (n, code));'

@@ -56,7 +56,7 @@ FROM (VALUES
   ('{"live_when": "banned = false"}', '22023', 'object'), ('{"live_when": []}', '22023', 'object'),
   ('{"live_when": {"nope": 1}}', '42703', 'nope'), ('{"live_when": {"xmin": 1}}', '42703', 'xmin'),
   ('{"live_when": {"banned": "false OR true"}}', '22P02', ''),
-  ('{"live_when": {"banned": [true, false]}}', '22023', 'generated column'),
+  ('{"live_when": {"banned": {"is": true}}}', '22023', 'generated column'),
   ('{"live_when": {"notes": "{}"}}', '42804', 'notes'), ('{"live_when": {"n": 0}}', '23514', ''),
   ('{"live_when": {"s": "long"}}', '22001', ''), ('{"starts_column": "nope"}', '42703', 'nope'),
   ('{"starts_column": "banned"}', '42804', 'banned'), ('{"starts_column": ""}', '22023', 'empty')

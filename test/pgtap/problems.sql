@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(82);
+SELECT plan(83);
 
 SELECT columns_are('shortcode', 'problems', ARRAY['space', 'severity', 'problem', 'message', 'fix']);
 
@@ -95,8 +95,9 @@ CREATE VIEW cases (settings, damage, expected) AS VALUES
    $$SELECT shortcode.lease('t', 85);$$, 't warning nearly_full'),
   ('{}', 'ALTER TABLE t ADD expires_at timestamp;', 'none'),
   ('{}', $$ALTER TABLE t ADD expires_at timestamptz; SET timezone = 'Asia/Tokyo';$$, 'none'),
-  ('{}', $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Europe/London';$$,
-   't warning time_without_zone'),
+  ('{}', $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Europe/London';$$, 'none'),
+  ('{}', $$SET timezone = 'Europe/London'; SELECT shortcode.define_space('t', '{"time_zone": null}');
+     ALTER TABLE t ADD expires_at timestamp;$$, 't warning time_without_zone'),
   ('{"guard": true}', $$SELECT shortcode.define_space('u', '{"target": "t"}');$$, 'none'),
   ('{"guard": true}', $$SELECT shortcode.define_space('a', '{"target": "t", "guard": true}');$$,
    't warning two_guards'),
@@ -123,8 +124,8 @@ SELECT gives(define('{}') || $$SELECT shortcode.define_space('a', '{"strategy": 
     SELECT shortcode.define_space('z', '{"strategy": "pool"}'); ALTER TABLE t DROP url;
     SELECT string_agg(space, ' ') FROM shortcode.problems$$, 'a t z',
   'a broken space hides no other');
-SELECT gives(define('{}') || $$ALTER TABLE t ADD expires_at timestamp; SET timezone = 'Asia/Tokyo';
-    DO $d$ BEGIN EXECUTE substring(message FROM 'run: (.*)') FROM shortcode.problems; END $d$;
+SELECT gives($$SET timezone = 'Asia/Tokyo';$$ || define('{}') || $$ALTER TABLE t ADD expires_at timestamp;
+    DO $d$ BEGIN EXECUTE substring(message FROM 'as in: (.*)') FROM shortcode.problems; END $d$;
     SELECT problems()$$, 'none', 'the statement in the message gives the column a zone');
 
 SELECT gives($$DROP TABLE t;

@@ -57,7 +57,7 @@ FROM (VALUES
   ($$kind IN ('a', 'b')$$, '{"kind": "a"}', 'accepted'), ('n = 0', '{"n": 0}', 'accepted'),
   ('code IS NOT NULL AND deleted_at IS NULL', '{"deleted_at": null}', 'accepted'),
   ('deleted_at IS NULL', 'null', 'ERROR 55000'), ('banned', '{"banned": false}', 'ERROR 55000'),
-  ('deleted_at IS NULL AND NOT banned', '{"deleted_at": null}', 'ERROR 55000'),
+  ('deleted_at IS NULL AND NOT banned', '{"deleted_at": null, "banned": [false, true]}', 'ERROR 55000'),
   ($$state = 'paused'$$, '{"state": "active"}', 'ERROR 55000')
 ) AS cases (condition, live_when, verdict);
 SELECT gives(index_on('code', $$state <> 'deleted'$$) || take_path
@@ -70,7 +70,7 @@ SELECT gives(index_on('code', 'deleted_at IS NULL') || 'CREATE UNIQUE INDEX ON t
     || define(:'soft') || $$INSERT INTO t (code, deleted_at) VALUES ('a', now());
     SELECT shortcode.lookup('A', 't')$$, '(disabled,a,)', 'a whole index comes first');
 
-SELECT fails(index_on(key, 'deleted_at IS NULL') || define(settings::jsonb), '55000', fragment,
+SELECT fails(index_on(key, 'n IS NULL') || define(settings::jsonb), '55000', fragment,
   format('the hint for (%s) with %s names %s', key, settings, fragment))
 FROM (VALUES ('code', '{}', 'live_when'), ('store, code', '{}', 'live_when'),
              ('store, code', '{}', 'scope_column'),

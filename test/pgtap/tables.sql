@@ -68,7 +68,7 @@ SELECT fails('CREATE ' || definition || adopt(), state, fragment, definition) FR
   ('TABLE t (code text PRIMARY KEY, url bytea)', '42804', 'url'),
   ('TABLE t (code text PRIMARY KEY, url text, expires_at bigint)', '42804', 'expires_at'),
   ('TABLE t (code varchar(5) PRIMARY KEY, url text)', '22023', 'min_length'),
-  ('TABLE t (code text PRIMARY KEY)', '42703', 'url_column'),
+  ('TABLE t (code text PRIMARY KEY, long_url text)', '42703', 'url_column'),
   ('TABLE t (code text GENERATED ALWAYS AS (url) STORED UNIQUE, url text)', '428C9', 'code'),
   ('VIEW t AS TABLE shortcode.links', '42809', 'table'),
   ('SEQUENCE t', '42809', 'table'),

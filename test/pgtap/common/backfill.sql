@@ -7,7 +7,7 @@ SELECT plan(43);
 CREATE TABLE t (id int, code text UNIQUE);
 INSERT INTO t SELECT generate_series(1, 50);
 INSERT INTO t VALUES (51, ''), (52, 'Mine');
-\set bare '{"url_column": null}'
+\set bare '{"url_column": null, "min_length": 6}'
 
 SELECT gives(take_path || define(:'bare' || settings) || format($$CALL shortcode.backfill('t'%s);
     SELECT concat(count(*) FILTER (WHERE code ~ '^[a-z2-9]{6}$'), min(code) FILTER (WHERE id = 52))

@@ -15,8 +15,8 @@ FROM unnest(ARRAY['text', 'varchar(6)', 'text COLLATE "C"']) AS type;
 SELECT gives(guarded('(code text PRIMARY KEY, url text)', '{"min_length": 2, "max_fill": 0.002}') ||
   $$INSERT INTO s (url) SELECT unnest(urls(70)); SELECT max(length(code)) FROM s$$,
   '4', 'the space grows');
-SELECT gives(guarded('(code text PRIMARY KEY)', '{"url_column": null}') ||
-  $$INSERT INTO s DEFAULT VALUES RETURNING length(code)$$, '6', 'a space with no URL');
+SELECT gives(guarded('(code text PRIMARY KEY)', '{"url_column": null, "min_length": 7}') ||
+  $$INSERT INTO s DEFAULT VALUES RETURNING length(code)$$, '7', 'a space with no URL');
 
 CREATE TABLE tiny (code text NOT NULL, url text);
 CREATE UNIQUE INDEX ON tiny (lower(code COLLATE "C"));

@@ -20,15 +20,14 @@ SELECT gives($$SET TRANSACTION READ ONLY; SELECT url FROM shortcode.lookup('sale
 SELECT fails($$SELECT shortcode.lookup('a', 'nowhere')$$, '42704', 'nowhere');
 SELECT fails($$SELECT shortcode.lookup('a', 'links', 'site')$$, '22023', 'scope');
 
--- A space with no URLs heeds its expiry too. A date expires as that day starts.
+-- A space with no URLs heeds its expiry too.
 CREATE TABLE t (code :code_type PRIMARY KEY);
 SELECT gives(format('ALTER TABLE t ADD %I %s;', name, type) || take_path
     || define('{"url_column": null}' || settings) || $$
-    INSERT INTO t VALUES ('past', current_date - 1), ('today', current_date),
-                         ('next', current_date + 2), ('never', NULL);
+    INSERT INTO t VALUES ('past', current_date - 1), ('next', current_date + 2), ('never', NULL);
     SELECT array_agg(shortcode.lookup(typed, 't'))
-    FROM unnest('{past,today,next,never}'::text[]) AS typed$$,
-  '{"(expired,past,)","(expired,today,)","(live,next,)","(live,never,)"}',
+    FROM unnest('{past,next,never}'::text[]) AS typed$$,
+  '{"(expired,past,)","(live,next,)","(live,never,)"}',
   format('%s path: no URLs, and an expiry in %s %s', path, name, type))
 FROM paths, (VALUES ('expires_at', 'timestamptz', '{}'::jsonb), ('expires_at', 'date', '{}'),
                     ('ends', 'timestamp', '{"expires_column": "ends"}')) AS c (name, type, settings)

@@ -103,11 +103,11 @@ FROM unnest(ARRAY[$$SELECT shortcode.url_problem(url(1), 't')$$,
 SELECT is(provolatile, 's', 'find_code is STABLE')
 FROM pg_proc WHERE oid = 'shortcode.find_code'::regproc;
 
--- An expiry column under another name is not taken up unasked.
-SELECT gives($$ALTER TABLE t ADD url text, ADD "expiresAt" timestamptz DEFAULT '2001-01-01';$$
+-- An expiry column under another name is heeded once it is named.
+SELECT gives($$ALTER TABLE t ADD url text, ADD "endsAt" timestamptz DEFAULT '2001-01-01';$$
     || define(settings::jsonb) || $$SELECT resolve_link(insert_link(url(1), space => 't'), 't')$$,
   expected, settings)
-FROM (VALUES ('{}', url(1)), ('{"expires_column": "expiresAt"}', NULL))
+FROM (VALUES ('{}', url(1)), ('{"expires_column": "endsAt"}', NULL))
   AS cases (settings, expected);
 
 SELECT * FROM finish();

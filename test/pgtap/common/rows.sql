@@ -15,7 +15,7 @@ CREATE TABLE coupons (
   extra jsonb,
   expires_at timestamptz
 );
-SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null}');
+SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null, "min_length": 6}');
 
 SELECT gives(format($$SELECT shortcode.insert_row('coupons', %L);
   SELECT %s FROM coupons$$, fields, shown),
@@ -67,7 +67,7 @@ SELECT gives($$
   SELECT max(price) FROM coupons$$, 'free', 'it follows a change of type');
 
 CREATE TABLE wide (code text PRIMARY KEY, a int, b int, c int, d int, e int, f int, g int);
-SELECT shortcode.define_space('wide', '{"target": "wide", "url_column": null}');
+SELECT shortcode.define_space('wide', '{"target": "wide", "url_column": null, "min_length": 6}');
 SELECT gives($$
   SELECT shortcode.insert_row('wide', jsonb_object_agg(chr(97 + bit), 1 << bit))
   FROM generate_series(1, 127) AS n, generate_series(0, 6) AS bit WHERE n >> bit & 1 = 1 GROUP BY n;
