@@ -48,5 +48,8 @@ def test_it_fills_the_rows_that_the_caller_may_update(owner, login):
            CREATE POLICY sees ON t FOR SELECT USING (true);
            CREATE POLICY updates ON t FOR UPDATE USING (id <= 30)"""
     )
+    notices = []
+    app.add_notice_handler(lambda notice: notices.append(notice.message_primary))
     app.execute("CALL shortcode.backfill('t')")
+    assert "hidden from backfill by row security" in notices[-1]
     assert value(owner, FILLED) == 30

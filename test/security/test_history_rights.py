@@ -271,7 +271,10 @@ def test_backfill_fills_the_rows_that_its_caller_may_update_and_ends(login, bob,
             ALTER TABLE {space} ENABLE ROW LEVEL SECURITY"""
     )
     bob.execute("SET statement_timeout = '60s'")
+    notices = []
+    bob.add_notice_handler(lambda notice: notices.append(notice.message_primary))
     bob.execute("CALL shortcode.backfill(%s, 4)", [space])
+    assert "hidden from backfill by row security" in notices[-1]
     query = f"SELECT holder, count(code) FROM {space} GROUP BY holder"
     assert dict(alice.execute(query)) == {"alice": 1, "bob": 10}
 

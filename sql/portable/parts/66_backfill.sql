@@ -117,6 +117,31 @@ BEGIN
   PERFORM shortcode._check_fillable(space, 'backfill');
 END $$;
 
+-- What is said depends only on the table's size and on rows that the caller can see, so it gives no
+-- hidden row away. A caller who sees codes may be repeating a finished backfill, which must not fail.
+CREATE FUNCTION shortcode._report_hidden_rows(space shortcode._space, filled bigint) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  advice CONSTANT text := 'Call it as a role that bypasses row security, or once for each tenant, '
+                          'with the settings that the policies read.';
+BEGIN
+  IF NOT row_security_active(space.target) OR NOT EXISTS (
+    SELECT FROM (SELECT space.target UNION SELECT relid FROM pg_partition_tree(space.target))
+      AS parts (id)
+    WHERE pg_relation_size(id) > 0)
+  THEN
+    RETURN;
+  ELSIF filled = 0 AND shortcode._run(space.caller_path, format(
+    $query$SELECT 1 FROM %s AS stored WHERE stored.%I OPERATOR(pg_catalog.<>) '' LIMIT 1$query$,
+    shortcode._source(space.target, space.is_partitioned), space.code_column), NULL) = '{}'
+  THEN
+    RAISE 'backfill filled no row: the rows of table % are hidden from it by row security',
+      space.target USING ERRCODE = 'insufficient_privilege', HINT = advice;
+  END IF;
+  RAISE WARNING 'rows of table % that are hidden from backfill by row security may still have no code',
+    space.target USING HINT = advice;
+END $$;
+
 -- Finds out whether backfill may commit, which a procedure cannot ask directly. backfill tries a
 -- COMMIT under an exception handler, which always fails, and passes the message here. If that is the
 -- message that a function gets, where COMMIT is never allowed, backfill is in a transaction block.
@@ -172,4 +197,5 @@ BEGIN
       END IF;
     END LOOP;
   END LOOP;
+  PERFORM shortcode._report_hidden_rows(shortcode._open(space, 'update', caller_path), filled);
 END $$;

@@ -90,9 +90,10 @@ class Backfill {
       // The application may keep adding rows with no code, so we stop after a pass that filled
       // every row it listed. The first pass does not count: it runs long, and a rewrite of the
       // table meanwhile can give its TIDs to other rows.
-      if (listed == 0 || (!is_first && filled_ - before == listed) || fill_the_rest()) return;
+      if (listed == 0 || (!is_first && filled_ - before == listed) || fill_the_rest()) break;
       if (filled_ == before) wait_for_locks(began);
     }
+    take_step([&](Space& space) { report_hidden_rows(space); });
   }
 
  private:
@@ -100,6 +101,30 @@ class Backfill {
     Space& space = open_space(name_, Access::update);
     require_possible(EarlyCodes::backfill, space);
     return space;
+  }
+
+  // What is said depends only on rows that the caller can see, so it gives no hidden row away. A
+  // caller who sees codes may be repeating a finished backfill, which must not fail.
+  void report_hidden_rows(Space& space) const {
+    const Table& table = space.table();
+    if (check_enable_rls(table.id, InvalidOid, true) != RLS_ENABLED) return;
+    if (has_no_pages(table, space.store.queries)) return;
+    const char* hint =
+        "Call it as a role that bypasses row security, or once for each tenant, with the settings "
+        "that the policies read.";
+    if (filled_ == 0 && !sees_coded_row(table, space.store.queries)) {
+      ereport(
+          ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+          errmsg("backfill filled no row: the rows of table %s are hidden from it by row security",
+                 table.name),
+          errhint("%s", hint));
+    }
+    ereport(
+        WARNING,
+        errmsg(
+            "rows of table %s that are hidden from backfill by row security may still have no code",
+            table.name),
+        errhint("%s", hint));
   }
 
   // Runs `work`, and then commits if this call may commit.

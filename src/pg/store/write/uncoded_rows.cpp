@@ -35,6 +35,25 @@ const char* query_for_uncoded_rows(const Table& table) {
                   write_value(table.prefix), table.read_name, write_has_no_code(table));
 }
 
+bool has_no_pages(const Table& table, QueryCache& queries) {
+  const Parameter id{REGCLASSOID, present(ObjectIdGetDatum(table.id))};
+  bool has_pages = false;
+  queries.run(
+      "SELECT 1 FROM (SELECT $1 UNION SELECT relid FROM pg_catalog.pg_partition_tree($1)) AS parts "
+      "(id) "
+      "WHERE pg_catalog.pg_relation_size(id) OPERATOR(pg_catalog.>) 0 LIMIT 1",
+      {&id, 1}, [&](auto) { has_pages = true; });
+  return !has_pages;
+}
+
+bool sees_coded_row(const Table& table, QueryCache& queries) {
+  bool is_found = false;
+  queries.run(psprintf("SELECT 1 FROM %s AS uncoded WHERE NOT %s LIMIT 1", table.read_name,
+                       write_has_no_code(table)),
+              {}, [&](auto) { is_found = true; });
+  return is_found;
+}
+
 void UncodedRows::add(std::span<const NullableDatum> row) {
   // FOR UPDATE follows an updated row to its new TID, so the query can give more rows than the
   // batch has room for. A later pass fills those.

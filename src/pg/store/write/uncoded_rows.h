@@ -11,6 +11,12 @@ namespace shortcode {
 // A query for all the rows that have no code. It locks none of them.
 const char* query_for_uncoded_rows(const Table& table);
 
+// Whether the table has never held a row since it was made or emptied. Any role can learn that from
+// its size.
+bool has_no_pages(const Table& table, QueryCache& queries);
+
+bool sees_coded_row(const Table& table, QueryCache& queries);
+
 // One batch of such rows, in the current memory context. Each item has its row's scope and the
 // value of its format's {column}.
 class UncodedRows {
