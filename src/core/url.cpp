@@ -79,10 +79,11 @@ std::optional<UrlFault> find_authority_fault(const UrlParts& url, Encoding encod
   }
   // This covers "https:/page", which a browser would follow on the shortener's own host.
   if (parts.host.empty()) return UrlFault{Kind::no_host};
+  char32_t character = 0;
   Complaint complaint = find_user_fault(parts.user);
-  if (!complaint) complaint = find_host_fault(parts.host, encoding);
+  if (!complaint) complaint = find_host_fault(parts.host, encoding, character);
   if (!complaint) complaint = find_port_fault(parts.port);
-  if (complaint) return UrlFault{Kind::malformed, *complaint};
+  if (complaint) return UrlFault{Kind::malformed, *complaint, character};
   return std::nullopt;
 }
 
@@ -106,8 +107,9 @@ std::optional<UrlFault> find_url_fault(std::string_view url,
     const bool allows_any = std::ranges::count(schemes, kAnyScheme) > 0;
     if (allows_any ? only_seems_to_have_scheme(parts) : is_host_and_port(parts))
       return UrlFault{Kind::no_scheme};
-    if (!allows_any || std::ranges::any_of(kHarmfulSchemes, scheme_is))
-      return UrlFault{Kind::scheme_not_allowed, parts.scheme};
+    if (std::ranges::any_of(kHarmfulSchemes, scheme_is))
+      return UrlFault{Kind::harmful_scheme, parts.scheme};
+    if (!allows_any) return UrlFault{Kind::scheme_not_allowed, parts.scheme};
   }
   return is_web_scheme(parts.scheme) ? find_authority_fault(parts, encoding) : std::nullopt;
 }

@@ -22,11 +22,13 @@ struct UrlFault {
     control_character,
     no_scheme,
     scheme_not_allowed,
+    harmful_scheme,
     no_host,
     malformed
   };
   Kind kind;
   std::string_view culprit = {};  // the control character, the scheme, or a sentence on the cause
+  char32_t character = 0;         // the one that makes a host malformed, if any
 };
 
 // The URL is already trimmed.

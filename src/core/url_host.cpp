@@ -8,13 +8,18 @@
 #include <cstdint>
 
 #include "core/scanning.h"
+#include "core/url_characters.h"
 
 namespace shortcode {
 namespace {
 
+namespace sets = host_characters;
+
 constexpr size_t kMaxLabelLength = 63;
 constexpr size_t kMaxNameLength = 253;
 constexpr char32_t kUndecodable = 0xfffd;
+constexpr char32_t kNonJoiner = 0x200c;
+constexpr char32_t kJoiner = 0x200d;
 
 // Stands in for any letter beyond ASCII. Like such a letter, it is valid in a name but not in a
 // number.
@@ -53,19 +58,31 @@ char32_t take_character(std::string_view& text, Encoding encoding) {
   return is_overlong || is_surrogate || character > 0x10ffff ? kUndecodable : character;
 }
 
-// The ASCII that a browser reads in this character's place, or nothing if it skips the character.
-std::optional<char> read_as_ascii(char32_t c) {
+// Takes the next character that a browser does not skip, or nothing at the end of the text.
+std::optional<char32_t> take_significant(std::string_view& text, Encoding encoding) {
+  while (!text.empty()) {
+    const char32_t c = take_character(text, encoding);
+    if (c < 0x80 || !sets::contains(sets::kSkipped, c)) return c;
+  }
+  return std::nullopt;
+}
+
+// The ASCII that a browser reads in this character's place.
+char read_as_ascii(char32_t c) {
   if (c < 0x80) return static_cast<char>(c);
   if (c >= 0xff01 && c <= 0xff5e) return static_cast<char>(c - 0xff01 + '!');  // full-width forms
   if (c == 0x3002 || c == 0xff61) return '.';                                  // ideographic stops
-  const bool is_invisible = c == 0xad || c == 0x200b || c == 0x2060 || c == 0xfeff;
-  if (is_invisible) return std::nullopt;
-  const bool is_space = c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x2028 ||
-                        c == 0x2029 || c == 0x202f || c == 0x205f || c == 0x3000;
-  if (is_space) return ' ';
-  const bool is_ellipsis = c >= 0x2024 && c <= 0x2026;
-  const bool is_no_text = c < 0xa0 || (c >= 0xfff0 && c <= 0xffff);
-  return is_ellipsis || is_no_text ? '?' : kForeignLetter;
+  if (sets::contains(sets::kSpaces, c)) return ' ';
+  const bool is_refused = sets::contains(sets::kFormatting, c) ||
+                          sets::contains(sets::kPunctuation, c) || sets::contains(sets::kNoText, c);
+  return is_refused ? '?' : kForeignLetter;
+}
+
+// A joiner is allowed only where it can change how the letters around it look.
+bool is_stray_joiner(char32_t before, char32_t c, std::string_view rest, Encoding encoding) {
+  if ((c != kJoiner && c != kNonJoiner) || sets::contains(sets::kViramas, before)) return false;
+  return c == kJoiner || !sets::contains(sets::kCursive, before) ||
+         !sets::contains(sets::kCursive, take_significant(rest, encoding).value_or(0));
 }
 
 bool is_name_character(char c) {
@@ -119,17 +136,22 @@ Complaint find_label_fault(std::string_view name) {
   }
 }
 
-Complaint find_name_fault(std::string_view host, Encoding encoding) {
+Complaint find_name_fault(std::string_view host, Encoding encoding, char32_t& culprit) {
   constexpr std::string_view kTooLong = "The host is longer than 253 characters";
   std::array<char, kMaxNameLength + 1> buffer;  // a final dot does not count
   size_t size = 0;
-  while (!host.empty()) {
-    const auto c = read_as_ascii(take_character(host, encoding));
-    if (!c) continue;
-    if (*c == ' ') return "There is a space in the host";
-    if (!is_name_character(*c)) return "The host has a character that no host name can have";
+  char32_t before = 0;
+  while (const auto c = take_significant(host, encoding)) {
+    const char ascii = read_as_ascii(*c);
+    if (!is_name_character(ascii) || is_stray_joiner(before, *c, host, encoding)) {
+      culprit = *c;
+      if (ascii == ' ') return "There is a space in the host";
+      if (ascii == kForeignLetter) return "The host has an invisible joiner where none can stand";
+      return "The host has a character that no host name can have";
+    }
     if (size == buffer.size()) return kTooLong;
-    buffer[size++] = *c;
+    buffer[size++] = ascii;
+    before = *c;
   }
 
   std::string_view name(buffer.data(), size);
@@ -146,8 +168,8 @@ Complaint find_name_fault(std::string_view host, Encoding encoding) {
 
 }  // namespace
 
-Complaint find_host_fault(std::string_view host, Encoding encoding) {
-  if (!host.starts_with('[')) return find_name_fault(host, encoding);
+Complaint find_host_fault(std::string_view host, Encoding encoding, char32_t& culprit) {
+  if (!host.starts_with('[')) return find_name_fault(host, encoding, culprit);
   if (is_bracketed_ipv6(host)) return std::nullopt;
   return "The host starts with a bracket, but is not an IPv6 address";
 }

@@ -82,8 +82,8 @@ TEST(Url, KnowsWideControlCharactersInUtf8Only) {
 TEST(Url, TellsAMissingSchemeFromAForbiddenOne) {
   expect_faults(Kind::no_scheme, {"example.com/page", "//example.com", "localhost:3000/page",
                                   "example.com:8080", "example.com/?to=https://a", ":a"});
-  expect_faults(Kind::scheme_not_allowed,
-                {"javascript:alert(1)", "data:text/html,a", "ftp://example.com", "httpx://a"});
+  expect_faults(Kind::scheme_not_allowed, {"ftp://example.com", "httpx://a"});
+  expect_faults(Kind::harmful_scheme, {"javascript:alert(1)", "data:text/html,a"});
   EXPECT_EQ(fault_of("JaVaScRiPt:alert(1)").value().culprit, "JaVaScRiPt");
   EXPECT_EQ(find_url_fault("https://a", {}, Encoding::utf8).value().kind, Kind::scheme_not_allowed);
 }

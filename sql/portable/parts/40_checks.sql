@@ -20,6 +20,8 @@ BEGIN
     RETURN no_scheme;
   ELSIF schemes ? folded THEN
     RETURN NULL;
+  ELSIF folded IN ('javascript', 'vbscript', 'data', 'blob', 'file') THEN
+    RETURN format('has the scheme "%s", which can run code or read a visitor''s data', scheme);
   ELSIF NOT schemes ? '*' THEN
     RETURN CASE WHEN has_port THEN no_scheme
                 ELSE format('has the scheme "%s", which is not among %s', left(scheme, 60),
@@ -30,15 +32,62 @@ BEGIN
   IF length(scheme) = 1
      OR has_port AND (scheme LIKE '%.%' OR folded = 'localhost' OR url !~ ':[0-9]+$') THEN
     RETURN no_scheme;
-  ELSIF folded IN ('javascript', 'vbscript', 'data', 'blob', 'file') THEN
-    RETURN format('has the scheme "%s", which "*" does not allow', scheme);
   END IF;
   RETURN NULL;
 END $$;
 
+-- Decodes percent escapes. Bytes that are no text give U+FFFD, as they do in a browser.
+CREATE FUNCTION shortcode._decode_host(host text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN convert_from(string_agg(coalesce(decode(piece[1], 'hex'), convert_to(piece[2], 'UTF8')),
+                                 '' ORDER BY place), 'UTF8')
+  FROM regexp_matches(host, '%([0-9A-Fa-f]{2})|([^%]+|%)', 'g')
+       WITH ORDINALITY AS pieces (piece, place);
+EXCEPTION WHEN character_not_in_repertoire THEN
+  RETURN chr(65533);
+END $$;
+
+-- Why a host that is not in brackets is refused, or NULL.
+CREATE FUNCTION shortcode._host_name_fault(host text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  skipped CONSTANT text :=
+    @CHARACTERS Skipped@
+  ;
+  refused CONSTANT text :=
+    @CHARACTERS Spaces Formatting Punctuation NoText@
+  ;
+  viramas CONSTANT text :=
+    @CHARACTERS Viramas@
+  ;
+  cursive CONSTANT text :=
+    @CHARACTERS Cursive@
+  ;
+  culprit text;
+BEGIN
+  IF strpos(host, '%') > 0 THEN
+    host := shortcode._decode_host(host);
+  END IF;
+  IF octet_length(host) > length(host) THEN
+    host := regexp_replace(host COLLATE "C", '[' || skipped || ']', '', 'g');
+    -- A joiner is allowed only where it can change how the letters around it look.
+    culprit := upper(to_hex(ascii(substring(host COLLATE "C" FROM format(
+      '[%1$s]|(?<![%2$s])(?:\u200d|(?<![%3$s])\u200c|\u200c(?![%3$s]))',
+      refused, viramas, cursive)))));
+  END IF;
+  RETURN CASE
+    WHEN culprit IS NOT NULL THEN
+      format('is malformed: its host cannot have the character U+%s',
+             lpad(culprit, greatest(length(culprit), 4), '0'))
+    WHEN host !~ '^([A-Za-z0-9_~\xa1-\x10ffff-]+(\.|$))+$' THEN
+      'is malformed: its host is no name or address'
+  END;
+END $$;
+
 -- Why the host or the port of an http or https URL is refused, or NULL.
 CREATE FUNCTION shortcode._host_fault(url text) RETURNS text
-LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   authority text := split_part(translate(split_part(url, '//', 2), '?#', '//'), '/', 1);
   host text := regexp_replace(authority, '^[^@ \\]*@|:[0-9]*$', '', 'g');
@@ -49,10 +98,10 @@ BEGIN
       'has no host'
     WHEN url ~* '^[^:]*://([^/?#]*https?|[a-z]+:):?//' THEN
       'is malformed: it has a second scheme'
-    WHEN host !~ '^(\[[0-9A-Fa-f:.]+\]|([A-Za-z0-9_~%\xa1-\x10ffff-]+(\.|$))+)$' THEN
-      'is malformed: its host is no name or address'
     WHEN port = '' OR length(port) > 5 OR lpad(port, 5, '0') COLLATE "C" > '65535' THEN
       'is malformed: the port is not a number from 1 to 65535'
+    WHEN host !~ '^\[[0-9A-Fa-f:.]+\]$' THEN
+      shortcode._host_name_fault(host)
   END;
 END $$;
 

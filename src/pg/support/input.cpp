@@ -42,17 +42,25 @@ const char* join(std::span<const std::string_view> words) {
       ereport(
           ERROR, errcode(invalid),
           errmsg("%s has the scheme \"%s\", which is not allowed", subject, excerpt(fault.culprit)),
-          std::ranges::count(schemes, kAnyScheme) > 0
-              ? errdetail("It can run code or read a visitor's data, so \"*\" does not cover it.")
-              : errdetail("The allowed schemes are: %s.", join(schemes)),
+          errdetail("The allowed schemes are: %s.", join(schemes)),
           errhint("To allow it, add it to the space's setting schemes."));
+    case Kind::harmful_scheme:
+      ereport(
+          ERROR, errcode(invalid),
+          errmsg("%s has the scheme \"%s\", which is not allowed", subject, excerpt(fault.culprit)),
+          errdetail("It can run code or read a visitor's data."));
     case Kind::no_host:
       ereport(ERROR, errcode(invalid), errmsg("%s has no host: \"%s\"", subject, excerpt(url)),
               errhint("A web address starts like \"https://example.com\"."));
     case Kind::malformed:
       break;
   }
-  ereport(ERROR, errcode(invalid), errmsg("%s is malformed: \"%s\"", subject, excerpt(url)),
+  // Beyond ASCII, the character may be invisible, or look like another.
+  const char* place = fault.character < 0x80 ? ""
+                                             : psprintf(" at the character U+%04X",
+                                                        static_cast<unsigned>(fault.character));
+  ereport(ERROR, errcode(invalid),
+          errmsg("%s is malformed%s: \"%s\"", subject, place, excerpt(url)),
           errdetail("%s.", excerpt(fault.culprit)));
 }
 

@@ -1,7 +1,7 @@
 -- "schemes": ["*"].
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(19);
+SELECT plan(29);
 
 SELECT shortcode.define_space('links', '{"schemes": ["*"]}');
 SELECT gives(format('SELECT resolve_link(insert_link(%L))', url), url)
@@ -14,6 +14,13 @@ SELECT fails(format('SELECT insert_link(%L)', url), '22023', fragment) FROM (VAL
   ('example.com:8080', 'no scheme'), ('localhost:3000', 'no scheme'),
   ('intranet:8080/page', 'no scheme'), ('C:\page.html', 'no scheme'), ('https://', 'no host')
 ) AS cases (url, fragment);
+SELECT matches(
+  outcome(format($$SELECT shortcode.define_space('links', '{"schemes": ["%s"]}');
+    SELECT insert_link('%s:x')$$, allowed, scheme)),
+  '^ERROR 22023: .*can run code or read a visitor''s data[. |]*$',
+  format('%s under %s: the cause, and no hint', scheme, allowed))
+FROM unnest('{JavaScript,vbscript,data,blob,file}'::text[]) AS scheme,
+     unnest('{https,*}'::text[]) AS allowed;
 SELECT gives($$SELECT shortcode.define_space('links', '{"schemes": ["*", "file"]}');
   SELECT resolve_link(insert_link('file:///srv/a'))$$, 'file:///srv/a', 'a name beside it counts');
 
