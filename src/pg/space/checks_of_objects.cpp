@@ -1,6 +1,7 @@
 // Whether a space's comment, triggers and history are as its settings say.
 #include "pg/settings/mirror.h"
 #include "pg/space/checks.h"
+#include "pg/space/ddl.h"
 #include "pg/space/own_triggers.h"
 #include "pg/store/read/probe.h"
 #include "pg/store/table/partitions.h"
