@@ -132,17 +132,21 @@ class EveryRecipe:
         for typed in "Visit", "vISIT", "visit).":
             assert links.follow(typed) == [302, target]
 
-    def test_link_is_gone_once_it_has_expired(self, links):
+    def test_link_is_gone_once_it_has_expired(self, links, running_app):
         past, future = (links.create(url=URL, expires_at=in_minutes(n)) for n in (-30, 30))
         assert links.follow(past["code"]) == [410, None]
         assert links.follow(future["code"])[0] == 302
         assert links.find(past["code"]) == past
+        lookup = "SELECT status FROM shortcode.lookup(%s)"
+        with running_app.database.connect() as connection:
+            for zone in "America/Los_Angeles", "Asia/Tokyo":
+                connection.execute("SELECT set_config('TimeZone', %s, false)", [zone])
+                statuses = [value(connection, lookup, [link["code"]]) for link in (past, future)]
+                assert statuses == ["expired", "live"]
 
     def test_banned_or_deleted_link_is_gone(self, app):
-        settings = '{"live_when": {"banned": false}}'
         with app.database.connect(OWNER) as connection:
             connection.execute(f"ALTER TABLE {self.table} ADD banned boolean DEFAULT false")
-            connection.execute("SELECT shortcode.define_space('links', %s)", [settings])
             insert = f"INSERT INTO {self.table} (code, url, banned) VALUES (%s, %s, %s)"
             for code in "good", "banned", "deleted":
                 connection.execute(insert, [code, URL, code == "banned"])

@@ -17,7 +17,7 @@ EXTENSION = r" *CREATE EXTENSION IF NOT EXISTS shortcode;\n"
 class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
     is_portable = True
 
-    # The portable file has neither live_when nor a history.
+    # The portable file heeds no bans, and has no history.
     test_banned_or_deleted_link_is_gone = None
     test_former_codes_outlast_the_schema_diff = None
 

@@ -1,9 +1,9 @@
 """`prisma migrate` needs an engine that is not on npm, so psql applies the migrations here."""
 
-from every_recipe import URL, EveryRecipe, in_minutes
+from every_recipe import URL, EveryRecipe
 from recipes import OWNER, Recipe
 
-from support import Database, value
+from support import Database, raises_sqlstate
 
 UP = "prisma/migrations/0001_short_links/migration.sql"
 DOWN = "prisma/migrations/0002_drop_short_links/migration.sql"
@@ -42,16 +42,8 @@ class TestPrisma(EveryRecipe):
         assert links.call("findInsensitive", "so_e") == link
         assert links.find("so_e") is None
 
-    def test_expiry_would_be_wrong_without_the_time_zone_option(self, app):
-        app.edit("database.ts", ', options: "-c TimeZone=UTC"', "")
-        with app.start(self.runner) as links:
-            code = links.create(url=URL, expires_at=in_minutes(30))["code"]
-            assert links.follow(code) == [410, None]
-
-    def test_expiry_would_depend_on_the_session_without_timestamptz(self, app):
-        with app.database.connect(OWNER) as connection:
-            connection.execute('ALTER TABLE "ShortLink" ALTER "expiresAt" TYPE timestamp(3)')
-            with app.start(self.runner) as links:
-                code = links.create(url=URL, expires_at=in_minutes(30))["code"]
-                assert links.follow(code)[0] == 302
-            assert value(connection, "SELECT status FROM shortcode.lookup(%s)", [code]) == "expired"
+    def test_migration_would_be_refused_without_the_time_zone(self, app):
+        migration = self.recipe.files[UP].replace(', "time_zone": "UTC"', "")
+        database = app.database.cluster.create_database(options=f"OWNER {OWNER}", extension=False)
+        with database.connect(OWNER) as connection, raises_sqlstate("22023"):
+            connection.execute(migration)

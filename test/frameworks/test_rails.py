@@ -55,7 +55,7 @@ class TestRails(EveryRecipe):
         with app.database.connect(OWNER) as connection:
             for table, code_type in types.items():
                 connection.execute(f"CREATE TABLE {table} (code {code_type} PRIMARY KEY)")
-                settings = {"target": table, "url_column": None, "strategy": "counter"}
+                settings = {"target": table, "strategy": "counter"}
                 define = "SELECT shortcode.define_space(%s, %s)"
                 connection.execute(define, [table, json.dumps(settings)])
                 connection.execute("SELECT shortcode.insert_row(%s)", [table])
