@@ -20,6 +20,16 @@ TEST(ColumnNames, EachNameFindsItsOwnEntry) {
   }
 }
 
+TEST(ColumnNames, ExpiriesKeepTheirOrderOfPreference) {
+  std::string names;
+  for (const ColumnName& usual : usual_column_names()) {
+    if (usual.meaning == Meaning::expiry) names.append(usual.name).append(" ");
+  }
+  EXPECT_EQ(names,
+            "expires_at expire_at expires_on expires expiry expiry_date expiry_time expiration "
+            "expiration_date date_expires expire_in valid_until valid_to ");
+}
+
 TEST(ColumnNames, IgnoreCaseSeparatorsAndALeadingIs) {
   for (const char* name : {"expiresAt", "EXPIRES_AT", "Expires At", "_expires__at_"})
     EXPECT_EQ(usual_name_of(name), "expires_at") << name;
