@@ -203,7 +203,7 @@ void open_for_writing(Space& space) {
     require_fit_for_writing(space);
     store.writer = in_context(store.context, [&] { return &make<Writer>(store.reader); });
   });
-  if (!space.is_adopted) catch_up_with_table(space);
+  catch_up_with_table(space);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ namespace {
 // Saves what a later migration must not quietly change: which table is meant, which codes are
 // equal, and which column keeps expired codes from working.
 void remember_table(Settings& settings, const Table& table, bool remembers_expiry) {
-  if (remembers_expiry && table.expiry) settings.set("expires_column", name_of(table.expiry.name));
+  if (remembers_expiry && is_time_type(table.expiry.type))
+    settings.set("expires_column", name_of(table.expiry.name));
   if (table.is_built_in) return;
   remember_table_name(settings, table.id);
   settings.set("ignore_case", BoolGetDatum(!table.has_text_codes() || table.is_lowered));
@@ -120,8 +121,8 @@ void catch_up_with_table(const Space& space) {
   const Settings& before = space.config.settings;
   Settings after = before;
   remember_table(after, space.table(), before.is_true("finds_times"));
-  const bool is_same =
-      after.agrees_on("table_names", before) && after.agrees_on("expires_column", before);
+  const bool is_same = (space.is_adopted || after.agrees_on("table_names", before)) &&
+                       after.agrees_on("expires_column", before);
   if (is_same || !is_extension_updated()) return;
 
   // No writer waits for this. Whoever has the lock is saving the space anyway.
@@ -130,7 +131,7 @@ void catch_up_with_table(const Space& space) {
   AcceptInvalidationMessages();
   if (space.generator.is_stale) return name.release();
   if (has_true_mirror(before)) write_mirror(after);
-  save_settings(after);
+  if (!space.is_adopted) save_settings(after);
 }
 
 void save_space(const Space& space) {

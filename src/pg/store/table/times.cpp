@@ -42,7 +42,7 @@ bool has_come(const Table& table, Oid type, Datum time) {
 
 }  // namespace
 
-pg_tz* time_zone_of(const Settings& settings) {
+pg_tz* time_zone_of(const Table& table, const Settings& settings) {
   if (!settings.is_set("time_zone")) return nullptr;
   const char* name = TextDatumGetCString(settings["time_zone"]);
   // PostgreSQL would read "+02" or "UTC+2" as POSIX does, which is two hours behind UTC.
@@ -52,6 +52,11 @@ pg_tz* time_zone_of(const Settings& settings) {
   if (zone != nullptr && pg_tz_acceptable(zone) &&
       !(is_signed && settings.is_true("zone_given") && !is_utc(zone)))
     return zone;
+  // A dump may bring a session's zone to a server that lacks it, and most spaces never use theirs.
+  const auto needs_zone = [](Oid type) { return type == DATEOID || type == TIMESTAMPOID; };
+  if (!settings.is_true("zone_given") && !needs_zone(table.expiry.type) &&
+      !needs_zone(table.start.type))
+    return nullptr;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
           errmsg("time_zone \"%s\" is not the name of a time zone", excerpt(name)),
           errhint("Give a name such as \"UTC\" or \"Europe/Berlin\"."));

@@ -6,8 +6,8 @@
 
 namespace shortcode {
 
-// Returns nullptr if the settings have no time_zone.
-pg_tz* time_zone_of(const Settings& settings);
+// Returns nullptr if the settings have no time_zone. The table's expiry and start must be known.
+pg_tz* time_zone_of(const Table& table, const Settings& settings);
 
 bool is_utc(const pg_tz* zone);
 
