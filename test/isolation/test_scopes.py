@@ -144,20 +144,21 @@ def test_a_lookup_among_10000_scopes_is_one_descent(connection, shape, key):
 
 
 @pytest.mark.parametrize("expiry", ['"expiresAt" timestamptz', "valid_until date"])
-def test_an_expiry_column_under_another_name_gets_a_notice(connection, expiry):
+def test_the_notice_names_an_expiry_column_under_another_name(connection, expiry):
     connection.execute(
         f"DROP TABLE IF EXISTS s; CREATE TABLE s (code shortcode PRIMARY KEY, url text, {expiry})"
     )
     notices = []
-    connection.add_notice_handler(lambda n: notices.append(f"{n.message_primary} {n.message_hint}"))
+    connection.add_notice_handler(lambda notice: notices.append(notice.message_primary))
     name = expiry.split()[0].strip('"')
 
-    for settings in {"expires_column": name}, {"expires_column": None}:
+    for settings, words in [
+        ({}, f'Codes expire at "{name}".'),
+        ({"url_column": None}, f'Codes expire at "{name}".'),
+        ({"expires_column": name}, f'Codes expire at "{name}".'),
+        ({"expires_column": None}, "No column makes a code expire"),
+    ]:
+        notices.clear()
         with connection.transaction(force_rollback=True):
             define_space(connection, target="s", **settings)
-    assert notices == []
-    # lookup heeds the expiry in a space with no URLs too.
-    for url_column in "url", None:
-        with connection.transaction(force_rollback=True):
-            define_space(connection, target="s", url_column=url_column)
-        assert name in notices[0] and "expires_column" in notices.pop()
+        assert len(notices) == 1 and words in notices[0]

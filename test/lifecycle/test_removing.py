@@ -159,24 +159,29 @@ def test_the_tables_work_afterwards(database, owner):
     assert value(owner, "INSERT INTO orders DEFAULT VALUES RETURNING code") is None
 
 
-def test_former_codes_stay_in_a_table_that_only_the_owner_reads(database, owner):
+@pytest.mark.parametrize("history, moved_to", [("retire", None), ("follow", "Lunch")])
+def test_former_codes_stay_in_a_table_that_only_the_owner_reads(database, owner, history, moved_to):
     owner.execute(
         f"""ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO {READER};
             CREATE TABLE mine (site text, code shortcode, url text, PRIMARY KEY (site, code));
-            SELECT shortcode.define_space('mine', '{{"target": "mine", "scope_column": "site"}}');
+            SELECT shortcode.define_space('mine', '{{"target": "mine", "scope_column": "site",
+                                                    "history": "{history}"}}');
             INSERT INTO mine VALUES ('', 'Menu', 'https://a.example/'),
                                     ('=b', 'Menu', 'https://a.example/');
             UPDATE mine SET code = 'Lunch';
             SELECT insert_link('https://a.example/', 'Sale');
             DELETE FROM shortcode.links"""
     )
-    before = owner.execute("TABLE shortcode.history ORDER BY 1, 2").fetchall()
-    assert len(before) == 3
+    times = column(owner, "SELECT retired_at FROM shortcode.history ORDER BY space, scope")
     notices = []
     owner.add_notice_handler(lambda notice: notices.append(notice.message_primary))
     owner.execute(REMOVAL)
     assert notices == ["the former codes are now in table public.links_former_codes"]
-    assert owner.execute("TABLE links_former_codes ORDER BY 1, 2").fetchall() == before
+    assert owner.execute("TABLE links_former_codes ORDER BY 1, 2").fetchall() == [
+        ("links", None, "Sale", None, times[0]),
+        ("mine", "", "Menu", moved_to, times[1]),
+        ("mine", "=b", "Menu", moved_to, times[2]),
+    ]
     assert "shortcode" not in dump(database)
     with database.connect(READER) as reader, raises_sqlstate("42501"):
         reader.execute("TABLE links_former_codes")

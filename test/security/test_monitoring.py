@@ -73,16 +73,25 @@ def test_it_works_on_a_standby(primary):
 
 def test_define_space_warns_once_of_what_it_brings_about(primary):
     warnings = []
+
+    def hear(notice):
+        if notice.severity_nonlocalized == "WARNING":
+            warnings.append(notice.message_primary)
+
     with primary.connect() as connection, connection.transaction(force_rollback=True):
-        connection.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
+        connection.add_notice_handler(hear)
+        # Space "a" is made an old one, because a new one refuses a time whose zone is in doubt.
         connection.execute(
             """SET timezone = 'Europe/Berlin';
-               CREATE TABLE t (code text UNIQUE, url text, expires_at timestamp, opens timestamp)"""
+               CREATE TABLE t (code text UNIQUE, url text, ends timestamp, opens timestamp);
+               SELECT shortcode.define_space('a', '{"target": "t"}');
+               UPDATE shortcode._settings SET settings = '{}' WHERE name = 'a'"""
         )
         steps = [
-            ("a", '{"target": "t", "guard": true}', ['"expires_at"']),
-            ("a", '{"target": "t", "guard": true, "min_length": 7}', []),
-            ("a", '{"starts_column": "opens"}', ['"opens"']),
+            ("a", '{"expires_column": "ends"}', ['"ends"']),
+            ("a", '{"expires_column": "ends", "min_length": 7}', []),
+            ("a", '{"expires_column": null, "starts_column": "opens"}', ['"opens"']),
+            ("a", '{"expires_column": "ends", "time_zone": "UTC"}', []),
             ("b", '{"target": "t", "expires_column": null}', []),
             ("b", '{"guard": true}', ['spaces "a" and "b" both guard']),
         ]

@@ -45,8 +45,14 @@ def claim(alice, settings, table=PLAIN):
 
 
 def listen(connection):
+    """Collects every notice but the one in which a new space says what it has decided."""
     heard = set()
-    connection.add_notice_handler(lambda notice: heard.add(notice.message_primary))
+
+    def hear(notice):
+        if notice.source_function != "announce_decisions":
+            heard.add(notice.message_primary)
+
+    connection.add_notice_handler(hear)
     return heard
 
 

@@ -84,6 +84,56 @@ def test_saving_an_old_space_again_changes_none_of_its_settings(filled):
             assert {name: settings[name] for name in before[space]} == before[space]
 
 
+def load_old_spaces(make_database, filled, way):
+    if way == "update":
+        return update(filled)
+    database = restore(make_database(), frozen_dump("1.2.0"))
+    if way == "comments":
+        with database.connect() as connection:
+            connection.execute("DELETE FROM shortcode._settings")
+    return database
+
+
+@pytest.mark.parametrize("release", ["1.2.0"])
+@pytest.mark.parametrize("way", ["update", "restore", "comments"])
+@pytest.mark.parametrize("says_yes", [True, False])
+def test_an_old_space_heeds_no_more_columns_until_asked(make_database, filled, way, says_yes):
+    problems = """SELECT space, message, fix FROM shortcode.problems
+                  WHERE problem = 'unprotected' AND message LIKE 'lookups %'"""
+    status = "SELECT (shortcode.lookup('shown', 'unheeded')).status"
+    with load_old_spaces(make_database, filled, way).connect("keeper") as connection:
+        connection.execute("SELECT insert_link('https://example.com/', space => 'unheeded')")
+        connection.execute("SELECT shortcode.define_space('unheeded')")
+        assert value(connection, status) == "live"
+        [(space, message, fix)] = connection.execute(problems)
+        assert space == "unheeded" and "in banned, valid_from." in message
+
+        refusal = re.search(r"give shortcode.define_space (.*)\.$", message)[1]
+        say_no = f"SELECT shortcode.define_space('unheeded', '{{{refusal}}}')"
+        connection.execute(fix if says_yes else say_no)
+        assert connection.execute(problems).fetchall() == []
+        assert value(connection, status) == ("disabled" if says_yes else "live")
+        connection.execute("UPDATE unheeded SET banned = false")
+        assert value(connection, status) == ("not_started" if says_yes else "live")
+
+
+@pytest.mark.parametrize("release", ["1.2.0"])
+@pytest.mark.parametrize("way", ["update", "restore", "comments"])
+def test_an_old_space_reads_times_as_it_did(make_database, filled, way):
+    status = "SELECT (shortcode.lookup('dated', 'own')).status"
+    with load_old_spaces(make_database, filled, way).connect("keeper") as connection:
+        connection.execute(
+            """SELECT shortcode.define_space('own');
+               SET TimeZone = 'Pacific/Kiritimati';
+               INSERT INTO own (slug, target, expires_at)
+               VALUES ('dated', 'https://example.com/', current_date)"""
+        )
+        assert value(connection, status) == "expired"
+        # These clocks are 26 hours behind, so that day has not begun.
+        connection.execute("SET TimeZone = 'Etc/GMT+12'")
+        assert value(connection, status) == "live"
+
+
 def test_this_version_can_be_frozen(make_cluster, make_database):
     newest = max(
         (path.stem.split("--")[1] for path in RELEASED.glob("fill--*.sql")),
