@@ -29,11 +29,21 @@ bool is_host_name(std::string_view text) {
                               }));
 }
 
-ShortLink link_of(std::string_view host, std::string_view rest) {
+ShortLink link_of(std::string_view authority, std::string_view rest) {
   std::string_view path = rest.substr(0, rest.find_first_of("?#"));
-  const bool had_query = path.size() + 1 < rest.size();
   take_any(path, "/");
-  return {host, path, true, had_query};
+  return {split_authority(authority).host, path, true};
+}
+
+// Such as 2.22E+08, which is what a spreadsheet makes of the code 2223e5.
+bool is_spreadsheet_number(std::string_view code) {
+  if (take_digits(code).size() != 1) return false;
+  const bool has_fraction = take_any(code, ".,");
+  if (has_fraction && take_digits(code).empty()) return false;
+  // A code such as 1e-05 may be deliberate, so "e-" counts only after a fraction.
+  const bool is_plain_code = !has_fraction && code.starts_with("e-");
+  return !is_plain_code && take_any(code, "Ee") && take_any(code, "+-") &&
+         take_digits(code).size() >= 2 && code.empty();
 }
 
 }  // namespace
@@ -41,24 +51,23 @@ ShortLink link_of(std::string_view host, std::string_view rest) {
 Form form_of(std::string_view cell) {
   const size_t slash = cell.find('/');
   if (slash == std::string_view::npos) return cell.empty() ? Form::empty : Form::bare;
-  if (slash == 0) return Form::root_path;
+  if (slash == 0)
+    return cell.starts_with("//") && cell.find_first_not_of('/') == 2 ? Form::whole_url
+                                                                      : Form::root_path;
   if (!split_url(cell).authority.empty()) return Form::whole_url;
   return is_host_name(cell.substr(0, slash)) ? Form::host_and_path : Form::bare;
 }
 
 ShortLink cut_code(std::string_view cell, Quirk quirk, bool has_hosts) {
   const Form form = form_of(cell);
-  if (form == Form::whole_url) {
-    const UrlParts parts = split_url(cell);
-    return link_of(parts.authority, parts.rest);
-  }
   if (form == Form::root_path) {
     ShortLink link = link_of({}, cell);
     if (quirk == Quirk::closing_slash && link.code.ends_with('/')) link.code.remove_suffix(1);
     return link;
   }
-  if (!has_hosts) return {{}, cell, quirk == Quirk::escaped};
-  const size_t slash = std::min(cell.find('/'), cell.size());
+  if (form == Form::whole_url) cell.remove_prefix(cell.find("//") + 2);
+  if (form != Form::whole_url && !has_hosts) return {{}, cell, quirk == Quirk::escaped};
+  const size_t slash = std::min(cell.find_first_of("/?#"), cell.size());
   return link_of(cell.substr(0, slash), cell.substr(slash));
 }
 
@@ -72,14 +81,12 @@ std::string_view percent_decode(std::string_view text, std::span<char> buffer) {
   return {buffer.data(), size};
 }
 
-bool is_spreadsheet_number(std::string_view code) {
-  if (take_digits(code).size() != 1) return false;
-  const bool has_fraction = take_any(code, ".,");
-  if (has_fraction && take_digits(code).empty()) return false;
-  // A code such as 1e-05 may be deliberate, so "e-" counts only after a fraction.
-  const bool is_plain_code = !has_fraction && code.starts_with("e-");
-  return !is_plain_code && take_any(code, "Ee") && take_any(code, "+-") &&
-         take_digits(code).size() >= 2 && code.empty();
+const char* why_no_code(std::string_view cell) {
+  if (equal_ignoring_case(cell, "null") || cell == "\\N") return "stands for a missing value";
+  if (cell.starts_with('#') || cell.starts_with("Err:5")) return "looks like a spreadsheet's error";
+  if (is_spreadsheet_number(cell)) return "is what a spreadsheet made of a code; export it again";
+  const auto mark = std::ranges::find_if(cell, [](char c) { return c == '?' || c == '#'; });
+  return cell.end() - mark > 1 ? "has a query or a fragment, which no code can match" : nullptr;
 }
 
 bool is_http_status(std::string_view cell) {

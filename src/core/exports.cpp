@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/ascii.h"
+#include "core/column_names.h"
 
 namespace shortcode::exports {
 namespace {
@@ -17,9 +18,21 @@ bool says_no(std::string_view cell) {
   return is_among_ignoring_case(cell, Words{"0", "f", "false", "n", "no", "off"});
 }
 
+Role role_for(Meaning meaning) {
+  if (meaning == Meaning::expiry) return Role::expiry;
+  if (meaning == Meaning::start) return Role::start;
+  return meaning == Meaning::dead_if_false ? Role::off_if_false : Role::off_if_true;
+}
+
 }  // namespace
 
-std::span<const KnownHeader> known_headers() {
+std::optional<KnownHeader> find_known_header(std::string_view name) {
+  const auto usual_names = usual_column_names();
+  if (const ColumnName* usual = find_usual_column_name(name)) {
+    return {{usual->name, role_for(usual->meaning), Quirk::none,
+             static_cast<size_t>(usual - usual_names.data())}};
+  }
+
   using enum Role;
   static constexpr auto kHeaders = std::to_array<KnownHeader>({
       {"long url", url},
@@ -35,58 +48,73 @@ std::span<const KnownHeader> known_headers() {
       {"long link", url},
       {"short code", code, Quirk::escaped},
       {"keyword", code},
-      {"code", code},
+      {"code", coupon},
       {"slug", code},
       {"slashtag", code},
       {"alias", code},
       {"address", code_or_url},
       {"path", code, Quirk::closing_slash},
       {"source", code, Quirk::closing_slash},
+      {"source url", code, Quirk::closing_slash},
       {"from", code},
       {"short url", code},
       {"short link", code},
       {"link", code_or_url},
       {"bitlink", code},
+      {"coupon code", coupon},
+      {"promo code", coupon},
+      {"voucher code", coupon},
+      {"discount code", coupon},
+      {"invite code", coupon},
+      {"coupon", coupon},
+      {"voucher", coupon},
       {"custom link", second_link},
       {"custom bitlink", second_link},
       {"domain", host},
       {"created at", created},
       {"date created", created},
       {"timestamp", created},
-      {"valid since", start},
-      {"valid from", start},
+      {"start date", start},
       {"starts at", start},
-      {"expires at", expiry},
-      {"valid until", expiry},
-      {"expire in", expiry},
-      {"expires", expiry},
-      {"expiry", expiry},
-      {"expiry date", expiry},
-      {"expiration date", expiry},
-      {"banned", off_if_true},
-      {"is banned", off_if_true},
-      {"disabled", off_if_true},
-      {"is disabled", off_if_true},
-      {"disabled at", off_if_true},
-      {"deleted at", off_if_true},
+      {"end date", expiry},
+      {"ends at", expiry},
+      {"expired at", expiry},
       {"regex", off_if_true},
       {"is regex", off_if_true},
-      {"enabled", off_if_false},
-      {"is enabled", off_if_false},
-      {"active", off_if_false},
-      {"is active", off_if_false},
+      {"expired", off_if_true},
+      {"is expired", off_if_true},
+      {"redeemed", off_if_true},
+      {"is redeemed", off_if_true},
+      {"redeemed at", off_if_true},
+      {"used", off_if_true},
+      {"is used", off_if_true},
+      {"used at", off_if_true},
       {"password", off_if_filled},
       {"secret key", off_if_filled},
       {"status", status},
   });
-  return kHeaders;
+  size_t rank = usual_names.size();
+  for (const KnownHeader& known : kHeaders) {
+    if (is_same_header(known.name, name)) return {{known.name, known.role, known.quirk, rank}};
+    ++rank;
+  }
+  return std::nullopt;
 }
 
-const KnownHeader* find_known_header(std::string_view name) {
-  for (const KnownHeader& known : known_headers()) {
-    if (is_same_header(known.name, name)) return &known;
+bool has_role(std::string_view header, std::initializer_list<Role> roles) {
+  const auto known = find_known_header(header);
+  return known && std::ranges::count(roles, known->role) > 0;
+}
+
+bool speaks_of_lifetime(std::string_view header) {
+  for (size_t i = 0; i < header.size(); ++i) {
+    const bool starts_word =
+        i == 0 || !is_letter(header[i - 1]) || (is_lower(header[i - 1]) && !is_lower(header[i]));
+    for (const std::string_view stem : {"expir", "valid", "until", "start", "begin", "end"}) {
+      if (starts_word && equal_ignoring_case(header.substr(i, stem.size()), stem)) return true;
+    }
   }
-  return nullptr;
+  return false;
 }
 
 int compare_headers(std::string_view a, std::string_view b) {
@@ -105,9 +133,10 @@ bool is_null_cell(std::string_view cell) {
 
 bool marks_as_switched_off(Role role, std::string_view cell) {
   if (is_null_cell(cell)) return false;
-  if (role == Role::status)
-    return is_among_ignoring_case(cell,
-                                  Words{"disabled", "inactive", "banned", "blocked", "deleted"});
+  const bool says_dead =
+      is_among_ignoring_case(cell, Words{"disabled", "inactive", "banned", "blocked", "deleted",
+                                         "expired", "revoked", "redeemed", "used"});
+  if (says_dead || role == Role::status) return says_dead;
   return role == Role::off_if_filled || says_no(cell) == (role == Role::off_if_false);
 }
 

@@ -2,7 +2,7 @@
 // suggests a column's role. The column's cells decide it, with the help of core/cells.h.
 #pragma once
 
-#include <span>
+#include <optional>
 #include <string_view>
 
 namespace shortcode::exports {
@@ -10,6 +10,7 @@ namespace shortcode::exports {
 enum class Role {
   url,
   code,
+  coupon,       // the code, even in a list that has no URLs
   code_or_url,  // the URL if no other column is, and otherwise the code
   second_link,  // a further short link to the same URL
   host,
@@ -35,14 +36,16 @@ struct KnownHeader {
   std::string_view name;
   Role role;
   Quirk quirk = Quirk::none;
+  size_t rank = 0;  // of several headers for one role, the lowest is preferred
 };
 
-// If a file has several headers for one role, the earlier in this list is preferred. Columns of
-// codes must also agree in their cells.
-std::span<const KnownHeader> known_headers();
+// Knows the names of core/column_names.h too.
+std::optional<KnownHeader> find_known_header(std::string_view name);
 
-// nullptr for a header that is not known.
-const KnownHeader* find_known_header(std::string_view name);
+bool has_role(std::string_view header, std::initializer_list<Role> roles);
+
+// Whether the header speaks of expiring, validity, a start or an end.
+bool speaks_of_lifetime(std::string_view header);
 
 // These ignore ASCII case, white space and punctuation.
 int compare_headers(std::string_view a, std::string_view b);

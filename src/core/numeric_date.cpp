@@ -71,4 +71,20 @@ std::optional<NumericDate> read_numeric_date(std::string_view text) {
   return date;
 }
 
+bool names_month(std::string_view text) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"});
+  for (; text.size() >= 3; text.remove_prefix(1)) {
+    if (is_among_ignoring_case(text.substr(0, 3), kNames)) return true;
+  }
+  return false;
+}
+
+bool looks_like_date(std::string_view text) {
+  constexpr size_t kDigitsOfDayNumber = 5;
+  if (read_numeric_date(text)) return true;
+  if (names_month(text)) return std::ranges::any_of(text, is_digit) && !text.starts_with("http");
+  return take_digits(text).size() >= kDigitsOfDayNumber;
+}
+
 }  // namespace shortcode::exports

@@ -42,4 +42,10 @@ struct NumericDate {
 
 std::optional<NumericDate> read_numeric_date(std::string_view text);
 
+// Whether the text has an English month's name, or its first three letters.
+bool names_month(std::string_view text);
+
+// Whether the text could be a date in one of the forms that an import reads.
+bool looks_like_date(std::string_view text);
+
 }  // namespace shortcode::exports

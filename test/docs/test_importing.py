@@ -110,7 +110,7 @@ def test_every_listed_header_is_known(connection):
                 connection,
                 """SELECT count(*) FROM moved
                    WHERE url = 'https://example.com/' AND (created_at = '2001-02-03') = %s
-                     AND (expires_at IS NOT DISTINCT FROM '2101-02-03') = %s""",
+                     AND (expires_at IS NOT DISTINCT FROM '2101-02-04') = %s""",
                 [bool(created), bool(expires)],
             )
             assert matching == len(code_headers), source

@@ -24,7 +24,8 @@ TEST(Cells, OnlyAHostNameMakesAHostAndPath) {
 }
 
 TEST(Cells, CodesAreCutFromShortUrls) {
-  for (const char* cell : {"https://sho.rt/a/b.c", "sho.rt/a/b.c", "http://sho.rt/a/b.c?x=1#y"}) {
+  for (const char* cell : {"https://sho.rt/a/b.c", "sho.rt/a/b.c", "http://sho.rt/a/b.c?x=1#y",
+                           "//sho.rt/a/b.c", "https://me@sho.rt:8443/a/b.c", "sho.rt:80/a/b.c"}) {
     const ShortLink link = cut_code(cell, Quirk::none, true);
     EXPECT_EQ(link.host, "sho.rt") << cell;
     EXPECT_EQ(link.code, "a/b.c") << cell;
@@ -51,12 +52,14 @@ TEST(Cells, PercentEscapesAreDecodedOnce) {
     EXPECT_EQ(decoded(kept), kept);
 }
 
-TEST(Cells, SpreadsheetNumbersAreToldFromCodes) {
-  for (const char* cell : {"2.22E+08", "2,22E+08", "1E+05", "1.5e-07", "1E-05"}) {
-    EXPECT_TRUE(is_spreadsheet_number(cell)) << cell;
+TEST(Cells, DebrisIsToldFromCodes) {
+  for (const char* cell : {"2.22E+08", "2,22E+08", "1E+05", "1.5e-07", "1E-05", "NULL", "\\N",
+                           "#N/A", "Err:502", "/p?id=5", "p#top"}) {
+    EXPECT_NE(why_no_code(cell), nullptr) << cell;
   }
-  for (const char* cell : {"2223e5", "1e-05", "v1.2", "1.E+08", "2.22E+08x", "12", ""}) {
-    EXPECT_FALSE(is_spreadsheet_number(cell)) << cell;
+  for (const char* cell :
+       {"2223e5", "1e-05", "v1.2", "1.E+08", "2.22E+08x", "12", "", "/NULL", "c#"}) {
+    EXPECT_EQ(why_no_code(cell), nullptr) << cell;
   }
 }
 

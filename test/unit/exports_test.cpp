@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/column_names.h"
+
 namespace shortcode::exports {
 namespace {
 
@@ -21,11 +23,21 @@ TEST(Exports, HeadersAreOrderedByWhatCountsInThem) {
   }
 }
 
-TEST(Exports, NoHeaderHasTwoRoles) {
-  for (const KnownHeader& a : known_headers()) {
-    for (const KnownHeader& b : known_headers())
-      EXPECT_EQ(is_same_header(a.name, b.name), &a == &b);
+TEST(Exports, TheUsualColumnNamesAreHeadersAndComeFirst) {
+  for (const ColumnName& usual : usual_column_names()) {
+    EXPECT_LT(find_known_header(usual.name)
+                  .value_or(KnownHeader{"", Role::url, Quirk::none, SIZE_MAX})
+                  .rank,
+              find_known_header("End Date").value_or(KnownHeader{}).rank)
+        << usual.name;
   }
+}
+
+TEST(Exports, OnlyTheStartOfAWordSpeaksOfALifetime) {
+  for (const char* header : {"Promo end", "campaignEnds", "VALID THRU", "link_expires", "Start"})
+    EXPECT_TRUE(speaks_of_lifetime(header)) << header;
+  for (const char* header : {"last_send_date", "Attended", "updated_at", "CALENDAR", ""})
+    EXPECT_FALSE(speaks_of_lifetime(header)) << header;
 }
 
 TEST(Exports, AnyDoubtfulMarkSwitchesALinkOff) {

@@ -5,9 +5,14 @@
 namespace shortcode {
 
 CodeSourceColumn CodeSourceColumn::at(const Sheet& sheet, size_t position) {
-  const exports::KnownHeader* known = exports::find_known_header(sheet.key_of(position));
-  return {position, known != nullptr ? known->quirk : exports::Quirk::none,
-          sheet.has_hosts(position)};
+  const auto known = exports::find_known_header(sheet.key_of(position));
+  return {position, known ? known->quirk : exports::Quirk::none, sheet.has_hosts(position)};
+}
+
+bool is_list_of_links(Cells names, const Table& table) {
+  return table.url || std::ranges::any_of(names, [](std::string_view name) {
+           return exports::has_role(name, {exports::Role::url});
+         });
 }
 
 bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b) {

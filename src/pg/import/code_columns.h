@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/import/sheet.h"
+#include "pg/store/table/table.h"
 
 namespace shortcode {
 
@@ -16,6 +17,9 @@ struct CodeSourceColumn {
     return exports::cut_code(cell, quirk, has_hosts);
   }
 };
+
+// Whether the headers of link exports apply. In a list of coupons, "source" or "link" is no code.
+bool is_list_of_links(Cells names, const Table& table);
 
 // Whether both cells name one link. A short URL may have a base path before the code.
 bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b);

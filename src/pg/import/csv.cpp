@@ -8,54 +8,71 @@
 namespace shortcode {
 namespace {
 
-// In `"a", "b"`, libcsv takes the quotes around b for text, because a space comes first. This
-// removes them.
-std::string_view trim_cell(std::string_view bytes) {
-  const std::string_view cell = trim_space(bytes, database_encoding());
-  const bool is_quoted =
-      bytes.starts_with(' ') && cell.starts_with('"') && cell.find('"', 1) == cell.size() - 1;
-  return is_quoted ? cell.substr(1, cell.size() - 2) : cell;
-}
-
 // libcsv's buffer is in a memory context, so an error at any point leaks nothing.
 class Parser {
  public:
-  explicit Parser(char separator, unsigned char options = 0) {
-    csv_init(&state_, options);
+  explicit Parser(char separator) : cell_ends_{separator, '\r', '\n'} {
+    csv_init(&state_, kStrict);
     csv_set_delim(&state_, separator);
     csv_set_blk_size(&state_, 1U << 16U);
-    csv_set_space_func(&state_, [](unsigned char) { return 0; });
     csv_set_realloc_func(&state_, [](void* old, size_t size) {
       return old == nullptr ? palloc(size) : repalloc(old, size);
     });
     csv_set_free_func(&state_, pfree);
   }
 
-  // Gives false if strict rules are broken.
-  bool feed(std::string_view text) {
-    unread_ = text;
-    return csv_parse(&state_, text.data(), text.size(), add_cell, end_row, this) == text.size();
+  // The strict parser stops at a quote inside a bare cell, which is just text, and at text after a
+  // closing quote. Returns false if such text follows a cell that began on an earlier line. Then a
+  // quote was probably left open, and this line's first quote has closed it.
+  bool feed(std::string_view line) {
+    const bool continues_cell = std::exchange(is_in_row_, true);
+    const size_t open_cell = count_;
+    bool is_sound = true;
+    unread_ = line;
+    while (!(line = line.substr(parse(line))).empty()) {
+      CHECK_FOR_INTERRUPTS();
+      const size_t size =
+          std::min(line.find_first_of(cell_ends_.data(), 0, cell_ends_.size()), line.size());
+      if (state_.quoted == 0) {
+        csv_set_opts(&state_, CSV_REPALL_NL);
+        parse(line.substr(0, size));
+        csv_set_opts(&state_, kStrict);
+      } else if (!trim_space(line.substr(0, size), database_encoding()).empty()) {
+        text_after_quote_ = line.substr(0, size);
+        has_text_after_quote_ = true;
+        if (continues_cell && count_ == open_cell) is_sound = false;
+      }
+      line.remove_prefix(size);
+    }
+    return is_sound;
   }
 
   // Returns false if a quote is still open. The last cell is then lost.
-  bool finish() {
-    csv_set_opts(&state_, CSV_STRICT | CSV_STRICT_FINI);
-    return csv_fini(&state_, add_cell, end_row, this) == 0;
-  }
+  bool finish() { return csv_fini(&state_, add_cell, end_row, this) == 0; }
   void free() { csv_free(&state_); }
 
   [[nodiscard]] bool has_row() const { return has_row_; }
 
-  Cells take_cells() {
-    has_row_ = false;
-    return cells_.first(std::exchange(count_, 0));
+  CsvRow take_row(int64_t line) {
+    has_row_ = is_in_row_ = false;
+    return {line, cells_.first(std::exchange(count_, 0)),
+            std::exchange(has_text_after_quote_, false)};
   }
 
  private:
+  static constexpr unsigned char kStrict = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
+
+  size_t parse(std::string_view text) {
+    return csv_parse(&state_, text.data(), text.size(), add_cell, end_row, this);
+  }
+
   static void add_cell(void* bytes, size_t size, void* parser) {
     auto& self = *static_cast<Parser*>(parser);
+    const std::string_view after = std::exchange(self.text_after_quote_, {});
     if (self.count_ == kMaxCells) return;
-    self.cells_[self.count_++] = trim_cell(self.keep({static_cast<char*>(bytes), size}));
+    std::string_view cell = self.keep({static_cast<char*>(bytes), size});
+    if (!after.empty()) cell = psprintf("\"%s\"%s", copy_of(cell).data(), copy_of(after).data());
+    self.cells_[self.count_++] = trim_space(cell, database_encoding());
   }
 
   // Most cells appear unchanged in the line, just after the previous cell, so they need no copy.
@@ -72,26 +89,20 @@ class Parser {
   }
 
   csv_parser state_{};
+  std::array<char, 3> cell_ends_;
   std::string_view unread_;
+  std::string_view text_after_quote_;
   std::span<std::string_view> cells_ = allocate<std::string_view>(kMaxCells);
   size_t count_ = 0;
+  bool is_in_row_ = false;
   bool has_row_ = false;
+  bool has_text_after_quote_ = false;
 };
 
 [[noreturn]] void report_unclosed_quote(int64_t line) {
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
           errmsg("line %lld has a quote that is not closed", static_cast<long long>(line)),
           errhint("A cell that starts with a quote must end with one, and double any inside it."));
-}
-
-// Checks a row that spans several lines. A quote that is left open would be closed by the next
-// row's quote, joining one row's code to the other's URL. The strict parser always refuses such a
-// row.
-void require_closed_quotes(std::string_view row, char separator, int64_t line) {
-  with_scratch_memory([&] {
-    Parser strict(separator, CSV_STRICT);
-    if (!strict.feed(row) || !strict.finish()) report_unclosed_quote(line);
-  });
 }
 
 }  // namespace
@@ -114,20 +125,16 @@ void skip_blank_lines(Lines& lines) {
 }
 
 void read_csv(Lines lines, char separator, FunctionRef<bool(const CsvRow&)> visit) {
-  Parser parser(separator, CSV_REPALL_NL);
+  Parser parser(separator);
   while (!lines.rest.empty()) {
-    const Lines start = lines;
+    const int64_t line = lines.number + 1;
     while (!parser.has_row() && !lines.rest.empty()) {
       CHECK_FOR_INTERRUPTS();
-      parser.feed(lines.take());
+      if (!parser.feed(lines.take())) report_unclosed_quote(line);
     }
-    const int64_t line = start.number + 1;
     if (!parser.has_row() && !parser.finish()) report_unclosed_quote(line);
-    if (lines.number > line)
-      require_closed_quotes(start.rest.substr(0, start.rest.size() - lines.rest.size()), separator,
-                            line);
-    const Cells cells = parser.take_cells();
-    if (!std::ranges::all_of(cells, &std::string_view::empty) && !visit({line, cells})) break;
+    const CsvRow row = parser.take_row(line);
+    if (row.width() > 0 && !visit(row)) break;
   }
   parser.free();
 }
@@ -140,7 +147,7 @@ Cells take_row(Lines& lines, char separator) {
     Lines ahead{lines.rest.substr(0, kMaxBytes), lines.number};
     const std::string_view first_line = lines.take().substr(0, kMaxBytes);
     const size_t bytes_ahead = ahead.rest.size();
-    Parser parser(separator, CSV_REPALL_NL);
+    Parser parser(separator);
     while (!parser.has_row() && !ahead.rest.empty()) parser.feed(ahead.take());
     if (!parser.has_row() && !parser.finish()) {
       parser = Parser(separator);
@@ -149,7 +156,7 @@ Cells take_row(Lines& lines, char separator) {
     } else if (const size_t taken = bytes_ahead - ahead.rest.size(); taken > first_line.size()) {
       lines = {lines.rest.substr(taken - first_line.size()), ahead.number};
     }
-    const Cells row = parser.take_cells();
+    const Cells row = parser.take_row(0).cells;
     MemoryContextSwitchTo(caller);
     cells = copy_of(row);
     for (std::string_view& cell : cells) cell = copy_of(cell);

@@ -1,4 +1,5 @@
-// Cutting a file's text into rows and cells, with libcsv.
+// Cutting a file's text into rows and cells, with libcsv. COPY's reader would not do: it takes any
+// quote for an opening one, so two rows with 5" and 7" in them silently become one.
 #pragma once
 
 #include "pg/postgres.h"
@@ -33,6 +34,7 @@ struct CsvRow {
   // The cells are trimmed. Each points into the file's text, or into the memory context in which
   // the row was read.
   Cells cells;
+  bool has_text_after_quote = false;  // as in `"Best" offer`, so its cells may be cut wrongly
 
   // Empty where the row has no such cell.
   [[nodiscard]] std::string_view at(Position position) const {

@@ -44,12 +44,19 @@ Datum read_timestamp(std::string_view text) {
 }
 
 // Reads a date that is not three numbers, such as 04-Mar-27, in the same way in every session.
+// PostgreSQL would also take "today", and guess at the order of bare numbers.
 Datum read_other_date(std::string_view cell) {
-  if (std::string_view rest = cell; take_digits(rest).size() == std::string_view("DDMMYY").size()) {
-    ereport(
-        ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
-        errmsg("the date \"%s\" could be read in several ways; give a date_format such as 'DDMMYY'",
-               excerpt(cell)));
+  std::string_view rest = cell;
+  const bool is_compact_iso = take_digits(rest).size() == 8 && take_any(rest, "T ");
+  if (!exports::names_month(cell) && !is_compact_iso &&
+      !in_lower_case(cell).ends_with("infinity")) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+            is_number(cell.substr(0, cell.find_first_of(".,")))
+                ? errmsg("the number %s could be a lifetime or a date; give a date_format such as "
+                         "'spreadsheet' or 'YYYYMMDD'",
+                         excerpt(cell))
+                : errmsg("cannot tell which day \"%s\" is; write a date, or give date_format",
+                         excerpt(cell)));
   }
   Datum time = 0;
   with_parameters({{"DateStyle", "ISO, DMY"}}, [&] { time = read_timestamp(cell); });
@@ -79,21 +86,6 @@ std::optional<Timestamp> read_serial_date(std::string_view cell) {
   return std::llround(days * SECS_PER_DAY) * USECS_PER_SEC;
 }
 
-std::optional<Datum> read_number(std::string_view cell) {
-  if (const auto seconds = read_unix_time(cell))
-    return DirectFunctionCall1(float8_timestamptz, Float8GetDatum(*seconds));
-  if (const auto local = read_serial_date(cell))
-    return DirectFunctionCall1(timestamp_timestamptz, TimestampGetDatum(*local));
-  return std::nullopt;
-}
-
-// Whether the cell has three letters in a row, as 4 Mar 2024 does. They are taken for a month's
-// name, so the date needs no order of day and month.
-bool names_its_month(std::string_view cell) {
-  const auto fits = [](char c, bool wanted) { return is_letter(c) == wanted; };
-  return std::search_n(cell.begin(), cell.end(), 3, true, fits) != cell.end();
-}
-
 bool starts_with_iso_date(std::string_view cell) {
   return cell.size() >= 10 && cell[4] == '-' && cell[7] == '-';
 }
@@ -106,15 +98,11 @@ bool DateReader::is_ambiguous(std::string_view cell) const {
   return date && !date->evident_order();
 }
 
-bool DateReader::shows_its_fields(std::string_view cell) const {
-  if (const auto date = exports::read_numeric_date(cell)) return order_ || date->starts_with_year();
-  // PostgreSQL would take the last number of 24 Mar 04 for the year.
-  const bool has_year_first = order_ && order_->front() == 'y';
-  return names_its_month(cell) && !has_year_first;
-}
-
 Datum DateReader::read_without_pattern(std::string_view cell) const {
-  if (const auto number = read_number(cell)) return *number;
+  if (const auto seconds = read_unix_time(cell))
+    return DirectFunctionCall1(float8_timestamptz, Float8GetDatum(*seconds));
+  if (const auto local = reads_day_numbers_ ? read_serial_date(cell) : std::nullopt)
+    return DirectFunctionCall1(timestamp_timestamptz, TimestampGetDatum(*local));
   const auto date = exports::read_numeric_date(cell);
   if (format_.empty() && starts_with_iso_date(cell)) return read_timestamp(cell);
   if (!date) return read_other_date(cell);
@@ -138,18 +126,23 @@ Datum DateReader::read_by_pattern(std::string_view cell) const {
   ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT), errmsg("the year is too early"));
 }
 
-Datum DateReader::read(std::string_view cell) const {
-  if (format_.empty()) return read_without_pattern(cell);
+TimestampTz DateReader::read(std::string_view cell) const {
+  if (format_.empty()) return DatumGetTimestampTz(read_without_pattern(cell));
 
   Datum time = 0;
   const ErrorData* first_error = nullptr;
-  if (shows_its_fields(cell)) {
+  const auto date = exports::read_numeric_date(cell);
+  // Three numbers need only the pattern's order, so they may have any time after them.
+  if (date && (order_ || date->starts_with_year())) {
     first_error = catch_error(is_fault_of_input, [&] { time = read_without_pattern(cell); });
-    if (first_error == nullptr) return time;
+    if (first_error == nullptr) return DatumGetTimestampTz(time);
   }
-  if (catch_error(is_fault_of_input, [&] { time = read_by_pattern(cell); }) == nullptr) return time;
-  // A spreadsheet may have rewritten one column, and left another as it was.
-  if (const auto number = read_number(cell)) return *number;
+  if (catch_error(is_fault_of_input, [&] { time = read_by_pattern(cell); }) == nullptr)
+    return DatumGetTimestampTz(time);
+  // PostgreSQL would take the last number of 24 Mar 04 for the year.
+  const bool has_year_first = order_ && order_->front() == 'y';
+  if (read_unix_time(cell) || (!date && exports::names_month(cell) && !has_year_first))
+    return DatumGetTimestampTz(read_without_pattern(cell));
 
   const bool is_out_of_range =
       first_error != nullptr && first_error->sqlerrcode == ERRCODE_DATETIME_FIELD_OVERFLOW;
@@ -161,9 +154,24 @@ Datum DateReader::read(std::string_view cell) const {
              excerpt(cell), excerpt(format_)));
 }
 
-Datum cast_time(Datum time, const Column& column) {
+TimestampTz DateReader::read_end(std::string_view cell) const {
+  constexpr int kDigitsOfDate = 8;
+  const TimestampTz time = read(cell);
+  if (cell.find(':') != std::string_view::npos ||
+      std::ranges::count_if(cell, is_digit) > kDigitsOfDate || TIMESTAMP_NOT_FINITE(time))
+    return time;
+  // Where the clocks change at midnight, a day starts at another time than 00:00.
+  const auto start_of = [](DateADT day) {
+    return DatumGetTimestampTz(DirectFunctionCall1(date_timestamptz, DateADTGetDatum(day)));
+  };
+  const DateADT day =
+      DatumGetDateADT(DirectFunctionCall1(timestamptz_date, TimestampTzGetDatum(time)));
+  return time == start_of(day) ? start_of(day + 1) : time;
+}
+
+Datum cast_time(Datum time, Oid type, const Column& column) {
   return read_as(column.field.type, column.field.modifier,
-                 JsonEncodeDateTime(nullptr, time, TIMESTAMPTZOID, nullptr));
+                 JsonEncodeDateTime(nullptr, time, type, nullptr));
 }
 
 }  // namespace shortcode

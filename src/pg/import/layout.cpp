@@ -1,6 +1,7 @@
 #include "pg/import/layout.h"
 
-#include "pg/import/guesses.h"
+#include "pg/import/code_columns.h"
+#include "pg/import/hints.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -69,11 +70,11 @@ bool names_column(Cells names, const Table& table, Role role, const Mappings& ma
   if (mapping != nullptr && mapping->fallback) return true;
   return std::ranges::any_of(names, [&](std::string_view name) {
     if (mapping != nullptr) return exports::is_same_header(name, mapping->key);
-    const exports::KnownHeader* known = exports::find_known_header(name);
-    if (!has_links && !exports::is_same_header(name, "code")) known = nullptr;
-    return exports::is_same_header(name, column.name) ||
-           (known != nullptr && (known->role == role || known->role == Role::code_or_url ||
-                                 (known->role == Role::second_link && role == Role::code)));
+    if (exports::is_same_header(name, column.name)) return true;
+    if (role == Role::url) return exports::has_role(name, {Role::url, Role::code_or_url});
+    return exports::has_role(name, {Role::coupon}) ||
+           (has_links &&
+            exports::has_role(name, {Role::code, Role::code_or_url, Role::second_link}));
   });
 }
 

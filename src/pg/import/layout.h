@@ -6,7 +6,7 @@
 
 namespace shortcode {
 
-// If it cannot tell which column is which, it raises an error whose hint proposes a mapping.
+// If it cannot tell which column is which, it raises an error that lists the columns.
 Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings);
 
 }  // namespace shortcode

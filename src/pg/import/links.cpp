@@ -1,7 +1,9 @@
 #include "pg/import/links.h"
 
 #include "pg/issue/refusals.h"
+#include "pg/store/table/times.h"
 #include "pg/support/input.h"
+#include "pg/support/query.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -50,9 +52,10 @@ class LinkReader {
       require_agreement(add(*column), *column);
     }
     for (const CodeSourceColumn& column : plan_.second_links) {
-      if (!cell(column.position).empty() && cell(column.position) != main_cell) add(column);
+      if (!exports::is_null_cell(cell(column.position)) && cell(column.position) != main_cell)
+        add(column);
     }
-    if (count_ == first) add_link({}, Source::Doubt::none);
+    if (count_ == first) add_link({}, false);
   }
 
   [[nodiscard]] FileLinks links() const {
@@ -85,10 +88,24 @@ class LinkReader {
                       "drop the expiries, pass %s.",
                       write_columns_argument(plan_.mappings, {&ignoring, 1})));
     }
+    for (const size_t position : plan_.ignored_lifetimes) {
+      if (exports::looks_like_date(cell(position))) report_ignored_date(position);
+    }
+    if (!table_.start && dates_.is_ambiguous(cell(plan_.start)))
+      report_ambiguous_date(cell(plan_.start));
     for (const FieldSource& field : plan_.fields) {
       if (is_time_type(field.column.type) && dates_.is_ambiguous(cell(field.position)))
         report_ambiguous_date(cell(field.position));
     }
+  }
+
+  [[noreturn]] void report_ignored_date(size_t position) const {
+    const Mapping ignoring{plan_.sheet.key_of(position), {}};
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("line %lld has a date under \"%s\", which may say when the code is valid",
+                   static_cast<long long>(row_.line), excerpt(ignoring.key)),
+            errhint("Map that header to a column in columns. To drop its dates, pass %s.",
+                    write_columns_argument(plan_.mappings, {&ignoring, 1})));
   }
 
   [[noreturn]] void report_ambiguous_date(std::string_view date) const {
@@ -123,29 +140,34 @@ class LinkReader {
   }
 
   Item& add(const CodeSourceColumn& column) {
-    using Doubt = Source::Doubt;
-    const ShortLink link = column.cut(cell(column.position));
-    const bool kept_host = link.host.empty() &&
-                           exports::form_of(cell(column.position)) == exports::Form::host_and_path;
-    return add_link(link, link.had_query ? Doubt::lost_query
-                          : kept_host    ? Doubt::kept_host
-                                         : Doubt::none);
+    const std::string_view text = cell(column.position);
+    const ShortLink link = column.cut(text);
+    const char* fault = exports::why_no_code(text);
+    if (fault == nullptr)
+      return add_link(link,
+                      link.host.empty() && exports::form_of(text) == exports::Form::host_and_path);
+    // The item keeps the whole cell, so that /p?id=5 is no rival of the link /p.
+    Item& item = add_link({link.host, text}, false);
+    refuse(item, ERRCODE_INVALID_TEXT_REPRESENTATION,
+           [&] { return psprintf("\"%s\" %s", excerpt(text), fault); });
+    return item;
   }
 
-  Item& add_link(const ShortLink& link, Source::Doubt doubt) {
+  Item& add_link(const ShortLink& link, bool kept_host) {
     Item& item = links_.items[count_];
     const std::string_view host = link.host.empty() ? host_of_row() : link.host;
-    links_.sources[count_++] = {static_cast<int32_t>(row_.line), doubt, host};
+    links_.sources[count_++] = {static_cast<int32_t>(row_.line), kept_host, host};
     if (table_.url) item.url = text_for(plan_.url, host);
     item.is_imported = item.wants_stored_url = true;
     if (plan_.has_codes()) item.set_alias(link.code);
 
     // The scope is read before the other fields. A link that is refused for one of those then still
     // has the scope that the check for shadowing needs.
-    if (!plan_.fields.empty() || link.code.find('%') != std::string_view::npos) {
+    if (!plan_.fields.empty() || plan_.start || link.code.find('%') != std::string_view::npos) {
       check_each({&item, 1}, OnError::skip, [&](Item&) {
         if (link.is_escaped) item.code = decode(link.code);
         read_fields(item, host);
+        if (!table_.start) require_past_start();
       });
     }
     check_switches(item);
@@ -153,10 +175,19 @@ class LinkReader {
     return item;
   }
 
+  void require_past_start() const {
+    if (exports::is_null_cell(cell(plan_.start)) ||
+        dates_.read(cell(plan_.start)) <= GetCurrentStatementStartTimestamp())
+      return;
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("the row starts in the future, but space \"%s\" has no starts_column",
+                   table_.space));
+  }
+
   void require_agreement(Item& item, const CodeSourceColumn& chosen) const {
     for (const CodeSourceColumn& other : plan_.codes) {
       const std::string_view text = cell(other.position);
-      if (&other == &chosen || text.empty() || item.state == Item::State::refused ||
+      if (&other == &chosen || exports::is_null_cell(text) || item.state == Item::State::refused ||
           is_same_link(chosen.cut(cell(chosen.position)), other.cut(text))) {
         continue;
       }
@@ -189,7 +220,11 @@ class LinkReader {
   }
 
   void check_shape(Item& item) const {
-    if (row_.cells.size() < plan_.least_width || row_.width() > plan_.most_width) {
+    if (row_.has_text_after_quote) {
+      item.refuse({ERRCODE_INVALID_PARAMETER_VALUE,
+                   "a cell has text after its closing quote; put the whole cell in quotes, and "
+                   "double those inside it"});
+    } else if (row_.cells.size() < plan_.least_width || row_.width() > plan_.most_width) {
       refuse(item, ERRCODE_INVALID_PARAMETER_VALUE, [&] {
         if (!plan_.sheet.has_header()) {
           return psprintf(
@@ -204,7 +239,7 @@ class LinkReader {
         }
         return psprintf("the row has too %s cells: %zu, where the header has %zu",
                         row_.cells.size() < plan_.least_width ? "few" : "many", row_.cells.size(),
-                        plan_.least_width);
+                        CsvRow{0, plan_.sheet.names()}.width());
       });
     } else if (may_have_cut_url()) {
       item.refuse({ERRCODE_INVALID_PARAMETER_VALUE,
@@ -212,11 +247,6 @@ class LinkReader {
                    "the URL in quotes, or remove the empty cells at the end"});
     } else if (plan_.has_codes() && item.code.empty()) {
       item.refuse({ERRCODE_INVALID_TEXT_REPRESENTATION, "the row has an empty code"});
-    } else if (exports::is_spreadsheet_number(item.code)) {
-      refuse(item, ERRCODE_INVALID_TEXT_REPRESENTATION, [&] {
-        return psprintf("a spreadsheet has turned this code into the number %s; export it again",
-                        excerpt(item.code));
-      });
     }
   }
 
@@ -234,15 +264,20 @@ class LinkReader {
       const FieldSource& source, std::string_view text) const {
     const Column& column = source.column;
     if (text.empty() && column.number != table_.expiry.number) return std::nullopt;
+    if (!is_time_type(column.type)) {
+      return {{column.field,
+               text.empty() ? kNull
+                            : present(read_as(column.field.type, column.field.modifier, text))}};
+    }
+    // A date column holds the last day itself.
+    const bool is_end = column.number == table_.expiry.number && column.type != DATEOID;
+    const TimestampTz time = text.empty() ? 0 : is_end ? dates_.read_end(text) : dates_.read(text);
+    const auto [field, value] = value_for_time(table_, column, time);
+    if (text.empty()) return {{field, kNull}};
     // The insert casts a time to its column's type. A scope is also searched for, so it must have
     // that type already.
-    const bool is_time = is_time_type(column.type);
-    const bool is_cast_later = is_time && column.number != table_.scope.number;
-    const Field field = is_cast_later ? Field{column.number, TIMESTAMPTZOID} : column.field;
-    if (text.empty()) return {{field, kNull}};
-    if (!is_time) return {{field, present(read_as(field.type, field.modifier, text))}};
-    const Datum time = dates_.read(text);
-    return {{field, present(is_cast_later ? time : cast_time(time, column))}};
+    if (column.number != table_.scope.number) return {{field, present(value)}};
+    return {{column.field, present(cast_time(value, field.type, column))}};
   }
 
   void read_fields(Item& item, std::string_view host) {
@@ -274,12 +309,17 @@ class LinkReader {
 }  // namespace
 
 FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates) {
-  LinkReader reader(plan, table, dates);
-  plan.sheet.for_each_row([&](const CsvRow& row) {
-    reader.read(row);
-    return true;
+  FileLinks links;
+  pg_tz* zone = table.time_zone != nullptr ? table.time_zone : session_timezone;
+  with_parameters({{"TimeZone", pg_get_timezone_name(zone)}}, [&] {
+    LinkReader reader(plan, table, dates);
+    plan.sheet.for_each_row([&](const CsvRow& row) {
+      reader.read(row);
+      return true;
+    });
+    links = reader.links();
   });
-  return reader.links();
+  return links;
 }
 
 }  // namespace shortcode

@@ -9,11 +9,8 @@ namespace shortcode {
 
 // Where an item came from.
 struct Source {
-  // Why its code may not be what the file meant.
-  enum class Doubt : uint8_t { none, lost_query, kept_host };
-
   int32_t line;
-  Doubt doubt;
+  bool kept_host;         // its code seems to start with a host
   std::string_view host;  // empty if the file does not say
 };
 
@@ -26,7 +23,8 @@ struct FileLinks {
   }
 };
 
-// A row that cannot be read gives a refused item, which still has its code.
+// A row that cannot be read gives a refused item, which still has its code. A time with no zone is
+// read in the space's, if it has one.
 FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates);
 
 }  // namespace shortcode

@@ -1,6 +1,5 @@
 #include "pg/import/notices.h"
 
-#include "pg/import/guesses.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -34,30 +33,14 @@ void describe_plan(const Plan& plan) {
   ereport(NOTICE, errmsg("reading %s", list.data));
 }
 
-void mention_ignored(const Plan& plan, const Table& table) {
-  const Sheet& sheet = plan.sheet;
+void mention_ignored(const Plan& plan) {
   StringInfoData list;
   initStringInfo(&list);
-  for (const size_t position : plan.ignored) {
-    CHECK_FOR_INTERRUPTS();
-    if (!sheet.key_of(position).empty() || sheet.contents_of(position).filled > 0)
-      append_item(&list, describe_column(sheet, position));
-  }
+  for (const size_t position : plan.ignored)
+    append_item(&list, describe_column(plan.sheet, position));
   if (list.len == 0) return;
-  if (plan.has_codes()) {
-    ereport(NOTICE, errmsg("ignoring %s%s", list.data[0] == '"' ? "the headers " : "", list.data),
-            errhint("To store one, map it to a column with the argument columns."));
-    return;
-  }
-  const Guess guess = guess_columns(sheet, table, {.url = plan.url.position});
-  const bool has_guess = guess.code && guess.url;
-  ereport(WARNING, errcode(ERRCODE_WARNING),
-          errmsg("every URL gets a new code, although the file also has %s", list.data),
-          errdetail("If those hold its old codes, the old short links will not work.%s",
-                    has_guess ? psprintf(" %s", describe_first_link(sheet, guess)) : ""),
-          has_guess ? errhint("If that is right, pass %s.",
-                              write_guess(sheet, table, plan.mappings, guess))
-                    : 0);
+  ereport(NOTICE, errmsg("ignoring %s%s", list.data[0] == '"' ? "the headers " : "", list.data),
+          errhint("To store one, map it to a column with the argument columns."));
 }
 
 // A slug such as node.js/intro looks just like a host and a path.
@@ -95,7 +78,7 @@ void announce(const Plan& plan, const Table& table, bool is_dry_run) {
   const bool has_guessed = !plan.sheet.has_header() && !plan.mappings.are_positions;
   if (is_dry_run || has_guessed) describe_plan(plan);
   mention_hosts(plan);
-  mention_ignored(plan, table);
+  mention_ignored(plan);
   mention_missing_scope(plan, table);
 }
 

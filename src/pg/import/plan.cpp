@@ -1,7 +1,7 @@
 #include "pg/import/plan.h"
 
 #include "core/scanning.h"
-#include "pg/import/guesses.h"
+#include "pg/import/hints.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -16,8 +16,12 @@ class Planner {
 
   Plan make() {
     plan_.most_width = sheet_.width();
-    for (const Mapping& mapping : mappings_.entries) use(position_of(mapping));
-    table_.url ? choose_url() : refuse_urls();
+    for (const Mapping& mapping : mappings_.entries) take_out(mapping);
+    if (table_.url) {
+      choose_url();
+    } else {
+      refuse_urls();
+    }
     choose_codes();
     require_one_url();
     const auto hosts = sheet_.find("domain");
@@ -27,17 +31,56 @@ class Planner {
     plan_.guards_formulas =
         !sheet_.find("short link").empty() && !sheet_.find("destination url").empty();
     if (sheet_.has_header()) limit_width();
-
-    const auto ignored = allocate<size_t>(sheet_.width());
-    auto next = ignored.begin();
-    for (size_t position = 0; position < sheet_.width(); ++position) {
-      if (!is_used_[position]) *next++ = position;
-    }
-    plan_.ignored = {ignored.begin(), next};
+    list_ignored();
+    if (!plan_.has_codes() && !plan_.ignored.empty()) report_new_codes();
     return plan_;
   }
 
  private:
+  void take_out(const Mapping& mapping) {
+    const Position position = position_of(mapping);
+    if (mapping.column) use(position);
+    if (mapping.column || !position) return;
+    is_used_[*position] = true;
+    for (const size_t namesake : sheet_.find(mapping.key)) is_used_[namesake] = true;
+    plan_.most_width = std::max(plan_.most_width, *position + 1);
+  }
+
+  void require_cell(size_t position) {
+    is_used_[position] = true;
+    if (sheet_.has_header()) plan_.least_width = std::max(plan_.least_width, position + 1);
+  }
+
+  std::span<size_t> find_unused_if(FunctionRef<bool(size_t)> fits) const {
+    const auto found = allocate<size_t>(sheet_.width());
+    auto next = found.begin();
+    for (size_t position = 0; position < sheet_.width(); ++position) {
+      CHECK_FOR_INTERRUPTS();
+      if (!is_used_[position] && fits(position)) *next++ = position;
+    }
+    return {found.begin(), next};
+  }
+
+  void list_ignored() {
+    plan_.ignored = find_unused_if([&](size_t position) {
+      return !sheet_.key_of(position).empty() || sheet_.contents_of(position).filled > 0;
+    });
+    plan_.ignored_lifetimes = find_unused_if(
+        [&](size_t position) { return exports::speaks_of_lifetime(sheet_.key_of(position)); });
+  }
+
+  [[noreturn]] void report_new_codes() const {
+    const auto ignoring = allocate<Mapping>(plan_.ignored.size());
+    std::ranges::transform(plan_.ignored, ignoring.begin(), [&](size_t position) {
+      return Mapping{sheet_.key_of(position), {}};
+    });
+    report_unclear_columns(
+        sheet_, table_, mappings_,
+        "every URL would get a new code, although an ignored column may hold its old one",
+        {.url = plan_.url.position},
+        psprintf(" To make new codes, pass %s.", write_columns_argument(mappings_, ignoring)));
+  }
+
   Position use(Position position) {
     if (!position) return position;
     if (sheet_.has_header() && !sheet_.key_of(*position).empty() &&
@@ -46,14 +89,14 @@ class Planner {
               errmsg("the header has \"%s\" twice", excerpt(sheet_.key_of(*position))),
               errhint("Rename or remove one of them."));
     }
-    is_used_[*position] = true;
+    require_cell(*position);
     plan_.most_width = std::max(plan_.most_width, *position + 1);
     return position;
   }
 
   // A cell that follows the URL, under no header, may be the part of the URL after a comma.
   void limit_width() {
-    const size_t named = plan_.least_width = CsvRow{0, sheet_.names()}.width();
+    const size_t named = CsvRow{0, sheet_.names()}.width();
     if (sheet_.separator() == ',' && plan_.url.position == named - 1 && named < kMaxCells &&
         !is_used_[named]) {
       plan_.most_width = named;
@@ -91,17 +134,17 @@ class Planner {
   // names has lost its usual meaning. The name of the column `own` counts as one more known header.
   [[nodiscard]] std::span<size_t> find_known(std::initializer_list<Role> roles,
                                              const Column& own = {}) const {
-    const auto found = allocate<size_t>(exports::known_headers().size() + 1);
-    auto next = found.begin();
-    const auto add = [&](std::string_view header) {
-      const Position position = find_unused(header);
-      if (position && std::find(found.begin(), next, *position) == next) *next++ = *position;
+    const auto rank = [&](size_t position) {
+      const auto known = exports::find_known_header(sheet_.key_of(position));
+      return known && std::ranges::count(roles, known->role) > 0 ? known->rank : SIZE_MAX;
     };
-    for (const exports::KnownHeader& known : exports::known_headers()) {
-      if (std::ranges::count(roles, known.role) > 0) add(known.name);
-    }
-    if (own) add(own.name);
-    return {found.begin(), next};
+    const auto found = find_unused_if([&](size_t position) {
+      const std::string_view header = sheet_.key_of(position);
+      return find_unused(header) == position &&
+             (rank(position) != SIZE_MAX || (own && exports::is_same_header(header, own.name)));
+    });
+    std::ranges::sort(found, {}, rank);
+    return found;
   }
 
   [[nodiscard]] Position find_unused(std::string_view header) const {
@@ -125,15 +168,14 @@ class Planner {
   }
 
   [[nodiscard]] Position find_url() const {
-    if (!sheet_.has_header()) {
-      const Position guessed = guess_columns(sheet_, table_, {.code = mapped_code()}).url;
-      return sheet_.width() == 2 ? guessed : Position{};
-    }
+    if (!sheet_.has_header())
+      return sheet_.width() == 2 ? find_only_url(sheet_, mapped_code()) : Position{};
     if (const Position position = first_with_urls(find_known({Role::url}))) return position;
     if (const Position position = find_for(table_.url, Role::url)) return position;
     // "link" is the URL only if another column holds the code, as in Firebase's "short_link,link".
     // On its own it could be a list of short links.
-    const bool has_code = mapped_code() || find_known({Role::code, Role::code_or_url}).size() > 1;
+    const bool has_code =
+        mapped_code() || find_known({Role::code, Role::coupon, Role::code_or_url}).size() > 1;
     return has_code ? first_with_urls(find_known({Role::code_or_url})) : Position{};
   }
 
@@ -149,7 +191,7 @@ class Planner {
     }
     plan_.url = {table_.url, use(find_url())};
     if (plan_.url.position) return;
-    const auto codes = find_known({Role::code});
+    const auto codes = find_known({Role::code, Role::coupon});
     report_unclear_columns(
         sheet_, table_, mappings_,
         sheet_.has_header()
@@ -167,7 +209,6 @@ class Planner {
     // The other headers, such as "long url", leave no doubt.
     if (!exports::is_same_header(sheet_.key_of(*plan_.url.position), "url")) return;
     const Position code = plan_.codes.empty() ? Position{} : plan_.codes.front().position;
-    if (guess_columns(sheet_, table_, {.code = code}).url == plan_.url.position) return;
     report_unclear_columns(
         sheet_, table_, mappings_,
         psprintf("both \"%s\" and \"%s\" could be the URL",
@@ -194,14 +235,20 @@ class Planner {
   }
 
   [[nodiscard]] std::span<CodeSourceColumn> find_code_candidates() const {
-    const auto known = find_known({Role::code, Role::code_or_url}, table_.code);
-    if (!known.empty() && is_list_of_links(sheet_.names(), table_))
-      return narrow_by_cells(sheet_, as_code_columns(known));
-    Position position = find_unused(table_.code.name);
-    if (!position) position = find_unused("code");
     if (!sheet_.has_header() && !mappings_.are_positions)
-      position = 1 - plan_.url.position.value_or(0);
-    return position ? as_code_columns({&*position, 1}) : std::span<CodeSourceColumn>();
+      return as_code_columns(std::array{1 - plan_.url.position.value_or(0)});
+    if (is_list_of_links(sheet_.names(), table_)) {
+      return narrow_by_cells(
+          sheet_,
+          as_code_columns(find_known({Role::code, Role::coupon, Role::code_or_url}, table_.code)));
+    }
+    // A header that is the name of another of the table's columns belongs to that column.
+    const auto known = find_known({Role::coupon}, table_.code);
+    const auto end = std::remove_if(known.begin(), known.end(), [&](size_t position) {
+      const Column column = find_table_column(position);
+      return column && column.number != table_.code.number;
+    });
+    return narrow_by_cells(sheet_, as_code_columns({known.begin(), end}));
   }
 
   void choose_codes() {
@@ -213,7 +260,8 @@ class Planner {
       const Position position = position_of(*mapping);
       if (!position) report_absent(*mapping);
       plan_.codes = as_code_columns({&*position, 1});
-      if (const Position whole = first_with_urls(find_known({Role::code, Role::code_or_url})))
+      if (const Position whole =
+              first_with_urls(find_known({Role::code, Role::coupon, Role::code_or_url})))
         plan_.short_url = CodeSourceColumn::at(sheet_, *whole);
       return;
     }
@@ -231,34 +279,25 @@ class Planner {
   }
 
   [[noreturn]] void report_two_codes(const CodeSourceColumn& a, const CodeSourceColumn& b) const {
-    const auto argument_for = [&](const CodeSourceColumn& column) {
-      const Mapping choice{sheet_.key_of(column.position), table_.code};
-      return write_columns_argument(mappings_, {&choice, 1});
-    };
-    // Short URLs and paths are codes for sure, while words may be anything. Between two columns of
-    // words, the one that has the name of the table's column is the likelier.
-    const auto likelihood = [&](const CodeSourceColumn& column) {
-      return std::pair(sheet_.contents_of(column.position).holds_links(),
-                       exports::is_same_header(sheet_.key_of(column.position), table_.code.name));
-    };
-    const bool prefers_second = likelihood(b) > likelihood(a);
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("both \"%s\" and \"%s\" could be the code, and their cells differ",
-                   excerpt(sheet_.key_of(a.position)), excerpt(sheet_.key_of(b.position))),
-            errhint("Pass %s, or else %s.", argument_for(prefers_second ? b : a),
-                    argument_for(prefers_second ? a : b)));
+    report_unclear_columns(
+        sheet_, table_, mappings_,
+        psprintf("both \"%s\" and \"%s\" could be the code, and their cells differ",
+                 excerpt(sheet_.key_of(a.position)), excerpt(sheet_.key_of(b.position))),
+        {.url = plan_.url.position});
   }
 
   // Refuses a header such as "old,url,code", in which "code" holds HTTP statuses and the real codes
   // are under a header that we do not know.
   void require_no_statuses(size_t position) const {
-    if (!sheet_.contents_of(position).holds_statuses()) return;
-    const Guess guess = guess_columns(sheet_, table_, {.url = plan_.url.position});
-    if (!table_.url || !guess.code || is_used_[*guess.code]) return;
+    if (!table_.url || !sheet_.contents_of(position).holds_statuses()) return;
+    const auto could_be_code = [&](size_t other) {
+      return sheet_.contents_of(other).could_hold_codes();
+    };
+    if (find_unused_if(could_be_code).empty()) return;
     report_unclear_columns(sheet_, table_, mappings_,
                            psprintf("column \"%s\" seems to hold HTTP statuses, and not codes",
                                     excerpt(sheet_.key_of(position))),
-                           guess);
+                           {.url = plan_.url.position});
   }
 
   // The table's column that has the header's name, and that can be given a value.
@@ -305,10 +344,10 @@ class Planner {
     }
     plan_.expiry = use(find_for(table_.expiry, Role::expiry));
     if (plan_.expiry) add_field({table_.expiry, plan_.expiry});
-    for (const auto& [column, role] : {std::pair(table_.start, Role::start),
-                                       {find_column(table_.id, "created_at"), Role::created}}) {
-      if (const Position position = find_for(column, role)) add_field({column, position});
-    }
+    plan_.start = use(find_for(table_.start, Role::start));
+    if (plan_.start) add_field({table_.start, plan_.start});
+    const Column created = find_column(table_.id, "created_at");
+    if (const Position position = find_for(created, Role::created)) add_field({created, position});
     // In a space with no URLs, the other columns are what a code means, such as a coupon's
     // discount. So they are matched to the table's by name.
     for (size_t position = 0; !table_.url && position < sheet_.names().size(); ++position) {
@@ -323,13 +362,17 @@ class Planner {
   void choose_switches() {
     const auto switches = allocate<Switch>(sheet_.names().size());
     auto next = switches.begin();
-    for (const exports::KnownHeader& known : exports::known_headers()) {
+    for (size_t position = 0; position < sheet_.names().size(); ++position) {
+      CHECK_FOR_INTERRUPTS();
+      const auto known = exports::find_known_header(sheet_.key_of(position));
       const auto names_it = [&](const Mapping& each) {
-        return exports::is_same_header(each.key, known.name);
+        return exports::is_same_header(each.key, sheet_.key_of(position));
       };
-      if (known.role < Role::off_if_true || std::ranges::any_of(mappings_.entries, names_it))
+      if (!known || known->role < Role::off_if_true ||
+          std::ranges::any_of(mappings_.entries, names_it))
         continue;
-      for (const size_t position : sheet_.find(known.name)) *next++ = {position, known.role};
+      *next++ = {position, known->role};
+      require_cell(position);
     }
     plan_.switches = {switches.begin(), next};
   }

@@ -32,9 +32,11 @@ struct Plan {
   FieldSource url{};
   Position host{};
   Position expiry{};                      // even if the table has no column for it
+  Position start{};                       // likewise
   std::span<const FieldSource> fields{};  // the scope first
   std::span<const Switch> switches{};
-  std::span<const size_t> ignored{};  // neither stored nor mentioned in `columns`
+  std::span<const size_t> ignored{};            // neither read nor mentioned in `columns`
+  std::span<const size_t> ignored_lifetimes{};  // those of them that must hold no date
   // A row is refused if it has fewer cells than least_width, or a filled cell beyond most_width.
   size_t least_width = 0;
   size_t most_width = 0;

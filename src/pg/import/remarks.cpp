@@ -8,8 +8,9 @@ namespace {
 bool is_same_value(const Column& column, const Field& field, NullableDatum given,
                    NullableDatum stored) {
   if (given.isnull || stored.isnull) return given.isnull == stored.isnull;
-  // A time was read as a timestamptz, whatever its column's type.
-  const Datum value = field == column.field ? given.value : cast_time(given.value, column);
+  // A time may not have its column's type and precision yet.
+  const Datum value =
+      field == column.field ? given.value : cast_time(given.value, field.type, column);
   TypeCacheEntry* type = lookup_type_cache(column.type, TYPECACHE_EQ_OPR_FINFO);
   if (!OidIsValid(type->eq_opr))
     return datum_image_eq(value, stored.value, type->typbyval, type->typlen);
@@ -60,9 +61,7 @@ const char* remark_on(Space& space, const Item& item, const Source& source) {
   if (exports::has_wildcard(item.code))
     say(psprintf("\"%s\" looks like a wildcard, but a code matches only its own text",
                  excerpt(item.code)));
-  if (source.doubt == Source::Doubt::lost_query)
-    say("the short URL has a query or a fragment, which is no part of the code");
-  if (source.doubt == Source::Doubt::kept_host)
+  if (source.kept_host)
     say("the code seems to start with a host, which was kept because its column also holds bare "
         "slugs");
   return message;

@@ -69,26 +69,18 @@ std::span<const size_t> Sheet::find(std::string_view header) const {
 
 Contents Sheet::contents_of(size_t position) const {
   Contents contents;
-  std::string_view last_host;
-  std::array<std::string_view, kFirstRows> cells;
   for (const CsvRow& row : first_rows_) {
     const std::string_view cell = row.at(position);
     const Form form = exports::form_of(cell);
     if (form == Form::empty) continue;
-    cells[contents.filled++] = cell;
-    contents.bytes += cell.size();
+    ++contents.filled;
     if (form == Form::root_path || form == Form::host_and_path) ++contents.paths;
     if (cell.find_first_not_of("0123456789.") == std::string_view::npos) ++contents.numbers;
     if (exports::read_numeric_date(cell)) ++contents.dates;
     if (exports::is_http_status(cell)) ++contents.http_statuses;
     if (cell.find(' ') != std::string_view::npos) ++contents.with_spaces;
-    if (form != Form::whole_url) continue;
-    ++contents.urls;
-    if (std::exchange(last_host, host_in(cell)) != last_host) ++contents.changes_of_host;
+    if (form == Form::whole_url) ++contents.urls;
   }
-  const auto filled = std::span(cells).first(contents.filled);
-  std::ranges::sort(filled);
-  contents.distinct = std::unique(filled.begin(), filled.end()) - filled.begin();
   return contents;
 }
 
@@ -111,8 +103,9 @@ bool Sheet::has_hosts(size_t position) const {
   with_scratch_memory([&] {
     for_each_row([&](const CsvRow& row) {
       const std::string_view cell = row.at(position);
-      has_bare_slug =
-          exports::form_of(cell) == Form::bare && !is_footer(row) && !is_known_host(cell);
+      has_bare_slug = exports::form_of(cell) == Form::bare &&
+                      exports::why_no_code(cell) == nullptr && !is_footer(row) &&
+                      !is_known_host(cell);
       return !has_bare_slug;
     });
   });

@@ -13,11 +13,8 @@ struct Contents {
   size_t paths = 0;  // from the root or from a host
   size_t numbers = 0;
   size_t dates = 0;
-  size_t distinct = 0;
   size_t http_statuses = 0;
   size_t with_spaces = 0;
-  size_t changes_of_host = 0;  // from one whole URL to the next
-  size_t bytes = 0;
 
   // A few bad rows do not change what a column is.
   [[nodiscard]] bool is_mostly(size_t count) const { return 2 * count > filled; }

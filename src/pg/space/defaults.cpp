@@ -19,8 +19,8 @@ const char* find_likely_url_column(CodeColumn code) {
   for (int i = 0; found == nullptr && i < relation->rd_att->natts; ++i) {
     const FormData_pg_attribute& column = *TupleDescAttr(relation->rd_att, i);
     if (column.attisdropped || column.attnum == code.number) continue;
-    const auto* header = exports::find_known_header(NameStr(column.attname));
-    if (header != nullptr && TypeCategory(column.atttypid) == TYPCATEGORY_STRING &&
+    const auto header = exports::find_known_header(NameStr(column.attname));
+    if (header && TypeCategory(column.atttypid) == TYPCATEGORY_STRING &&
         (header->role == exports::Role::url || header->role == exports::Role::code_or_url))
       found = pstrdup(NameStr(column.attname));
   }

@@ -50,7 +50,11 @@ from support import ROOT, raises_sqlstate
         ("A,menu", {"2": "code"}, {"menu": A}),
         ('code,"Long\nURL","Clicks\r\n(all)" / abc,A,3', None, {"abc": A}),
         ("code,url,2024 / abc,A,3", {"code": "code", "2024": None}, {"abc": A}),
-        ("code,url / /p?id=5,A / /q#top,B", None, {"p": A, "q": B}),
+        ('code,url,title / a1,"A" ,"Spring sale"', None, {"a1": A}),
+        ('code,url,title / a1,"A"\u00a0,"Spring sale"', None, {"a1": A}),
+        ('code,title,note,url / a,27" monitor,"two\nlines",A / b,,,B', None, {"a": A, "b": B}),
+        ("code,url,title,clicks / a,A / b,B,Hi", None, {"a": A, "b": B}),
+        ("code,url,banned / a,A", {"banned": None}, {"a": A}),
         ("A?ids=1,2;abc", None, {"abc": f"{A}?ids=1,2"}),
         ("slug,target,url / a,A,https://j.example/x", None, {"a": A}),
         (
@@ -75,6 +79,10 @@ def test_a_file_as_people_have_it(connection, text, columns, links):
         ("My links / a,A / b,B", 1),
         ("/old,/new / /a,A / /b,B", 1),
         ("code,url, / a,A, / c,C?q=1,2 / b,B", 3),
+        ('code,title,url,fallback, / a,,A / x9,"Best" offer,"A",B, / b,,B', 3),
+        ('code,title,note,url / x9,"Best" offer,"two\nlines",C / a,,,A / b,,,B', 2),
+        ("code,url,banned / a,A,0 / c,C / b,B,0", 3),
+        ("code,url,expires / a,A, / c,C / b,B,", 3),
     ],
 )
 def test_a_stray_line_is_refused_alone(connection, text, refused):
@@ -84,13 +92,38 @@ def test_a_stray_line_is_refused_alone(connection, text, refused):
     assert_stored(connection, [("a", A), ("b", B)])
 
 
-def test_a_hint_offers_the_other_readings(connection):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,redirect / 001,Ann,A",
+        "id,name,url / 001,Ann,A",
+        "A,https://j.example/abc",
+        "17,My page,abc,A",
+        "slug,url,source / abc,A,newsletter",
+        "keyword,url,path / bread,A,/abc",
+        "code,url,source / a,A, / ,B,twitter",
+        "Website,url / B,A",
+        "old,new / https://old.example/a-post,A",
+        "2024-01-02,abc,A",
+        "ann,abc,A / ann,def,B",
+    ],
+)
+def test_of_several_columns_that_could_be_the_code_none_is_picked(connection, text):
     make_space(connection)
-    text = lines("A,https://j.example/abc")
     with raises_sqlstate("22023") as caught:
-        import_links(connection, text)
-    follow_hint(connection, text, caught.value.diag.message_hint.split("other way round")[1])
-    assert_stored(connection, [("abc", A)])
+        import_links(connection, lines(text))
+    told = caught.value.diag
+    assert set(re.findall(r'(.)": "code"', told.message_hint)) == {">"}
+    assert all(cell in told.message_detail for cell in lines(text).split("\n")[0].split(","))
+
+
+def test_the_error_lists_each_header_with_its_first_value(connection):
+    make_space(connection)
+    with raises_sqlstate("22023") as caught:
+        import_links(connection, lines("id,name,password,redirect / 001,,x,A / 002,Ann,y,B"))
+    assert caught.value.diag.message_detail.endswith(
+        f'"id" (001), "name" (Ann), "password" (not shown), "redirect" ({A}).'
+    )
 
 
 def test_a_notice_shows_what_was_taken_for_a_host(connection):
@@ -107,7 +140,7 @@ def test_a_date_that_may_start_with_its_year_needs_date_format(connection):
     with raises_sqlstate("22007"):
         import_links(connection, text)
     import_links(connection, text, date_format="YY/MM/DD")
-    assert connection.execute("SELECT expires_at::date::text FROM s").fetchone() == ("2030-01-15",)
+    assert connection.execute("SELECT expires_at::date::text FROM s").fetchone() == ("2030-01-16",)
 
 
 def test_a_bare_slug_counts_however_far_down_it_is(connection):
@@ -129,30 +162,18 @@ def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
 @pytest.mark.parametrize(
     "text, links",
     [
-        ("https://j.example/abc,A", {"abc": A}),
-        ("https://j.example/a,A / https://j.example/b,https://b.example/", None),
-        ("A,https://j.example/a / https://b.example/,https://j.example/b", None),
-        ("j.example/a,A,301,TRUE / j.example/b,B,302,FALSE", {"a": A, "b": B}),
-        ("17,My page,abc,A", {"abc": A}),
+        ("j.example/a,A,301 / j.example/b,B,302", {"a": A, "b": B}),
+        ("My page,abc,A", {"abc": A}),
         ("Kürzel;Wohin's / a;A", {"a": A}),
         ("Kurz,Titel,Ziel / a,My page,A", {"a": A}),
         ("code,href / a,A", {"a": A}),
-        ("Kurz,href,image / /a,A,https://b.example/a.png", {"a": A}),
+        ("Coupon,Status,Website / SAVE10,Active,A", {"SAVE10": A}),
         ("old,url,code / /sale,A,302", {"sale": A}),
-        ("slug,url,source / abc,A,newsletter", {"abc": A}),
-        ("keyword,url,path / bread,A,/abc", {"abc": A}),
+        ("hash,url / k3x,A", {"k3x": A}),
+        (",url / abc,A", {"abc": A}),
         ("code,url,expires_at / a,A,2999-01-01", {"a": A}),
         ("code,url,Expires / a,A,2999-01-01", {"a": A}),
-        ("slug,url,dest / abc,https://j.example/abc,A", {"abc": A}),
-        ("url,dest / https://j.example/abc,A", {"abc": A}),
-        ("slug,short,long / abc,https://j.example/abc,A", {"abc": A}),
-        ("Link,Custom Link,Ziel / https://j.example/x,https://j.example/y,A", {"x": A, "y": A}),
-        ("old,new / https://old.example/a-long-title-of-a-post,A", {"a-long-title-of-a-post": A}),
-        ("https://a.io/x,A / https://b.io/y,B", {"x": A, "y": B}),
-        ("2024-01-02,abc,A", {"abc": A}),
-        ("ann,abc,A / ann,def,B", {"abc": A, "def": B}),
-        (",,Ziel / 1,abc,A", {"abc": A}),
-        ("code,url,source / a,A, / ,B,twitter", {"a": A}),
+        (",,Ziel / ,abc,A", {"abc": A}),
         ("A,12 / B,7", {"12": A, "7": B}),
     ],
 )
@@ -163,7 +184,7 @@ def test_the_hint_for_a_file_that_is_refused_leads_to_its_links(connection, text
 
     follow_hint(connection, lines(text), caught.value.diag.message_hint)
 
-    assert_stored(connection, (links or {"a": A, "b": "https://b.example/"}).items())
+    assert_stored(connection, links.items())
 
 
 @pytest.mark.parametrize("text", ["A / B", "link / A / B"])
@@ -177,7 +198,7 @@ def test_the_hint_for_a_bare_list_of_urls_gives_new_codes(connection, text):
 
 def test_a_hint_keeps_the_columns_that_were_given(connection):
     make_space(connection, more="title text")
-    text = lines("slug,url,source,Name / abc,A,mail,Bread")
+    text = lines("slug,href,Name / abc,A,Bread")
     with raises_sqlstate("22023") as caught:
         import_links(connection, text, {"name": "title"})
     follow_hint(connection, text, caught.value.diag.message_hint)
@@ -239,6 +260,13 @@ KUTT = "address,target,domain_id,banned,password,description,created_at,expire_i
         (KUTT, "a,A,,f,,,,,0", "b,B,,t,,,,,0", "banned"),
         (KUTT, "a,A,,0,NULL,,,,0", "b,B,,0,$2a$12$secret,,,,0", "password"),
         ("short_url,long_url,is_disabled", "a,A,0", "b,B,1", "is_disabled"),
+        ("code,url,is_deleted", "a,A,false", "b,B,true", "is_deleted"),
+        ("code,url,Redeemed", "a,A,no", "b,B,yes", "Redeemed"),
+        ("code,url,used_at", "a,A,", "b,B,2024-01-01", "used_at"),
+        *[
+            ("code,url,status", "a,A,unused", f"b,B,{word}", "status")
+            for word in ["revoked", "Expired", "redeemed", "USED"]
+        ],
         ("source,target,regex,code", "/a,A,0,301", "/b,B,1,301", "regex"),
         ("source,target,code,status", "/a,A,301,active", "/b,B,301,disabled", "status"),
     ],
@@ -260,9 +288,6 @@ def test_a_link_that_was_switched_off(connection, header, live, off, mark, mappe
     [
         ("/blog/*", "wildcard"),
         ("/blog/:year", "wildcard"),
-        ("https://j.example/p?id=5", "query"),
-        ("/p?id=5", "query"),
-        ("/p#top", "fragment"),
     ],
 )
 def test_a_code_that_may_not_do_what_the_file_meant_gets_a_message(connection, cell, remark):
@@ -271,16 +296,25 @@ def test_a_code_that_may_not_do_what_the_file_meant_gets_a_message(connection, c
     assert row.status == "inserted" and remark in row.message
 
 
-@pytest.mark.parametrize("text", ["name,url / abc,A", ",url / abc,A"])
-def test_new_codes_beside_an_ignored_column_are_a_warning(connection, text):
+@pytest.mark.parametrize(
+    "cell", ["#NAME?", "#N/A", "NULL", "\\N", "/p?id=5", "p?id=5", "https://j.example/p#top"]
+)
+def test_a_cell_that_is_no_code_is_refused_alone(connection, cell):
     make_space(connection)
-    with notices_of(connection) as notices:
-        import_links(connection, lines(text))
-    [(severity, _, hint)] = notices
-    assert severity == "WARNING"
+    report = import_links(connection, f"code,url\n{cell},{A}\nj.example/p,{B}")
+    assert outcomes(report) == ["22P02", "inserted"]
+    assert_stored(connection, [("p", B)])
 
-    follow_hint(connection, lines(text), hint)
-    assert resolve_link(connection, "abc") == A
+
+@pytest.mark.parametrize("text", ["hash,url / k3x,A", "n,n,url,, / 1,2,A,3,4"])
+def test_new_codes_beside_an_ignored_column_must_be_asked_for(connection, text):
+    make_space(connection)
+    with raises_sqlstate("22023", match="new code") as caught:
+        import_links(connection, lines(text))
+    [row] = follow_hint(
+        connection, lines(text), caught.value.diag.message_hint.split("new codes")[1]
+    )
+    assert row.code != "k3x" and resolve_link(connection, row.code) == A
 
 
 def test_a_column_that_is_ignored_on_purpose_is_no_warning(connection):
@@ -292,7 +326,7 @@ def test_a_column_that_is_ignored_on_purpose_is_no_warning(connection):
 
 def known_code_headers():
     source = (ROOT / "src/core/exports.cpp").read_text()
-    return re.findall(r'\{"([a-z ]+)", (?:code|code_or_url|second_link)\b', source)
+    return re.findall(r'\{"([a-z ]+)", (?:code|coupon|code_or_url|second_link)\b', source)
 
 
 FORMS = {
@@ -337,3 +371,42 @@ def test_each_code_leads_to_its_own_url_or_is_refused(connection, form):
             assert expected or codes.count(code) > 1, text.getvalue()
             inserted += row.status == "inserted"
     assert inserted > 200
+
+
+USUAL_NAMES = re.findall(r'\{"(\w+)", (\w+)\}', (ROOT / "src/core/words/columns.inc").read_text())
+LIVE_AND_DEAD = {
+    "expiry": ("2999-01-01", "2020-01-01"),
+    "start": ("2020-01-01", "2999-01-01"),
+    "dead_since": ("", "2020-01-01"),
+    "dead_if_true": ("false", "true"),
+    "dead_if_false": ("true", "false"),
+}
+SOUND_TITLES = ["Hi", '27" monitor', 'a "b" c', '5""', '"x{0}y"', '"two\nlines"', '"x" ', ' "x""y"']
+BROKEN_TITLES = ['"Best" offer', '"a" "b"', '""x', '"x{0}y"z"']
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_just_the_sound_and_live_rows_lead_to_their_urls(connection, separator):
+    make_space(connection)
+    chance = random.Random(separator)
+    assert {meaning for _, meaning in USUAL_NAMES} == set(LIVE_AND_DEAD)
+
+    for name, meaning in USUAL_NAMES:
+        connection.execute("DELETE FROM s")
+        header = chance.choice([name, name.upper(), name.replace("_", " "), f"is_{name}"])
+        rows = [["code", "title", "note", "url", header, "fallback", "clicks"]]
+        expected = {}
+        for n in range(24):
+            titles = chance.choices(SOUND_TITLES * 2 + BROKEN_TITLES, k=2)
+            is_dead = chance.random() < 0.3
+            url = chance.choice(["{}", '"{}"', '"{}" ']).format(f"{URL}{n}")
+            cells = [f"c{n}", *(title.format(separator) for title in titles), url]
+            rows.append([*cells, LIVE_AND_DEAD[meaning][is_dead], B, "7"][: chance.randint(4, 9)])
+            is_sound = len(rows[-1]) > 4 and not set(titles) & set(BROKEN_TITLES)
+            expected[f"c{n}"] = f"{URL}{n}" if is_sound and not is_dead else None
+        text = "\n".join(separator.join(row) for row in rows)
+
+        report = import_links(connection, text)
+
+        assert [row.code for row in report] == list(expected), text
+        assert {code: resolve_link(connection, code) for code in expected} == expected, text

@@ -128,7 +128,7 @@ def test_what_copy_writes_comes_back(connection):
     make_space(connection)
     connection.execute(
         """INSERT INTO s VALUES ('a', 'https://example.com/?q=1,2;3', now(), 'infinity'),
-                                ('NULL', 'https://example.com/', now(), now() - interval '1 day');
+                                ('nil', 'https://example.com/', now(), now() - interval '1 day');
            SET TimeZone = 'Asia/Kolkata'"""
     )
     links = dated_links(connection)
@@ -201,8 +201,8 @@ def test_a_row_with_the_wrong_number_of_cells_is_refused_alone(connection):
 
     report = import_links(connection, file_of(rows, "code,url,title"))
 
-    assert outcomes(report) == ["inserted", "22023", "22023", "22023", "inserted"]
-    assert_stored(connection, [("a", A), ("e", A)])
+    assert outcomes(report) == ["inserted", "inserted", "22023", "22023", "inserted"]
+    assert_stored(connection, [("a", A), ("b", B), ("e", A)])
 
 
 @pytest.mark.parametrize(
@@ -249,7 +249,8 @@ def test_a_code_that_a_spreadsheet_made_a_number(connection, kind):
         ("code", "caf%C3%A9", "caf%C3%A9"),
         ("Short link", "HTTP://Go.Example:8080/aB3", "aB3"),
         ("Short link", "https://go.example/caf%C3%A9", "café"),
-        ("Short link", "https://go.example/aB3?utm_source=x#top", "aB3"),
+        ("Short link", "//go.example/aB3", "aB3"),
+        ("Source URL", "/NULL", "NULL"),
     ],
 )
 def test_the_quirks_of_known_exports(connection, header, cell, code):
@@ -296,8 +297,8 @@ def created_at(connection, cells, **arguments):
 
 @pytest.mark.parametrize("style", ["ISO, MDY", "ISO, DMY"])
 def test_dates_that_have_one_reading(connection, style):
-    make_space(connection)
-    connection.execute(f"SET TimeZone = 'Asia/Tokyo'; SET DateStyle = '{style}'")
+    make_space(connection, time_zone="Asia/Tokyo")
+    connection.execute(f"SET TimeZone = 'America/Lima'; SET DateStyle = '{style}'")
     cells = [
         "2024-03-04 14:06:07",
         "2024/03/04 14:06:07",
@@ -309,7 +310,7 @@ def test_dates_that_have_one_reading(connection, style):
         "1709528767000",
         "45355.58758102",
     ]
-    assert created_at(connection, cells) == [MARCH] * len(cells)
+    assert created_at(connection, cells, date_format="spreadsheet") == [MARCH] * len(cells)
 
 
 def test_empty_and_bad_dates(connection):
@@ -396,7 +397,7 @@ def test_columns_overrides_what_was_recognised(connection):
 
     import_links(connection, text, {"Kürzel": "code", "Wohin": "url", "created_at": "expires_at"})
 
-    assert dated_links(connection) == {"b": (B, DEFAULT, "2099-01-01 00:00:00")}
+    assert dated_links(connection) == {"b": (B, DEFAULT, "2099-01-02 00:00:00")}
 
 
 def test_columns_names_every_header_of_an_unknown_file(connection):

@@ -1,5 +1,7 @@
 """An import's dates, defaults and other columns, lists of codes, and dry runs."""
 
+from datetime import timedelta
+
 import pytest
 
 from exports import (
@@ -26,21 +28,34 @@ from support import column, raises_sqlstate, value
         ("27/12/2026 18:30 +0900", "DD/MM/YYYY HH24:MI", "2026-12-27 09:30:00"),
         ("27/12/2026 18:30 GMT+9", "DD/MM/YYYY", "2026-12-27 09:30:00"),
         ("2026-12-27 18:30 UTC+09:00", None, "2026-12-27 09:30:00"),
-        ("27/12/2026", "DD/MM/YYYY HH24:MI", "2026-12-27 00:00:00"),
-        ("12/06/27", "DD/MM/YYYY", "2027-06-12 00:00:00"),
-        ("12.06.27", "MM/DD/YYYY", "2027-12-06 00:00:00"),
-        ("27/06/12", "YY/MM/DD", "2027-06-12 00:00:00"),
+        ("27/12/2026", "DD/MM/YYYY HH24:MI", "2026-12-28 00:00:00"),
+        ("12/06/27", "DD/MM/YYYY", "2027-06-13 00:00:00"),
+        ("12.06.27", "MM/DD/YYYY", "2027-12-07 00:00:00"),
+        ("27/06/12", "YY/MM/DD", "2027-06-13 00:00:00"),
         ("2027-06-12T01:02:03Z", "DD/MM/YYYY", "2027-06-12 01:02:03"),
         ("1709528767", "DD/MM/YYYY", "2024-03-04 05:06:07"),
         ("4 Mar 27 9:15 PM", "DD Mon YYYY", "2027-03-04 21:15:00"),
-        ("27122026", "DDMMYYYY", "2026-12-27 00:00:00"),
+        ("27122026", "DDMMYYYY", "2026-12-28 00:00:00"),
         ("27.12.2026 um 23.30 Uhr", 'DD.MM.YYYY "um" HH24.MI "Uhr"', "2026-12-27 23:30:00"),
         ("27122026 23:30", "DDMMYYYY", "22007"),
         ("271226", "DDMMYYYY", "22007"),
         ("27/12/2026 late", "DD/MM/YYYY", "22007"),
         ("27/12/2026 23:30 Mars/Olympus", "DD/MM/YYYY HH24:MI", "22007"),
-        ("271226", "DDMMYY", "2026-12-27 00:00:00"),
+        ("271226", "DDMMYY", "2026-12-28 00:00:00"),
         ("271226", None, "22007"),
+        ("2026-12-27 00:00", None, "2026-12-27 00:00:00"),
+        ("20261227T000000Z", None, "2026-12-27 00:00:00"),
+        ("Wed 04 03 2030", "Dy MM DD YYYY", "2030-04-04 00:00:00"),
+        ("Wed 04 03 2030", None, "22007"),
+        ("Mar 30 04", "Mon YY DD", "2030-03-05 00:00:00"),
+        ("86400", None, "22007"),
+        ("86400", "DD/MM/YYYY", "22007"),
+        ("31536000", None, "22007"),
+        ("45355", "spreadsheet", "2024-03-05 00:00:00"),
+        ("45355.5", "spreadsheet", "2024-03-04 12:00:00"),
+        ("today", None, "22007"),
+        ("now", "DD/MM/YYYY", "22007"),
+        ("Tomorrow 10:00", None, "22007"),
         ("27/12/2026 10:30 - 11:00", "DD/MM/YYYY", "22007"),
         ("31/02/2026", "DD/MM/YYYY", "22008"),
     ],
@@ -62,9 +77,15 @@ def test_the_whole_of_a_date_is_kept_or_its_row_is_refused(connection, cell, pat
         ("Mar 4 27 10:30", None),
     ],
 )
-def test_a_date_is_read_in_the_sessions_zone_whatever_its_style(connection, style, cell, pattern):
-    make_space(connection)
-    connection.execute(f"SET timezone = 'Europe/Berlin'; SET DateStyle = 'ISO, {style}'")
+@pytest.mark.parametrize("has_zone", [True, False])
+def test_a_date_is_in_the_spaces_zone_or_else_the_sessions(
+    connection, style, cell, pattern, has_zone
+):
+    make_space(connection, time_zone="Europe/Berlin")
+    if not has_zone:
+        connection.execute("UPDATE shortcode._settings SET settings = '{}' WHERE name = 's'")
+    zone = "Asia/Tokyo" if has_zone else "Europe/Berlin"
+    connection.execute(f"SET timezone = '{zone}'; SET DateStyle = 'ISO, {style}'")
     import_links(connection, f"code,url,expires_at\na,{A},{cell}", date_format=pattern)
     assert dated_links(connection)["a"][2] == "2027-03-04 09:30:00"
 
@@ -94,12 +115,20 @@ def own_names(connection):
 def test_a_known_header_does_not_beat_the_name_of_the_tables_column(own_names, text):
     with raises_sqlstate("22023", match="both") as caught:
         import_links(own_names, lines(text))
-    follow_hint(own_names, lines(text), caught.value.diag.message_hint)
+    assert "<header of" in caught.value.diag.message_hint
+    import_links(
+        own_names,
+        lines(text),
+        {"token": "token", "url" if "source" in text else "goes_to": "goes_to"},
+    )
     assert own_names.execute("SELECT token, goes_to FROM s").fetchall() == [("abc", A)]
 
 
 def test_a_date_under_the_name_of_the_tables_column_is_preferred(own_names):
-    import_links(own_names, lines("token,url,expires,ends / abc,A,2030-01-01,2040-01-01"))
+    text = lines("token,url,expires,ends / abc,A,2030-01-01,2040-01-01")
+    with raises_sqlstate("22023", match='under "expires"') as caught:
+        import_links(own_names, text)
+    follow_hint(own_names, text, caught.value.diag.message_hint)
     assert value(own_names, "SELECT ends::text FROM s") == "2040-01-01"
 
 
@@ -145,6 +174,13 @@ def test_the_hint_for_a_file_that_names_no_domain(connection, columns):
     assert value(connection, "SELECT resolve_link('sale', 's', 'go.example')") == f"{URL}three"
 
 
+@pytest.mark.parametrize("start", ["https://me:x@Go.Example:8443", "//go.example", "go.example:80"])
+def test_a_port_or_a_user_is_no_part_of_the_host(connection, start):
+    make_branded_space(connection)
+    import_links(connection, lines(f"code,url / {start}/abc,A"), {"host": "domain"})
+    assert connection.execute("SELECT domain, code FROM s").fetchall() == [("go.example", "abc")]
+
+
 def test_a_default_fills_only_the_cells_that_are_empty_or_absent(connection):
     make_branded_space(connection)
     text = lines("code,url,by / https://Own.example/a,A, / b,B,2")
@@ -187,8 +223,7 @@ def test_a_list_of_codes(coupons):
         "Gutschein / SAVE10 / ALUM",
         "code,url / SAVE10,A / ALUM,B",
         "keyword,url / SAVE10,A / ALUM,B",
-        "Voucher,Source / SAVE10,link / ALUM,code",
-        "COUPON,PERCENT / SAVE10,10 / ALUM,5",
+        "Gutschein,Source / SAVE10,a link / ALUM,a code",
     ],
 )
 def test_the_hint_for_a_list_of_codes(coupons, text):
@@ -196,6 +231,56 @@ def test_the_hint_for_a_list_of_codes(coupons, text):
         import_links(coupons, lines(text))
     follow_hint(coupons, lines(text), caught.value.diag.message_hint)
     assert column(coupons, "SELECT code::text FROM s ORDER BY code") == ["ALUM", "SAVE10"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Promo Code / spring-mail,K7MQ2X",
+        "Coupon,Status,Website / K7MQ2X,Active,A",
+        "Voucher,Source / K7MQ2X,link",
+        "INVITE_CODE,PERCENT / K7MQ2X,10",
+    ],
+)
+def test_the_headers_of_coupons(coupons, text):
+    assert outcomes(import_links(coupons, lines(text))) == ["inserted"]
+    assert column(coupons, "SELECT code::text FROM s") == ["K7MQ2X"]
+
+
+@pytest.mark.parametrize("header", ["End Date", "Expiration", "expiry_time", "valid_to", "ends_at"])
+@pytest.mark.parametrize("kind", ["date", "timestamp", "timestamptz"])
+def test_a_coupon_lasts_through_the_day_of_its_expiry(connection, header, kind):
+    # In this zone it is about noon, so the day cannot end during the test.
+    zone = value(connection, "SELECT 'Etc/GMT' || to_char(extract(hour FROM now()) - 12, 'FMS99')")
+    connection.execute(f"CREATE TABLE s (code text PRIMARY KEY, expires_at {kind})")
+    define_space(connection, target="s", url_column=None, time_zone=zone)
+    today = value(connection, "SELECT (now() AT TIME ZONE %s)::date", [zone])
+
+    text = lines(f"code,{header} / SAVE10,2025-09-08 / old,{today - timedelta(1)} / new,{today}")
+    import_links(connection, text)
+
+    query = "SELECT status FROM s, shortcode.lookup(s.code, 's') ORDER BY s.expires_at"
+    assert column(connection, query) == ["expired", "expired", "live"]
+    assert {row.message for row in import_links(connection, text)} == {None}
+
+
+def test_a_row_that_starts_later_needs_a_start_column(connection):
+    make_space(connection)
+    text = lines("code,url,Start Date / a,A,2020-01-01 / b,B,2999-01-01 / c,C,")
+    assert outcomes(import_links(connection, text)) == ["inserted", "22023", "inserted"]
+
+
+@pytest.mark.parametrize(
+    "header", ["Promo ends", "validThru", "Link expiring on", "Campaign start"]
+)
+@pytest.mark.parametrize("cell", ["2025-09-08", "8 Sep 2025", "1757289600"])
+def test_dates_that_may_limit_a_code_are_not_dropped_unasked(connection, header, cell):
+    make_space(connection)
+    text = lines(f"code,url,{header} / a,A,yes / b,B,{cell}")
+    with raises_sqlstate("22023", match=f"line 3.*{header}") as caught:
+        import_links(connection, text)
+    report = follow_hint(connection, text, caught.value.diag.message_hint)
+    assert outcomes(report) == ["inserted"] * 2
 
 
 @pytest.mark.parametrize("codes", [["welcome", "spring"], ["SAVE10", "CODE", "LINK", "SAVE20"]])
