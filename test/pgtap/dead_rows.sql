@@ -3,7 +3,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
 \ir support/statuses.sql
-SELECT plan(98);
+SELECT plan(99);
 
 \set expiries '{expires_at,expire_at,expires_on,expires,expiry,expiry_date,expiry_time,expiration,expiration_date,date_expires,expire_in,valid_until,valid_to}'
 CREATE TABLE names (name text, type text, alive text, dead text, status text);
@@ -57,6 +57,7 @@ FROM (VALUES
   ('{"starts_column": null}', 'banned = true', 'disabled'),
   ('{"live_when": null}', 'banned = true, deleted_at = now()', 'live'),
   ('{"live_when": null}', $$expiry = '2001-01-01'$$, 'expired'),
+  ('{"live_when": {"valid_from": "2999-01-01"}}', $$valid_from = '2999-01-01'$$, 'live'),
   ('{"live_when": {"banned": true}}', 'banned = true', 'live'),
   ('{"live_when": {"banned": false}}', 'banned = NULL', 'disabled'),
   ('{"live_when": {"banned": [false, true]}}', 'banned = true', 'live'),

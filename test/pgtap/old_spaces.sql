@@ -3,7 +3,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
 \ir support/statuses.sql
-SELECT plan(21);
+SELECT plan(23);
 
 CREATE FUNCTION old(columns text, settings jsonb = '{}') RETURNS text
   RETURN table_with(columns) || define(settings) || $$
@@ -34,6 +34,10 @@ SELECT gives(old('deleted_at date, n int', '{"live_when": {"n": null}}') || $$SE
     INSERT INTO t VALUES ('b', url(1), now(), NULL), ('c', url(1), NULL, 1);
     SELECT array_agg(status ORDER BY t.code) FROM t, shortcode.lookup(t.code, 't')$$,
   '{live,disabled,disabled}', 'the fix adds to a live_when');
+SELECT gives(old('deleted_at date, n int', '{"live_when": {"n": null}}') || define('{"live_when": {"n": null}}')
+    || script, expected, claim)
+FROM (VALUES (status_after('deleted_at = now()'), 'live', 'its own live_when, given again, changes no answer'),
+             (:'problems', 'none', 'and ends the problem')) AS cases (script, expected, claim);
 SELECT gives(old('expires_at date') || status_after('expires_at = current_date'), 'expired',
   'a date ends as its day begins');
 SELECT gives(old('expires_at timestamp') || in_zone('America/Los_Angeles') || script, expected, claim)

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT plan(45);
+SELECT plan(52);
 
 CREATE FUNCTION bare(settings jsonb, columns text = 'code text UNIQUE') RETURNS text
   RETURN format('CREATE TABLE t (%s);', columns) || define(settings);
@@ -27,6 +27,18 @@ FROM (VALUES
 ) AS cases (settings, type, expected);
 SELECT gives(bare('{}', 'code text UNIQUE, url text') || $$SELECT make_links('t', 1);$$ || :'lengths',
   '6', 'links stay short');
+
+SELECT gives(bare(first::jsonb) || define(second::jsonb) || $$
+    SELECT concat_ws(' ', setting('min_length'), setting('max_length'), setting('max_fill')::float8)$$,
+  expected, format('%s and then %s', first, second))
+FROM (VALUES
+  ('{}', '{"min_length": null, "max_fill": null}', '10 32 1e-09'),
+  ('{"min_length": 4}', '{"min_length": 4, "max_fill": null}', '4 32 0.01'),
+  ('{}', '{"max_length": 8}', '8 8 1e-09'), ('{}', '{"min_length": 12}', '12 32 1e-09'),
+  ('{"max_length": 64}', '{"min_length": 40}', '40 64 0.01'),
+  ('{"alphabet": "symbols:0123456789"}', '{"min_length": 8}', '8 8 0.01'),
+  ('{"alphabet": "symbols:0123456789"}', '{"max_length": 8}', '6 8 0.01')
+) AS cases (first, second, expected);
 
 -- The counter stands in for the codes that have been issued.
 SELECT gives(bare('{}') || format($$SELECT setval('t_code_seq', %s);$$, issued) || issue(1) || :'lengths',

@@ -41,20 +41,27 @@ void check_unheeded_columns(const Space& space, ProblemVisitor visit) {
   };
   const auto propose = [&](Setting setting, const char* json) {
     append(yes, psprintf("\"%s\": %s", setting.name(), json));
-    append(no, settings.is_set(setting) ? "a live_when that lists every value of a live row"
-                                        : psprintf("\"%s\": null", setting.name()));
+    const bool has_rules = settings.is_set(setting) && !table.live_when.empty();
+    append(no, psprintf("\"%s\": %s", setting.name(),
+                        has_rules ? write_as(JSONBOID, settings[setting]).data() : "null"));
   };
-  if (!settings.is_true("finds_flags")) {
+  if (!settings.is_set("finds_flags")) {
+    StringInfo rules = makeStringInfo();
     for_each_usual_flag(table, [&](const Requirement& usual) {
-      const auto is_named = [&](const Requirement& named) {
-        return named.column.number == usual.column.number;
-      };
-      if (std::ranges::none_of(table.live_when, is_named)) append(columns, usual.column.quoted());
+      if (has_rule_for(table, usual.column)) return;
+      append(columns, usual.column.quoted());
+      const NullableDatum live = usual.values[0];
+      const char* value = DatumGetBool(live.value) ? "[true, null]" : "[false, null]";
+      append(rules,
+             psprintf("%s: %s", json_string_of(usual.column.name), live.isnull ? "null" : value));
     });
-    if (columns->len > 0)
-      propose("live_when", settings.is_set("live_when")
-                               ? write_as(JSONBOID, settings["live_when"]).data()
-                               : "{}");
+    if (rules->len > 0 && table.live_when.empty()) {
+      propose("live_when", "{}");
+    } else if (rules->len > 0) {
+      const Datum added = read_as(JSONBOID, -1, psprintf("{%s}", rules->data));
+      const Datum all = DirectFunctionCall2(jsonb_concat, settings["live_when"], added);
+      propose("live_when", write_as(JSONBOID, all).data());
+    }
   }
   for (const auto& [setting, meaning, used] :
        {std::tuple(Setting("expires_column"), Meaning::expiry, table.expiry),

@@ -65,6 +65,21 @@ void decide_length_of_secrets(Settings& settings, CodeColumn column, const Chang
     settings.set("max_length", Int32GetDatum(kMaxCodeLength));
 }
 
+constexpr std::array kSettingsOfLength = {Setting("min_length"), Setting("max_length"),
+                                          Setting("max_fill")};
+
+// The settings, with the length that a new space would have after these changes.
+Settings as_if_new(Settings settings, CodeColumn column, const Changes& changes) {
+  for (const Setting setting : kSettingsOfLength) {
+    if (!changes.value_of(setting)) settings.set(setting, default_of(setting));
+  }
+  if (DatumGetInt32(settings["min_length"]) > DatumGetInt32(settings["max_length"]))
+    settings.set("max_length", settings["min_length"]);
+  fit_lengths_to_format(settings, settings, changes);
+  decide_length_of_secrets(settings, column, changes);
+  return settings;
+}
+
 const char* describe_liveness(const Table& table) {
   StringInfoData text;
   initStringInfo(&text);
@@ -87,9 +102,31 @@ void decide_urls_and_length(Settings& settings, CodeColumn column, const Changes
   decide_length_of_secrets(settings, column, changes);
 }
 
+void revise_length(Settings& settings, const Settings& before, CodeColumn column,
+                   const Changes& changes) {
+  if (!before.is_true("finds_times") || !settings.is_none("url_column")) return;
+  const Settings asked = as_if_new(settings, column, changes);
+  for (const Setting setting : kSettingsOfLength) {
+    if (changes.names(setting) && !changes.value_of(setting)) settings.set(setting, asked[setting]);
+  }
+  const Settings usual = as_if_new(settings, column, {});
+  const auto is_fixed = [](const Settings& of) { return of["min_length"] == of["max_length"]; };
+  if (!changes.names("max_length") && is_fixed(before) && is_fixed(usual)) {
+    settings.set("max_length", settings["min_length"]);
+  } else if (!changes.names("min_length") && before.agrees_on("min_length", usual)) {
+    settings.set("min_length", Int32GetDatum(std::min(DatumGetInt32(settings["min_length"]),
+                                                      DatumGetInt32(settings["max_length"]))));
+  }
+}
+
 void decide_liveness(Settings& settings, const Changes& changes, bool is_new) {
   if (is_new) settings.set("finds_times", BoolGetDatum(true));
-  if (is_new || changes.names("live_when")) settings.set("finds_flags", BoolGetDatum(true));
+  // An older space that is given rules goes by those alone, since its migrations may be run again.
+  if (is_new || (changes.names("live_when") && !settings.is_true("finds_flags"))) {
+    const auto rules = changes.value_of("live_when");
+    settings.set("finds_flags",
+                 BoolGetDatum(is_new || !rules || JB_ROOT_COUNT(DatumGetJsonbP(*rules)) == 0));
+  }
   if (changes.value_of("time_zone")) return settings.set("zone_given", BoolGetDatum(true));
   if (!is_new && !changes.names("time_zone")) return;
   settings.set("zone_given", kNull);

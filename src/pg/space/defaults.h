@@ -9,6 +9,11 @@ namespace shortcode {
 // For a new space, whose settings already include `changes`.
 void decide_urls_and_length(Settings& settings, CodeColumn column, const Changes& changes);
 
+// For a space that exists. JSON null restores the length that it would have chosen, and a length
+// that it did choose gives way to one that is given.
+void revise_length(Settings& settings, const Settings& before, CodeColumn column,
+                   const Changes& changes);
+
 // Decides whether the space finds its columns by their names, and in which zone it reads their
 // times.
 void decide_liveness(Settings& settings, const Changes& changes, bool is_new);

@@ -177,6 +177,7 @@ Settings settings_after(const Changes& changes, StoredSpace& stored) {
   }
   Settings wanted = stored.settings;
   apply(changes, wanted);
+  revise_length(wanted, stored.settings, stored.code_column, changes);
   decide_liveness(wanted, changes, false);
   decide_protection(wanted, stored.code_column, changes, false);
   return wanted;

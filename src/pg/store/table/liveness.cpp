@@ -157,10 +157,10 @@ Expr* fact_of(const Requirement& requirement) {
 }  // namespace
 
 void inspect_liveness(Table& table, const Settings& settings) {
+  inspect_live_when(table, settings);
   table.expiry = find_time(table, settings, "expires_column", Meaning::expiry);
   table.start = find_time(table, settings, "starts_column", Meaning::start);
   table.time_zone = time_zone_of(table, settings);
-  inspect_live_when(table, settings);
 }
 
 void require_liveness_columns(const Table& table) {

@@ -23,11 +23,19 @@ void for_each_usual_column(
 
 }  // namespace
 
+bool has_rule_for(const Table& table, const Column& column) {
+  return std::ranges::any_of(table.live_when, [&](const Requirement& rule) {
+    return rule.column.number == column.number;
+  });
+}
+
 Column find_usual_time(const Table& table, Meaning meaning) {
   Column found;
   const ColumnName* best = nullptr;
   for_each_usual_column(table, [&](const Column& column, const ColumnName& usual, bool) {
-    if (usual.meaning != meaning || (best != nullptr && best <= &usual)) return;
+    if (usual.meaning != meaning || (best != nullptr && best <= &usual) ||
+        has_rule_for(table, column))
+      return;
     best = &usual;
     found = column;
   });

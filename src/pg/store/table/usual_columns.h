@@ -6,6 +6,9 @@
 
 namespace shortcode {
 
+// What live_when says of a column replaces the meaning of its name.
+bool has_rule_for(const Table& table, const Column& column);
+
 // Finds the table's expiry or its start.
 Column find_usual_time(const Table& table, Meaning meaning);
 
