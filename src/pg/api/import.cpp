@@ -4,7 +4,6 @@
 #include "pg/api/report.h"
 #include "pg/import/layout.h"
 #include "pg/import/notices.h"
-#include "pg/import/remarks.h"
 #include "pg/issue/bulk.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"

@@ -145,17 +145,13 @@ Cells take_row(Lines& lines, char separator) {
   std::span<std::string_view> cells;
   with_scratch_memory([&] {
     Lines ahead{lines.rest.substr(0, kMaxBytes), lines.number};
-    const std::string_view first_line = lines.take().substr(0, kMaxBytes);
+    const size_t first_line = lines.take().size();
     const size_t bytes_ahead = ahead.rest.size();
     Parser parser(separator);
     while (!parser.has_row() && !ahead.rest.empty()) parser.feed(ahead.take());
-    if (!parser.has_row() && !parser.finish()) {
-      parser = Parser(separator);
-      parser.feed(first_line);
-      parser.finish();
-    } else if (const size_t taken = bytes_ahead - ahead.rest.size(); taken > first_line.size()) {
-      lines = {lines.rest.substr(taken - first_line.size()), ahead.number};
-    }
+    const size_t taken = bytes_ahead - ahead.rest.size();
+    if ((parser.has_row() || parser.finish()) && taken > first_line)
+      lines = {lines.rest.substr(taken - first_line), ahead.number};
     const Cells row = parser.take_row(0).cells;
     MemoryContextSwitchTo(caller);
     cells = copy_of(row);

@@ -53,8 +53,7 @@ struct CsvRow {
 // quote that is not closed.
 void read_csv(Lines lines, char separator, FunctionRef<bool(const CsvRow&)> visit);
 
-// Takes one row of up to 64 kB, and raises no error. A quote that is never closed ends with its
-// line.
+// Takes one row of up to 64 kB, and raises no error. A quote that is never closed ends the row.
 Cells take_row(Lines& lines, char separator);
 
 }  // namespace shortcode

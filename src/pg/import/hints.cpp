@@ -21,23 +21,6 @@ Position find_only_code(const Sheet& sheet, Position url) {
   return found && sheet.contents_of(*found).holds_urls() ? Position{} : found;
 }
 
-const char* describe_columns(const Sheet& sheet) {
-  StringInfoData list;
-  initStringInfo(&list);
-  for (size_t position = 0; position < sheet.width(); ++position) {
-    const std::string_view key = sheet.key_of(position);
-    const auto rows = sheet.first_rows();
-    const auto row =
-        std::ranges::find_if(rows, [&](auto& each) { return !each.at(position).empty(); });
-    const bool is_secret = exports::has_role(key, {exports::Role::off_if_filled});
-    appendStringInfo(&list, "%s\"%s\" (%s)", position == 0 ? "" : ", ", excerpt(key),
-                     row == rows.end() ? "empty"
-                     : is_secret       ? "not shown"
-                                       : excerpt(row->at(position)));
-  }
-  return list.data;
-}
-
 const char* write_choice(const Sheet& sheet, const Table& table, const Mappings& given,
                          Choice choice, bool by_position) {
   const auto key_of = [&](Position position, std::string_view blank) -> std::string_view {
@@ -59,6 +42,23 @@ const char* write_choice(const Sheet& sheet, const Table& table, const Mappings&
 
 }  // namespace
 
+const char* describe_columns(const Sheet& sheet) {
+  StringInfoData list;
+  initStringInfo(&list);
+  for (size_t position = 0; position < sheet.width(); ++position) {
+    const std::string_view key = sheet.key_of(position);
+    const auto rows = sheet.first_rows();
+    const auto row =
+        std::ranges::find_if(rows, [&](auto& each) { return !each.at(position).empty(); });
+    const bool is_secret = exports::has_role(key, {exports::Role::off_if_filled});
+    appendStringInfo(&list, "%s\"%s\" (%s)", position == 0 ? "" : ", ", excerpt(key),
+                     row == rows.end() ? "empty"
+                     : is_secret       ? "not shown"
+                                       : excerpt(row->at(position)));
+  }
+  return psprintf("The columns and their first values are %s.", list.data);
+}
+
 Position find_only_url(const Sheet& sheet, Position code) {
   return find_only(sheet, code, &Contents::holds_urls);
 }
@@ -73,17 +73,15 @@ void report_unclear_columns(const Sheet& sheet, const Table& table, const Mappin
     return position && sheet.has_header() && sheet.find(sheet.key_of(*position)).size() > 1;
   };
   const bool by_position = is_repeated(known.code) || is_repeated(known.url);
-  const bool may_be_row = sheet.has_header() && given.entries.empty() &&
-                          std::ranges::none_of(sheet.names(), [](std::string_view name) {
-                            return exports::find_known_header(name).has_value();
-                          });
-  if (may_be_row) {
+  const auto is_known = [](auto name) { return exports::find_known_header(name).has_value(); };
+  if (sheet.has_header() && given.entries.empty() &&
+      std::ranges::none_of(sheet.names(), is_known)) {
     advice = psprintf("%s If line %lld is a row, and no header, pass %s.", advice,
                       static_cast<long long>(sheet.body().number),
                       write_choice(sheet, table, given, known, true));
   }
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("%s", message),
-          errdetail("The columns and their first values are %s.", describe_columns(sheet)),
+          errdetail("%s", describe_columns(sheet)),
           errhint("Say which column is which, as in %s.%s",
                   write_choice(sheet, table, given, known, by_position), advice));
 }

@@ -14,6 +14,9 @@ struct Choice {
 // Returns the column of whole URLs, apart from `code`, unless there are several.
 Position find_only_url(const Sheet& sheet, Position code);
 
+// A sentence for the detail of an error.
+const char* describe_columns(const Sheet& sheet);
+
 // Raises 22023, and lists the columns. The hint names a column only if no other could take its
 // place. `advice` is a further sentence for the hint.
 [[noreturn]] void report_unclear_columns(const Sheet& sheet, const Table& table,

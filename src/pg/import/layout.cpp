@@ -181,18 +181,6 @@ bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
          (rows.size() > 1 && std::ranges::any_of(rows[1].cells, is_number));
 }
 
-// Whether two columns are clearly the code and the URL. If the URL comes first, the second column
-// must not hold numbers, dates or paths: those could be counts, the end of the URL, or the real
-// destination.
-bool has_just_codes_and_urls(const Sheet& sheet) {
-  if (sheet.width() != 2) return false;
-  const Contents left = sheet.contents_of(0);
-  const Contents right = sheet.contents_of(1);
-  if (left.holds_urls() == right.holds_urls()) return false;
-  return right.holds_urls() ||
-         (right.could_hold_codes() && !right.is_mostly(right.numbers + right.dates + right.paths));
-}
-
 }  // namespace
 
 Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings) {
@@ -214,7 +202,8 @@ Sheet find_layout(std::string_view file, const Table& table, const Mappings& map
     const Cells names = take_row(lines, sheet.separator());
     return {sheet.separator(), names, lines};
   }
-  if (table.url && has_just_codes_and_urls(sheet)) return sheet;
+  // A column after the URL could as well be a title, a count or the URL's end.
+  if (table.url && sheet.width() == 2 && find_only_url(sheet, {}) == 1) return sheet;
   report_unclear_columns(sheet, table, mappings,
                          "the file has no header, and its cells do not say which column is which");
 }

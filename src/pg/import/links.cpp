@@ -42,14 +42,25 @@ class LinkReader {
     }
   }
 
+  FileLinks read_all() {
+    plan_.sheet.for_each_row([&](const CsvRow& row) {
+      read(row);
+      return true;
+    });
+    return {links_.items.first(count_), links_.sources.first(count_)};
+  }
+
+ private:
   void read(const CsvRow& row) {
     row_ = row;
     check_dates();
     const size_t first = count_;
     std::string_view main_cell;
-    if (const CodeSourceColumn* column = first_filled_code_column()) {
-      main_cell = cell(column->position);
-      require_agreement(add(*column), *column);
+    for (const CodeSourceColumn& column : plan_.codes) {
+      main_cell = cell(column.position);
+      if (main_cell.empty()) continue;
+      require_agreement(add(column), column);
+      break;
     }
     for (const CodeSourceColumn& column : plan_.second_links) {
       if (!exports::is_null_cell(cell(column.position)) && cell(column.position) != main_cell)
@@ -58,11 +69,6 @@ class LinkReader {
     if (count_ == first) add_link({}, false);
   }
 
-  [[nodiscard]] FileLinks links() const {
-    return {links_.items.first(count_), links_.sources.first(count_)};
-  }
-
- private:
   [[nodiscard]] std::string_view cell(Position position) const {
     std::string_view text = row_.at(position);
     if (plan_.guards_formulas && text.starts_with('\'') && text.find_first_of("=+-@") == 1)
@@ -70,26 +76,13 @@ class LinkReader {
     return text;
   }
 
-  [[nodiscard]] const CodeSourceColumn* first_filled_code_column() const {
-    const auto found = std::ranges::find_if(plan_.codes, [&](const CodeSourceColumn& column) {
-      return !cell(column.position).empty();
-    });
-    return found == plan_.codes.end() ? nullptr : &*found;
-  }
-
   // These faults fail the whole call, and not just the row.
   void check_dates() const {
-    if (!table_.expiry && !exports::is_null_cell(cell(plan_.expiry))) {
-      const Mapping ignoring{plan_.sheet.key_of(*plan_.expiry), {}};
-      ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-              errmsg("line %lld has an expiry, but table %s has no expiry column",
-                     static_cast<long long>(row_.line), table_.name),
-              errhint("Add a column expires_at, or name one with the setting expires_column. To "
-                      "drop the expiries, pass %s.",
-                      write_columns_argument(plan_.mappings, {&ignoring, 1})));
-    }
+    if (!table_.expiry && !exports::is_null_cell(cell(plan_.expiry)))
+      report_ignored_date(*plan_.expiry, "Add a column expires_at, or set expires_column.");
     for (const size_t position : plan_.ignored_lifetimes) {
-      if (exports::looks_like_date(cell(position))) report_ignored_date(position);
+      if (exports::looks_like_date(cell(position)))
+        report_ignored_date(position, "Map that header in columns.");
     }
     if (!table_.start && dates_.is_ambiguous(cell(plan_.start)))
       report_ambiguous_date(cell(plan_.start));
@@ -99,12 +92,13 @@ class LinkReader {
     }
   }
 
-  [[noreturn]] void report_ignored_date(size_t position) const {
+  [[noreturn]] void report_ignored_date(size_t position, const char* advice) const {
     const Mapping ignoring{plan_.sheet.key_of(position), {}};
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("line %lld has a date under \"%s\", which may say when the code is valid",
+            errmsg("line %lld has a date under \"%s\", which may be an expiry or a start, but goes "
+                   "to no column",
                    static_cast<long long>(row_.line), excerpt(ignoring.key)),
-            errhint("Map that header to a column in columns. To drop its dates, pass %s.",
+            errhint("%s To drop the dates, pass %s.", advice,
                     write_columns_argument(plan_.mappings, {&ignoring, 1})));
   }
 
@@ -143,9 +137,8 @@ class LinkReader {
     const std::string_view text = cell(column.position);
     const ShortLink link = column.cut(text);
     const char* fault = exports::why_no_code(text);
-    if (fault == nullptr)
-      return add_link(link,
-                      link.host.empty() && exports::form_of(text) == exports::Form::host_and_path);
+    const bool has_host = exports::form_of(text) == exports::Form::host_and_path;
+    if (fault == nullptr) return add_link(link, has_host && link.host.empty());
     // The item keeps the whole cell, so that /p?id=5 is no rival of the link /p.
     Item& item = add_link({link.host, text}, false);
     refuse(item, ERRCODE_INVALID_TEXT_REPRESENTATION,
@@ -311,14 +304,8 @@ class LinkReader {
 FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates) {
   FileLinks links;
   pg_tz* zone = table.time_zone != nullptr ? table.time_zone : session_timezone;
-  with_parameters({{"TimeZone", pg_get_timezone_name(zone)}}, [&] {
-    LinkReader reader(plan, table, dates);
-    plan.sheet.for_each_row([&](const CsvRow& row) {
-      reader.read(row);
-      return true;
-    });
-    links = reader.links();
-  });
+  with_parameters({{"TimeZone", pg_get_timezone_name(zone)}},
+                  [&] { links = LinkReader(plan, table, dates).read_all(); });
   return links;
 }
 

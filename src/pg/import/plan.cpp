@@ -16,16 +16,11 @@ class Planner {
 
   Plan make() {
     plan_.most_width = sheet_.width();
-    for (const Mapping& mapping : mappings_.entries) take_out(mapping);
-    if (table_.url) {
-      choose_url();
-    } else {
-      refuse_urls();
-    }
+    for (const Mapping& mapping : mappings_.entries) claim_column(mapping);
+    choose_url();
     choose_codes();
     require_one_url();
-    const auto hosts = sheet_.find("domain");
-    if (!hosts.empty()) plan_.host = hosts.front();
+    if (const auto hosts = sheet_.find("domain"); !hosts.empty()) plan_.host = hosts.front();
     choose_fields();
     choose_switches();
     plan_.guards_formulas =
@@ -37,18 +32,13 @@ class Planner {
   }
 
  private:
-  void take_out(const Mapping& mapping) {
+  void claim_column(const Mapping& mapping) {
     const Position position = position_of(mapping);
     if (mapping.column) use(position);
     if (mapping.column || !position) return;
     is_used_[*position] = true;
     for (const size_t namesake : sheet_.find(mapping.key)) is_used_[namesake] = true;
     plan_.most_width = std::max(plan_.most_width, *position + 1);
-  }
-
-  void require_cell(size_t position) {
-    is_used_[position] = true;
-    if (sheet_.has_header()) plan_.least_width = std::max(plan_.least_width, position + 1);
   }
 
   std::span<size_t> find_unused_if(FunctionRef<bool(size_t)> fits) const {
@@ -89,7 +79,8 @@ class Planner {
               errmsg("the header has \"%s\" twice", excerpt(sheet_.key_of(*position))),
               errhint("Rename or remove one of them."));
     }
-    require_cell(*position);
+    is_used_[*position] = true;
+    if (sheet_.has_header()) plan_.least_width = std::max(plan_.least_width, *position + 1);
     plan_.most_width = std::max(plan_.most_width, *position + 1);
     return position;
   }
@@ -122,7 +113,7 @@ class Planner {
     const Mapping with_default{mapping.key, mapping.column, "go.example"};
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("columns names the header \"%s\", which the file lacks", excerpt(mapping.key)),
-            sheet_.has_header() ? errdetail("Its headers are %s.", list_of(sheet_.names()))
+            sheet_.has_header() ? errdetail("%s", describe_columns(sheet_))
                                 : errdetail("It has no header, so name its columns by position."),
             exports::is_same_header(mapping.key, kHostKey) && mapping.column
                 ? errhint("To give every link one host, pass %s, with your own for go.example.",
@@ -185,6 +176,7 @@ class Planner {
   }
 
   void choose_url() {
+    if (!table_.url) return refuse_urls();
     if (const Mapping* mapping = mappings_.to(table_.url)) {
       plan_.url = {table_.url, position_of(*mapping), false, mapping->fallback};
       return;
@@ -194,10 +186,8 @@ class Planner {
     const auto codes = find_known({Role::code, Role::coupon});
     report_unclear_columns(
         sheet_, table_, mappings_,
-        sheet_.has_header()
-            ? psprintf("the file has no header that names a URL; line %lld has %s",
-                       static_cast<long long>(sheet_.body().number), list_of(sheet_.names()))
-            : "columns does not say which column holds the URL",
+        sheet_.has_header() ? "the file has no header that names a URL"
+                            : "columns does not say which column holds the URL",
         {.code = mapped_code() || codes.size() != 1 ? mapped_code() : codes.front()});
   }
 
@@ -208,12 +198,14 @@ class Planner {
     if (!plan_.url.position || !other || mappings_.to(table_.url) != nullptr) return;
     // The other headers, such as "long url", leave no doubt.
     if (!exports::is_same_header(sheet_.key_of(*plan_.url.position), "url")) return;
-    const Position code = plan_.codes.empty() ? Position{} : plan_.codes.front().position;
-    report_unclear_columns(
-        sheet_, table_, mappings_,
-        psprintf("both \"%s\" and \"%s\" could be the URL",
-                 excerpt(sheet_.key_of(*plan_.url.position)), excerpt(sheet_.key_of(*other))),
-        {.code = code});
+    report_rivals("URL", *plan_.url.position, *other,
+                  {.code = plan_.codes.empty() ? Position{} : plan_.codes.front().position});
+  }
+
+  [[noreturn]] void report_rivals(const char* part, size_t a, size_t b, Choice known) const {
+    const char* message = psprintf("both \"%s\" and \"%s\" could be the %s",
+                                   excerpt(sheet_.key_of(a)), excerpt(sheet_.key_of(b)), part);
+    report_unclear_columns(sheet_, table_, mappings_, message, known);
   }
 
   // A file of links must not lose its URLs unasked.
@@ -236,7 +228,7 @@ class Planner {
 
   [[nodiscard]] std::span<CodeSourceColumn> find_code_candidates() const {
     if (!sheet_.has_header() && !mappings_.are_positions)
-      return as_code_columns(std::array{1 - plan_.url.position.value_or(0)});
+      return as_code_columns(std::array{size_t{0}});
     if (is_list_of_links(sheet_.names(), table_)) {
       return narrow_by_cells(
           sheet_,
@@ -268,22 +260,13 @@ class Planner {
     plan_.codes = find_code_candidates();
     for (const CodeSourceColumn& column : plan_.codes) {
       if (!agree(sheet_, plan_.codes.front(), column))
-        report_two_codes(plan_.codes.front(), column);
+        report_rivals("code", plan_.codes.front().position, column.position,
+                      {.url = plan_.url.position});
       use(column.position);
     }
     if (!plan_.codes.empty()) return require_no_statuses(plan_.codes.front().position);
     if (table_.url || plan_.has_codes()) return;
-    report_unclear_columns(
-        sheet_, table_, mappings_,
-        psprintf("the file has no header that names a code; it has %s", list_of(sheet_.names())));
-  }
-
-  [[noreturn]] void report_two_codes(const CodeSourceColumn& a, const CodeSourceColumn& b) const {
-    report_unclear_columns(
-        sheet_, table_, mappings_,
-        psprintf("both \"%s\" and \"%s\" could be the code, and their cells differ",
-                 excerpt(sheet_.key_of(a.position)), excerpt(sheet_.key_of(b.position))),
-        {.url = plan_.url.position});
+    report_unclear_columns(sheet_, table_, mappings_, "the file has no header that names a code");
   }
 
   // Refuses a header such as "old,url,code", in which "code" holds HTTP statuses and the real codes
@@ -371,8 +354,7 @@ class Planner {
       if (!known || known->role < Role::off_if_true ||
           std::ranges::any_of(mappings_.entries, names_it))
         continue;
-      *next++ = {position, known->role};
-      require_cell(position);
+      *next++ = {*use(position), known->role};
     }
     plan_.switches = {switches.begin(), next};
   }

@@ -1,6 +1,5 @@
 #include "pg/import/sheet.h"
 
-#include "core/numeric_date.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
@@ -75,8 +74,6 @@ Contents Sheet::contents_of(size_t position) const {
     if (form == Form::empty) continue;
     ++contents.filled;
     if (form == Form::root_path || form == Form::host_and_path) ++contents.paths;
-    if (cell.find_first_not_of("0123456789.") == std::string_view::npos) ++contents.numbers;
-    if (exports::read_numeric_date(cell)) ++contents.dates;
     if (exports::is_http_status(cell)) ++contents.http_statuses;
     if (cell.find(' ') != std::string_view::npos) ++contents.with_spaces;
     if (form == Form::whole_url) ++contents.urls;
@@ -114,16 +111,6 @@ bool Sheet::has_hosts(size_t position) const {
 
 bool has_whole_url(Cells cells) {
   return std::ranges::count(cells, Form::whole_url, exports::form_of) > 0;
-}
-
-const char* list_of(Cells names) {
-  StringInfoData list;
-  initStringInfo(&list);
-  for (const std::string_view name : names) {
-    if (!name.empty())
-      appendStringInfo(&list, "%s\"%s\"", list.len == 0 ? "" : ", ", excerpt(name));
-  }
-  return list.data;
 }
 
 }  // namespace shortcode

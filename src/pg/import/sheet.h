@@ -11,8 +11,6 @@ struct Contents {
   size_t filled = 0;
   size_t urls = 0;
   size_t paths = 0;  // from the root or from a host
-  size_t numbers = 0;
-  size_t dates = 0;
   size_t http_statuses = 0;
   size_t with_spaces = 0;
 
@@ -72,8 +70,5 @@ class Sheet {
 };
 
 bool has_whole_url(Cells cells);
-
-// Such as `"a", "b"`, for a message.
-const char* list_of(Cells names);
 
 }  // namespace shortcode

@@ -44,7 +44,7 @@ from support import ROOT, raises_sqlstate
         ("slug,url,address / abc,A,1 High Street", None, {"abc": A}),
         ("code,short_url,url / abc,https://j.example/s/abc,A", None, {"abc": A}),
         ("menu,A", None, {"menu": A}),
-        ("A;url / B;link", None, {"url": A, "link": B}),
+        ("url;A / link;B", None, {"url": A, "link": B}),
         ("menu\tA?q=1,2,3", None, {"menu": f"{A}?q=1,2,3"}),
         ("1,menu,A", {"2": "code", "3": "url"}, {"menu": A}),
         ("A,menu", {"2": "code"}, {"menu": A}),
@@ -55,7 +55,7 @@ from support import ROOT, raises_sqlstate
         ('code,title,note,url / a,27" monitor,"two\nlines",A / b,,,B', None, {"a": A, "b": B}),
         ("code,url,title,clicks / a,A / b,B,Hi", None, {"a": A, "b": B}),
         ("code,url,banned / a,A", {"banned": None}, {"a": A}),
-        ("A?ids=1,2;abc", None, {"abc": f"{A}?ids=1,2"}),
+        ("abc;A?ids=1,2", None, {"abc": f"{A}?ids=1,2"}),
         ("slug,target,url / a,A,https://j.example/x", None, {"a": A}),
         (
             "Link,Custom Link,Long URL / j.example/a,j.example/b,A",
@@ -174,6 +174,8 @@ def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
         ("code,url,expires_at / a,A,2999-01-01", {"a": A}),
         ("code,url,Expires / a,A,2999-01-01", {"a": A}),
         (",,Ziel / ,abc,A", {"abc": A}),
+        ("A;url / B;link", {"url": A, "link": B}),
+        ("A?ids=1,2;abc", {"abc": f"{A}?ids=1,2"}),
         ("A,12 / B,7", {"12": A, "7": B}),
     ],
 )
