@@ -84,6 +84,7 @@ std::string_view percent_decode(std::string_view text, std::span<char> buffer) {
 const char* why_no_code(std::string_view cell) {
   if (equal_ignoring_case(cell, "null") || cell == "\\N") return "stands for a missing value";
   if (cell.starts_with('#') || cell.starts_with("Err:5")) return "looks like a spreadsheet's error";
+  if (cell.starts_with("=\"")) return "is a spreadsheet's formula; export its value";
   if (is_spreadsheet_number(cell)) return "is what a spreadsheet made of a code; export it again";
   const auto mark = std::ranges::find_if(cell, [](char c) { return c == '?' || c == '#'; });
   return cell.end() - mark > 1 ? "has a query or a fragment, which no code can match" : nullptr;

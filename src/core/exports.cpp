@@ -18,6 +18,18 @@ bool says_no(std::string_view cell) {
   return is_among_ignoring_case(cell, Words{"0", "f", "false", "n", "no", "off"});
 }
 
+bool says_yes(std::string_view cell) {
+  return is_among_ignoring_case(cell,
+                                Words{"1", "t", "true", "y", "yes", "on", "active", "enabled"});
+}
+
+bool says_dead(std::string_view cell) {
+  return is_among_ignoring_case(
+      cell, Words{"disabled", "inactive", "deactivated", "paused", "suspended", "banned", "blocked",
+                  "deleted", "trash", "trashed", "draft", "expired", "revoked", "canceled",
+                  "cancelled", "redeemed", "used"});
+}
+
 Role role_for(Meaning meaning) {
   if (meaning == Meaning::expiry) return Role::expiry;
   if (meaning == Meaning::start) return Role::start;
@@ -46,6 +58,7 @@ std::optional<KnownHeader> find_known_header(std::string_view name) {
       {"to", url},
       {"redirect to", url},
       {"long link", url},
+      {"href", url},
       {"short code", code, Quirk::escaped},
       {"keyword", code},
       {"code", coupon},
@@ -57,6 +70,7 @@ std::optional<KnownHeader> find_known_header(std::string_view name) {
       {"source", code, Quirk::closing_slash},
       {"source url", code, Quirk::closing_slash},
       {"from", code},
+      {"redirect from", code, Quirk::closing_slash},
       {"short url", code},
       {"short link", code},
       {"link", code_or_url},
@@ -79,6 +93,7 @@ std::optional<KnownHeader> find_known_header(std::string_view name) {
       {"end date", expiry},
       {"ends at", expiry},
       {"expired at", expiry},
+      {"exp date", expiry},
       {"regex", off_if_true},
       {"is regex", off_if_true},
       {"expired", off_if_true},
@@ -92,6 +107,10 @@ std::optional<KnownHeader> find_known_header(std::string_view name) {
       {"password", off_if_filled},
       {"secret key", off_if_filled},
       {"status", status},
+      {"post status", status},
+      {"coupon status", status},
+      {"discount status", status},
+      {"state", status},
   });
   size_t rank = usual_names.size();
   for (const KnownHeader& known : kHeaders) {
@@ -133,11 +152,10 @@ bool is_null_cell(std::string_view cell) {
 
 bool marks_as_switched_off(Role role, std::string_view cell) {
   if (is_null_cell(cell)) return false;
-  const bool says_dead =
-      is_among_ignoring_case(cell, Words{"disabled", "inactive", "banned", "blocked", "deleted",
-                                         "expired", "revoked", "redeemed", "used"});
-  if (says_dead || role == Role::status) return says_dead;
-  return role == Role::off_if_filled || says_no(cell) == (role == Role::off_if_false);
+  if (role == Role::status) return says_dead(cell) || says_no(cell);
+  // A flag that we cannot read, such as a German spreadsheet's FALSCH, never counts as live.
+  if (role == Role::off_if_false) return !says_yes(cell);
+  return role == Role::off_if_filled || !says_no(cell);
 }
 
 }  // namespace shortcode::exports

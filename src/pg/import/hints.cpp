@@ -15,10 +15,13 @@ Position find_only(const Sheet& sheet, Position taken, bool (Contents::*fits)() 
   return found;
 }
 
-// Whole URLs under an unknown header may be any pages, so they are never proposed as short links.
+// Whole URLs under an unknown header may be any pages, and figures may be clicks or dates. So
+// neither is ever proposed as the codes.
 Position find_only_code(const Sheet& sheet, Position url) {
   const Position found = find_only(sheet, url, &Contents::could_hold_codes);
-  return found && sheet.contents_of(*found).holds_urls() ? Position{} : found;
+  if (!found) return found;
+  const Contents contents = sheet.contents_of(*found);
+  return contents.is_mostly(contents.urls + contents.figures) ? Position{} : found;
 }
 
 const char* write_choice(const Sheet& sheet, const Table& table, const Mappings& given,

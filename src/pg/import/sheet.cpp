@@ -1,5 +1,7 @@
 #include "pg/import/sheet.h"
 
+#include "core/numeric_date.h"
+#include "core/scanning.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 
@@ -77,6 +79,7 @@ Contents Sheet::contents_of(size_t position) const {
     if (exports::is_http_status(cell)) ++contents.http_statuses;
     if (cell.find(' ') != std::string_view::npos) ++contents.with_spaces;
     if (form == Form::whole_url) ++contents.urls;
+    if (is_number(cell) || exports::read_numeric_date(cell)) ++contents.figures;
   }
   return contents;
 }

@@ -13,6 +13,7 @@ struct Contents {
   size_t paths = 0;  // from the root or from a host
   size_t http_statuses = 0;
   size_t with_spaces = 0;
+  size_t figures = 0;  // numbers and dates
 
   // A few bad rows do not change what a column is.
   [[nodiscard]] bool is_mostly(size_t count) const { return 2 * count > filled; }

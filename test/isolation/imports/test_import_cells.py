@@ -7,6 +7,7 @@ import re
 from urllib.parse import quote
 
 import pytest
+from psycopg.errors import InvalidParameterValue
 
 from exports import (
     A,
@@ -36,6 +37,8 @@ from support import ROOT, raises_sqlstate
         ("source,target / /caf%C3%A9,A", None, {"café": A}),
         ("source,target,regex,code / /sale,A,0,302", None, {"sale": A}),
         ("code,url / 301,A / 302,B", None, {"301": A, "302": B}),
+        ("code,href / abc,A", None, {"abc": A}),
+        ("Redirect from,Redirect to / /pages/old,A", None, {"pages/old": A}),
         ("slashtag,url / notes,A", None, {"notes": A}),
         ("source,dest / /menu,A", None, {"menu": A}),
         ("name,short_link,link / My link,https://x.page.link/abc,A", None, {"abc": A}),
@@ -166,7 +169,7 @@ def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
         ("My page,abc,A", {"abc": A}),
         ("Kürzel;Wohin's / a;A", {"a": A}),
         ("Kurz,Titel,Ziel / a,My page,A", {"a": A}),
-        ("code,href / a,A", {"a": A}),
+        ("code,page / a,A", {"a": A}),
         ("Coupon,Status,Website / SAVE10,Active,A", {"SAVE10": A}),
         ("old,url,code / /sale,A,302", {"sale": A}),
         ("hash,url / k3x,A", {"k3x": A}),
@@ -176,7 +179,6 @@ def test_the_link_to_a_hosts_root_is_no_bare_slug(connection):
         (",,Ziel / ,abc,A", {"abc": A}),
         ("A;url / B;link", {"url": A, "link": B}),
         ("A?ids=1,2;abc", {"abc": f"{A}?ids=1,2"}),
-        ("A,12 / B,7", {"12": A, "7": B}),
     ],
 )
 def test_the_hint_for_a_file_that_is_refused_leads_to_its_links(connection, text, links):
@@ -200,7 +202,7 @@ def test_the_hint_for_a_bare_list_of_urls_gives_new_codes(connection, text):
 
 def test_a_hint_keeps_the_columns_that_were_given(connection):
     make_space(connection, more="title text")
-    text = lines("slug,href,Name / abc,A,Bread")
+    text = lines("slug,page,Name / abc,A,Bread")
     with raises_sqlstate("22023") as caught:
         import_links(connection, text, {"name": "title"})
     follow_hint(connection, text, caught.value.diag.message_hint)
@@ -267,8 +269,12 @@ KUTT = "address,target,domain_id,banned,password,description,created_at,expire_i
         ("code,url,used_at", "a,A,", "b,B,2024-01-01", "used_at"),
         *[
             ("code,url,status", "a,A,unused", f"b,B,{word}", "status")
-            for word in ["revoked", "Expired", "redeemed", "USED"]
+            for word in ["revoked", "Expired", "redeemed", "USED", "trashed", "paused", "0"]
         ],
+        ("code,url,post_status", "a,A,publish", "b,B,trash", "post_status"),
+        ("code,url,Discount Status", "a,A,Active", "b,B,Expired", "Discount Status"),
+        ("code,url,state", "a,A,active", "b,B,cancelled", "state"),
+        ("code,url,active", "a,A,TRUE", "b,B,FALSCH", "active"),
         ("source,target,regex,code", "/a,A,0,301", "/b,B,1,301", "regex"),
         ("source,target,code,status", "/a,A,301,active", "/b,B,301,disabled", "status"),
     ],
@@ -317,6 +323,21 @@ def test_new_codes_beside_an_ignored_column_must_be_asked_for(connection, text):
         connection, lines(text), caught.value.diag.message_hint.split("new codes")[1]
     )
     assert row.code != "k3x" and resolve_link(connection, row.code) == A
+
+
+@pytest.mark.parametrize(
+    "text", ["url,clicks / A,12", "Website,added / A,2024-01-02", "A,12 / B,7"]
+)
+def test_no_hint_takes_figures_for_the_codes(connection, text):
+    make_space(connection)
+    with pytest.raises(InvalidParameterValue) as caught:
+        import_links(connection, lines(text))
+    assert 'of the codes>": "code"' in caught.value.diag.message_hint
+
+
+def test_a_formula_is_no_code(connection):
+    make_space(connection)
+    assert outcomes(import_links(connection, lines('code,url / ="007",A'))) == ["22P02"]
 
 
 def test_a_column_that_is_ignored_on_purpose_is_no_warning(connection):

@@ -247,7 +247,9 @@ def test_the_headers_of_coupons(coupons, text):
     assert column(coupons, "SELECT code::text FROM s") == ["K7MQ2X"]
 
 
-@pytest.mark.parametrize("header", ["End Date", "Expiration", "expiry_time", "valid_to", "ends_at"])
+@pytest.mark.parametrize(
+    "header", ["End Date", "Expiration", "expiry_time", "valid_to", "ends_at", "Exp Date"]
+)
 @pytest.mark.parametrize("kind", ["date", "timestamp", "timestamptz"])
 def test_a_coupon_lasts_through_the_day_of_its_expiry(connection, header, kind):
     # In this zone it is about noon, so the day cannot end during the test.
