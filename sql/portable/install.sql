@@ -56,7 +56,7 @@ CREATE TABLE shortcode.links (
 CREATE UNIQUE INDEX links_lower_idx ON shortcode.links (lower(code COLLATE "C"));
 CREATE SEQUENCE shortcode.links_code_seq OWNED BY shortcode.links.code;
 
--- A row for each space. The built-in space has one only once its settings are changed. No column
+-- A row for each space. The built-in space has one only once it is written or changed. No column
 -- is a regclass, because a dump that left out one table would then fail to load every row.
 CREATE TABLE shortcode._settings (
   name text COLLATE "C" PRIMARY KEY,
@@ -71,7 +71,9 @@ CREATE TABLE shortcode._settings (
   table_id oid,
   ids_from oid[]                            -- where those two ids hold: see _id_source
 );
-@PARTS 0 80@
+@PARTS 0 89@
+
+PERFORM shortcode._set_triggers(shortcode._locate('links'));
 
 ---- Rights on the tables and on what applications call
 
@@ -83,6 +85,7 @@ FROM pg_namespace WHERE nspname = 'shortcode';
 
 GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
 GRANT SELECT ON shortcode.spaces TO PUBLIC;
+GRANT SELECT, DELETE ON shortcode.history TO PUBLIC;
 GRANT EXECUTE ON ALL ROUTINES IN SCHEMA shortcode TO PUBLIC;
 @PARTS 90 95@
 END $portable$;

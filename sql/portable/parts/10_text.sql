@@ -24,11 +24,8 @@ IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 RETURN ARRAY(SELECT jsonb_array_elements_text(list));
 
 -- PostgreSQL treats READ UNCOMMITTED as READ COMMITTED.
-CREATE FUNCTION shortcode._is_read_committed() RETURNS boolean
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN starts_with(current_setting('transaction_isolation'), 'read');
-END $$;
+CREATE FUNCTION shortcode._is_read_committed() RETURNS boolean STABLE
+RETURN starts_with(current_setting('transaction_isolation'), 'read');
 
 CREATE FUNCTION shortcode._refuse_null(argument text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

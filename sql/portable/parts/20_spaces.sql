@@ -35,19 +35,35 @@ CREATE TYPE shortcode._space AS (
   url_column name,
   expiry_column name,
   scope_column name,
+  flag_columns name[],    -- those that can switch a row off
   max_length integer,     -- the setting, or less if the column is narrow
   length_ends bigint[],   -- see _length_ends
   index_id oid,           -- the unique index
   index_collation oid,
   lower_collation oid,    -- NULL unless that index is on lower(code), so that case is ignored
+  column_facts integer[], -- see _column_facts
+  history_folding name,   -- see _fold_code; NULL if the space has no history
+  symbols text,
+  statements jsonb,       -- see _write_statements
   -- _open adds these.
   caller_path text,
   skips_probes boolean    -- whether to use a code without looking for it in the table first
 );
 
+-- NULL once move_links has made it an ordinary table.
+CREATE FUNCTION shortcode._built_in_table() RETURNS regclass STABLE
+RETURN to_regclass('shortcode.links');
+
+-- The role that decides what the name "links" stands for.
+CREATE FUNCTION shortcode._keeper_of_links() RETURNS oid
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN coalesce((SELECT relowner FROM pg_class WHERE oid = shortcode._built_in_table()),
+                (SELECT nspowner FROM pg_namespace WHERE nspname = 'shortcode'));
+
 CREATE FUNCTION shortcode._built_in_settings() RETURNS jsonb
 IMMUTABLE SET search_path = pg_catalog, pg_temp
-RETURN shortcode._default_settings() || '{"ignore_case": true, "expires_column": "expires_at"}';
+RETURN shortcode._default_settings()
+       || '{"ignore_case": true, "expires_column": "expires_at", "guard": true, "history": "retire"}';
 
 CREATE FUNCTION shortcode._qualified_name(relation oid) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
@@ -125,8 +141,7 @@ DECLARE
   described jsonb;
 BEGIN
   SELECT array_agg(sequence) INTO claims FROM shortcode._claims(space_name)
-  WHERE space_name <> 'links' OR pg_has_role(owner,
-    (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE');
+  WHERE space_name <> 'links' OR pg_has_role(owner, shortcode._keeper_of_links(), 'USAGE');
   IF cardinality(claims) > 1 THEN
     RAISE 'the sequences % all claim space "%"', claims, space_name
       USING ERRCODE = 'object_not_in_prerequisite_state',
@@ -147,8 +162,8 @@ DECLARE
     space.name, space.settings || jsonb_build_object('table_names', space.table_names))::text;
 BEGIN
   PERFORM FROM pg_class
-  WHERE oid = space.target AND oid <> 'shortcode.links'::regclass AND pg_has_role(relowner, 'USAGE')
-    AND note IS DISTINCT FROM obj_description(space.sequence, 'pg_class');
+  WHERE oid = space.target AND oid IS DISTINCT FROM shortcode._built_in_table()
+    AND pg_has_role(relowner, 'USAGE') AND note IS DISTINCT FROM obj_description(space.sequence, 'pg_class');
   IF FOUND THEN
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', space.sequence, note);
   END IF;
@@ -172,7 +187,7 @@ BEGIN
     END IF;
   END IF;
   -- A built-in table that has rows cannot have been replaced.
-  IF space_name <> 'links' OR pg_relation_size('shortcode.links') = 0 THEN
+  IF space_name <> 'links' OR coalesce(pg_relation_size(shortcode._built_in_table()), 0) = 0 THEN
     space := shortcode._locate_by_comment(space_name);
   END IF;
   -- A counter that was renamed just before a dump is found only by its comment.
@@ -181,14 +196,16 @@ BEGIN
     space.occupied := stored.occupied;
   END IF;
   -- If "links" has a row and its table is gone, the built-in table does not stand in.
-  IF space_name = 'links' AND space.name IS NULL AND stored.name IS NULL THEN
+  IF space_name = 'links' AND space.name IS NULL AND stored.name IS NULL
+     AND shortcode._built_in_table() IS NOT NULL THEN
     space.name := space_name;
-    space.sequence := 'shortcode.links_code_seq'::regclass;
+    space.sequence := to_regclass('shortcode.links_code_seq');
     space.settings := shortcode._built_in_settings();
     space.counted_at := 0;
     space.occupied := '{}';
-    space.target := 'shortcode.links'::regclass;
+    space.target := shortcode._built_in_table();
     space.code_column := 'code';
+    space.is_partitioned := false;
   END IF;
 END $$;
 
@@ -233,175 +250,5 @@ BEGIN
                             space.target),
             HINT = format('Run: SELECT shortcode.define_space(%L, %L);',
                           space.name, jsonb_build_object('target', successor));
-  END IF;
-END $$;
-
--- The space's table in a FROM clause. An inheritance child is no part of a space.
-CREATE FUNCTION shortcode._source(target regclass, is_partitioned boolean) RETURNS text
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN CASE WHEN is_partitioned THEN '' ELSE 'ONLY ' END || target::text;
-END $$;
-
-CREATE FUNCTION shortcode._collate(collation_id oid) RETURNS text
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN ' COLLATE ' || (pg_identify_object('pg_collation'::regclass, collation_id, 0)).identity;
-END $$;
-
--- Turns the expression of a code into that of the unique index. A lookup can use the index only if
--- it has the same collations.
-CREATE FUNCTION shortcode._key(code_expression text, index_collation oid, lower_collation oid)
-RETURNS text
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN CASE WHEN lower_collation IS NULL THEN code_expression
-              ELSE 'pg_catalog.lower(' || code_expression
-                   || shortcode._collate(lower_collation) || ')'
-         END || shortcode._collate(index_collation);
-END $$;
-
--- The collation in which an index's expression takes lower(code), or NULL if it is anything else.
-CREATE FUNCTION shortcode._lower_collation(expression text, code_column name, column_collation oid)
-RETURNS oid LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  -- PostgreSQL prints, for example, lower(((code)::text COLLATE "C")).
-  given text := translate(replace(expression, '::text', ''), '()', '');
-  wanted text := 'lower' || translate(quote_ident(code_column), '()', '');
-  rest text := substr(given, length(wanted) + 1);
-BEGIN
-  IF given = wanted THEN
-    RETURN column_collation;
-  ELSIF starts_with(given, wanted) AND rest ~ '^ COLLATE (\w+|"[^"]+")(\.(\w+|"[^"]+"))?$' THEN
-    RETURN to_regcollation(substr(rest, length(' COLLATE ') + 1));
-  END IF;
-  RETURN NULL;
-END $$;
-
--- For each length from min_length up, the ticket at which the next length starts. A length serves
--- tickets for max_fill of its codes, less the codes that the table had when it was last counted.
--- So a ticket's length is min_length + width_bucket(ticket, ends).
-CREATE FUNCTION shortcode._length_ends(settings jsonb, max_length integer, counted_at bigint = 0,
-                                       occupied bigint[] = '{}')
-RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  out_of_reach CONSTANT numeric := 1e18;
-  symbol_count numeric := length(shortcode._symbols(settings ->> 'alphabet'));
-  max_fill numeric := settings -> 'max_fill';
-  ticket numeric := counted_at;
-  ends bigint[] := '{}';
-BEGIN
-  FOR size IN (settings -> 'min_length')::integer .. max_length - 1 LOOP
-    ticket := ticket
-      + greatest(floor(symbol_count ^ size * max_fill) - coalesce(occupied[size], 0), 0);
-    EXIT WHEN ticket > out_of_reach;
-    ends := ends || ticket::bigint;
-  END LOOP;
-  RETURN ends;
-END $$;
-
--- A NOT NULL constraint that is NOT VALID sets attnotnull too, though old rows may hold NULL.
-CREATE FUNCTION shortcode._may_be_null(target regclass, column_number smallint) RETURNS boolean
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN (SELECT NOT attnotnull OR EXISTS (
-            SELECT FROM pg_constraint
-            WHERE conrelid = target AND contype = 'n' AND conkey[1] = attnum AND NOT convalidated)
-          FROM pg_attribute WHERE attrelid = target AND attnum = column_number);
-END $$;
-
--- Checks the space against its table as that is now, and adds what the catalogs say. A space with
--- no URLs takes up a column named expires_at only for a caller that wants the expiry.
-CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, wants_expiry boolean = false)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
-DECLARE
-  ignores_case boolean := space.settings ->> 'ignore_case';  -- NULL if either index will do
-  may_find_expiry boolean;
-  attribute record;
-  missing name[];
-  code record;
-  scope_number smallint;
-  scope_may_be_null boolean;
-  candidate record;
-BEGIN
-  PERFORM shortcode._check_stored_settings(space);
-  space.url_column := space.settings ->> 'url_column';
-  space.expiry_column := space.settings ->> 'expires_column';
-  space.scope_column := space.settings ->> 'scope_column';
-  space.index_id := NULL;
-  may_find_expiry := NOT space.settings ? 'expires_column'
-                     AND (wants_expiry OR space.url_column IS NOT NULL);
-  missing := ARRAY[space.code_column, space.url_column, space.expiry_column, space.scope_column];
-
-  FOR attribute IN
-    SELECT attname, attnum, attcollation,
-           coalesce(nullif(typbasetype, 0), atttypid) AS base_type,
-           nullif(greatest(atttypmod, typtypmod), -1) - 4 AS width  -- of a varchar(n)
-    FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-    WHERE attrelid = space.target AND attnum > 0 AND attname = ANY (missing || 'expires_at'::name)
-  LOOP
-    missing := array_remove(missing, attribute.attname);
-    IF attribute.attname = space.code_column THEN
-      code := attribute;
-    ELSIF attribute.attname = space.scope_column THEN
-      scope_number := attribute.attnum;
-      scope_may_be_null := shortcode._may_be_null(space.target, scope_number);
-    ELSIF may_find_expiry AND attribute.attname = 'expires_at' THEN
-      space.expiry_column := attribute.attname;
-    END IF;
-    IF attribute.attname IN (space.code_column, space.url_column)
-         AND attribute.base_type NOT IN ('text'::regtype, 'varchar'::regtype)
-       OR attribute.attname = space.expiry_column
-         AND attribute.base_type NOT IN ('timestamptz'::regtype, 'timestamp'::regtype,
-                                         'date'::regtype) THEN
-      RAISE 'column "%" of % has the wrong type', attribute.attname, space.target
-        USING ERRCODE = 'datatype_mismatch',
-              HINT = 'A code or a URL needs text or varchar. An expiry needs a timestamp or date.';
-    END IF;
-  END LOOP;
-  missing := array_remove(missing, NULL);
-  IF missing <> '{}' THEN
-    RAISE 'column "%" of table % does not exist', missing[1], space.target
-      USING ERRCODE = 'undefined_column',
-            HINT = 'Name it with url_column, expires_column or scope_column.';
-  END IF;
-  space.max_length := least(
-    (space.settings -> 'max_length')::integer,
-    least(code.width, 255) - coalesce(shortcode._extra_size(space.settings ->> 'format'), 0));
-  space.length_ends := shortcode._length_ends(space.settings, space.max_length, space.counted_at,
-                                              space.occupied);
-
-  -- A unique index on the code or on lower(code), and also on the scope if there is one. An
-  -- expression has the column number 0. An index on the code itself is preferred.
-  FOR candidate IN
-    SELECT indexrelid, indkey, indcollation, pg_get_expr(indexprs, indrelid) AS expression,
-           CASE WHEN indkey[0] = scope_number THEN 1 ELSE 0 END AS code_place
-    FROM pg_index
-    WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
-      AND NOT indisexclusion AND indpred IS NULL AND indnkeyatts = 1 + num_nonnulls(scope_number)
-      AND (scope_number IS NULL OR scope_number IN (indkey[0], indkey[1])
-                                   AND (indnullsnotdistinct OR NOT scope_may_be_null))
-  LOOP
-    IF candidate.indkey[candidate.code_place] = code.attnum AND ignores_case IS NOT TRUE THEN
-      space.lower_collation := NULL;
-    ELSIF ignores_case IS NOT FALSE AND space.index_id IS NULL THEN
-      space.lower_collation := shortcode._lower_collation(candidate.expression, space.code_column,
-                                                          code.attcollation);
-      CONTINUE WHEN space.lower_collation IS NULL;
-    ELSE
-      CONTINUE;
-    END IF;
-    space.index_id := candidate.indexrelid;
-    space.index_collation := candidate.indcollation[candidate.code_place];
-  END LOOP;
-  IF space.index_id IS NULL THEN
-    RAISE 'table % has no unique index on its codes', space.target
-      USING ERRCODE = 'object_not_in_prerequisite_state',
-            DETAIL = 'If they are unique only within another column, name it with scope_column.',
-            HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
-              quote_ident(space.scope_column) || ', ',
-              format(CASE WHEN ignores_case THEN 'lower(%I COLLATE "C")' ELSE '%I' END,
-                     space.code_column),
-              CASE WHEN scope_may_be_null THEN ' NULLS NOT DISTINCT' END);
   END IF;
 END $$;

@@ -21,28 +21,26 @@ CREATE FUNCTION shortcode._role_of(caller bytea) RETURNS name STABLE
 RETURN CASE WHEN substr(caller, 1, 8) = timestamptz_send(statement_timestamp())
             THEN convert_from(substr(caller, 9), 'UTF8')::name END;
 
-CREATE FUNCTION shortcode._deny(target regclass) RETURNS void
+CREATE FUNCTION shortcode._deny(target regclass) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   RAISE 'permission denied for table %', target USING ERRCODE = 'insufficient_privilege';
 END $$;
 
 CREATE FUNCTION shortcode._may_fill(role name, target regclass, code_column name)
-RETURNS boolean
+RETURNS boolean STABLE
+RETURN has_any_column_privilege(role, target, 'INSERT')
+    OR has_column_privilege(role, target, code_column, 'UPDATE');
+
+CREATE FUNCTION shortcode._owns(role name, target regclass) RETURNS boolean
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN has_any_column_privilege(role, target, 'INSERT')
-      OR has_column_privilege(role, target, code_column, 'UPDATE');
+  RETURN EXISTS (SELECT FROM pg_class WHERE oid = target AND pg_has_role(role, relowner, 'USAGE'));
 END $$;
 
-CREATE FUNCTION shortcode._locate_to_fill(caller shortcode._caller, space_name text,
-                                          OUT space shortcode._space)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
-BEGIN
-  space := shortcode._locate(space_name);
-  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column)
-     IS NOT TRUE THEN
-    PERFORM shortcode._deny(space.target);
-  END IF;
-END $$;
+-- Whether the table's owner is running the output of pg_dump, which always makes these settings.
+CREATE FUNCTION shortcode._is_loading_a_dump(role name, target regclass, caller_path text)
+RETURNS boolean STABLE
+RETURN NOT current_setting('check_function_bodies')::boolean
+   AND (NOT current_setting('row_security')::boolean OR caller_path IN ('', '""'))
+   AND shortcode._owns(role, target);

@@ -6,6 +6,9 @@ CREATE FUNCTION shortcode._is_ordinary_url(url text) RETURNS boolean IMMUTABLE
 RETURN octet_length(url) <= 65536
    AND url COLLATE "C" ~ '^https?://(?:[A-Za-z0-9-]+\.)+[A-Za-z]+(?:/?|(?:/[!-.0-~]|[?#])[!-~]*)$';
 
+CREATE FUNCTION shortcode._is_plainly_allowed(url text, schemes jsonb) RETURNS boolean IMMUTABLE
+RETURN schemes ? split_part(url, ':', 1) AND shortcode._is_ordinary_url(url);
+
 -- Why a URL's scheme is refused, or NULL.
 CREATE FUNCTION shortcode._scheme_fault(url text, schemes jsonb) RETURNS text
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -112,7 +115,7 @@ DECLARE
   url text;
   fault text;
 BEGIN
-  IF shortcode._is_ordinary_url(typed) AND schemes ? split_part(typed, ':', 1) THEN
+  IF shortcode._is_plainly_allowed(typed, schemes) THEN
     RETURN typed;
   ELSIF typed IS NULL THEN
     PERFORM shortcode._refuse_null(CASE subject WHEN 'URL' THEN 'url' ELSE subject END);
@@ -148,8 +151,15 @@ DECLARE
   size integer := length(code) - shortcode._extra_size(picture);
 BEGIN
   RETURN size BETWEEN (space.settings -> 'min_length')::integer AND space.max_length
-     AND code ~ shortcode._shape(picture, shortcode._symbols(space.settings ->> 'alphabet'));
+     AND code ~ shortcode._shape(picture, space.symbols)
+     AND (strpos(picture, '?') = 0 OR shortcode._parse(code, picture, space.symbols) IS NOT NULL);
 END $$;
+
+-- Recognises most codes that _check_alias would pass with one test.
+CREATE FUNCTION shortcode._is_ordinary_code(code text, settings jsonb) RETURNS boolean IMMUTABLE
+RETURN octet_length(code) <= 255 AND code COLLATE "C" ~ '^[A-Za-z0-9_-]+$'
+   AND NOT settings -> 'reserved' ? shortcode._fold_case(code)
+   AND settings ->> 'alias_pattern' IS NULL AND NOT settings @> '{"aliases": false}';
 
 CREATE FUNCTION shortcode._check_alias(space shortcode._space, alias text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -159,7 +169,11 @@ DECLARE
                          ELSE '[\x01-\x1f\x7f-\x9f' || shortcode._white_space() || ']' END;
   invalid text := substring(left(alias, 255) FROM forbidden);
 BEGIN
-  IF alias = '' THEN
+  IF space.settings -> 'aliases' = 'false' AND NOT shortcode._could_be_drawn(space, alias) THEN
+    RAISE '"%" is not a code that space "%" could have made', left(alias, 60), space.name
+      USING ERRCODE = 'invalid_text_representation', DETAIL = 'The space takes no aliases.',
+            HINT = 'Leave the code out, or give NULL, to have one made.';
+  ELSIF alias = '' THEN
     RAISE 'a code cannot be empty'
       USING ERRCODE = 'invalid_text_representation', HINT = 'Pass NULL to give no code.';
   ELSIF invalid IS NOT NULL THEN
@@ -225,8 +239,12 @@ BEGIN
     message := SQLERRM;
     RETURN;
   END;
-  IF (shortcode._read(space, alias, scope, wants_link => false)).code IS NOT NULL THEN
-    error_code := '23505';  -- unique_violation
+  IF shortcode._unstored(space, scope, ARRAY[alias]) = '{}' THEN
     message := format('alias "%s" is already taken', alias);
+  ELSIF space.history_folding IS NOT NULL THEN
+    SELECT shortcode._describe_former(alias) INTO message
+    FROM shortcode._find_former(shortcode._me(), space.name, scope.key, ARRAY[alias])
+    WHERE NOT may_come_back;
   END IF;
+  error_code := CASE WHEN message IS NOT NULL THEN '23505' END;  -- unique_violation
 END $$;

@@ -16,38 +16,28 @@ RETURN CASE WHEN keeps_lastval AND has_sequence_privilege(counter, 'UPDATE')
             ELSE nextval(counter) END - 1;
 
 -- Gives the first of the tickets.
-CREATE FUNCTION shortcode._take_tickets(caller shortcode._caller, space_name text, count integer,
-                                        keeps_lastval boolean = false)
+CREATE FUNCTION shortcode._take_tickets(caller shortcode._caller, space_name text, count integer)
 RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  counter regclass;
+  space shortcode._space := shortcode._trusted(space_name);
   first_ticket bigint;
   later_ticket bigint;
 BEGIN
-  -- A layout shows more quickly what _locate_to_fill would find.
-  SELECT sequence_id INTO counter FROM shortcode._settings
-  WHERE name = space_name AND sequence_id::regclass::text = sequence
-    AND table_id::regclass::text = (layout).table_name
-    AND has_any_column_privilege(shortcode._role_of(caller), table_id, 'INSERT');
-  IF NOT FOUND THEN
-    counter := (shortcode._locate_to_fill(caller, space_name)).sequence;
+  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
+    PERFORM shortcode._deny(space.target);
   END IF;
-  first_ticket := shortcode._next_ticket(counter, keeps_lastval);
+  first_ticket := shortcode._next_ticket(space.sequence, keeps_lastval => false);
   FOR taken IN 2 .. count LOOP
-    later_ticket := shortcode._next_ticket(counter, keeps_lastval);
+    later_ticket := nextval(space.sequence);
   END LOOP;
   RETURN first_ticket;
 END $$;
 
 -- The counter is behind the count after TRUNCATE ... RESTART IDENTITY, and the count is then void.
-CREATE FUNCTION shortcode._ends_for(ticket bigint, settings jsonb, max_length integer,
-                                    counted_at bigint, length_ends bigint[])
-RETURNS bigint[]
-LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN CASE WHEN ticket < counted_at THEN shortcode._length_ends(settings, max_length)
-              ELSE length_ends END;
-END $$;
+CREATE FUNCTION shortcode._ends_for(ticket bigint, space shortcode._space) RETURNS bigint[] IMMUTABLE
+RETURN CASE WHEN ticket < (space).counted_at
+            THEN shortcode._length_ends((space).settings, (space).max_length)
+            ELSE (space).length_ends END;
 
 -- How many tickets, from this one on, have its length. NULL if there is no end to them.
 CREATE FUNCTION shortcode._tickets_left(ticket bigint, length_ends bigint[]) RETURNS bigint
@@ -56,26 +46,36 @@ BEGIN
   RETURN length_ends[width_bucket(ticket, length_ends) + 1] - ticket;
 END $$;
 
--- Takes a ticket, and gives its length. If clashes have shown a length to be crowded, its tickets
--- are used up, so that later calls do not try that length again.
-CREATE FUNCTION shortcode._next_length(space shortcode._space, crowded_size integer,
-                                       keeps_lastval boolean)
+-- For the installer, when clashes have shown a length to be crowded. It uses up that length's
+-- tickets, so that later calls do not try it again, and gives the next length.
+CREATE FUNCTION shortcode._outgrow(space shortcode._space, crowded_size integer,
+                                   keeps_lastval boolean)
 RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  ticket bigint := shortcode._take_tickets(shortcode._me(), space.name, 1, keeps_lastval);
-  ends bigint[] := shortcode._ends_for(ticket, space.settings, space.max_length, space.counted_at,
-                                       space.length_ends);
+  ticket bigint := shortcode._next_ticket(space.sequence, keeps_lastval);
+  ends bigint[] := shortcode._ends_for(ticket, space);
   min_length integer := space.settings -> 'min_length';
   tickets_left bigint;
+  used_ticket bigint;
 BEGIN
   WHILE min_length + width_bucket(ticket, ends) <= crowded_size LOOP
     tickets_left := shortcode._tickets_left(ticket, ends);
     IF tickets_left IS NULL THEN
       RETURN crowded_size + 1;
     END IF;
-    PERFORM shortcode._take_tickets(shortcode._me(), space.name,
-                                    least(tickets_left, 100000)::integer, keeps_lastval);
+    FOR taken IN 1 .. least(tickets_left, 100000) LOOP
+      used_ticket := shortcode._next_ticket(space.sequence, keeps_lastval);
+    END LOOP;
     ticket := ticket + tickets_left;
   END LOOP;
   RETURN min_length + width_bucket(ticket, ends);
+END $$;
+
+-- The length at which a code that cannot be looked for clashes less than once in a billion.
+CREATE FUNCTION shortcode._blind_length(space shortcode._space, ticket bigint) RETURNS integer
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN least(space.max_length, ceil(
+    ln(1e9::float8 * (ticket + 1 + (SELECT coalesce(sum(count), 0) FROM unnest(space.occupied) AS count)))
+    / ln(length(space.symbols))));
 END $$;

@@ -3,15 +3,16 @@
 
 -- The index of the fragments that a space blocks. A space that is known only from its comment has
 -- none stored.
-CREATE FUNCTION shortcode._fragments(space_name text, settings jsonb) RETURNS jsonb
+CREATE FUNCTION shortcode._own_fragments(space_name text, settings jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF NOT settings ? 'blocked' THEN
-    RETURN shortcode._default_fragments();
-  END IF;
   RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name),
                   shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')));
 END $$;
+
+CREATE FUNCTION shortcode._fragments(space_name text, settings jsonb) RETURNS jsonb STABLE
+RETURN CASE WHEN settings ? 'blocked' THEN shortcode._own_fragments(space_name, settings)
+            ELSE shortcode._default_fragments() END;
 
 -- Whether a spreadsheet would take a code in lower case for a number, a date or a truth value. The
 -- test of its start only spares most codes the slower ones.
@@ -29,19 +30,20 @@ RETURN (code COLLATE "C" < 'a' OR strpos(
 CREATE FUNCTION shortcode._make_codes(settings jsonb, fragments jsonb, draws text[])
 RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  picture text := shortcode._expand(settings ->> 'format', length(draws[1]));
+  picture text := settings ->> 'format';
   reserved jsonb := settings -> 'reserved';
-  shortest integer := coalesce((fragments -> '')::integer, 1);
-  -- Whoever lists the symbols, as for a PIN, wants all of their codes.
-  avoids_values boolean := NOT starts_with(settings ->> 'alphabet', 'symbols:');
+  shortest integer := fragments -> '';
   codes text[] := '{}';
   code text;
   folded text;
 BEGIN
   <<each_draw>>
   FOREACH code IN ARRAY draws LOOP
-    IF strpos(picture, '?') > 0 THEN
-      code := code || shortcode._check_symbol(code, shortcode._symbols(settings ->> 'alphabet'));
+    IF picture IS NOT NULL THEN
+      picture := shortcode._expand(picture, length(code));
+      IF strpos(picture, '?') > 0 THEN
+        code := code || shortcode._check_symbol(code, shortcode._symbols(settings ->> 'alphabet'));
+      END IF;
     END IF;
     folded := shortcode._fold_case(code);
     FOR start IN 1 .. octet_length(code) - shortest + 1 LOOP
@@ -56,8 +58,9 @@ BEGIN
       code := shortcode._fill_in(picture, code);
       folded := shortcode._fold_case(code);
     END IF;
-    CONTINUE WHEN reserved ? folded OR avoids_values AND octet_length(code) >= 4
-                                       AND shortcode._looks_like_value(folded);
+    -- Whoever lists the symbols, as for a PIN, wants all of their codes.
+    CONTINUE WHEN reserved ? folded OR shortcode._looks_like_value(folded) AND octet_length(code) >= 4
+                                       AND NOT starts_with(settings ->> 'alphabet', 'symbols:');
     codes := codes || code;
   END LOOP;
   RETURN codes;
@@ -93,25 +96,47 @@ BEGIN
 END $$;
 
 -- Those of the codes that the caller cannot see in the table, in their order.
-CREATE FUNCTION shortcode._untaken(space shortcode._space, scope shortcode._scope, codes text[])
+CREATE FUNCTION shortcode._unstored(space shortcode._space, scope shortcode._scope, codes text[])
 RETURNS text[] LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF space.skips_probes THEN
-    RETURN codes;
-  END IF;
   -- OFFSET 0 keeps the planner to one look into the index for each code.
   RETURN shortcode._run(space.caller_path,
     format('SELECT candidate FROM pg_catalog.unnest($2) AS candidates (candidate)
-            WHERE NOT EXISTS (SELECT %s OFFSET 0)',
-           shortcode._rows_with_code(space, 'candidates.candidate', scope.condition)),
+            WHERE NOT EXISTS (SELECT %s %s OFFSET 0)',
+           shortcode._rows_with_code(space, 'candidates.candidate'), scope.condition),
     scope.value, codes);
+END $$;
+
+CREATE FUNCTION shortcode._can_probe(space shortcode._space, scope shortcode._scope)
+RETURNS boolean STABLE
+RETURN NOT (space).skips_probes AND has_column_privilege((space).target, (space).code_column, 'SELECT')
+   AND ((space).scope_column IS NULL OR (scope).condition IS NOT NULL
+        AND has_column_privilege((space).target, (space).scope_column, 'SELECT'));
+
+-- Those of the codes that seem free. The table comes first, so that a code whose row is deleted
+-- meanwhile is in the history by the time that is read.
+CREATE FUNCTION shortcode._untaken(space shortcode._space, scope shortcode._scope, INOUT codes text[])
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  former text[];
+BEGIN
+  IF shortcode._can_probe(space, scope) THEN
+    codes := shortcode._unstored(space, scope, codes);
+  END IF;
+  IF space.history_folding IS NOT NULL AND NOT space.skips_probes THEN
+    former := ARRAY(
+      SELECT typed FROM shortcode._find_former(shortcode._me(), space.name, scope.key, codes));
+  END IF;
+  IF former <> '{}' THEN
+    codes := ARRAY(SELECT code FROM unnest(codes) AS code WHERE code NOT IN (SELECT unnest(former)));
+  END IF;
 END $$;
 
 -- When draws keep clashing at the last length, and that is small: any code that is free.
 CREATE FUNCTION shortcode._sweep(space shortcode._space, scope shortcode._scope, excluded text[])
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  symbols text := shortcode._symbols(space.settings ->> 'alphabet');
+  symbols text := space.symbols;
   draws text[] := '{""}';
   codes text[] := '{}';
 BEGIN
@@ -136,56 +161,142 @@ BEGIN
   RETURN (SELECT code FROM unnest(codes) AS code ORDER BY gen_random_uuid() LIMIT 1);
 END $$;
 
--- The next code to try for a row, given the codes that have clashed for it. Five clashes in a row
--- end a length. It gives NULL when it is time to sweep.
-CREATE FUNCTION shortcode._propose(space shortcode._space, clashed text[], keeps_lastval boolean)
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+-- For the installer: the length to try after these clashes, or NULL when it is time to sweep. Five
+-- clashes in a row end a length.
+CREATE FUNCTION shortcode._length_after(space shortcode._space, clashed text[], keeps_lastval boolean)
+RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   clashes integer := cardinality(clashed);
-  extra_size integer;
+  extra_size integer := coalesce(shortcode._extra_size(space.settings ->> 'format'), 0);
+  size integer := length(clashed[clashes]) - extra_size;
+BEGIN
+  IF length(clashed[clashes + 1 - (space.settings -> 'max_attempts')::integer]) - extra_size
+     = space.max_length THEN
+    RETURN NULL;
+  ELSIF size < space.max_length AND length(clashed[clashes - 4]) = length(clashed[clashes]) THEN
+    RETURN shortcode._outgrow(space, size, keeps_lastval);
+  END IF;
+  RETURN size;
+END $$;
+
+-- The next code to try for a row, given the codes that have clashed for it, or NULL when it is time
+-- to sweep. A row that someone else's statement writes cannot be tried again. For that one the caller
+-- gives the scope, so that no former code is drawn, and says if it cannot look into the table.
+CREATE FUNCTION shortcode._propose(caller shortcode._caller, space_name text, clashed text[],
+                                   scope_key text = NULL, is_blind boolean = false)
+RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  role name := shortcode._role_of(caller);
+  space shortcode._space := shortcode._trusted(space_name);
+  ticket bigint;
   size integer;
   code text;
 BEGIN
-  IF clashes = 0 THEN
-    size := shortcode._next_length(space, 0, keeps_lastval);
-  ELSE
-    extra_size := coalesce(shortcode._extra_size(space.settings ->> 'format'), 0);
-    size := length(clashed[clashes]) - extra_size;
-    IF length(clashed[clashes + 1 - (space.settings -> 'max_attempts')::integer]) - extra_size
-       = space.max_length THEN
-      RETURN NULL;
-    ELSIF size < space.max_length AND length(clashed[clashes - 4]) = length(clashed[clashes]) THEN
-      size := shortcode._next_length(space, size, keeps_lastval);
-    END IF;
+  IF shortcode._may_fill(role, space.target, space.code_column) IS NOT TRUE THEN
+    PERFORM shortcode._deny(space.target);
   END IF;
-  -- The word lists can rule out a whole length.
-  WHILE code IS NULL AND size <= space.max_length LOOP
-    code := (shortcode._draw(space.settings, shortcode._fragments(space.name, space.settings),
-                             size, 1))[1];
-    size := size + 1;
+  LOOP
+    IF clashed IS NULL THEN
+      ticket := shortcode._next_ticket(space.sequence, scope_key IS NOT NULL);
+      size := greatest(
+        (space.settings -> 'min_length')::integer + width_bucket(ticket, shortcode._ends_for(ticket, space)),
+        CASE WHEN is_blind THEN shortcode._blind_length(space, ticket) END);
+    ELSE
+      size := shortcode._length_after(space, clashed, scope_key IS NOT NULL);
+    END IF;
+
+    -- One draw nearly always does. Otherwise _draw insists, and the word lists may rule out a length.
+    code := shortcode._random_symbols(space.symbols, size);
+    code := CASE WHEN octet_length(code) = size THEN (shortcode._make_codes(
+      space.settings, shortcode._fragments(space_name, space.settings), ARRAY[code]))[1] END;
+    WHILE code IS NULL AND size <= space.max_length LOOP
+      code := (shortcode._draw(space.settings, shortcode._fragments(space_name, space.settings),
+                               size, 1))[1];
+      size := size + 1;
+    END LOOP;
+
+    EXIT WHEN scope_key IS NULL OR space.history_folding IS NULL;
+    PERFORM FROM shortcode._history AS entry
+    WHERE entry.space = space_name AND entry.scope = scope_key
+      AND entry.folded = shortcode._fold_code(code, space.history_folding);
+    EXIT WHEN NOT FOUND;
+    clashed := clashed || code;
   END LOOP;
   RETURN code;
 END $$;
 
--- For a row that someone else's statement writes: a code that the caller cannot see in the table.
+-- For a row that someone else's statement writes: a code that is in neither the table nor the
+-- history. A caller who cannot see every row asks the table's owner, or else takes a long code.
 CREATE FUNCTION shortcode._free_code(space shortcode._space, scope shortcode._scope,
-                                     excluded text[] = '{}', clashed text[] = '{}')
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+                                     excluded text[] = NULL)
+RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-  code text;
+  can_probe boolean := shortcode._can_probe(space, scope);
+  -- A bulk call, which excludes the codes that it has chosen, can try again.
+  is_blind boolean := excluded IS NULL
+                      AND (NOT can_probe OR pg_catalog.row_security_active(space.target));
+  clashed pg_catalog.text[];
+  code pg_catalog.text;
+  status pg_catalog.text;
 BEGIN
-  LOOP
-    code := shortcode._propose(space, clashed, keeps_lastval => true);
+  IF is_blind THEN
+    code := shortcode._free_code_as_owner(shortcode._me(), space.name, scope.value);
+  END IF;
+  WHILE code IS NULL LOOP
+    code := shortcode._propose(shortcode._me(), space.name, clashed, coalesce(scope.key, ''), is_blind);
+    IF can_probe THEN
+      EXECUTE pg_catalog.concat(space.statements OPERATOR(pg_catalog.->>) 'code', scope.condition)
+      INTO status USING scope.value, code;
+    END IF;
     IF code IS NULL THEN
-      RETURN shortcode._sweep(space, scope, excluded || clashed);
+      RETURN shortcode._sweep(space, scope, pg_catalog.array_cat(excluded, clashed));
+    ELSIF status IS NOT NULL OR code OPERATOR(pg_catalog.=) ANY (excluded) THEN
+      clashed := pg_catalog.array_append(clashed, code);
+      code := NULL;
     END IF;
-    IF code <> ALL (excluded) AND (
-      space.skips_probes OR (shortcode._read(space, code, scope, wants_link => false)).code IS NULL
-    ) THEN
-      RETURN code;
-    END IF;
-    clashed := clashed || code;
   END LOOP;
+  RETURN code;
+END $$;
+
+-- Whether the installer may look for codes that the caller cannot see. It must own the table, or it
+-- would run another role's code. In a space that cannot grow, the codes that are never drawn would
+-- give away those of another scope.
+CREATE FUNCTION shortcode._owner_can_probe(space shortcode._space) RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN (space.scope_column IS NULL OR space.max_length > (space.settings -> 'min_length')::integer)
+     AND EXISTS (
+       SELECT FROM pg_class JOIN pg_roles ON pg_roles.oid = relowner
+       WHERE pg_class.oid = space.target
+         AND (NOT (relrowsecurity AND relforcerowsecurity) OR rolsuper OR rolbypassrls)
+         AND relowner = (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc));
+END $$;
+
+-- NULL if the installer may not look either.
+CREATE FUNCTION shortcode._free_code_as_owner(caller shortcode._caller, space_name text,
+                                              scope_value text)
+RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  space shortcode._space := shortcode._trusted(space_name);
+BEGIN
+  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
+    PERFORM shortcode._deny(space.target);
+  ELSIF NOT shortcode._owner_can_probe(space) THEN
+    RETURN NULL;
+  END IF;
+  space := shortcode._open(space_name, 'INSERT', false);
+  RETURN shortcode._free_code(
+    space, CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(space, scope_value) END, '{}');
+END $$;
+
+-- _free_code, for a function that has a SET clause.
+CREATE FUNCTION shortcode._free_code_as_caller(space shortcode._space, scope shortcode._scope,
+                                               excluded text[])
+RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  PERFORM set_config('search_path', space.caller_path, true);
+  RETURN shortcode._free_code(space, scope, excluded);
 END $$;
 
 -- Adds up to that many codes of one length to those chosen, so that all differ and none is taken.
@@ -231,8 +342,7 @@ BEGIN
   WHILE cardinality(chosen) < count LOOP
     tickets := count - cardinality(chosen);
     ticket := shortcode._take_tickets(shortcode._me(), space.name, tickets);
-    ends := shortcode._ends_for(ticket, space.settings, space.max_length, space.counted_at,
-                                space.length_ends);
+    ends := shortcode._ends_for(ticket, space);
     WHILE tickets > 0 LOOP
       share := least(tickets, shortcode._tickets_left(ticket, ends));
       chosen := shortcode._add_free_codes(space, scope, chosen,
@@ -242,7 +352,7 @@ BEGIN
     END LOOP;
     -- Some length is crowded. The search for one code makes the space grow, or finds it full.
     IF cardinality(chosen) < count THEN
-      chosen := chosen || shortcode._free_code(space, scope, chosen);
+      chosen := chosen || shortcode._free_code_as_caller(space, scope, chosen);
     END IF;
   END LOOP;
   RETURN chosen;
@@ -255,5 +365,5 @@ BEGIN
     RAISE 'next_code cannot know the scope of space "%"', space.name
       USING ERRCODE = 'feature_not_supported', HINT = 'Use the setting guard instead.';
   END IF;
-  RETURN shortcode._free_code(space, NULL);
+  RETURN shortcode._free_code_as_caller(space, NULL, NULL);
 END $$;

@@ -2,25 +2,30 @@
 ---- Storing one row
 
 -- What the new rows of a call have in common. A link has an expiry, and any other row has fields.
-CREATE TYPE shortcode._template AS (is_link boolean, expiry timestamptz, fields jsonb);
+-- The statement inserts one row.
+CREATE TYPE shortcode._template AS (is_link boolean, expiry timestamptz, fields jsonb, statement text);
 
-CREATE FUNCTION shortcode._link_template(space shortcode._space, expiry timestamptz)
-RETURNS shortcode._template LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION shortcode._refuse_link(space shortcode._space) RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   IF space.url_column IS NULL THEN
     PERFORM shortcode._refuse_urls(space.name);
-  ELSIF expiry IS NOT NULL AND space.expiry_column IS NULL THEN
-    RAISE 'expires_at was given, but no column can hold it'
-      USING ERRCODE = 'invalid_parameter_value';
   END IF;
-  RETURN (true, expiry, NULL::jsonb);
+  RAISE 'expires_at was given, but no column can hold it' USING ERRCODE = 'invalid_parameter_value';
 END $$;
+
+CREATE FUNCTION shortcode._link_template(space shortcode._space, expiry timestamptz)
+RETURNS shortcode._template VOLATILE
+RETURN ROW(true, expiry, NULL, coalesce(
+  (space).statements ->> CASE WHEN expiry IS NULL THEN 'insert' ELSE 'insert_expiring' END,
+  shortcode._refuse_link(space)))::shortcode._template;
 
 -- Checks the fields, and leaves out the code.
 CREATE FUNCTION shortcode._row_template(space shortcode._space, fields jsonb)
 RETURNS shortcode._template LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   url text := fields ->> space.url_column;
+  template shortcode._template;
 BEGIN
   IF fields IS NULL THEN
     PERFORM shortcode._refuse_null('fields');
@@ -32,18 +37,19 @@ BEGIN
     url := shortcode._check_url(url, space.settings -> 'schemes');
     fields := fields || jsonb_build_object(space.url_column, url);
   END IF;
-  RETURN (false, NULL::timestamptz, nullif(fields - space.code_column::text, '{}'));
+  template.is_link := false;
+  template.fields := nullif(fields - space.code_column::text, '{}');
+  template.statement := shortcode._insert_statement(space, template, is_batch => false);
+  RETURN template;
 END $$;
 
--- The INSERT for _run, with the fields in $1, the codes in $2, the URLs in $3 and the expiry in $4.
--- It gives the stored codes. Under row security it gives empty texts instead, because RETURNING a
--- column would demand that the caller can see the new row.
+-- The INSERT for a row with fields, or for a batch. In a batch, $2 and $3 are arrays.
 CREATE FUNCTION shortcode._insert_statement(space shortcode._space, template shortcode._template,
-                                            is_batch boolean, on_conflict text = '')
+                                            is_batch boolean)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   column_list text := quote_ident(space.code_column);
-  value_list text := CASE WHEN is_batch THEN 'batch.code' ELSE '$2[1]' END;
+  value_list text := CASE WHEN is_batch THEN 'batch.code' ELSE '$2' END;
   sources text;
   field record;
   field_list text;
@@ -53,11 +59,11 @@ BEGIN
   END IF;
   IF template.is_link THEN
     column_list := column_list || ', ' || quote_ident(space.url_column);
-    value_list := value_list || CASE WHEN is_batch THEN ', batch.url' ELSE ', $3[1]' END;
+    value_list := value_list || ', batch.url';
   END IF;
   IF template.expiry IS NOT NULL THEN
     column_list := column_list || ', ' || quote_ident(space.expiry_column);
-    value_list := value_list || ', $4';
+    value_list := value_list || ', ' || (space.statements ->> 'expiry');
   END IF;
   IF template.fields IS NOT NULL THEN
     FOR field IN
@@ -77,12 +83,15 @@ BEGIN
     sources := concat_ws(', ', sources,
       format('pg_catalog.jsonb_to_record($1::pg_catalog.jsonb) AS fields (%s)', field_list));
   END IF;
-  RETURN format('INSERT INTO %s (%s) %s %s RETURNING %s', space.target, column_list,
-    coalesce('SELECT ' || value_list || ' FROM ' || sources, 'VALUES (' || value_list || ')'),
-    on_conflict,
-    CASE WHEN row_security_active(space.target) THEN ''''''
-         ELSE quote_ident(space.code_column) END);
+  RETURN format('INSERT INTO %s (%s) %s', space.target, column_list,
+    coalesce('SELECT ' || value_list || ' FROM ' || sources, 'VALUES (' || value_list || ')'));
 END $$;
+
+-- The end of an INSERT, which gives the stored codes. Under row security it gives the other
+-- expression instead, because RETURNING a column would demand that the caller can see the new row.
+CREATE FUNCTION shortcode._returning(space shortcode._space, other text) RETURNS text STABLE
+RETURN ' RETURNING ' || CASE WHEN row_security_active((space).target) THEN other
+                             ELSE quote_ident((space).code_column) END;
 
 -- The unique indexes that have the code in a key, on the table and on its partitions.
 CREATE FUNCTION shortcode._code_indexes(space shortcode._space) RETURNS regclass[]
@@ -114,125 +123,117 @@ RETURN EXISTS (
 
 -- A clause with which an INSERT skips a clash, or NULL if the table allows none. It names the index
 -- where it can, so that a violation of another index is raised at once. Naming it demands that the
--- caller can see the new row.
+-- caller can see the new row. Above READ COMMITTED it would fail with 40001 on a row that the
+-- snapshot lacks.
 CREATE FUNCTION shortcode._on_conflict(space shortcode._space) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  PERFORM FROM pg_class WHERE oid = space.target AND NOT relhasrules
+  PERFORM FROM pg_class WHERE oid = space.target AND NOT relhasrules AND shortcode._is_read_committed()
     AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = space.target AND NOT indimmediate);
   IF NOT FOUND THEN
     RETURN NULL;
   ELSIF row_security_active(space.target) OR NOT has_table_privilege(space.target, 'SELECT')
-        OR cardinality(shortcode._code_indexes(space)) > 1 THEN
-    RETURN 'ON CONFLICT DO NOTHING';
+        OR cardinality(shortcode._code_indexes(space)) > 1
+        OR (SELECT indpred IS NOT NULL FROM pg_index WHERE indexrelid = space.index_id) THEN
+    RETURN ' ON CONFLICT DO NOTHING';
   END IF;
-  RETURN format('ON CONFLICT (%s%s) DO NOTHING', quote_ident(space.scope_column) || ', ',
+  RETURN format(' ON CONFLICT (%s%s) DO NOTHING', quote_ident(space.scope_column) || ', ',
                 shortcode._key(quote_ident(space.code_column), space.index_collation,
                                space.lower_collation));
 END $$;
 
-CREATE FUNCTION shortcode._report_discarded(target regclass) RETURNS void
+CREATE FUNCTION shortcode._report_discarded(target regclass) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   RAISE 'a trigger or rule on table % discarded the new row or its code', target
     USING ERRCODE = 'triggered_action_exception';
 END $$;
 
--- Inserts a row with this code, and gives the code that was stored. With "on_conflict", it gives
--- NULL if the row was skipped.
-CREATE FUNCTION shortcode._insert_as(space shortcode._space, template shortcode._template,
-                                     url text, code text, on_conflict text = '')
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  stored text;
-BEGIN
-  stored := (shortcode._run(space.caller_path,
-                            shortcode._insert_statement(space, template, false, on_conflict),
-                            template.fields::text, ARRAY[code], ARRAY[url], template.expiry))[1];
-  IF stored IS NULL AND on_conflict = '' THEN
-    PERFORM shortcode._report_discarded(space.target);
-  END IF;
-  RETURN CASE stored WHEN '' THEN code ELSE stored END;
-END $$;
-
 -- The scope of a call's new rows, as far as it can be known before their triggers have run.
 CREATE FUNCTION shortcode._scope_to_write(space shortcode._space, fields jsonb)
-RETURNS shortcode._scope
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RETURN CASE WHEN space.scope_column IS NOT NULL THEN
-    shortcode._choose_scope(space, fields ->> space.scope_column,
-                            coalesce(fields ? space.scope_column, false)) END;
-END $$;
+RETURNS shortcode._scope VOLATILE
+RETURN CASE WHEN fields ? (space).scope_column THEN
+              shortcode._scope_of(space, fields ->> (space).scope_column)
+            WHEN (space).scope_column IS NOT NULL THEN shortcode._default_scope(space) END;
 
--- Inserts a row with a generated code, and tries again for as long as codes clash. A caller that
--- has drawn a code for the row passes that as the first to try, or as one that has clashed.
-CREATE FUNCTION shortcode._insert_generated(space shortcode._space, template shortcode._template,
-                                            url text, code text = NULL, clashed text[] = '{}')
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+-- Inserts a row, and gives the code that was stored. With no alias it generates the code, and tries
+-- again for as long as codes clash. A caller that has drawn one passes it as the first to try.
+CREATE FUNCTION shortcode._insert_one(space shortcode._space, template shortcode._template,
+                                      url text, alias text, code text = NULL)
+RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-  on_conflict text;
-  schema_name text;
-  index_name text;
-  stored text;
+  ending pg_catalog.text := shortcode._returning(space, '$2');
+  on_conflict pg_catalog.text;
+  clashed pg_catalog.text[];
+  schema_name pg_catalog.text;
+  index_name pg_catalog.text;
+  stored pg_catalog.text;
 BEGIN
+  IF alias IS NOT NULL THEN
+    PERFORM shortcode._check_alias(space, alias);
+    EXECUTE pg_catalog.concat(template.statement, ending)
+    INTO stored USING template.fields, alias, url, template.expiry;
+    RETURN coalesce(stored, shortcode._report_discarded(space.target));
   -- Catching an error takes a subtransaction, and a transaction with over 64 of those slows down
-  -- the whole server. So after its first write, a transaction first tries without one. Above
-  -- READ COMMITTED it cannot, since ON CONFLICT fails with 40001 on a row that the snapshot lacks.
-  IF pg_current_xact_id_if_assigned() IS NOT NULL AND shortcode._is_read_committed() THEN
+  -- the whole server. So after its first write, a transaction first tries without one.
+  ELSIF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL THEN
     on_conflict := shortcode._on_conflict(space);
   END IF;
   LOOP
-    code := coalesce(code, shortcode._propose(space, clashed, keeps_lastval => false));
+    code := coalesce(code, shortcode._propose(shortcode._me(), space.name, clashed));
     IF code IS NULL THEN
       code := shortcode._sweep(space, shortcode._scope_to_write(space, template.fields), clashed);
     END IF;
 
+    -- The history refuses a former code with an error, which ON CONFLICT does not skip.
     IF on_conflict IS NOT NULL THEN
-      stored := shortcode._insert_as(space, template, url, code, on_conflict);
-      IF stored IS NOT NULL THEN
-        RETURN stored;
+      IF space.history_folding IS NULL OR (shortcode._untaken(
+           space, shortcode._scope_to_write(space, template.fields), ARRAY[code]))[1] IS NOT NULL THEN
+        EXECUTE pg_catalog.concat(template.statement, on_conflict, ending)
+        INTO stored USING template.fields, code, url, template.expiry;
+        EXIT WHEN stored IS NOT NULL;
       END IF;
     END IF;
 
     -- Only an error tells a clash from whatever else may have skipped the row. A subtransaction
     -- that fails does not count towards the 64.
     BEGIN
-      RETURN shortcode._insert_as(space, template, url, code);
+      EXECUTE pg_catalog.concat(template.statement, ending)
+      INTO stored USING template.fields, code, url, template.expiry;
+      EXIT;
     EXCEPTION WHEN unique_violation THEN
       GET STACKED DIAGNOSTICS schema_name = SCHEMA_NAME, index_name = CONSTRAINT_NAME;
       IF NOT shortcode._is_clash(space, schema_name, index_name) THEN
         RAISE;
       END IF;
     END;
-    clashed := clashed || code;
+    clashed := pg_catalog.array_append(clashed, code);
     code := NULL;
   END LOOP;
+  RETURN coalesce(stored, shortcode._report_discarded(space.target));
 END $$;
 
-CREATE FUNCTION shortcode._insert_any_link(space shortcode._space, url text, alias text,
-                                           expiry timestamptz)
+-- _insert_one, for a function that has a SET clause.
+CREATE FUNCTION shortcode._insert_as_caller(space shortcode._space, template shortcode._template,
+                                            url text, alias text, code text = NULL)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  template shortcode._template := shortcode._link_template(space, expiry);
 BEGIN
-  url := shortcode._check_url(url, space.settings -> 'schemes');
-  IF alias IS NULL THEN
-    RETURN shortcode._insert_generated(space, template, url);
-  END IF;
-  PERFORM shortcode._check_alias(space, alias);
-  RETURN shortcode._insert_as(space, template, url, alias);
+  PERFORM set_config('search_path', space.caller_path, true);
+  RETURN shortcode._insert_one(space, template, url, alias, code);
+END $$;
+
+CREATE FUNCTION shortcode._insert_link(url text, alias text, expiry timestamptz, space_name text)
+RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  space shortcode._space := shortcode._open(space_name, 'INSERT', true);
+BEGIN
+  RETURN shortcode._insert_one(space, shortcode._link_template(space, expiry),
+    shortcode._check_url(url, space.settings OPERATOR(pg_catalog.->) 'schemes'), alias);
 END $$;
 
 CREATE FUNCTION shortcode._insert_row(space shortcode._space, fields jsonb)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  template shortcode._template := shortcode._row_template(space, fields);
-  alias text := fields ->> space.code_column;
 BEGIN
-  IF alias IS NULL THEN
-    RETURN shortcode._insert_generated(space, template, NULL);
-  END IF;
-  PERFORM shortcode._check_alias(space, alias);
-  RETURN shortcode._insert_as(space, template, NULL, alias);
+  RETURN shortcode._insert_as_caller(space, shortcode._row_template(space, fields), NULL,
+                                     fields ->> space.code_column);
 END $$;

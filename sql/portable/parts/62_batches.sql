@@ -25,14 +25,15 @@ DECLARE
 BEGIN
   IF cardinality(codes) < 16 THEN
     FOR place IN 1 .. cardinality(codes) LOOP
-      stored := stored || shortcode._insert_generated(space, template, urls[place], codes[place]);
+      stored := stored || shortcode._insert_as_caller(space, template, urls[place], NULL, codes[place]);
     END LOOP;
     RETURN stored;
   END IF;
 
   BEGIN
-    stored := shortcode._run(space.caller_path, shortcode._insert_statement(space, template, true),
-                             template.fields::text, codes, urls, template.expiry);
+    stored := shortcode._run(space.caller_path,
+      shortcode._insert_statement(space, template, true) || shortcode._returning(space, ''''''),
+      template.fields::text, codes, urls, template.expiry);
   EXCEPTION WHEN unique_violation THEN
     GET STACKED DIAGNOSTICS schema_name = SCHEMA_NAME, index_name = CONSTRAINT_NAME;
     IF NOT shortcode._is_clash(space, schema_name, index_name) THEN
@@ -61,10 +62,6 @@ BEGIN
 
   -- Under SERIALIZABLE, reading the table would make concurrent calls fail with 40001.
   space.skips_probes := current_setting('transaction_isolation') = 'serializable';
-  IF space.scope_column IS NOT NULL AND (scope.condition IS NULL
-     OR NOT has_column_privilege(space.target, space.scope_column, 'SELECT')) THEN
-    space.skips_probes := true;
-  END IF;
   codes := shortcode._free_codes(space, scope, count);
   space.skips_probes := false;
   RETURN shortcode._insert_batch(space, template, urls, codes);

@@ -92,7 +92,7 @@ BEGIN
   LOOP
     filled := filled + shortcode._fill_rows(space,
       CASE WHEN space.scope_column IS NOT NULL
-           THEN shortcode._choose_scope(space, share.scope_value, true) END,
+           THEN shortcode._scope_of(space, share.scope_value) END,
       partition, share.addresses);
   END LOOP;
   RETURN filled;
@@ -114,7 +114,10 @@ BEGIN
       USING ERRCODE = 'invalid_parameter_value';
   END IF;
   PERFORM shortcode._check_row_count(batch_size);
-  PERFORM shortcode._check_fillable(space, 'backfill');
+  IF space.target = shortcode._built_in_table() OR shortcode._is_partitioned_by_code(space) THEN
+    RAISE 'backfill cannot serve shortcode.links, or partitions by code'
+      USING ERRCODE = 'feature_not_supported';
+  END IF;
 END $$;
 
 -- What is said depends only on the table's size and on rows that the caller can see, so it gives no
@@ -157,7 +160,6 @@ END $$;
 CREATE OR REPLACE PROCEDURE shortcode.backfill(space text, batch_size integer = 10000)
 LANGUAGE plpgsql AS $$
 DECLARE
-  caller_path CONSTANT pg_catalog.text := pg_catalog.current_setting('search_path');
   may_commit boolean;
   partition pg_catalog.oid;
   addresses pg_catalog.text[];
@@ -166,7 +168,7 @@ DECLARE
   has_passed_over boolean := true;
   reported_at pg_catalog.timestamptz := pg_catalog.clock_timestamp();
 BEGIN
-  PERFORM shortcode._check_backfill(shortcode._open(space, 'update', caller_path), batch_size);
+  PERFORM shortcode._check_backfill(shortcode._open(space, 'UPDATE', false), batch_size);
   BEGIN
     COMMIT;
   EXCEPTION WHEN invalid_transaction_termination THEN
@@ -176,13 +178,13 @@ BEGIN
   -- Each pass comes back for the rows that were locked, or that moved, during the one before. The
   -- space is opened anew in each transaction, since its settings may change between them.
   WHILE has_passed_over
-        AND shortcode._has_row_to_fill(shortcode._open(space, 'update', caller_path)) LOOP
+        AND shortcode._has_row_to_fill(shortcode._open(space, 'UPDATE', false)) LOOP
     has_passed_over := false;
     FOR partition, addresses IN
-      SELECT * FROM shortcode._list_batches(shortcode._open(space, 'update', caller_path),
+      SELECT * FROM shortcode._list_batches(shortcode._open(space, 'UPDATE', false),
                                             batch_size)
     LOOP
-      count := shortcode._fill_batch(shortcode._open(space, 'update', caller_path), partition,
+      count := shortcode._fill_batch(shortcode._open(space, 'UPDATE', false), partition,
                                      addresses);
       filled := filled OPERATOR(pg_catalog.+) count;
       has_passed_over := has_passed_over
@@ -197,5 +199,5 @@ BEGIN
       END IF;
     END LOOP;
   END LOOP;
-  PERFORM shortcode._report_hidden_rows(shortcode._open(space, 'update', caller_path), filled);
+  PERFORM shortcode._report_hidden_rows(shortcode._open(space, 'UPDATE', false), filled);
 END $$;

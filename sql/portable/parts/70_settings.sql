@@ -5,7 +5,11 @@
 CREATE FUNCTION shortcode._offered_settings() RETURNS text[] IMMUTABLE
 RETURN '{target, code_column, url_column, expires_column, scope_column, alphabet, min_length,
   max_length, max_fill, max_attempts, reserved, blocked, schemes, ignore_case, alias_pattern, guard,
-  format}'::text[];
+  format, live_when, starts_column, history, time_zone, aliases}'::text[];
+
+-- What a space notes about how it came about. These are neither given nor shown.
+CREATE FUNCTION shortcode._noted_settings() RETURNS text[] IMMUTABLE
+RETURN '{finds_times, finds_flags, zone_given, guard_given}'::text[];
 
 -- Every setting of the extension, with the kind of JSON value that it takes.
 CREATE FUNCTION shortcode._setting_kinds() RETURNS jsonb IMMUTABLE
@@ -18,7 +22,7 @@ RETURN jsonb_object(ARRAY[
 CREATE FUNCTION shortcode._check_stored_settings(space shortcode._space) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  others jsonb := space.settings - shortcode._offered_settings()
+  others jsonb := space.settings - shortcode._offered_settings() - shortcode._noted_settings()
                   - '{epoch, made_table, key_given}'::text[];
   key text;
 BEGIN
@@ -36,6 +40,20 @@ BEGIN
   END LOOP;
 END $$;
 
+-- PostgreSQL would read "+02" or "UTC+2" as POSIX does, which is two hours behind UTC. The SET clause
+-- undoes the trial.
+CREATE FUNCTION shortcode._check_zone(zone text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
+BEGIN
+  PERFORM set_config('timezone', zone, true);
+  IF zone = '' OR zone ~ '[0-9+-]' AND zone !~ '^<|[/,]' AND NOT shortcode._is_utc(zone) THEN
+    RAISE invalid_parameter_value;
+  END IF;
+EXCEPTION WHEN invalid_parameter_value THEN
+  RAISE 'time_zone "%" is not the name of a time zone', left(zone, 60)
+    USING ERRCODE = 'invalid_parameter_value', HINT = 'Give a name such as "UTC" or "Europe/Berlin".';
+END $$;
+
 -- Checks one setting on its own, and gives the value to store.
 CREATE FUNCTION shortcode._read_setting(key text, value jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -49,14 +67,24 @@ BEGIN
   ELSIF value = 'null' THEN
     RETURN CASE WHEN key IN ('reserved', 'blocked') THEN '[]'
                 WHEN key = 'url_column' THEN value
+                WHEN key IN ('history', 'time_zone', 'aliases') THEN NULL
                 WHEN key = ANY (offered) THEN coalesce(default_value, value)
                 ELSE default_value END;
-  ELSIF jsonb_typeof(value) <> kinds ->> key OR value = '""' AND key <> 'format'
+  ELSIF jsonb_typeof(value) <> kinds ->> key OR value = '""' AND key NOT IN ('format', 'time_zone')
         OR value @? 'strict $[*] ? (@.type() != "string")' THEN
     RAISE '% must be a JSON %', key, kinds ->> key USING ERRCODE = 'invalid_parameter_value';
   ELSIF key <> ALL (offered) AND value IS DISTINCT FROM default_value THEN
     RAISE 'the portable shortcode does not offer this value of the setting %', key
       USING ERRCODE = 'feature_not_supported', HINT = 'It needs the extension.';
+  ELSIF key = 'history' AND value NOT IN ('"retire"', '"follow"', '"none"') THEN
+    RAISE 'history must be "retire", "follow" or "none"' USING ERRCODE = 'invalid_parameter_value';
+  ELSIF key = 'time_zone' THEN
+    PERFORM shortcode._check_zone(value #>> '{}');
+  ELSIF key = 'live_when' AND value @? 'strict $.* ? (@.type() == "object" || @.type() == "array"
+          && (@.size() == 0 || exists(@[*] ? (@.type() == "array" || @.type() == "object"))))' THEN
+    RAISE 'live_when must give a column a string, a number, a boolean or null, or a list of those'
+      USING ERRCODE = 'invalid_parameter_value',
+            HINT = 'For any other rule, name a generated column of type boolean.';
   ELSIF jsonb_typeof(value) = 'array' THEN
     -- People write routes as "/admin" and schemes as "https://".
     RETURN to_jsonb(ARRAY(
@@ -149,7 +177,7 @@ BEGIN
   END IF;
 END $$;
 
--- Checks the changes, and gives the settings with them.
+-- Checks the changes, apart from their ranges, and gives the settings with them.
 CREATE FUNCTION shortcode._apply_changes(INOUT settings jsonb, changes jsonb)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -169,8 +197,9 @@ BEGIN
   END IF;
   FOR key, value IN SELECT * FROM jsonb_each(changes) LOOP
     value := shortcode._read_setting(key, value);
-    CONTINUE WHEN value IS NULL OR key IN ('target', 'code_column');
-    settings := settings || jsonb_build_object(key, value);
+    CONTINUE WHEN key IN ('target', 'code_column');
+    settings := CASE WHEN value IS NULL THEN settings - key
+                     ELSE settings || jsonb_build_object(key, value) END;
   END LOOP;
   IF settings ? 'blocked' AND settings -> 'blocked' = to_jsonb(shortcode.default_blocked()) THEN
     settings := settings - 'blocked';
@@ -181,105 +210,7 @@ BEGIN
   IF settings ->> 'format' IS NOT NULL THEN
     settings := shortcode._apply_format(settings, changes);
   END IF;
-  PERFORM shortcode._check_ranges(settings);
-END $$;
-
-CREATE FUNCTION shortcode._raise_result(result bigint[]) RETURNS boolean
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  RAISE 'result' USING ERRCODE = 'SC000', DETAIL = result::text;
-END $$;
-
--- Runs a query that gives one array, with only the rights of the table's owner. Even planning it
--- can call that role's functions, in an index or a policy. SET ROLE would not do, since such a
--- function can reset it. REFRESH runs as the view's owner and forbids that. The result comes back
--- in an error, which undoes the view and whatever else was done.
-CREATE FUNCTION shortcode._query_as_owner(target regclass, query text, OUT result bigint[])
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  relation pg_class;
-  view_name text;
-  detail text;
-BEGIN
-  SELECT * INTO relation FROM pg_class WHERE oid = target;
-  IF pg_get_userbyid(relation.relowner) = current_user THEN
-    EXECUTE query INTO result;
-    RETURN;
-  END IF;
-  view_name := format('%s.%I', relation.relnamespace::regnamespace, gen_random_uuid());
-  BEGIN
-    EXECUTE format('CREATE MATERIALIZED VIEW %s AS SELECT shortcode._raise_result((%s))
-                    WITH NO DATA', view_name, query);
-    EXECUTE format('ALTER MATERIALIZED VIEW %s OWNER TO %s', view_name, relation.relowner::regrole);
-    EXECUTE format('REFRESH MATERIALIZED VIEW %s', view_name);
-  EXCEPTION WHEN SQLSTATE 'SC000' THEN
-    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
-    result := detail;
-  END;
-END $$;
-
--- How many of the table's codes the space could have drawn, for each length from 1 up.
-CREATE FUNCTION shortcode._count_codes(space shortcode._space) RETURNS bigint[]
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  picture text := coalesce(space.settings ->> 'format', '*');
-  shape text := shortcode._shape(picture, shortcode._symbols(space.settings ->> 'alphabet'));
-BEGIN
-  RETURN shortcode._query_as_owner(space.target, format(
-    'SELECT coalesce(array_agg(coalesce(count, 0) ORDER BY size), ''{}'')
-     FROM generate_series(1, %3$s) AS size
-     LEFT JOIN (SELECT length(%1$I::text) - %4$s, count(*) FROM %2$s
-                WHERE %1$I::text COLLATE "C" ~ %5$L GROUP BY 1)
-       AS counts (size, count) USING (size)',
-    space.code_column, shortcode._source(space.target, space.is_partitioned),
-    space.max_length, shortcode._extra_size(picture),
-    CASE WHEN space.lower_collation IS NULL THEN shape ELSE '(?i)' || shape END));
-END $$;
-
--- Printed codes must go on being read. So once a space has a code, its format is frozen, and so is
--- the alphabet that a check symbol was worked out in. The format "*" changes no code.
-CREATE FUNCTION shortcode._check_frozen(space shortcode._space, old_settings jsonb) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  old_picture text := old_settings ->> 'format';
-  new_picture text := space.settings ->> 'format';
-  changed text := CASE
-    WHEN new_picture IS DISTINCT FROM old_picture
-         AND new_picture IS DISTINCT FROM coalesce(old_picture, '*') THEN 'format'
-    WHEN strpos(old_picture, '?') > 0
-         AND space.settings -> 'alphabet' <> old_settings -> 'alphabet' THEN 'alphabet'
-  END;
-BEGIN
-  IF changed IS NULL THEN
-    RETURN;
-  END IF;
-  space.settings := old_settings;
-  space.max_length := old_settings -> 'max_length';
-  IF pg_sequence_last_value(space.sequence) IS NOT NULL
-     OR old_picture IS NOT NULL AND 0 < ANY (shortcode._count_codes(space)) THEN
-    RAISE 'the % of space "%" cannot change once it has codes', changed, space.name
-      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Make a new space instead.';
-  END IF;
-END $$;
-
--- Checks the settings against the table.
-CREATE FUNCTION shortcode._check_fitness(space shortcode._space) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  min_length integer := space.settings -> 'min_length';
-  picture text := space.settings ->> 'format';
-BEGIN
-  IF space.lower_collation IS NOT NULL
-     AND shortcode._has_both_cases(shortcode._symbols(space.settings ->> 'alphabet')) THEN
-    RAISE 'alphabet has both cases, but table % ignores case', space.target
-      USING ERRCODE = 'invalid_parameter_value';
-  ELSIF space.max_length < min_length THEN
-    RAISE '% more than column "%" can hold',
-      coalesce('format takes ' || min_length + shortcode._extra_size(picture) || ' characters,',
-               'min_length is'), space.code_column
-      USING ERRCODE = 'invalid_parameter_value';
-  END IF;
-  IF (space.settings -> 'guard')::boolean THEN
-    PERFORM shortcode._check_fillable(space, 'guard');
+  IF settings @> '{"aliases": false}' AND settings ->> 'alias_pattern' IS NOT NULL THEN
+    RAISE 'alias_pattern cannot go with "aliases": false' USING ERRCODE = 'feature_not_supported';
   END IF;
 END $$;

@@ -6,30 +6,38 @@
 CREATE FUNCTION shortcode._may_change(space_name text, counter regclass) RETURNS boolean
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN NOT EXISTS (
-  SELECT FROM shortcode._places
-  WHERE NOT pg_has_role(owner, 'USAGE')
-    AND (sequence IN (counter, (SELECT sequence FROM shortcode._locate(space_name)))
-         OR space_name = 'links' AND target = 'shortcode.links'::regclass));
+    SELECT FROM shortcode._places
+    WHERE NOT pg_has_role(owner, 'USAGE')
+      AND sequence IN (counter, (SELECT sequence FROM shortcode._locate(space_name))))
+  AND (space_name <> 'links' OR pg_has_role(shortcode._keeper_of_links(), 'USAGE')
+       OR shortcode._built_in_table() IS NULL AND (shortcode._locate(space_name)).name IS NOT NULL);
 
--- A row names a counter that exists, and the truth about it. One that does not exist yet could
--- become another role's. Whoever changes a row must clear its layout, which only _remember can set.
-CREATE FUNCTION shortcode._may_store(stored shortcode._settings) RETURNS boolean
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+-- A row names a counter that exists and that no other row has, and the truth about it. One that does
+-- not exist yet could become another role's. Whoever changes a row must clear its layout, which only
+-- the installer can set. It is VOLATILE in order to see the earlier rows of its own statement.
+CREATE FUNCTION shortcode._may_store(stored shortcode._settings, may_be_dropped boolean)
+RETURNS boolean LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   RETURN shortcode._may_change(stored.name, stored.sequence_id) AND stored.layout IS NULL
-     AND (stored.sequence = '-' AND stored.sequence_id IS NULL OR EXISTS (
-       SELECT FROM shortcode._places
-       WHERE sequence = stored.sequence_id AND target = stored.table_id
-         AND shortcode._qualified_name(sequence) = stored.sequence
-         AND pg_get_userbyid(owner) = stored.owner AND shortcode._id_source() = stored.ids_from));
+     AND (may_be_dropped AND stored.sequence = '-' AND stored.sequence_id IS NULL
+            AND stored.settings = '{}'
+          OR EXISTS (
+            SELECT FROM shortcode._places
+            WHERE sequence = stored.sequence_id AND target = stored.table_id
+              AND shortcode._qualified_name(sequence) = stored.sequence
+              AND pg_get_userbyid(owner) = stored.owner AND shortcode._id_source() = stored.ids_from)
+            AND NOT EXISTS (
+              SELECT FROM shortcode._settings
+              WHERE sequence_id = stored.sequence_id AND ids_from = stored.ids_from
+                AND name <> stored.name));
 END $$;
 
 ALTER TABLE shortcode._settings ENABLE ROW LEVEL SECURITY;
 CREATE POLICY anyone_reads ON shortcode._settings FOR SELECT USING (true);
 CREATE POLICY owners_insert ON shortcode._settings FOR INSERT
-  WITH CHECK (shortcode._may_store(_settings));
+  WITH CHECK (shortcode._may_store(_settings, false));
 CREATE POLICY owners_update ON shortcode._settings FOR UPDATE
-  USING (shortcode._may_change(name, NULL)) WITH CHECK (shortcode._may_store(_settings));
+  USING (shortcode._may_change(name, NULL)) WITH CHECK (shortcode._may_store(_settings, true));
 
 -- A right to write the whole table would also allow LOCK TABLE, which would stop every call. Rights
 -- on its columns do not.
@@ -39,6 +47,9 @@ GRANT SELECT,
   UPDATE (name, sequence, settings, fragments, counted_at, occupied, table_names, owner,
           sequence_id, table_id, ids_from, layout)
   ON shortcode._settings TO PUBLIC;
+
+PERFORM shortcode._revoke_all('shortcode._history', relacl, relowner)
+FROM pg_class WHERE oid = 'shortcode._history'::regclass;
 
 FOR item IN
   SELECT oid::regclass::text AS name, relacl, relowner FROM pg_class

@@ -13,9 +13,9 @@ END LOOP;
 -- tables unless it is told otherwise.
 IF EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_namespace'::regclass
                                    AND objid = 'shortcode'::regnamespace AND deptype = 'e') THEN
-  PERFORM pg_extension_config_dump('shortcode.links', '');
-  PERFORM pg_extension_config_dump('shortcode.links_code_seq', '');
-  PERFORM pg_extension_config_dump('shortcode._settings', '');
+  PERFORM pg_extension_config_dump(oid, '') FROM pg_class
+  WHERE relnamespace = 'shortcode'::regnamespace
+    AND relname IN ('links', 'links_code_seq', '_settings', '_history');
 END IF;
 
 COMMENT ON SCHEMA shortcode IS 'the portable shortcode @VERSION@';

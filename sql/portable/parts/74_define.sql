@@ -132,7 +132,7 @@ DECLARE
   last_ticket bigint;
 BEGIN
   PERFORM shortcode._require_owner(space.target);
-  PERFORM shortcode._set_guard(old_space, false);
+  PERFORM shortcode._set_triggers(old_space, has_any => false);
   last_ticket := pg_sequence_last_value(old_space.sequence);
   EXECUTE format('DROP SEQUENCE %s', old_space.sequence);
   space := shortcode._create(space, NULL, NULL);
@@ -157,23 +157,25 @@ BEGIN
       table_names = excluded.table_names, owner = excluded.owner, table_id = excluded.table_id,
       sequence_id = excluded.sequence_id, ids_from = excluded.ids_from, layout = NULL;
   IF shortcode._may_fill(current_user, space.target, space.code_column)
-     AND shortcode._can_have_layout(space) THEN
+     AND space.index_id IS NOT NULL AND shortcode._can_have_layout(space) THEN
     PERFORM shortcode._remember(shortcode._me(), space.name);
   END IF;
-  IF space.target <> 'shortcode.links'::regclass THEN
+  IF space.target IS DISTINCT FROM shortcode._built_in_table() THEN
     PERFORM shortcode._write_comment(space);
     PERFORM shortcode._grant_counter(space.sequence);
-    PERFORM shortcode._set_guard(space, (space.settings -> 'guard')::boolean);
   END IF;
+  PERFORM shortcode._set_triggers(space);
 END $$;
 
-CREATE FUNCTION shortcode._define(space_name text, changes jsonb, target regclass, schema_name name)
+CREATE FUNCTION shortcode._define(space_name text, changes jsonb, target regclass, schema_name name,
+                                  caller_path text)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  built_in CONSTANT regclass := 'shortcode.links';
+  built_in CONSTANT regclass := shortcode._built_in_table();
   old_space shortcode._space := shortcode._locate_for_change(space_name);
   is_moving CONSTANT boolean := target <> old_space.target
     AND shortcode._successor(old_space.target, old_space.table_names) IS NOT NULL;
+  is_new boolean;
   space shortcode._space;
 BEGIN
   IF octet_length(space_name) NOT BETWEEN 1 AND 63 THEN
@@ -183,11 +185,13 @@ BEGIN
     LOCK shortcode.links IN SHARE ROW EXCLUSIVE MODE;
     IF EXISTS (SELECT FROM shortcode.links) THEN
       RAISE 'the built-in space cannot be replaced while it has rows'
-        USING ERRCODE = 'object_not_in_prerequisite_state';
+        USING ERRCODE = 'object_not_in_prerequisite_state',
+              HINT = 'Call shortcode.move_links, which makes shortcode.links a table of your own.';
     END IF;
     old_space := NULL;
   END IF;
 
+  is_new := old_space.name IS NULL;
   space := old_space;
   space.name := space_name;
   IF target IS NULL THEN
@@ -210,24 +214,27 @@ BEGIN
       USING ERRCODE = 'invalid_parameter_value';
   END IF;
 
-  IF old_space.name IS NULL THEN
-    space := shortcode._inspect(shortcode._create(space, changes, schema_name));
+  IF is_new THEN
+    PERFORM shortcode._check_ranges(space.settings);
+    space := shortcode._create(space, changes, schema_name);
+    IF NOT changes ? 'url_column' THEN
+      space := shortcode._decide_urls(space);
+    END IF;
+    space.settings := space.settings || shortcode._usual_length(space, changes);
   ELSE
     IF is_moving THEN
       space := shortcode._move(space, old_space);
     END IF;
-    space := shortcode._inspect(space);
-    PERFORM shortcode._check_frozen(space, old_space.settings);
+    space.settings := shortcode._revise_length(space, old_space.settings, changes);
+    PERFORM shortcode._check_ranges(space.settings);
   END IF;
-  PERFORM shortcode._check_fitness(space);
-
-  -- A space with no URLs takes up expires_at too, if that column holds times.
-  IF NOT space.settings ? 'expires_column' AND space.expiry_column IS NULL THEN
-    BEGIN
-      space := shortcode._inspect(space, wants_expiry => true);
-    EXCEPTION WHEN datatype_mismatch THEN
-      NULL;
-    END;
+  space.settings := shortcode._decide_liveness(space.settings, changes, is_new);
+  space := shortcode._inspect(space);
+  space.settings := shortcode._decide_protection(space, changes, is_new);
+  PERFORM shortcode._check_fitness(space, old_space.settings);
+  PERFORM shortcode._check_frozen(space, old_space.settings) WHERE NOT is_new;
+  IF changes ->> 'live_when' IS NOT NULL THEN
+    space.settings := space.settings || jsonb_build_object('live_when', shortcode._fix_live_when(space));
   END IF;
 
   -- From now on a new index changes nothing, and a renamed column brings no expired link back.
@@ -243,7 +250,12 @@ BEGIN
     space.counted_at := coalesce(pg_sequence_last_value(space.sequence), 0);
     space.occupied := shortcode._count_codes(space);
   END IF;
+  space := shortcode._inspect(space);
+  space.caller_path := caller_path;
+  space.skips_probes := false;
   PERFORM shortcode._save(space);
+  PERFORM shortcode._carry_history(space, old_space.settings);
+  PERFORM shortcode._announce(space) WHERE is_new;
 END $$;
 
 -- The right to delete rows of shortcode._settings would also let any role lock that table. So the
@@ -253,7 +265,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   space shortcode._space := shortcode._locate_for_change(name);
 BEGIN
-  IF space.target = 'shortcode.links'::regclass THEN
+  IF space.target = shortcode._built_in_table() THEN
     RAISE 'the built-in space "links" cannot be dropped'
       USING ERRCODE = 'object_not_in_prerequisite_state';
   END IF;
@@ -262,7 +274,7 @@ BEGIN
       table_id = NULL, layout = NULL
   WHERE stored.name = drop_space.name AND stored.sequence <> '-';
   IF space.name IS NOT NULL THEN
-    PERFORM shortcode._set_guard(space, false);
+    PERFORM shortcode._set_triggers(space, has_any => false);
     EXECUTE format('DROP SEQUENCE %s', space.sequence);
   ELSIF NOT FOUND THEN
     RAISE 'space "%" does not exist', left(name, 63) USING ERRCODE = 'undefined_object';

@@ -1,0 +1,147 @@
+
+---- Inspecting a space's table, and writing the statements for it
+--
+-- A statement qualifies every name, because it runs under its caller's search_path. It reads the
+-- scope or the row's other fields from $1, the code from $2, the URL from $3 and the expiry from $4.
+
+CREATE FUNCTION shortcode._has_history(settings jsonb) RETURNS boolean IMMUTABLE
+RETURN coalesce(settings ->> 'history' <> 'none', false);
+
+-- A code as its history compares it: exactly, without the case of ASCII letters, or without any.
+CREATE FUNCTION shortcode._fold_code(code text, folding name) RETURNS text IMMUTABLE
+RETURN CASE folding WHEN 'none' THEN code WHEN 'ascii' THEN shortcode._fold_case(code)
+                    ELSE lower(shortcode._fold_case(code)) END;
+
+-- The end of a query, for the rows of all scopes whose code equals an expression.
+CREATE FUNCTION shortcode._rows_with_code(space shortcode._space, code_expression text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s %s',
+                shortcode._source(space.target, space.is_partitioned),
+                shortcode._key('stored.' || quote_ident(space.code_column), space.index_collation,
+                               space.lower_collation),
+                shortcode._key(code_expression, space.index_collation, space.lower_collation),
+                'AND ' || (space.statements ->> 'condition') || ' ');
+END $$;
+
+-- Finds a unique index on the code or on lower(code), and also on the scope if there is one. A whole
+-- index is preferred to a partial one, and one on the code itself to one on lower(code).
+CREATE FUNCTION shortcode._inspect_index(INOUT space shortcode._space, code pg_attribute,
+                                         scope pg_attribute)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET datestyle = ISO AS $$
+DECLARE
+  ignores_case boolean := space.settings ->> 'ignore_case';  -- NULL if either index will do
+  candidate record;
+BEGIN
+  -- An expression has the column number 0.
+  FOR candidate IN
+    SELECT indexrelid, indkey[place] AS column_number, indcollation[place] AS collation_id,
+           pg_get_expr(indexprs, indrelid) AS expression,
+           nullif(pg_get_expr(indpred, indrelid), format('(%I IS NOT NULL)', code.attname)) AS condition
+    FROM pg_index, LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END) AS _ (place)
+    WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
+      AND NOT indisexclusion AND indnkeyatts = 1 + num_nonnulls(scope.attnum)
+      AND (indpred IS NULL OR NOT space.is_partitioned)
+      AND (scope.attnum IS NULL OR scope.attnum IN (indkey[0], indkey[1])
+           AND (indnullsnotdistinct OR NOT shortcode._may_be_null(space.target, scope.attnum)))
+    ORDER BY indpred IS NOT NULL, indexprs IS NOT NULL, indexrelid
+  LOOP
+    space.lower_collation := shortcode._lower_collation(candidate.expression, code.attname,
+                                                        code.attcollation);
+    CONTINUE WHEN CASE WHEN candidate.column_number = code.attnum THEN ignores_case IS TRUE
+                       ELSE ignores_case IS FALSE OR space.lower_collation IS NULL END;
+    CONTINUE WHEN candidate.condition IS NOT NULL
+              AND NOT shortcode._covers_live_rows(space, candidate.indexrelid, candidate.condition);
+    space.index_id := candidate.indexrelid;
+    space.index_collation := candidate.collation_id;
+    space.statements := space.statements
+      || jsonb_strip_nulls(jsonb_build_object('condition', candidate.condition));
+    RETURN;
+  END LOOP;
+  space.index_id := NULL;
+  space.index_collation := code.attcollation;
+  space.lower_collation := CASE WHEN ignores_case THEN '"C"'::regcollation END;
+END $$;
+
+CREATE FUNCTION shortcode._write_statements(INOUT space shortcode._space, scope pg_attribute)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  rows CONSTANT text := shortcode._rows_with_code(space, '$2');
+  scope_type CONSTANT oid := shortcode._base_type(scope.atttypid);
+  insertion CONSTANT text := format('INSERT INTO %s (%I, ', space.target, space.code_column)
+                             || quote_ident(space.url_column);
+BEGIN
+  space.statements := space.statements - 'status' || jsonb_strip_nulls(jsonb_build_object(
+    'link', format('SELECT %s, stored.%I, %s %s', space.statements ->> 'status', space.code_column,
+                   coalesce('stored.' || quote_ident(space.url_column), 'NULL'), rows),
+    'code', format($sql$SELECT 'live', stored.%I, NULL %s$sql$, space.code_column, rows),
+    'scope_type', shortcode._type_name(scope_type),
+    'in_scope', 'AND stored.' || quote_ident(space.scope_column) || format('::%1$s %2$s $1::%1$s',
+      shortcode._type_name(scope_type),
+      coalesce(shortcode._equality(scope_type), 'OPERATOR(pg_catalog.=)')),
+    'insert', insertion || ') VALUES ($2, $3)',
+    'insert_expiring', insertion || ', ' || quote_ident(space.expiry_column)
+                       || ') VALUES ($2, $3, ' || (space.statements ->> 'expiry') || ')'));
+END $$;
+
+-- Checks the space against its table as that is now, and adds what the catalogs say. A write that
+-- gives no row a code or a URL may go on without the index and the URL column. A lenient inspection
+-- shows their lack by giving no index.
+CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, is_lenient boolean = false)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
+DECLARE
+  attribute pg_attribute;
+  code pg_attribute;
+  scope pg_attribute;
+  missing name[];
+BEGIN
+  PERFORM shortcode._check_stored_settings(space);
+  space.url_column := space.settings ->> 'url_column';
+  space.scope_column := space.settings ->> 'scope_column';
+  missing := array_remove(ARRAY[space.code_column, space.scope_column, space.url_column], NULL);
+  FOR attribute IN
+    SELECT * FROM pg_attribute WHERE attrelid = space.target AND attnum > 0 AND attname = ANY (missing)
+  LOOP
+    missing := array_remove(missing, attribute.attname);
+    IF attribute.attname = space.scope_column THEN
+      scope := attribute;
+    ELSIF shortcode._base_type(attribute.atttypid) NOT IN ('text'::regtype, 'varchar'::regtype) THEN
+      RAISE 'column "%" of % has the wrong type', attribute.attname, space.target
+        USING ERRCODE = 'datatype_mismatch', HINT = 'A code or a URL needs text or varchar.';
+    ELSIF attribute.attname = space.code_column THEN
+      code := attribute;
+    END IF;
+  END LOOP;
+  IF missing <> '{}' AND NOT (is_lenient AND missing = ARRAY[space.url_column]) THEN
+    RAISE 'column "%" of table % does not exist', missing[1], space.target
+      USING ERRCODE = 'undefined_column', HINT = 'Name it with url_column or scope_column.';
+  END IF;
+
+  space.symbols := shortcode._symbols(space.settings ->> 'alphabet');
+  space.max_length := least((space.settings -> 'max_length')::integer,
+                            shortcode._room(space.target, space.code_column, space.settings));
+  space.length_ends := shortcode._length_ends(space.settings, space.max_length, space.counted_at,
+                                              space.occupied);
+  space.column_facts := ARRAY(SELECT facts FROM shortcode._column_facts(space.target));
+  space := shortcode._inspect_index(shortcode._inspect_liveness(space), code, scope);
+  IF space.index_id IS NULL AND NOT is_lenient THEN
+    RAISE 'table % has no unique index on its codes', space.target
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            DETAIL = 'It must cover every live row. If codes are unique only within another column, '
+                     'name that with scope_column.',
+            HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
+              quote_ident(space.scope_column) || ', ',
+              format(CASE WHEN space.lower_collation IS NULL THEN '%I' ELSE 'lower(%I COLLATE "C")' END,
+                     space.code_column),
+              CASE WHEN shortcode._may_be_null(space.target, scope.attnum)
+                   THEN ' NULLS NOT DISTINCT' END);
+  ELSIF missing <> '{}' THEN
+    space.index_id := NULL;
+  END IF;
+
+  SELECT CASE WHEN NOT collisdeterministic THEN 'all' WHEN space.lower_collation IS NULL THEN 'none'
+              WHEN space.lower_collation = '"C"'::regcollation THEN 'ascii' ELSE 'all' END
+  INTO space.history_folding FROM pg_collation
+  WHERE oid = space.index_collation AND shortcode._has_history(space.settings);
+  space := shortcode._write_statements(space, scope);
+END $$;

@@ -1,0 +1,170 @@
+
+---- The history: a trigger that keeps former codes, and refuses them to other rows
+--
+-- It runs after the row is written. By then the unique index has made it wait for any transaction
+-- that was giving the code up, so that transaction's entry is there to be found.
+
+CREATE FUNCTION shortcode._describe_former(code text) RETURNS text
+IMMUTABLE SET search_path = pg_catalog, pg_temp
+RETURN 'code "' || left(code, 60) || '" is taken: it is in the history of former codes';
+
+-- The error names the code's index, so that callers treat it like any other clash.
+CREATE FUNCTION shortcode._refuse_former(space shortcode._space, entry shortcode._history, code text)
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  index record;
+BEGIN
+  SELECT relname, nspname INTO index FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+  WHERE pg_class.oid = space.index_id;
+  RAISE '%', shortcode._describe_former(code)
+    USING ERRCODE = 'unique_violation', SCHEMA = index.nspname, CONSTRAINT = index.relname,
+          HINT = format('Choose another code. To free this one, the table''s owner can run: '
+                        'DELETE FROM shortcode.history WHERE space = %L%s AND code = %L;', space.name,
+                        CASE WHEN entry.scope <> '' THEN format(' AND scope = %L', substr(entry.scope, 2))
+                             WHEN space.scope_column IS NOT NULL THEN ' AND scope IS NULL' END,
+                        entry.code);
+END $$;
+
+-- Lets a row have a code, unless that is another row's former one. "old_code" is the code that the
+-- row had in the same scope.
+CREATE FUNCTION shortcode._admit(opened shortcode._space, scope_key text, new_code text, old_code text,
+                                 is_insert boolean)
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  key text := shortcode._fold_code(new_code, opened.history_folding);
+  entry shortcode._history;
+  address tid;
+BEGIN
+  -- An older snapshot would miss a newer entry, which this turns into a serialization failure.
+  IF NOT shortcode._is_read_committed() THEN
+    INSERT INTO shortcode._history VALUES (opened.name, scope_key, key, new_code, NULL, now(), true)
+    ON CONFLICT DO NOTHING RETURNING ctid INTO address;
+    DELETE FROM shortcode._history WHERE ctid = address;
+  END IF;
+  IF address IS NULL THEN
+    SELECT * INTO entry FROM shortcode._history
+    WHERE space = opened.name AND scope = scope_key AND folded = key;
+  END IF;
+  IF entry.code IS NULL THEN
+    RETURN;
+  ELSIF is_insert AND shortcode._may_come_back(entry, opened.settings)
+        OR shortcode._fold_code(entry.moved_to, opened.history_folding)
+           = shortcode._fold_code(old_code, opened.history_folding) THEN
+    DELETE FROM shortcode._history WHERE space = opened.name AND scope = scope_key AND folded = key;
+  ELSE
+    PERFORM shortcode._refuse_former(opened, entry, new_code);
+  END IF;
+END $$;
+
+-- Points the former codes of the row that had a code at its new one, or at none.
+CREATE FUNCTION shortcode._redirect(space_name text, scope_key text, old_code text, new_code text)
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  UPDATE shortcode._history
+  SET moved_to = new_code, retired_at = CASE WHEN new_code IS NULL THEN now() ELSE retired_at END
+  WHERE space = space_name AND scope = scope_key AND moved_to = old_code;
+END $$;
+
+-- Notes a change to one row. A function that its statement calls can change rows again before the
+-- trigger fires, so later changes may be in the history first. Where two rows may then have had one
+-- code, their former codes lead to neither.
+CREATE FUNCTION shortcode._note_change(opened shortcode._space, operation text, old_scope text,
+                                       old_code text, new_scope text, new_code text)
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  old_key text := shortcode._fold_code(old_code, opened.history_folding);
+  successor text := CASE WHEN old_scope = new_scope THEN new_code END;
+BEGIN
+  IF new_code IS NOT NULL AND opened.index_id IS NULL THEN
+    PERFORM shortcode._inspect(opened);
+  ELSIF old_key = shortcode._fold_code(successor, opened.history_folding) THEN
+    PERFORM shortcode._redirect(opened.name, old_scope, old_code, successor);
+    RETURN;
+  ELSIF new_code IS NOT NULL THEN
+    PERFORM shortcode._admit(opened, new_scope, new_code,
+                             CASE WHEN successor IS NOT NULL THEN old_code END, operation = 'INSERT');
+    IF operation <> 'INSERT' OR opened.settings ->> 'history' = 'follow'
+                                AND current_setting('transaction_isolation') <> 'serializable' THEN
+      PERFORM shortcode._redirect(opened.name, new_scope, new_code, NULL);
+    END IF;
+  END IF;
+  IF old_code IS NULL THEN
+    RETURN;
+  END IF;
+
+  PERFORM shortcode._redirect(opened.name, old_scope, old_code, successor);
+  INSERT INTO shortcode._history
+  VALUES (opened.name, old_scope, old_key, old_code, successor, now(),
+          opened.settings ->> 'history' = 'retire',
+          CASE operation WHEN 'DELETE' THEN pg_current_xact_id() END)
+  ON CONFLICT DO NOTHING;
+  IF NOT FOUND THEN
+    PERFORM shortcode._redirect(opened.name, old_scope, moved_to, NULL) FROM shortcode._history
+    WHERE space = opened.name AND scope = old_scope AND folded = old_key;
+  END IF;
+END $$;
+
+-- Expressions for the code and the scope of a row.
+CREATE FUNCTION shortcode._key_in(space shortcode._space, row_expression text) RETURNS text
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN format('concat(%s.%I), %s', row_expression, space.code_column,
+  CASE WHEN space.scope_column IS NULL THEN $$''$$
+       ELSE format($$CASE WHEN %1$s.%2$I IS NULL THEN '' ELSE concat('=', %1$s.%2$I) END$$,
+                   row_expression, space.scope_column) END);
+
+-- It has the installer's rights, whoever writes, so it must evaluate nothing that a user wrote. That
+-- rules out casts and to_jsonb, and concat calls only a type's output function.
+CREATE OR REPLACE FUNCTION shortcode._keep_history() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  opened shortcode._space := shortcode._recall(TG_ARGV[0]);
+  old_code text;
+  old_scope text := '';
+  new_code text;
+  new_scope text := '';
+BEGIN
+  IF NOT shortcode._is_table_of(opened, TG_RELID) THEN
+    -- The built-in table keeps its triggers when its space is on another table.
+    IF TG_RELID = shortcode._built_in_table() AND (
+         shortcode._locate(TG_ARGV[0])).target IS DISTINCT FROM TG_RELID::regclass
+       OR TG_OP = 'INSERT' AND shortcode._is_being_restored(
+         coalesce(nullif(current_setting('role'), 'none'), session_user), TG_RELID, NULL) THEN
+      RETURN NULL;
+    END IF;
+    opened := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, false, true);
+    PERFORM shortcode._renew(opened.name) WHERE shortcode._is_worth_renewing(opened);
+  END IF;
+  IF opened.history_folding IS NULL THEN
+    RETURN NULL;
+  ELSIF TG_LEVEL = 'STATEMENT' THEN
+    -- Test suites rely on TRUNCATE to start afresh.
+    DELETE FROM shortcode._history
+    WHERE space = opened.name AND TG_OP = 'TRUNCATE' AND TG_RELID = opened.target;
+    RETURN NULL;
+  -- PL/pgSQL can name a field only in its source, so other names take a dynamic statement.
+  ELSIF opened.code_column = 'code' AND opened.scope_column IS NULL THEN
+    old_code := concat(OLD.code);
+    new_code := concat(NEW.code);
+  ELSE
+    EXECUTE format('SELECT %s, %s', shortcode._key_in(opened, '($1)'), shortcode._key_in(opened, '($2)'))
+    INTO old_code, old_scope, new_code, new_scope USING OLD, NEW;
+  END IF;
+
+  -- Most changes keep their code, or insert one that is plainly new.
+  IF old_code = new_code COLLATE "C" AND old_scope = new_scope COLLATE "C" THEN
+    RETURN NULL;
+  ELSIF TG_OP = 'INSERT' AND opened.index_id IS NOT NULL AND opened.settings ->> 'history' = 'retire'
+        AND shortcode._is_read_committed() THEN
+    PERFORM FROM shortcode._history
+    WHERE space = opened.name AND scope = new_scope
+      AND folded = shortcode._fold_code(new_code, opened.history_folding);
+    IF NOT FOUND THEN
+      RETURN NULL;
+    END IF;
+  END IF;
+  PERFORM shortcode._note_change(opened, TG_OP,
+    old_scope, CASE WHEN octet_length(old_code) BETWEEN 1 AND 255 THEN old_code END,
+    new_scope, CASE WHEN octet_length(new_code) BETWEEN 1 AND 255 THEN new_code END);
+  RETURN NULL;
+END $$;
