@@ -84,7 +84,7 @@ PERFORM shortcode._revoke_all('SCHEMA shortcode', nspacl, nspowner)
 FROM pg_namespace WHERE nspname = 'shortcode';
 
 GRANT USAGE ON SCHEMA shortcode TO PUBLIC;
-GRANT SELECT ON shortcode.spaces TO PUBLIC;
+GRANT SELECT ON shortcode.spaces, shortcode.problems TO PUBLIC;
 GRANT SELECT, DELETE ON shortcode.history TO PUBLIC;
 GRANT EXECUTE ON ALL ROUTINES IN SCHEMA shortcode TO PUBLIC;
 @PARTS 90 95@
