@@ -9,36 +9,36 @@
 -- Most of the time of a short call goes into PL/pgSQL preparing its expressions, which it does anew
 -- in each transaction. So the functions on the way to a row take few steps. Those that run
 -- statements on your tables have no SET clause, because your triggers and policies expect the
--- caller's search_path. They qualify every name instead.
+-- caller's search_path. They qualify every name instead. A function that has a SET clause must give
+-- that path back before it calls one, or their plans are made again whenever the path differs.
 
--- The space as its layout has it, or NULL if its table, code column, index or counter is not as it
--- was. An index gets a new id when it is rebuilt, and when the type of one of its columns changes.
--- After a restore, any id may be another object's.
-CREATE FUNCTION shortcode._space_in(stored shortcode._settings, layout shortcode._layout)
-RETURNS shortcode._space STABLE
-RETURN CASE
-  WHEN ARRAY[(layout).index_id::regclass::text, (stored).sequence_id::regclass::text]
-       <@ (layout).shown_names
-   AND (pg_identify_object('pg_class'::regclass, (stored).table_id, (layout).code_number)).identity
+-- Whether a space's table, code column, index and counter are as its layout has them. An index gets a
+-- new id when it is rebuilt, and when the type of one of its columns changes. After a restore, any id
+-- may be another object's.
+CREATE FUNCTION shortcode._holds(layout shortcode._layout, table_id oid, sequence_id oid,
+                                 table_names text[]) RETURNS boolean STABLE
+RETURN ARRAY[(layout).index_id::regclass::text, sequence_id::regclass::text] <@ (layout).shown_names
+   AND (pg_identify_object('pg_class'::regclass, table_id, (layout).code_number)).identity
        = (layout).code_identity
-   AND (cardinality((stored).table_names) = 1
-        OR shortcode._successor((stored).table_id, (stored).table_names) IS NULL)
-  THEN ROW((stored).name, (stored).sequence_id, (stored).settings, (stored).counted_at,
-           (stored).occupied, (stored).table_names, (stored).table_id, (layout).code_column,
-           (layout).is_partitioned, (layout).url_column, (layout).expiry_column,
-           (layout).scope_column, (layout).flag_columns, (layout).max_length, (layout).length_ends,
-           (layout).index_id, (layout).index_collation, (layout).lower_collation,
-           (layout).column_facts, (layout).history_folding, (layout).symbols, (stored).statements,
-           current_setting('search_path'), false)::shortcode._space END;
+   AND (cardinality(table_names) = 1 OR shortcode._successor(table_id, table_names) IS NULL);
 
--- This does not look at the table's other columns, as _open does.
+-- The spaces whose layouts hold, in the form of the type _space. Their other columns may have changed.
+CREATE VIEW shortcode._remembered AS
+SELECT name, sequence_id, settings, counted_at, occupied, table_names, table_id, (layout).code_column,
+       (layout).is_partitioned, (layout).url_column, (layout).expiry_column, (layout).scope_column,
+       (layout).flag_columns, (layout).max_length, (layout).length_ends, (layout).index_id,
+       (layout).index_collation, (layout).lower_collation, (layout).column_facts,
+       (layout).history_folding, (layout).symbols, statements,
+       current_setting('search_path') AS caller_path, false AS skips_probes
+FROM shortcode._settings WHERE shortcode._holds(layout, table_id, sequence_id, table_names);
+
 CREATE FUNCTION shortcode._recall(space_name text) RETURNS shortcode._space
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  stored shortcode._settings;
+  space shortcode._space;
 BEGIN
-  SELECT * INTO stored FROM shortcode._settings WHERE name OPERATOR(pg_catalog.=) space_name;
-  RETURN shortcode._space_in(stored, stored.layout);
+  SELECT * INTO space FROM shortcode._remembered WHERE name = space_name;
+  RETURN CASE WHEN FOUND THEN space END;
 END $$;
 
 -- Only these two collations have the same ids on every server, so only they can be remembered.
@@ -192,14 +192,12 @@ END $$;
 CREATE FUNCTION shortcode._open(space_name text, write_right text, needs_liveness boolean)
 RETURNS shortcode._space LANGUAGE plpgsql AS $$
 DECLARE
-  stored shortcode._settings;
   space shortcode._space;
 BEGIN
-  SELECT * INTO stored FROM shortcode._settings
-  WHERE name OPERATOR(pg_catalog.=) space_name AND (layout).column_facts OPERATOR(pg_catalog.=)
-        ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
-  space := shortcode._space_in(stored, stored.layout);
-  IF space.name IS NULL THEN
+  SELECT * INTO space FROM shortcode._remembered
+  WHERE name OPERATOR(pg_catalog.=) space_name
+    AND column_facts OPERATOR(pg_catalog.=) ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
+  IF NOT FOUND THEN
     space := shortcode._open_afresh(space_name, write_right OPERATOR(pg_catalog.=) 'INSERT');
     space.caller_path := pg_catalog.current_setting('search_path');
   END IF;
@@ -215,6 +213,16 @@ END $$;
 -- For the installer's functions, which must take no caller's word for what a space is.
 CREATE FUNCTION shortcode._trusted(space_name text) RETURNS shortcode._space VOLATILE
 RETURN coalesce(shortcode._recall(space_name), shortcode._open_afresh(space_name, false));
+
+CREATE FUNCTION shortcode._open_to_fill(caller shortcode._caller, space_name text,
+                                        OUT space shortcode._space)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  space := shortcode._trusted(space_name);
+  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
+    PERFORM shortcode._deny(space.target);
+  END IF;
+END $$;
 
 -- Runs a statement under the caller's search_path, for a function that has a SET clause, and gives
 -- the first column of its rows. It reads the last four arguments as $1 to $4. Compiling a bulk

@@ -19,13 +19,10 @@ RETURN CASE WHEN keeps_lastval AND has_sequence_privilege(counter, 'UPDATE')
 CREATE FUNCTION shortcode._take_tickets(caller shortcode._caller, space_name text, count integer)
 RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  space shortcode._space := shortcode._trusted(space_name);
+  space shortcode._space := shortcode._open_to_fill(caller, space_name);
   first_ticket bigint;
   later_ticket bigint;
 BEGIN
-  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
-    PERFORM shortcode._deny(space.target);
-  END IF;
   first_ticket := shortcode._next_ticket(space.sequence, keeps_lastval => false);
   FOR taken IN 2 .. count LOOP
     later_ticket := nextval(space.sequence);

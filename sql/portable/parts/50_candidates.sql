@@ -182,19 +182,22 @@ END $$;
 -- The next code to try for a row, given the codes that have clashed for it, or NULL when it is time
 -- to sweep. A row that someone else's statement writes cannot be tried again. For that one the caller
 -- gives the scope, so that no former code is drawn, and says if it cannot look into the table.
-CREATE FUNCTION shortcode._propose(caller shortcode._caller, space_name text, clashed text[],
+CREATE FUNCTION shortcode._propose(caller shortcode._caller, space shortcode._space, clashed text[],
                                    scope_key text = NULL, is_blind boolean = false)
 RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   role name := shortcode._role_of(caller);
-  space shortcode._space := shortcode._trusted(space_name);
   ticket bigint;
   size integer;
   code text;
 BEGIN
-  IF shortcode._may_fill(role, space.target, space.code_column) IS NOT TRUE THEN
-    PERFORM shortcode._deny(space.target);
+  -- The caller's word counts for how codes look, but not for whose counter and history these are.
+  PERFORM FROM shortcode._settings
+  WHERE name = space.name AND sequence_id = space.sequence AND table_id = space.target
+    AND sequence_id::regclass::text = sequence AND has_any_column_privilege(role, table_id, 'INSERT');
+  IF NOT FOUND THEN
+    space := shortcode._open_to_fill(caller, space.name);
   END IF;
   LOOP
     IF clashed IS NULL THEN
@@ -209,16 +212,16 @@ BEGIN
     -- One draw nearly always does. Otherwise _draw insists, and the word lists may rule out a length.
     code := shortcode._random_symbols(space.symbols, size);
     code := CASE WHEN octet_length(code) = size THEN (shortcode._make_codes(
-      space.settings, shortcode._fragments(space_name, space.settings), ARRAY[code]))[1] END;
+      space.settings, shortcode._fragments(space.name, space.settings), ARRAY[code]))[1] END;
     WHILE code IS NULL AND size <= space.max_length LOOP
-      code := (shortcode._draw(space.settings, shortcode._fragments(space_name, space.settings),
+      code := (shortcode._draw(space.settings, shortcode._fragments(space.name, space.settings),
                                size, 1))[1];
       size := size + 1;
     END LOOP;
 
     EXIT WHEN scope_key IS NULL OR space.history_folding IS NULL;
     PERFORM FROM shortcode._history AS entry
-    WHERE entry.space = space_name AND entry.scope = scope_key
+    WHERE entry.space = space.name AND entry.scope = scope_key
       AND entry.folded = shortcode._fold_code(code, space.history_folding);
     EXIT WHEN NOT FOUND;
     clashed := clashed || code;
@@ -226,35 +229,25 @@ BEGIN
   RETURN code;
 END $$;
 
--- For a row that someone else's statement writes: a code that is in neither the table nor the
--- history. A caller who cannot see every row asks the table's owner, or else takes a long code.
+-- A code that is in neither the table nor the history, as far as the caller can see.
 CREATE FUNCTION shortcode._free_code(space shortcode._space, scope shortcode._scope,
-                                     excluded text[] = NULL)
+                                     is_blind boolean, excluded text[] = NULL)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-  can_probe boolean := shortcode._can_probe(space, scope);
-  -- A bulk call, which excludes the codes that it has chosen, can try again.
-  is_blind boolean := excluded IS NULL
-                      AND (NOT can_probe OR pg_catalog.row_security_active(space.target));
   clashed pg_catalog.text[];
   code pg_catalog.text;
   status pg_catalog.text;
 BEGIN
-  IF is_blind THEN
-    code := shortcode._free_code_as_owner(shortcode._me(), space.name, scope.value);
-  END IF;
-  WHILE code IS NULL LOOP
-    code := shortcode._propose(shortcode._me(), space.name, clashed, coalesce(scope.key, ''), is_blind);
-    IF can_probe THEN
+  LOOP
+    code := shortcode._propose(shortcode._me(), space, clashed, coalesce(scope.key, ''), is_blind);
+    IF code IS NULL THEN
+      RETURN shortcode._sweep(space, scope, pg_catalog.array_cat(excluded, clashed));
+    ELSIF shortcode._can_probe(space, scope) THEN
       EXECUTE pg_catalog.concat(space.statements OPERATOR(pg_catalog.->>) 'code', scope.condition)
       INTO status USING scope.value, code;
     END IF;
-    IF code IS NULL THEN
-      RETURN shortcode._sweep(space, scope, pg_catalog.array_cat(excluded, clashed));
-    ELSIF status IS NOT NULL OR code OPERATOR(pg_catalog.=) ANY (excluded) THEN
-      clashed := pg_catalog.array_append(clashed, code);
-      code := NULL;
-    END IF;
+    EXIT WHEN status IS NULL AND pg_catalog.array_position(excluded, code) IS NULL;
+    clashed := pg_catalog.array_append(clashed, code);
   END LOOP;
   RETURN code;
 END $$;
@@ -278,17 +271,26 @@ CREATE FUNCTION shortcode._free_code_as_owner(caller shortcode._caller, space_na
                                               scope_value text)
 RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  space shortcode._space := shortcode._trusted(space_name);
+  space shortcode._space := shortcode._open_to_fill(caller, space_name);
 BEGIN
-  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
-    PERFORM shortcode._deny(space.target);
-  ELSIF NOT shortcode._owner_can_probe(space) THEN
+  IF NOT shortcode._owner_can_probe(space) THEN
     RETURN NULL;
+  ELSIF space.column_facts <> ARRAY(SELECT facts FROM shortcode._column_facts(space.target)) THEN
+    space := shortcode._open_afresh(space_name, true);
   END IF;
-  space := shortcode._open(space_name, 'INSERT', false);
+  space.caller_path := current_setting('search_path');
   RETURN shortcode._free_code(
-    space, CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(space, scope_value) END, '{}');
+    space, CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(space, scope_value) END, false);
 END $$;
+
+-- For a row that someone else's statement writes. A caller who cannot see every row asks the table's
+-- owner, or else takes a long code.
+CREATE FUNCTION shortcode._early_code(space shortcode._space, scope shortcode._scope)
+RETURNS text VOLATILE
+RETURN CASE WHEN shortcode._can_probe(space, scope) AND NOT row_security_active((space).target)
+            THEN shortcode._free_code(space, scope, false)
+            ELSE coalesce(shortcode._free_code_as_owner(shortcode._me(), (space).name, (scope).value),
+                          shortcode._free_code(space, scope, true)) END;
 
 -- _free_code, for a function that has a SET clause.
 CREATE FUNCTION shortcode._free_code_as_caller(space shortcode._space, scope shortcode._scope,
@@ -296,7 +298,7 @@ CREATE FUNCTION shortcode._free_code_as_caller(space shortcode._space, scope sho
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   PERFORM set_config('search_path', space.caller_path, true);
-  RETURN shortcode._free_code(space, scope, excluded);
+  RETURN shortcode._free_code(space, scope, false, excluded);
 END $$;
 
 -- Adds up to that many codes of one length to those chosen, so that all differ and none is taken.
@@ -365,5 +367,6 @@ BEGIN
     RAISE 'next_code cannot know the scope of space "%"', space.name
       USING ERRCODE = 'feature_not_supported', HINT = 'Use the setting guard instead.';
   END IF;
-  RETURN shortcode._free_code_as_caller(space, NULL, NULL);
+  PERFORM set_config('search_path', space.caller_path, true);
+  RETURN shortcode._early_code(space, NULL);
 END $$;

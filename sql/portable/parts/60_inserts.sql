@@ -180,7 +180,7 @@ BEGIN
     on_conflict := shortcode._on_conflict(space);
   END IF;
   LOOP
-    code := coalesce(code, shortcode._propose(shortcode._me(), space.name, clashed));
+    code := coalesce(code, shortcode._propose(shortcode._me(), space, clashed));
     IF code IS NULL THEN
       code := shortcode._sweep(space, shortcode._scope_to_write(space, template.fields), clashed);
     END IF;

@@ -139,5 +139,5 @@ BEGIN
               THEN shortcode._inspect_afresh(space, renews, is_lenient) END;
 END $$;
 
-CREATE FUNCTION shortcode._is_table_of(space shortcode._space, fired_on oid) RETURNS boolean STABLE
-RETURN coalesce((space).target = fired_on OR (space).target = pg_partition_root(fired_on), false);
+CREATE FUNCTION shortcode._is_table_of(target oid, fired_on oid) RETURNS boolean STABLE
+RETURN target = fired_on OR target = pg_partition_root(fired_on);

@@ -35,51 +35,61 @@ BEGIN
 END $$;
 
 -- Whether the URL of a row needs no closer look.
-CREATE FUNCTION shortcode._has_plain_url(space shortcode._space, url text) RETURNS boolean IMMUTABLE
-RETURN (space).url_column IS NULL OR shortcode._is_plainly_allowed(url, (space).settings -> 'schemes');
+CREATE FUNCTION shortcode._has_plain_url(fields jsonb, url_column text, settings jsonb)
+RETURNS boolean IMMUTABLE
+RETURN url_column IS NULL OR shortcode._is_plainly_allowed(fields ->> url_column, settings -> 'schemes');
 
 CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-  space shortcode._space := shortcode._recall(TG_ARGV[0]);
-  is_insert boolean := TG_OP OPERATOR(pg_catalog.=) 'INSERT';
   fields pg_catalog.jsonb := pg_catalog.to_jsonb(NEW);
+  known record;
   code pg_catalog.text;
-  url pg_catalog.text;
-  changes pg_catalog.jsonb := '{}';
-  facts integer[];
+  space shortcode._space;
+  scope shortcode._scope;
+  changes pg_catalog.jsonb;
 BEGIN
-  IF NOT shortcode._is_table_of(space, TG_RELID) THEN
-    IF is_insert AND shortcode._is_being_restored(current_user, TG_RELID,
-                                                  pg_catalog.current_setting('search_path')) THEN
+  -- Most rows that come with a code are plainly fine, and that takes only a glance at the space.
+  SELECT settings, layout, table_id, sequence_id, table_names INTO known FROM shortcode._settings
+  WHERE name OPERATOR(pg_catalog.=) TG_ARGV[0];
+  code := fields OPERATOR(pg_catalog.->>) (known.layout).code_column;
+  IF code IS NOT NULL THEN
+    IF shortcode._is_ordinary_code(code, known.settings)
+       AND shortcode._has_plain_url(fields, (known.layout).url_column, known.settings)
+       AND shortcode._is_table_of(known.table_id, TG_RELID)
+       AND shortcode._holds(known.layout, known.table_id, known.sequence_id, known.table_names) THEN
       RETURN NEW;
     END IF;
-    space := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, true, NOT is_insert);
+  END IF;
+
+  -- Readers need the whole layout to hold, and only a writer can renew it.
+  SELECT * INTO space FROM shortcode._remembered
+  WHERE name OPERATOR(pg_catalog.=) TG_ARGV[0] AND shortcode._is_table_of(table_id, TG_RELID)
+    AND column_facts OPERATOR(pg_catalog.=) ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
+  IF NOT FOUND THEN
+    IF TG_OP OPERATOR(pg_catalog.=) 'INSERT' AND shortcode._is_being_restored(
+         current_user, TG_RELID, pg_catalog.current_setting('search_path')) THEN
+      RETURN NEW;
+    END IF;
+    space := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, true,
+                                         TG_OP OPERATOR(pg_catalog.<>) 'INSERT');
     IF space.name IS NULL THEN
       RETURN NEW;
     END IF;
     space.caller_path := pg_catalog.current_setting('search_path');
+    code := fields OPERATOR(pg_catalog.->>) space.code_column;
   END IF;
 
-  code := fields OPERATOR(pg_catalog.->>) space.code_column;
-  url := fields OPERATOR(pg_catalog.->>) space.url_column;
-  IF NOT is_insert OR code OPERATOR(pg_catalog.<>) '' THEN
-    IF shortcode._has_plain_url(space, url) AND shortcode._is_ordinary_code(code, space.settings) THEN
-      RETURN NEW;
-    END IF;
+  IF TG_OP OPERATOR(pg_catalog.<>) 'INSERT' OR code OPERATOR(pg_catalog.<>) '' THEN
     changes := shortcode._check_row(space, fields, pg_catalog.to_jsonb(OLD), TG_RELID);
   ELSE
-    -- Readers need the whole layout to hold, and only a writer can renew it.
-    facts := ARRAY(SELECT * FROM shortcode._column_facts(space.target));
-    IF facts OPERATOR(pg_catalog.<>) space.column_facts THEN
-      space := shortcode._open_afresh(space.name, true);
-      space.caller_path := pg_catalog.current_setting('search_path');
+    IF space.scope_column IS NOT NULL THEN
+      scope := shortcode._scope_of(space, fields OPERATOR(pg_catalog.->>) space.scope_column,
+                                   may_be_junk => false);
     END IF;
-    IF shortcode._has_plain_url(space, url) IS NOT TRUE THEN
-      changes := shortcode._check_row(space, fields, NULL, TG_RELID);
-    END IF;
-    changes := changes OPERATOR(pg_catalog.||) pg_catalog.jsonb_build_object(space.code_column,
-      shortcode._free_code(space, CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(
-        space, fields OPERATOR(pg_catalog.->>) space.scope_column, may_be_junk => false) END));
+    changes := CASE WHEN shortcode._has_plain_url(fields, space.url_column, space.settings) THEN '{}'
+                    ELSE shortcode._check_row(space, fields, NULL, TG_RELID) END
+      OPERATOR(pg_catalog.||) pg_catalog.jsonb_build_object(space.code_column,
+                                                            shortcode._early_code(space, scope));
   END IF;
   -- Outside a subquery, the call would keep the row's type as it was earlier in the transaction.
   RETURN (SELECT pg_catalog.jsonb_populate_record(NEW, changes));

@@ -106,25 +106,31 @@ BEGIN
 END $$;
 
 -- Expressions for the code and the scope of a row.
-CREATE FUNCTION shortcode._key_in(space shortcode._space, row_expression text) RETURNS text
-STABLE SET search_path = pg_catalog, pg_temp
-RETURN format('concat(%s.%I), %s', row_expression, space.code_column,
-  CASE WHEN space.scope_column IS NULL THEN $$''$$
-       ELSE format($$CASE WHEN %1$s.%2$I IS NULL THEN '' ELSE concat('=', %1$s.%2$I) END$$,
-                   row_expression, space.scope_column) END);
+CREATE FUNCTION shortcode._key_in(layout shortcode._layout, row_expression text) RETURNS text STABLE
+RETURN format(
+  CASE WHEN (layout).scope_column IS NULL THEN $$concat(%s.%I), ''$$
+       ELSE $$concat(%s.%I), CASE WHEN %1$s.%3$I IS NULL THEN '' ELSE concat('=', %1$s.%3$I) END$$ END,
+  row_expression, (layout).code_column, (layout).scope_column);
 
 -- It has the installer's rights, whoever writes, so it must evaluate nothing that a user wrote. That
 -- rules out casts and to_jsonb, and concat calls only a type's output function.
 CREATE OR REPLACE FUNCTION shortcode._keep_history() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  opened shortcode._space := shortcode._recall(TG_ARGV[0]);
+  known record;
+  layout shortcode._layout;
+  opened shortcode._space;
   old_code text;
   old_scope text := '';
   new_code text;
   new_scope text := '';
 BEGIN
-  IF NOT shortcode._is_table_of(opened, TG_RELID) THEN
+  SELECT stored.layout, table_id, sequence_id, table_names, settings INTO known
+  FROM shortcode._settings AS stored WHERE name = TG_ARGV[0];
+  IF shortcode._is_table_of(known.table_id, TG_RELID)
+     AND shortcode._holds(known.layout, known.table_id, known.sequence_id, known.table_names) THEN
+    layout := known.layout;
+  ELSE
     -- The built-in table keeps its triggers when its space is on another table.
     IF TG_RELID = shortcode._built_in_table() AND (
          shortcode._locate(TG_ARGV[0])).target IS DISTINCT FROM TG_RELID::regclass
@@ -134,36 +140,39 @@ BEGIN
     END IF;
     opened := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, false, true);
     PERFORM shortcode._renew(opened.name) WHERE shortcode._is_worth_renewing(opened);
+    layout.code_column := opened.code_column;
+    layout.scope_column := opened.scope_column;
+    layout.history_folding := opened.history_folding;
   END IF;
-  IF opened.history_folding IS NULL THEN
+  IF layout.history_folding IS NULL THEN
     RETURN NULL;
   ELSIF TG_LEVEL = 'STATEMENT' THEN
     -- Test suites rely on TRUNCATE to start afresh.
     DELETE FROM shortcode._history
-    WHERE space = opened.name AND TG_OP = 'TRUNCATE' AND TG_RELID = opened.target;
+    WHERE space = TG_ARGV[0] AND TG_OP = 'TRUNCATE' AND TG_RELID = coalesce(opened.target, known.table_id);
     RETURN NULL;
   -- PL/pgSQL can name a field only in its source, so other names take a dynamic statement.
-  ELSIF opened.code_column = 'code' AND opened.scope_column IS NULL THEN
-    old_code := concat(OLD.code);
+  ELSIF layout.code_column = 'code' AND layout.scope_column IS NULL THEN
     new_code := concat(NEW.code);
+    old_code := concat(OLD.code);
   ELSE
-    EXECUTE format('SELECT %s, %s', shortcode._key_in(opened, '($1)'), shortcode._key_in(opened, '($2)'))
+    EXECUTE format('SELECT %s, %s', shortcode._key_in(layout, '($1)'), shortcode._key_in(layout, '($2)'))
     INTO old_code, old_scope, new_code, new_scope USING OLD, NEW;
   END IF;
 
-  -- Most changes keep their code, or insert one that is plainly new.
-  IF old_code = new_code COLLATE "C" AND old_scope = new_scope COLLATE "C" THEN
-    RETURN NULL;
-  ELSIF TG_OP = 'INSERT' AND opened.index_id IS NOT NULL AND opened.settings ->> 'history' = 'retire'
-        AND shortcode._is_read_committed() THEN
+  -- Most changes insert a code that is plainly new, or keep their code.
+  IF TG_OP = 'INSERT' AND layout.index_id IS NOT NULL AND known.settings ->> 'history' = 'retire'
+     AND shortcode._is_read_committed() THEN
     PERFORM FROM shortcode._history
-    WHERE space = opened.name AND scope = new_scope
-      AND folded = shortcode._fold_code(new_code, opened.history_folding);
+    WHERE space = TG_ARGV[0] AND scope = new_scope
+      AND folded = shortcode._fold_code(new_code, layout.history_folding);
     IF NOT FOUND THEN
       RETURN NULL;
     END IF;
+  ELSIF old_code = new_code COLLATE "C" AND old_scope = new_scope COLLATE "C" THEN
+    RETURN NULL;
   END IF;
-  PERFORM shortcode._note_change(opened, TG_OP,
+  PERFORM shortcode._note_change(coalesce(opened, shortcode._trusted(TG_ARGV[0])), TG_OP,
     old_scope, CASE WHEN octet_length(old_code) BETWEEN 1 AND 255 THEN old_code END,
     new_scope, CASE WHEN octet_length(new_code) BETWEEN 1 AND 255 THEN new_code END);
   RETURN NULL;
