@@ -10,7 +10,9 @@ namespace shortcode {
 std::span<const ColumnName> usual_column_names() {
   using enum Meaning;
   static constexpr auto kNames = std::to_array<ColumnName>({
-#include "core/words/columns.inc"
+#define STATE_COLUMN(name, meaning) {name, meaning},
+#include "core/words/defaults.inc"
+#undef STATE_COLUMN
   });
   return kNames;
 }

@@ -125,9 +125,9 @@ def test_a_setting_that_the_extension_gains_is_refused(make_database, tmp_path):
     for folder in "scripts", "sql", "src":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "shortcode.control", tmp_path)
-    specs = tmp_path / "src/pg/settings/specs.h"
-    added = '{"shade", option, INT4OID, "1"},\n      {"guard",'
-    specs.write_text(specs.read_text().replace('{"guard",', added))
+    defaults = tmp_path / "src/core/words/defaults.inc"
+    added = 'SETTING("shade", option, INT4,\n        "1", not_allowed, json)\nSETTING("guard",'
+    defaults.write_text(defaults.read_text().replace('SETTING("guard",', added))
     with make_database().connect("owner") as owner:
         owner.execute(subprocess.check_output([tmp_path / "scripts/portable"]))
         with raises_sqlstate("0A000", "shade"):

@@ -41,10 +41,17 @@ Datum default_reserved_array();
 Datum default_blocked_array();
 Datum random_key();
 
+constexpr decltype(SettingSpec::make_default) default_maker_of(std::string_view setting) {
+  if (setting == "reserved") return default_reserved_array;
+  if (setting == "blocked") return default_blocked_array;
+  return setting == "key" ? random_key : nullptr;
+}
+
 constexpr auto kSettingSpecs = [] {
   using enum SettingSpec::Kind;
   using enum SettingSpec::None;
   using enum SettingSpec::Storage;
+  constexpr const char* unset = nullptr;
   return std::to_array<SettingSpec>({
       {"name", state, TEXTOID},
       {"sequence", state, REGCLASSOID},
@@ -52,36 +59,10 @@ constexpr auto kSettingSpecs = [] {
       {"key_given", origin, BOOLOID, "false"},
       {"counted_at", state, INT8OID, "0"},      // the next ticket when the table was last counted
       {"occupied", state, INT8ARRAYOID, "{}"},  // that count, by length
-      {"target", place, REGCLASSOID},
-      {"code_column", place, NAMEOID, "code"},
-      {"url_column", option, NAMEOID, "url", nullptr, as_null},
-      {"strategy", option, TEXTOID, "random"},
-      {"alphabet", option, TEXTOID, "unambiguous"},
-      {"min_length", option, INT4OID, "6"},
-      {"max_length", option, INT4OID, "32"},
-      {"max_fill", option, FLOAT8OID, "0.01"},
-      {"max_attempts", option, INT4OID, "12"},
-      {"reserved", option, TEXTARRAYOID, nullptr, default_reserved_array, as_empty},
-      {"blocked", option, TEXTARRAYOID, nullptr, default_blocked_array, as_empty},
-      {"schemes", option, TEXTARRAYOID, "{http,https}"},
-      {"reuse", option, BOOLOID, "false"},
-      {"node", option, INT4OID, "0"},
-      {"nodes", option, INT4OID, "1"},
-      {"block_size", option, INT8OID, "1000000"},
-      {"epoch", option, TIMESTAMPTZOID, "2026-01-01 00:00+00"},
-      {"key", secret, BYTEAOID, nullptr, random_key},
-      {"expires_column", option, NAMEOID, nullptr, nullptr, as_empty, nullable_column},
-      {"scope_column", option, NAMEOID, nullptr, nullptr, as_null, nullable_column},
-      {"ignore_case", option, BOOLOID, nullptr, nullptr, not_allowed, nullable_column},
-      {"alias_pattern", option, TEXTOID, nullptr, nullptr, as_null, nullable_column},
-      {"guard", option, BOOLOID, "false", nullptr, not_allowed, nullable_column},
-      {"format", option, TEXTOID, nullptr, nullptr, as_null, nullable_column},
-      {"live_when", option, JSONBOID, nullptr, nullptr, as_empty, nullable_column},
-      {"starts_column", option, NAMEOID, nullptr, nullptr, as_empty, nullable_column},
-      {"history_table", option, TEXTOID, nullptr, nullptr, not_allowed, nullable_column},
-      {"history", option, TEXTOID, nullptr, nullptr, not_allowed, json},
-      {"time_zone", option, TEXTOID, nullptr, nullptr, not_allowed, json},
-      {"aliases", option, BOOLOID, nullptr, nullptr, not_allowed, json},
+#define SETTING(name, kind, type, default_text, none, storage) \
+  {name, kind, type##OID, default_text, default_maker_of(name), none, storage},
+#include "core/words/defaults.inc"
+#undef SETTING
       {"finds_times", origin, BOOLOID, nullptr, nullptr, not_allowed, json},
       {"finds_flags", origin, BOOLOID, nullptr, nullptr, not_allowed, json},
       {"zone_given", origin, BOOLOID, nullptr, nullptr, not_allowed, json},

@@ -347,9 +347,11 @@ def test_a_column_that_is_ignored_on_purpose_is_no_warning(connection):
     assert notices == []
 
 
+DEFAULTS = (ROOT / "src/core/words/defaults.inc").read_text()
+
+
 def known_code_headers():
-    source = (ROOT / "src/core/exports.cpp").read_text()
-    return re.findall(r'\{"([a-z ]+)", (?:code|coupon|code_or_url|second_link)\b', source)
+    return re.findall(r'HEADER\("([a-z ]+)", (?:code|coupon|code_or_url|second_link)\b', DEFAULTS)
 
 
 FORMS = {
@@ -396,7 +398,7 @@ def test_each_code_leads_to_its_own_url_or_is_refused(connection, form):
     assert inserted > 200
 
 
-USUAL_NAMES = re.findall(r'\{"(\w+)", (\w+)\}', (ROOT / "src/core/words/columns.inc").read_text())
+USUAL_NAMES = re.findall(r'STATE_COLUMN\("(\w+)", (\w+)\)', DEFAULTS)
 LIVE_AND_DEAD = {
     "expiry": ("2999-01-01", "2020-01-01"),
     "start": ("2020-01-01", "2999-01-01"),
