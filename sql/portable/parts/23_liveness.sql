@@ -195,7 +195,8 @@ BEGIN
 END $$;
 
 -- Whether a partial index has every live row. It tries the index's condition on each combination of
--- the values that such a row may have, unless that could run a function of the user's.
+-- the values that such a row may have, unless that could run a function of the user's. The values
+-- are literals, since an enum's owner can write its cast from text.
 CREATE FUNCTION shortcode._covers_live_rows(space shortcode._space, index_id oid, condition text,
                                             OUT covers boolean)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -203,15 +204,16 @@ DECLARE
   sources text;
   combinations numeric;
 BEGIN
-  SELECT string_agg(format(', unnest(%L::text[]::%s[]) AS %I', live_values,
+  SELECT string_agg(format(', unnest(%L::%s[]) AS %I', live_values,
                            shortcode._type_name(base_type), column_name), ''),
          exp(sum(ln(greatest(cardinality(live_values), 1))))
   INTO sources, combinations
   FROM shortcode._rules(space) JOIN pg_type ON pg_type.oid = base_type
   WHERE typtype = 'e' OR typtype = 'b' AND typnamespace = 'pg_catalog'::regnamespace;
   covers := false;
-  -- A backslash would mean something else to a reader with other settings.
-  IF combinations > 10000 OR strpos(condition, E'\\') > 0 OR EXISTS (
+  -- A backslash would mean something else to a reader with other settings. Replacing a name that has
+  -- a single quote could move the end of a string.
+  IF combinations > 10000 OR strpos(condition, E'\\') > 0 OR strpos(space.code_column, '''') > 0 OR EXISTS (
     SELECT FROM pg_depend LEFT JOIN pg_type ON (pg_type.tableoid, pg_type.oid) = (refclassid, refobjid)
     WHERE classid = 'pg_class'::regclass AND objid = index_id AND typtype IS DISTINCT FROM 'e'
       AND refclassid <> ALL ('{pg_class,pg_collation,pg_opclass}'::regclass[])

@@ -252,9 +252,9 @@ BEGIN
   RETURN code;
 END $$;
 
--- Whether the installer may look for codes that the caller cannot see. It must own the table, or it
--- would run another role's code. In a space that cannot grow, the codes that are never drawn would
--- give away those of another scope.
+-- Whether the installer may look for codes that the caller cannot see. It must own the table and its
+-- partitions, or it would run another role's code. In a space that cannot grow, the codes that are
+-- never drawn would give away those of another scope.
 CREATE FUNCTION shortcode._owner_can_probe(space shortcode._space) RETURNS boolean
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -263,7 +263,9 @@ BEGIN
        SELECT FROM pg_class JOIN pg_roles ON pg_roles.oid = relowner
        WHERE pg_class.oid = space.target
          AND (NOT (relrowsecurity AND relforcerowsecurity) OR rolsuper OR rolbypassrls)
-         AND relowner = (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc));
+         AND relowner = (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc)
+         AND (NOT space.is_partitioned OR relowner = ALL (
+           SELECT part.relowner FROM pg_partition_tree(space.target) JOIN pg_class AS part ON part.oid = relid)));
 END $$;
 
 -- NULL if the installer may not look either.

@@ -156,6 +156,8 @@ BEGIN
     new_code := concat(NEW.code);
     old_code := concat(OLD.code);
   ELSE
+    -- This fails if the scope column is gone. Its name would then be taken for a function of the row.
+    PERFORM has_column_privilege(TG_RELID, layout.scope_column, 'SELECT');
     EXECUTE format('SELECT %s, %s', shortcode._key_in(layout, '($1)'), shortcode._key_in(layout, '($2)'))
     INTO old_code, old_scope, new_code, new_scope USING OLD, NEW;
   END IF;

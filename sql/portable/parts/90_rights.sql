@@ -59,6 +59,10 @@ LOOP
   EXECUTE format('GRANT SELECT ON %s TO PUBLIC', item.name);
 END LOOP;
 
+-- Nobody else may build on this domain, since ALTER TYPE could then make a value that skips its check.
+PERFORM shortcode._revoke_all('DOMAIN shortcode._caller', typacl, typowner)
+FROM pg_type WHERE oid = 'shortcode._caller'::regtype;
+
 -- The internal functions run with their caller's rights, so every caller needs them.
 FOR statement IN
   SELECT format('GRANT EXECUTE ON FUNCTION %s TO PUBLIC', oid::regprocedure) FROM pg_proc
