@@ -35,7 +35,7 @@ BEGIN
   GET DIAGNOSTICS count = ROW_COUNT;
   FOREACH entry IN ARRAY coalesce(removed, '{}') LOOP
     DELETE FROM shortcode._history
-    WHERE space = space_name AND scope = entry.scope AND folded = entry.folded;
+    WHERE space = space_name AND scope = entry.scope AND folded = entry.folded AND code = entry.code;
     GET DIAGNOSTICS rows = ROW_COUNT;
     count := count + rows;
   END LOOP;
@@ -54,6 +54,7 @@ DECLARE
   entry shortcode._history;
   folding name;
 BEGIN
+  entry.code := OLD.code;
   entry.scope := coalesce('=' || OLD.scope, '');
   FOREACH folding IN ARRAY '{none,ascii,all}'::name[] LOOP
     entry.folded := shortcode._fold_code(OLD.code, folding);
