@@ -12,16 +12,31 @@ CREATE FUNCTION shortcode._fold_code(code text, folding name) RETURNS text IMMUT
 RETURN CASE folding WHEN 'none' THEN code WHEN 'ascii' THEN shortcode._fold_case(code)
                     ELSE lower(shortcode._fold_case(code)) END;
 
+-- An expression of the space's table, with its names written as the caller's search_path needs them.
+CREATE FUNCTION shortcode._print(space shortcode._space, expression pg_node_tree) RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  PERFORM set_config('search_path', space.caller_path, true);
+  RETURN pg_catalog.pg_get_expr(expression, space.target);
+END $$;
+
+CREATE FUNCTION shortcode._print_condition(space shortcode._space) RETURNS text
+RETURN (SELECT ' AND ' || shortcode._print(space, indpred) FROM pg_index
+        WHERE indexrelid = (space).index_id);
+
+-- What a query adds for a partial index, or NULL. It depends on the search_path, so it is not remembered.
+CREATE FUNCTION shortcode._in_index(space shortcode._space) RETURNS text
+RETURN CASE WHEN (space).statements ? 'condition' THEN shortcode._print_condition(space) END;
+
 -- The end of a query, for the rows of all scopes whose code equals an expression.
 CREATE FUNCTION shortcode._rows_with_code(space shortcode._space, code_expression text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s %s',
+  RETURN format('FROM %s AS stored WHERE %s OPERATOR(pg_catalog.=) %s ',
                 shortcode._source(space.target, space.is_partitioned),
                 shortcode._key('stored.' || quote_ident(space.code_column), space.index_collation,
                                space.lower_collation),
-                shortcode._key(code_expression, space.index_collation, space.lower_collation),
-                'AND ' || (space.statements ->> 'condition') || ' ');
+                shortcode._key(code_expression, space.index_collation, space.lower_collation));
 END $$;
 
 -- Finds a unique index on the code or on lower(code), and also on the scope if there is one. A whole

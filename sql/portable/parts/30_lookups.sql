@@ -31,16 +31,16 @@ RETURNS shortcode._scope LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp 
 DECLARE
   scope record;
 BEGIN
-  SELECT coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(typdefaultbin, 0)) AS default_expression,
+  SELECT coalesce(adbin, typdefaultbin) AS default_tree,
          typnotnull OR NOT shortcode._may_be_null(space.target, attnum) AS is_required
   INTO scope
   FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
   LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
   WHERE attrelid = space.target AND attname = space.scope_column;
 
-  IF scope.default_expression NOT LIKE 'nextval(%' THEN
+  IF pg_get_expr(scope.default_tree, space.target) NOT LIKE 'nextval(%' THEN
     RETURN shortcode._scope_of(space, (shortcode._run(space.caller_path,
-      format('SELECT (%s)::pg_catalog.text', scope.default_expression), NULL))[1]);
+      format('SELECT (%s)::pg_catalog.text', shortcode._print(space, scope.default_tree)), NULL))[1]);
   END IF;
   RETURN CASE WHEN NOT scope.is_required THEN shortcode._scope_of(space, NULL) END;
 END $$;
@@ -130,7 +130,7 @@ BEGIN
   END IF;
   LOOP
     IF pg_catalog.octet_length(typed) OPERATOR(pg_catalog.<@) '[1,255]'::pg_catalog.int4range THEN
-      EXECUTE statement INTO link USING scope.value, typed;
+      EXECUTE pg_catalog.concat(statement, shortcode._in_index(space)) INTO link USING scope.value, typed;
       EXIT WHEN link.code IS NOT NULL;
       IF space.history_folding IS NOT NULL THEN
         SELECT * INTO former

@@ -102,8 +102,9 @@ BEGIN
   -- OFFSET 0 keeps the planner to one look into the index for each code.
   RETURN shortcode._run(space.caller_path,
     format('SELECT candidate FROM pg_catalog.unnest($2) AS candidates (candidate)
-            WHERE NOT EXISTS (SELECT %s %s OFFSET 0)',
-           shortcode._rows_with_code(space, 'candidates.candidate'), scope.condition),
+            WHERE NOT EXISTS (SELECT %s %s %s OFFSET 0)',
+           shortcode._rows_with_code(space, 'candidates.candidate'), scope.condition,
+           shortcode._in_index(space)),
     scope.value, codes);
 END $$;
 
@@ -243,7 +244,8 @@ BEGIN
     IF code IS NULL THEN
       RETURN shortcode._sweep(space, scope, pg_catalog.array_cat(excluded, clashed));
     ELSIF shortcode._can_probe(space, scope) THEN
-      EXECUTE pg_catalog.concat(space.statements OPERATOR(pg_catalog.->>) 'code', scope.condition)
+      EXECUTE pg_catalog.concat(space.statements OPERATOR(pg_catalog.->>) 'code', scope.condition,
+                                shortcode._in_index(space))
       INTO status USING scope.value, code;
     END IF;
     EXIT WHEN status IS NULL AND pg_catalog.array_position(excluded, code) IS NULL;

@@ -42,7 +42,7 @@ RETURN url_column IS NULL OR shortcode._is_plainly_allowed(fields ->> url_column
 CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   fields pg_catalog.jsonb := pg_catalog.to_jsonb(NEW);
-  known record;
+  known pg_catalog.record;
   code pg_catalog.text;
   space shortcode._space;
   scope shortcode._scope;
