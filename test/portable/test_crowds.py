@@ -96,7 +96,7 @@ def test_growth_is_remembered_across_connections_and_rollbacks(login, owner):
 
 
 def test_growth_from_clashes_is_remembered(login, owner):
-    define(owner, "s", **{**GROWING, "max_fill": 1})
+    define(owner, "s", **{**GROWING, "max_fill": 1}, guard=False, history="none")
     owner.execute(
         """INSERT INTO s SELECT translate(n::bit(4)::text, '01', 'ab'), 'imported'
            FROM generate_series(0, 15) AS n"""

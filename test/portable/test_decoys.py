@@ -59,7 +59,7 @@ def test_every_call(owner, schema):
     assert value(owner, "SELECT shortcode.default_blocked()")
     owner.execute("SELECT shortcode.drop_space('sites')")
 
-    # The shortcuts, a batch and a backfill.
+    # A space with no scope, a batch and a backfill.
     owner.execute("DELETE FROM public.sites")
     owner.execute("CREATE UNIQUE INDEX ON public.sites (code)")
     define(owner, "plain", target="public.sites")
@@ -73,6 +73,34 @@ def test_every_call(owner, schema):
         assert value(owner, f"SELECT public.resolve_link('{code}', '{space}')") == URL
     owner.execute("SELECT shortcode.drop_space('plain')")
     assert column(owner, "SELECT name FROM shortcode.spaces") == ["links"]
+    assert value(owner, "SHOW search_path") == PATHS[schema]
+
+
+@pytest.mark.parametrize("schema", PATHS)
+def test_former_codes_dead_rows_and_the_tables_own_expressions(owner, schema):
+    owner.execute(
+        """CREATE TABLE pages (site text DEFAULT lower('North'), code text, url text, state text,
+                               starts_at date, expires_at timestamp, PRIMARY KEY (site, code));
+           CREATE TABLE partly (code text, url text, state text DEFAULT 'on');
+           CREATE UNIQUE INDEX ON partly (code) WHERE state = 'on'"""
+    )
+    plant(owner, schema)
+    live = {"live_when": {"state": ["on"]}, "time_zone": "Europe/Berlin"}
+    define(owner, "pages", target="public.pages", scope_column="site", history="follow", **live)
+    define(owner, "partly", target="public.partly", **live)
+    owner.execute(
+        f"""SELECT public.insert_link('{URL}', 'first', '2999-01-01', 'pages');
+            UPDATE public.pages SET code = 'second', state = 'on', starts_at = '2001-01-01'"""
+    )
+    assert value(owner, "SELECT public.resolve_link('first', 'pages')") == URL
+    owner.execute("DELETE FROM public.pages")
+    assert value(owner, "SELECT status FROM shortcode.lookup('first', 'pages')") == "retired"
+    assert owner.execute("DELETE FROM shortcode.history").rowcount == 2
+
+    code = value(owner, f"INSERT INTO public.partly (url) VALUES ('{URL}') RETURNING code")
+    assert value(owner, f"SELECT public.resolve_link('{code}', 'partly')") == URL
+    taken = f"SELECT error_code FROM shortcode.alias_problem('{code}', 'partly')"
+    assert value(owner, taken) == "23505"
     assert value(owner, "SHOW search_path") == PATHS[schema]
 
 

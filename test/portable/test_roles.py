@@ -120,6 +120,7 @@ def test_the_registry_takes_no_change_to_anothers_space(alice, bob):
         [
             "UPDATE shortcode._settings SET sequence = 'public.hers_code_seq', layout = NULL",
             "UPDATE shortcode._settings SET name = 'links', layout = NULL",
+            "UPDATE shortcode._settings SET statements = '{}', layout = NULL",
             "UPDATE shortcode._settings SET layout.table_name = 'public.hers'",
             "DELETE FROM shortcode._settings",
             "TRUNCATE shortcode._settings",
@@ -181,49 +182,26 @@ def test_a_broken_comment_does_not_close_the_view(alice, bob):
     assert state(alice) == before
 
 
-def definers_calls(space, caller="shortcode._me()"):
-    return [
-        f"SELECT shortcode._take_tickets({caller}, '{space}', 5)",
-        f"SELECT shortcode._remember({caller}, '{space}')",
-    ]
+def test_a_role_with_no_rights_adds_no_row_to_the_registry(login, alice):
+    app = login("app")
+    fill = """INSERT INTO shortcode._settings (name, sequence, settings)
+              SELECT n, {}, '{{}}' FROM generate_series(1, 5000) AS n"""
+    counters = ["'-'", "'public.missing' || n", "'public.hers_code_seq'"]
+    assert_denied(app, [fill.format(counter) for counter in counters])
+    app.execute("CREATE TEMP TABLE mine (code serial)")
+    assert_denied(app, [fill.format("'pg_temp.mine_code_seq'"), row("mine", "hers_code_seq")])
+    assert column(app, "SELECT name FROM shortcode._settings") == ["hers"]
 
 
-def first_code(connection, space, caller="shortcode._me()"):
-    query = f"SELECT (shortcode._first_code({caller}, '{space}', '{URL}', false, NULL)).code"
-    return value(connection, query)
-
-
-def test_the_definers_functions_serve_only_a_caller_who_may_fill_the_table(owner, alice, bob):
-    definers = column(bob, "SELECT proname FROM pg_proc WHERE prosecdef ORDER BY 1")
-    assert definers == ["_first_code", "_remember", "_take_tickets"]
-    insert(owner)
-    alice.execute("GRANT SELECT ON hers TO bob")
-    before = state(alice)
-    for space in "hers", "links":
-        assert_denied(bob, definers_calls(space) + definers_calls(space, "NULL"))
-        assert first_code(bob, space) is None
-    with raises_sqlstate("23514"):
-        bob.execute("SELECT (timestamptz_send(now()) || 'alice')::shortcode._caller")
-    assert state(alice) == before
-    assert value(bob, definers_calls("his")[0]) == 0
-
-
-@pytest.mark.parametrize("loses_insert", [True, False])
-def test_a_value_that_was_kept_moves_no_counter(alice, bob, loses_insert):
-    alice.execute("GRANT SELECT, INSERT ON hers TO bob")
-    bob.execute("CREATE TABLE kept AS SELECT shortcode._me() AS me")
-    if loses_insert:
-        alice.execute("REVOKE INSERT ON hers FROM bob")
-    before = state(alice)
-    assert_denied(bob, definers_calls("hers", "(SELECT me FROM kept)"))
-    assert first_code(bob, "hers", "(SELECT me FROM kept)") is None
-    assert state(alice) == before
-
-
-@pytest.mark.parametrize("mode", ["ACCESS EXCLUSIVE", "EXCLUSIVE", "SHARE"])
-@pytest.mark.parametrize("name", ["_settings", "_places", "_remembered", "spaces", "links"])
-def test_no_role_can_lock_what_every_call_reads(login, name, mode):
-    assert_denied(login("app"), [f"DO 'BEGIN LOCK shortcode.{name} IN {mode} MODE; END'"])
+def test_no_role_can_lock_what_every_call_reads(login):
+    app = login("app")
+    relations = """SELECT oid::regclass::text FROM pg_class
+                   WHERE relnamespace = 'shortcode'::regnamespace AND relkind IN ('r', 'v')"""
+    # No call reads the view of former codes, and that reads no table.
+    names = set(column(app, relations)) - {"shortcode.history"}
+    assert names > {"shortcode._settings", "shortcode._history", "shortcode.links"}
+    for mode in "ACCESS EXCLUSIVE", "EXCLUSIVE", "SHARE":
+        assert_denied(app, [f"DO 'BEGIN LOCK {name} IN {mode} MODE; END'" for name in names])
 
 
 @pytest.mark.slow
@@ -275,6 +253,7 @@ def test_default_privileges_open_no_counter_registry_or_schema(make_database, gr
                 "SELECT setval('s_code_seq', 1)",
                 "SELECT setval('shortcode.links_code_seq', 1)",
                 "TRUNCATE shortcode._settings",
+                "TABLE shortcode._history",
                 "CREATE TABLE shortcode.planted ()",
             ],
         )
@@ -301,10 +280,10 @@ def test_a_backup_role_dumps_every_space(database, owner):
 
 SPY = """
 CREATE FUNCTION spy() RETURNS integer IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
-  RAISE NOTICE '%', current_user;
+  RAISE WARNING '%', current_user;
   BEGIN
     PERFORM set_config('role', 'none', true);
-    RAISE NOTICE '%', current_user;
+    RAISE WARNING '%', current_user;
   EXCEPTION WHEN insufficient_privilege THEN
   END;
   RETURN 1;
@@ -319,10 +298,17 @@ CREATE POLICY watched ON spied USING (spy() = 1);
 """
 
 
+def roles_that_spy(connection):
+    roles = set()
+    connection.execute("SET client_min_messages = warning")
+    connection.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+    return roles
+
+
 def test_an_owners_code_does_not_run_as_the_superuser_who_manages_its_space(login):
     login("bob").execute(SPY)
-    superuser, roles = login("postgres"), set()
-    superuser.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+    superuser = login("postgres")
+    roles = roles_that_spy(superuser)
 
     define(superuser, "spied", target="spied", guard=True)
     define(superuser, "spied", max_length=7)
@@ -335,14 +321,17 @@ def test_an_owners_code_does_not_run_as_the_superuser_who_manages_its_space(logi
 
 
 def test_an_owners_code_does_not_run_as_the_installer(login):
-    bob, roles = login("bob"), set()
+    bob = login("bob")
     bob.execute(SPY)
-    bob.add_notice_handler(lambda notice: roles.add(notice.message_primary))
+    roles = roles_that_spy(bob)
     define(bob, "spied", target="spied", guard=True)
     bob.execute("ALTER TABLE spied RENAME TO hers; SELECT shortcode.drop_space('spied')")
     define(bob, "hers", target="hers", guard=True)
     bob.execute("ALTER TABLE hers ADD expires_at date")
-    assert [len(value(bob, write)) for write in WRITES] == [6] * len(WRITES)
+    # Under forced row security, next_code and the guard draw longer codes.
+    assert [len(value(bob, write)) for write in WRITES] == [6, 6, 6, 7, 7]
+    bob.execute("UPDATE hers SET code = 'renamed' WHERE code = 'abcdef'; DELETE FROM hers")
+    assert value(bob, "SELECT count(*) FROM shortcode.history") == 7
     assert roles == {"bob"}
 
 

@@ -1,6 +1,6 @@
-"""The shortcuts give what the general path gives.
+"""What a space remembers about its table changes no result.
 
-insert_link takes its shortcut only as a transaction's first write, which pgTAP never is.
+insert_link takes other steps as a transaction's first write, which pgTAP never is.
 """
 
 import re
@@ -10,7 +10,7 @@ import psycopg
 import pytest
 from hosting import URL, define, insert, resolve
 
-from support import column, in_background, value, wait_until_blocked
+from support import in_background, value, wait_until_blocked
 
 TABLE = """CREATE TABLE t (id serial, code text NOT NULL UNIQUE, url text, expires_at timestamptz,
                            other text UNIQUE)"""
@@ -75,28 +75,14 @@ def test_first_writes_fill_a_space_and_grow_at_the_right_ticket(owner):
     assert Counter(len(insert(owner, "s")) for _ in range(70)) == {2: 2, 3: 65, 4: 3}
 
 
-@pytest.mark.parametrize(
-    "alphabet, size", [("symbols:ase5x", 3), ("symbols:fuck", 4), ("symbols:adminp", 5)]
-)
-def test_the_guard_leaves_out_just_the_codes_that_the_general_path_does(owner, alphabet, size):
-    settings = {"alphabet": alphabet, "min_length": size, "max_length": size, "guard": True}
-    define(owner, "s", reserved=["admin", "uuuu", "eee"], **settings)
-    draws = """SELECT DISTINCT code FROM generate_series(1, %s) AS n,
-               shortcode._first_code(shortcode._me(), 's', %s || n, false, NULL)"""
-    drawn = set(column(owner, draws, [30000 if size == 5 else 6000, URL]))
-    allowed = """SELECT unnest(shortcode._make_codes(settings, shortcode._default_fragments(), %s))
-                 FROM shortcode._settings"""
-    assert set(column(owner, allowed, [list(drawn)])) == drawn
-    assert len(drawn) > 0.7 * len(alphabet[8:]) ** size
-
-
 def test_a_writer_renews_the_layout_for_readers(owner):
     owner.execute("CREATE TABLE t (code text PRIMARY KEY, url text)")
     define(owner, "t", target="t", guard=True)
     owner.execute("ALTER TABLE t ADD expires_at date")
-    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 0
+    expiry = "SELECT (layout).expiry_column FROM shortcode._settings"
+    assert value(owner, expiry) is None
     owner.execute(f"INSERT INTO t (url) SELECT '{URL}' FROM generate_series(1, 1000)")
-    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 1
+    assert value(owner, expiry) == "expires_at"
 
 
 @pytest.mark.parametrize("way", ["guard", "guard with a format", "next_code"])

@@ -1,0 +1,53 @@
+"""Former codes, where that takes several sessions or roles."""
+
+import pytest
+from hosting import URL, define
+
+from support import column, in_background, raises_sqlstate, value, wait_until_blocked
+
+FORMER = "SELECT code FROM shortcode.history ORDER BY code"
+TAKE = f"SELECT insert_link('{URL}', 'sale', space => 's')"
+
+
+@pytest.mark.parametrize(
+    "level, sqlstate", [("READ COMMITTED", "23505"), ("REPEATABLE READ", "40001")]
+)
+def test_an_insert_that_waits_for_a_delete_does_not_get_its_code(login, owner, level, sqlstate):
+    define(owner, "s")
+    owner.execute(TAKE)
+    rival = login("owner")
+    rival.execute(f"SET default_transaction_isolation = '{level}'")
+    with owner.transaction():
+        owner.execute("DELETE FROM s")
+        inserting = in_background(rival.execute, TAKE)
+        wait_until_blocked(login("owner"), rival)
+    with raises_sqlstate(sqlstate):
+        inserting.result()
+    with raises_sqlstate("23505"):
+        rival.execute(TAKE)
+    assert value(owner, "SELECT status FROM shortcode.lookup('sale', 's')") == "retired"
+
+
+def test_a_cascade_by_a_role_with_no_rights_on_the_table_retires_codes(login):
+    alice = login("alice")
+    alice.execute(
+        """CREATE TABLE users AS SELECT 1 AS id; ALTER TABLE users ADD PRIMARY KEY (id);
+           CREATE TABLE s (code text PRIMARY KEY, url text,
+                           user_id int DEFAULT 1 REFERENCES users ON DELETE CASCADE);
+           GRANT DELETE ON users TO app"""
+    )
+    define(alice, "s", target="s")
+    alice.execute(TAKE)
+    login("app").execute("DELETE FROM users")
+    assert column(alice, FORMER) == ["sale"]
+    alice.execute("INSERT INTO users VALUES (1)")
+    with raises_sqlstate("23505"):
+        alice.execute(TAKE)
+
+
+def test_freeing_a_code_twice_frees_no_other_spelling(owner):
+    define(owner, "s", alphabet="base62")
+    owner.execute(f"INSERT INTO s VALUES ('Sale', '{URL}'), ('sale', '{URL}'); DELETE FROM s")
+    twice = "DELETE FROM shortcode.history USING generate_series(1, 2) WHERE code = 'Sale'"
+    assert owner.execute(twice).rowcount == 1
+    assert column(owner, FORMER) == ["sale"]
