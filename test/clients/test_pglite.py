@@ -20,6 +20,9 @@ STEPS = [
     (f"SELECT insert_link('{URL}', 'spring')", {"sqlstate": "23505"}),
     (f"SELECT insert_link('{URL}', 'past', '2001-01-01')", "past"),
     ("SELECT resolve_link('past')", None),
+    ("DELETE FROM shortcode.links WHERE code = 'Spring'", None),
+    ("SELECT status FROM shortcode.lookup('spring')", "retired"),
+    (f"SELECT insert_link('{URL}', 'spring')", {"sqlstate": "23505"}),
     # Filling a space takes retries.
     (
         f"""SELECT shortcode.define_space('tiny', '{TINY}');
@@ -29,18 +32,21 @@ STEPS = [
     ),
     (f"SELECT insert_link('{URL}', space => 'tiny')", {"sqlstate": "2200H"}),
     (
-        f"""CREATE TABLE mine (code text PRIMARY KEY, url text);
-            SELECT shortcode.define_space('mine', '{{"target": "mine", "guard": true}}');
+        f"""CREATE TABLE mine (code text PRIMARY KEY, url text, banned boolean);
+            SELECT shortcode.define_space('mine', '{{"target": "mine"}}');
             INSERT INTO mine (url) VALUES ('{URL}mine');
             SELECT resolve_link(code, 'mine') FROM mine""",
         URL + "mine",
     ),
     ("UPDATE mine SET url = 'javascript:alert(1)'", {"sqlstate": "22023"}),
     ("UPDATE mine SET code = 'admin'", {"sqlstate": "42939"}),
+    ("UPDATE mine SET banned = true", None),
+    ("SELECT status FROM mine, shortcode.lookup(mine.code, 'mine')", "disabled"),
+    ("SELECT count(*) FROM shortcode.problems WHERE severity = 'error'", 0),
 ]
 
 
-def test_it_makes_resolves_and_guards_links():
+def test_it_makes_resolves_guards_and_retires_links():
     scripts, expected = zip(*STEPS)
     # The optimizing compiler would take longer than it saves.
     command = ["node", "--liftoff-only", ROOT / "test/clients/pglite.js"]

@@ -17,10 +17,6 @@ EXTENSION = r" *CREATE EXTENSION IF NOT EXISTS shortcode;\n"
 class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
     is_portable = True
 
-    # The portable file heeds no bans, and has no history.
-    test_banned_or_deleted_link_is_gone = None
-    test_former_codes_outlast_the_schema_diff = None
-
     @classmethod
     def set_up(cls, app):
         super().set_up(app)
@@ -28,7 +24,6 @@ class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
         app.edit(MIGRATION, r"(?<=def upgrade\(\):\n)", LOAD)
         for path in MIGRATION, "models.py":
             app.edit(path, EXTENSION, "")
-            app.edit(path, '"ignore_case": true', '"ignore_case": true, "guard": true')
 
     def test_framework_builds_its_test_database(self, app):
         app.database.cluster.create_database("app_test", f"OWNER {OWNER}", extension=False)

@@ -1,4 +1,4 @@
-"""The manual's recipe for Supabase, with roles and default grants like that service's."""
+"""The manual's recipe for Supabase, with roles like that service's, under its old and new grants."""
 
 import uuid
 
@@ -21,8 +21,18 @@ ALTER DEFAULT PRIVILEGES IN SCHEMA public
 ALTER DEFAULT PRIVILEGES IN SCHEMA public
   GRANT ALL ON ROUTINES TO anon, authenticated, service_role;
 ALTER DEFAULT PRIVILEGES IN SCHEMA public
-  GRANT ALL ON SEQUENCES TO anon, authenticated, service_role
+  GRANT ALL ON SEQUENCES TO anon, authenticated, service_role;
 """
+# The new defaults take back only some of the old ones' rights.
+NO_AUTOMATIC_GRANTS = """
+ALTER DEFAULT PRIVILEGES IN SCHEMA public
+  REVOKE SELECT, INSERT, UPDATE, DELETE ON TABLES FROM anon, authenticated, service_role;
+ALTER DEFAULT PRIVILEGES IN SCHEMA public
+  REVOKE USAGE, SELECT ON SEQUENCES FROM anon, authenticated, service_role;
+ALTER DEFAULT PRIVILEGES IN SCHEMA public
+  REVOKE EXECUTE ON FUNCTIONS FROM anon, authenticated, service_role;
+"""
+DEFAULTS = {"old": PROJECT, "new": PROJECT + NO_AUTOMATIC_GRANTS}
 
 
 @pytest.fixture(scope="module")
@@ -32,15 +42,21 @@ def server(server_without_library):
     return server_without_library
 
 
-@pytest.fixture
-def database(make_database):
-    database = make_database()
+@pytest.fixture(scope="module", params=DEFAULTS)
+def project(request, server):
+    database = server.create_database(options="OWNER owner TEMPLATE template0", extension=False)
     with database.connect("owner") as owner:
-        owner.execute(PROJECT)
+        owner.execute(DEFAULTS[request.param])
         owner.execute(portable_file())
         for block in sql_blocks(ROOT / "docs/hosts.md"):
             run_block(owner, block)
-    return database
+    yield database
+    database.drop()
+
+
+@pytest.fixture
+def database(make_database, project):
+    return make_database(project.name)
 
 
 @pytest.fixture
@@ -61,6 +77,7 @@ def test_a_visitor_follows_any_link_and_can_do_nothing_else(act_as):
     assert value(visitor, "SELECT follow_link(%s)", [code.upper()]) == URL
     for statement in [
         "TABLE short_links",
+        "TRUNCATE short_links",
         "TABLE shortcode.links",
         f"SELECT insert_link('{URL}', space => 'short_links')",
         f"SELECT insert_link('{URL}')",
@@ -81,8 +98,20 @@ def test_users_see_their_own_links_and_direct_writes_are_checked(act_as):
     assert column(second, "SELECT code FROM short_links") == []
     with raises_sqlstate("22023"):
         first.execute("UPDATE short_links SET url = 'javascript:alert(1)'")
+    with raises_sqlstate("42501"):
+        first.execute("TRUNCATE short_links")
 
 
-def test_the_service_role_uses_the_built_in_table(act_as):
+def test_no_user_takes_a_code_that_another_has_deleted(act_as):
+    first, second = act_as("authenticated"), act_as("authenticated")
+    code = insert(first, "short_links")
+    assert first.execute("DELETE FROM short_links").rowcount == 1
+    with raises_sqlstate("23505"):
+        second.execute("INSERT INTO short_links (code, url) VALUES (%s, %s)", [code, URL])
+    assert value(act_as("anon"), "SELECT follow_link(%s)", [code]) is None
+
+
+def test_the_service_role_uses_both_tables(act_as):
     server = act_as("service_role")
     assert resolve(server, insert(server)) == URL
+    assert resolve(server, insert(server, "short_links"), "short_links") == URL
