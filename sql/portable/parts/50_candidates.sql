@@ -2,11 +2,11 @@
 ---- Choosing codes
 
 -- The index of the fragments that a space blocks. A space that is known only from its comment has
--- none stored.
+-- none stored, and a dump of release 1.1.0 holds one in another form.
 CREATE FUNCTION shortcode._own_fragments(space_name text, settings jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name),
+  RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name AND fragments ? ''),
                   shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')));
 END $$;
 
