@@ -182,7 +182,8 @@ BEGIN
   CREATE SCHEMA shortcode_sandbox;  -- A materialized view cannot be temporary.
   EXECUTE format('CREATE MATERIALIZED VIEW shortcode_sandbox.outcome AS
                   SELECT pg_temp.as_actor(%L::text, %L::text)', statement, path);
-  EXECUTE 'TABLE shortcode_sandbox.outcome' INTO result;
+  -- A long value is stored out of line, so it must be copied before the view goes.
+  EXECUTE 'SELECT as_actor || '''' FROM shortcode_sandbox.outcome' INTO result;
   DROP MATERIALIZED VIEW shortcode_sandbox.outcome;
   DROP SCHEMA shortcode_sandbox;
   DROP FUNCTION pg_temp.as_actor(text, text);
