@@ -15,12 +15,15 @@ DECLARE
   installer pg_catalog.regrole;
   registry pg_catalog.jsonb;
   spaces pg_catalog.jsonb;
+  built_in pg_catalog.regclass;
   has_links pg_catalog.bool;
+  is_links_gone pg_catalog.bool;
   last_ticket pg_catalog.int8;
   routines pg_catalog.regprocedure[];
   defaults pg_catalog.oid[];
   obstacles pg_catalog.text[] := '{}';
   item pg_catalog.record;
+  first_name pg_catalog.text;
   statement pg_catalog.text;
   detail pg_catalog.text;
 BEGIN
@@ -156,7 +159,8 @@ BEGIN
   CREATE SCHEMA shortcode_sandbox;  -- A materialized view cannot be temporary.
   EXECUTE format('CREATE MATERIALIZED VIEW shortcode_sandbox.outcome AS
                   SELECT pg_temp.as_actor(%L::text, %L::text)', statement, path);
-  EXECUTE 'TABLE shortcode_sandbox.outcome' INTO result;
+  -- A long value is stored out of line, so it must be copied before the view goes.
+  EXECUTE 'SELECT as_actor || '''' FROM shortcode_sandbox.outcome' INTO result;
   DROP MATERIALIZED VIEW shortcode_sandbox.outcome;
   DROP SCHEMA shortcode_sandbox;
   DROP FUNCTION pg_temp.as_actor(text, text);
@@ -188,7 +192,10 @@ ELSIF current_setting('transaction_isolation') NOT LIKE 'read %' THEN
 END IF;
 
 -- Every call reads shortcode._settings first, so that lock lets the calls under way finish.
-LOCK shortcode._settings, shortcode.links;
+LOCK shortcode._settings;
+built_in := to_regclass('shortcode.links');  -- NULL after move_links
+has_links := CASE WHEN built_in IS NULL THEN false ELSE
+  pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM shortcode.links LIMIT 1') IS NOT NULL END;
 registry := pg_temp.run_as_owner('shortcode._settings',
   'SELECT jsonb_agg(stored) FROM ONLY shortcode._settings AS stored');
 
@@ -232,8 +239,8 @@ routines := ARRAY(
   SELECT oid FROM pg_proc
   WHERE pronamespace = 'shortcode'::regnamespace AND (starts_with(proname, '_') OR proname IN (
     'alias_problem', 'backfill', 'default_blocked', 'default_reserved', 'define_space',
-    'drop_space', 'find_code', 'generate', 'insert_codes', 'insert_row', 'lookup', 'next_code',
-    'parse_code', 'url_problem'))
+    'drop_space', 'find_code', 'generate', 'insert_codes', 'insert_row', 'lookup', 'move_links',
+    'next_code', 'parse_code', 'url_problem'))
   UNION ALL
   SELECT format('%s.%s', home, signature)::regprocedure FROM unnest(ARRAY[
     'insert_link(text,text,timestamptz,text)', 'insert_links(text[],timestamptz,text)',
@@ -251,22 +258,21 @@ defaults := ARRAY(
 obstacles := ARRAY(
   SELECT pg_describe_object(classid, objid, objsubid)
   FROM pg_depend, pg_identify_object(classid, objid, 0)
-  WHERE refclassid = 'pg_class'::regclass AND refobjid = 'shortcode.links'::regclass
+  WHERE refclassid = 'pg_class'::regclass AND refobjid = built_in
     AND deptype = 'a' AND identity !~ '^for shortcode\.links\.(created_at|reusable)$'
     AND identity !~ '^(shortcode\.)?links_(pkey|lower_idx|code_seq|\w+_not_null)( on |$)'
+    AND (classid, objid) NOT IN (SELECT tableoid, oid FROM pg_trigger WHERE tgfoid = ANY (routines::oid[]))
   UNION
   SELECT pg_describe_object('pg_class'::regclass, attrelid, attnum) FROM pg_attribute
-  WHERE attrelid = 'shortcode.links'::regclass AND attnum > 5 AND NOT attisdropped
+  WHERE attrelid = built_in AND attnum > 5 AND NOT attisdropped
   UNION
   SELECT 'row security on table shortcode.links' FROM pg_class
-  WHERE oid = 'shortcode.links'::regclass AND relrowsecurity);
+  WHERE oid = built_in AND relrowsecurity);
 
 ---- Noting what the extension takes over
 
--- The built-in space has a row, and settings to move, only once it is altered. A comment counts only
--- where no row has its name, and for "links" only with the rights of the built-in table's owner.
-has_links := pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM ONLY shortcode.links LIMIT 1')
-             IS NOT NULL;
+-- The built-in space has a row only once it is written or altered. A comment counts only where no row
+-- has its name, and for "links" only with the rights of the built-in table's owner.
 CREATE TEMP TABLE old_spaces AS
 WITH found AS (
   SELECT * FROM jsonb_to_recordset(spaces) AS (name text, settings jsonb, counted_at bigint,
@@ -283,23 +289,29 @@ FROM found CROSS JOIN jsonb_each(CASE WHEN found.name IS NULL THEN comment END::
 LEFT JOIN jsonb_to_recordset(registry)
   AS stored (name text, settings jsonb, counted_at bigint, occupied bigint[])
   ON stored.name = key AND stored.settings = value - 'table_names'
-WHERE target::regclass <> 'shortcode.links'::regclass
+WHERE target::regclass IS DISTINCT FROM built_in
   AND NOT EXISTS (SELECT FROM found AS other WHERE other.name = key)
   AND (key <> 'links' OR NOT has_links AND pg_has_role(owner,
-    (SELECT relowner FROM pg_class WHERE oid = 'shortcode.links'::regclass), 'USAGE'));
+    coalesce((SELECT relowner FROM pg_class WHERE oid = built_in), installer), 'USAGE'));
+
+is_links_gone := NOT has_links AND NOT EXISTS (SELECT FROM pg_temp.old_spaces WHERE name = 'links')
+  AND (built_in IS NULL OR registry @? '$[*] ? (@.name == "links" && @.sequence != "-")') IS TRUE;
 
 -- A space's owner can store any settings, so only those that the portable file acted on are passed
--- on. The releases that lack the view shortcode.problems all had the same ones.
+-- on. The releases that lack a history all had the same ones.
 UPDATE pg_temp.old_spaces SET settings = (
   SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(settings)
   WHERE key = ANY ('{url_column, expires_column, scope_column, alphabet, min_length, max_length,
                      max_fill, max_attempts, reserved, blocked, schemes, ignore_case, alias_pattern,
                      guard, format, table_names}')
-     OR to_regclass('shortcode.problems') IS NOT NULL AND key <> 'history_table');
+     OR key = ANY ('{live_when, starts_column, history, time_zone, aliases, finds_times, finds_flags,
+                     zone_given, guard_given}') AND to_regclass('shortcode._history') IS NOT NULL);
 
 CREATE TEMP TABLE old_links (code text, url text, created_at timestamptz, expires_at timestamptz,
                              reusable boolean);
-last_ticket := pg_sequence_last_value('shortcode.links_code_seq');
+CREATE TEMP TABLE old_history (space text, scope text, folded text, code text, moved_to text,
+                               retired_at timestamptz, is_revoked boolean);
+last_ticket := pg_sequence_last_value(to_regclass('shortcode.links_code_seq'));
 
 CREATE TEMP TABLE old_defaults AS
 SELECT adrelid::regclass::text AS target, format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s',
@@ -307,14 +319,21 @@ SELECT adrelid::regclass::text AS target, format('ALTER TABLE ONLY %s ALTER %I S
 FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
 WHERE pg_attrdef.oid = ANY (defaults);
 
-CREATE TEMP TABLE old_guards AS
-SELECT tgrelid, tgargs, CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
-                                       WHEN 'R' THEN 'ENABLE REPLICA' END AS mode
-FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgenabled <> 'O';
+CREATE TEMP VIEW current_triggers AS
+SELECT tgrelid::regclass::text AS target, proname, tgargs, tgtype & 1 AS is_for_rows, tgname,
+       CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
+                      WHEN 'R' THEN 'ENABLE REPLICA' END AS mode
+FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
+WHERE pronamespace = to_regnamespace('shortcode') AND proname IN ('_guard', '_keep_history');
+CREATE TEMP TABLE old_triggers AS SELECT * FROM pg_temp.current_triggers WHERE mode IS NOT NULL;
 
 -- Rights, as parts of a GRANT. The view finds objects by name, so it serves before and after.
 CREATE TEMP TABLE old_functions AS
 SELECT signature FROM unnest(routines::text[]) AS signature WHERE signature !~ '^shortcode\._';
+CREATE TEMP TABLE old_relations AS
+SELECT oid::regclass::text AS name FROM pg_class
+WHERE relnamespace = 'shortcode'::regnamespace
+  AND relname IN ('links', 'links_code_seq', 'spaces', 'history', 'problems');
 CREATE TEMP VIEW current_rights AS
 SELECT format('%s%s ON %s', privilege_type, columns, object) AS what,
        coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC') AS who,
@@ -324,8 +343,7 @@ FROM (
   FROM pg_temp.old_functions JOIN pg_proc ON oid = to_regprocedure(signature)
   UNION ALL
   SELECT name, '', relowner, relacl
-  FROM unnest('{shortcode.links,shortcode.links_code_seq,shortcode.spaces}'::text[]) AS name
-  JOIN pg_class ON oid = to_regclass(name)
+  FROM pg_temp.old_relations JOIN pg_class ON oid = to_regclass(name)
   UNION ALL
   SELECT 'shortcode.links', format(' (%I)', attname), 0, attacl
   FROM pg_attribute WHERE attrelid = to_regclass('shortcode.links') AND NOT attisdropped
@@ -345,16 +363,24 @@ FOR statement IN
   SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', oid::regclass,
                          coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'))
   FROM pg_class, aclexplode(relacl)
-  WHERE relnamespace = pg_my_temp_schema() AND relname ~ '^(old_|current_rights$)'
+  WHERE relnamespace = pg_my_temp_schema() AND relname ~ '^(old|current)_'
     AND grantee <> relowner
 LOOP
   EXECUTE statement;
 END LOOP;
-EXECUTE format('GRANT INSERT ON pg_temp.old_links TO %s', relowner::regrole)
-FROM pg_class WHERE oid = 'shortcode.links'::regclass;
-GRANT SELECT ON pg_temp.old_links TO pg_database_owner;
-PERFORM pg_temp.run_as_owner('shortcode.links', 'INSERT INTO pg_temp.old_links
-  SELECT code, url, created_at, expires_at, reusable FROM ONLY shortcode.links');
+FOR item IN
+  SELECT oid::regclass::text AS source, relowner::regrole AS owner, copy, columns
+  FROM (VALUES
+    ('links', 'old_links', 'code, url, created_at, expires_at, reusable'),
+    ('_history', 'old_history', 'space, scope, folded, code, moved_to, retired_at, is_revoked')
+  ) AS copies (name, copy, columns)
+  JOIN pg_class ON oid = to_regclass('shortcode.' || name)
+LOOP
+  EXECUTE format('GRANT INSERT ON pg_temp.%I TO %s', item.copy, item.owner);
+  PERFORM pg_temp.run_as_owner(item.source,
+    format('INSERT INTO pg_temp.%I SELECT %s FROM ONLY %s', item.copy, item.columns, item.source));
+END LOOP;
+GRANT SELECT ON pg_temp.old_links, pg_temp.old_history TO pg_database_owner;
 
 ---- Dropping the portable objects
 
@@ -384,7 +410,8 @@ FOR item IN
   WHERE pg_attrdef.oid = ANY (defaults)
   UNION ALL
   SELECT tgrelid::regclass::text, format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
-  FROM pg_trigger WHERE tgfoid = 'shortcode._guard'::regproc AND tgparentid = 0
+  FROM pg_trigger
+  WHERE tgfoid IN ('shortcode._guard'::regproc, to_regproc('shortcode._keep_history')) AND tgparentid = 0
 LOOP
   PERFORM pg_temp.run_as_owner(item.target, item.change);
 END LOOP;
@@ -406,11 +433,12 @@ END LOOP;
 original_messages := current_setting('client_min_messages');
 SET LOCAL client_min_messages = warning;
 FOREACH statement IN ARRAY ARRAY[
-  'DROP VIEW shortcode.spaces',
-  'DROP VIEW IF EXISTS shortcode._remembered',
+  'DROP VIEW IF EXISTS shortcode.spaces, shortcode.history, shortcode.problems, shortcode._remembered',
   'DROP ROUTINE ' || array_to_string(routines, ', '),
-  'DROP TABLE shortcode._settings, shortcode.links',
-  'DROP VIEW shortcode._places',
+  'DROP TABLE IF EXISTS shortcode._settings, shortcode._history, shortcode.links',
+  'DROP VIEW IF EXISTS ' || (
+    SELECT string_agg(oid::regclass::text, ', ') FROM pg_class
+    WHERE relnamespace = 'shortcode'::regnamespace AND relkind = 'v' AND starts_with(relname, '_')),
   'DROP TYPE ' || (
     SELECT string_agg(pg_type.oid::regtype::text, ', ')
     FROM pg_type LEFT JOIN pg_class ON pg_class.oid = typrelid
@@ -441,18 +469,29 @@ PERFORM setval('shortcode.links_code_seq', last_ticket) WHERE last_ticket IS NOT
 -- define_space checks the settings against the table, as that table's owner.
 FOR item IN TABLE pg_temp.old_spaces LOOP
   IF item.target::regclass = 'shortcode.links'::regclass THEN
-    -- The extension's built-in table cannot go without its guard.
+    -- The extension's built-in table cannot go without its guard, and it has no columns to find.
     statement := format('SELECT shortcode.define_space(%L::text, %L::jsonb)', item.name,
-      item.settings - 'ignore_case' - 'table_names'
+      item.settings - '{ignore_case, table_names, finds_times, finds_flags, zone_given, guard_given}'::text[]
         - CASE item.settings->>'guard' WHEN 'true' THEN '' ELSE 'guard' END);
   ELSE
+    -- Only the database's owner can give a table the name "links", so it may arrive under another.
+    first_name := CASE WHEN item.name = 'links' AND NOT pg_has_role(item.owner, 'pg_database_owner', 'USAGE')
+                       THEN gen_random_uuid()::text ELSE item.name END;
     -- A comment that has no blocked list would stand for the list of 1.1.0.
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', item.counter, 'shortcode space ' ||
-      jsonb_build_object(item.name,
+      jsonb_build_object(first_name,
         jsonb_build_object('blocked', shortcode.default_blocked()) || item.settings)::text);
     -- Only the portable file needed these rights.
     EXECUTE format('REVOKE ALL ON SEQUENCE %s FROM %s', item.counter, string_agg(grantee::text, ', '))
     FROM unnest(ARRAY[installer, 'pg_database_owner']) AS grantee WHERE grantee <> item.owner;
+    IF first_name <> item.name THEN
+      PERFORM pg_temp.run_as_owner(item.target, format('SELECT shortcode.define_space(%L::text)', first_name));
+      PERFORM pg_temp.run_as_owner(item.target, format('DROP TRIGGER %I ON %s', tgname, item.target))
+      FROM pg_temp.current_triggers WHERE tgargs = convert_to(first_name, 'UTF8') || '\x00'::bytea
+                                      AND target = item.target;
+      PERFORM pg_temp.run_as_owner('shortcode._settings', format(
+        'UPDATE shortcode._settings SET name = %L WHERE name = %L', item.name, first_name), 'update');
+    END IF;
     statement := format('SELECT shortcode.define_space(%L::text)', item.name);
   END IF;
   PERFORM pg_temp.run_as_owner(item.target, statement);
@@ -460,6 +499,19 @@ FOR item IN TABLE pg_temp.old_spaces LOOP
     'UPDATE shortcode._settings SET counted_at = %L, occupied = %L WHERE name = %L',
     item.counted_at, item.occupied, item.name), 'update');
 END LOOP;
+
+-- The empty built-in table must not stand in for a table that is gone.
+IF is_links_gone THEN
+  PERFORM pg_temp.run_as_owner('shortcode.links', $$SELECT shortcode.define_space('links')$$);
+  PERFORM pg_temp.run_as_owner('shortcode._settings',
+    $$UPDATE shortcode._settings SET sequence = 0::regclass WHERE name = 'links'$$, 'update');
+END IF;
+
+-- The extension folds the case of ASCII letters in every space.
+PERFORM pg_temp.run_as_owner('shortcode._history', '
+  INSERT INTO shortcode._history (space, scope, folded, code, moved_to, retired_at, by_deletion, is_revoked)
+  SELECT space, scope, lower(folded COLLATE "C"), code, moved_to, retired_at, false, is_revoked
+  FROM pg_temp.old_history', 'update');
 
 -- The rows come as they are, also those that the guard would refuse.
 PERFORM pg_temp.run_as_owner('shortcode.links', format('
@@ -470,10 +522,9 @@ PERFORM pg_temp.run_as_owner('shortcode.links', format('
 FOR item IN
   TABLE pg_temp.old_defaults
   UNION ALL
-  SELECT tgrelid::regclass::text,
-         format('ALTER TABLE ONLY %s %s TRIGGER %I', tgrelid::regclass, mode, tgname)
-  FROM pg_temp.old_guards JOIN pg_trigger USING (tgrelid, tgargs)
-  WHERE tgfoid = 'shortcode._guard'::regproc
+  SELECT target, format('ALTER TABLE ONLY %s %s TRIGGER %I', target, former.mode, made.tgname)
+  FROM pg_temp.old_triggers AS former
+  JOIN pg_temp.current_triggers AS made USING (target, proname, tgargs, is_for_rows)
 LOOP
   PERFORM pg_temp.run_as_owner(item.target, item.command);
 END LOOP;
@@ -496,8 +547,8 @@ IF detail IS NOT NULL THEN
 END IF;
 
 DROP FUNCTION pg_temp.run_as_owner, pg_temp.others_code;
-DROP VIEW pg_temp.current_rights;
-DROP TABLE pg_temp.old_spaces, pg_temp.old_links, pg_temp.old_defaults,
-  pg_temp.old_guards, pg_temp.old_functions, pg_temp.old_rights;
+DROP VIEW pg_temp.current_rights, pg_temp.current_triggers;
+DROP TABLE pg_temp.old_spaces, pg_temp.old_links, pg_temp.old_history, pg_temp.old_defaults,
+  pg_temp.old_triggers, pg_temp.old_functions, pg_temp.old_relations, pg_temp.old_rights;
 PERFORM set_config('search_path', original_path, true);
 END $move$;

@@ -2,7 +2,7 @@
 --
 -- Run it as the database's owner, with the rights of every space's owner. It is one statement, so
 -- it does all or nothing. Your tables and their rows stay. They lose their guards, their counters,
--- and the column defaults that call shortcode.
+-- their histories, and the column defaults that call shortcode.
 DO $portable$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
@@ -11,6 +11,8 @@ DECLARE
   installer pg_catalog.regrole;
   registry pg_catalog.jsonb;
   spaces pg_catalog.jsonb;
+  built_in pg_catalog.regclass;
+  has_links pg_catalog.bool;
   routines pg_catalog.regprocedure[];
   defaults pg_catalog.oid[];
   obstacles pg_catalog.text[] := '{}';
@@ -41,7 +43,7 @@ END IF;
 
 @SECTION Locking@
 @SECTION Finding@
-IF pg_temp.run_as_owner('shortcode.links', 'SELECT 1 FROM shortcode.links LIMIT 1') IS NOT NULL THEN
+IF has_links THEN
   obstacles := obstacles || 'the rows of table shortcode.links'::text;
 END IF;
 

@@ -40,6 +40,12 @@ def with_links_protected(settings):
     return settings | {"links": settings["links"] | {"guard": True, "history": "retire"}}
 
 
+def insert_unguarded(connection, code, url):
+    connection.execute("ALTER TABLE shortcode.links DISABLE TRIGGER USER")
+    connection.execute("INSERT INTO shortcode.links VALUES (%s, %s)", [code, url])
+    connection.execute("ALTER TABLE shortcode.links ENABLE TRIGGER USER")
+
+
 def assert_stops(connection, sqlstate, *listed):
     with raises_sqlstate(sqlstate) as caught:
         connection.execute(MOVE)
@@ -106,7 +112,7 @@ def test_the_built_in_space_keeps_its_settings(owner, settings):
 def test_rows_that_the_guard_would_refuse_move_and_are_guarded_afterwards(owner):
     rows = [("admin", "javascript:old()"), ("spaced", " untrimmed ")]
     for row in rows:
-        owner.execute("INSERT INTO shortcode.links (code, url) VALUES (%s, %s)", row)
+        insert_unguarded(owner, *row)
     move(owner)
     assert sorted(owner.execute("SELECT code::text, url FROM shortcode.links")) == rows
     with raises_sqlstate("22023"):
@@ -127,8 +133,74 @@ def test_a_replaced_built_in_space_stays_replaced_and_a_dropped_table_is_forgott
     assert list(spaces(owner)) == ["links"]
 
 
+@pytest.mark.parametrize("table", ["shortcode.links", "public.mine"])
+def test_it_carries_the_history_and_the_rules_for_dead_rows(owner, table):
+    if table != "shortcode.links":
+        owner.execute("SELECT shortcode.move_links(%s)", [table])
+    owner.execute(
+        """CREATE TABLE s (site int NOT NULL, code text, url text, state text DEFAULT 'on',
+             opens timestamp, UNIQUE (site, code));
+           CREATE TABLE found (code text PRIMARY KEY, url text)"""
+    )
+    rules = {"live_when": {"state": "on"}, "starts_column": "opens", "time_zone": "Asia/Tokyo"}
+    define(owner, "s", target="s", scope_column="site", history="follow", **rules)
+    define(owner, "found", target="found", aliases=False)
+    owner.execute(
+        f"""SELECT insert_link('{URL}', 'Gone'), insert_link('{URL}', 'Kept');
+            DELETE FROM {table} WHERE code = 'Gone';
+            INSERT INTO s VALUES (1, 'Old', '{URL}', 'on'), (1, 'Off', '{URL}', 'off');
+            UPDATE s SET code = 'New' WHERE code = 'Old'"""
+    )
+    history = "SELECT h::text FROM shortcode.history AS h ORDER BY 1"
+    lookups = """SELECT shortcode.lookup(typed, space, scope)::text FROM (VALUES
+        ('GONE', 'links', NULL), ('KEPT', 'links', NULL), ('Old', 's', '1'), ('old', 's', '1'),
+        ('Old', 's', '2'), ('Off', 's', '1')) AS asked (typed, space, scope)"""
+    before = spaces(owner), column(owner, history), column(owner, lookups)
+    assert len(before[1]) == 2
+
+    move(owner)
+
+    assert (spaces(owner), column(owner, history), column(owner, lookups)) == before
+    with raises_sqlstate("23505"):
+        owner.execute(f"INSERT INTO {table} (code, url) VALUES ('gone', '{URL}')")
+    code = insert(owner, "found")
+    owner.execute("ALTER TABLE found ADD is_banned boolean DEFAULT true, ADD expires_at date")
+    owner.execute("UPDATE found SET expires_at = '2001-01-01'")
+    assert resolve(owner, code, "found") is None
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "SELECT shortcode.move_links('mine')",
+        """CREATE TABLE mine (code text PRIMARY KEY, url text);
+           SELECT shortcode.define_space('links', '{"target": "mine"}')""",
+    ],
+    ids=["moved", "replaced"],
+)
+def test_the_built_in_table_does_not_stand_in_for_one_that_is_gone(owner, way):
+    owner.execute(way + "; DROP TABLE mine")
+    move(owner)
+    with raises_sqlstate("42704"):
+        insert(owner)
+    owner.execute("SELECT shortcode.move_links('mine')")
+    assert [insert(owner)] == column(owner, "SELECT code::text FROM mine")
+
+
+def test_a_moved_table_of_another_role_stays_the_table_of_links(login, owner):
+    code = insert(owner)
+    owner.execute("SELECT shortcode.move_links('mine')")
+    login("postgres").execute("ALTER TABLE mine OWNER TO alice")
+    move(login("postgres"))
+    alice = login("alice")
+    assert resolve(alice, code) == URL
+    alice.execute("DELETE FROM mine")
+    assert column(alice, "SELECT code FROM shortcode.history WHERE space = 'links'") == [code]
+    assert alice.execute("TABLE shortcode.problems").fetchall() == []
+
+
 def test_a_length_that_came_from_counting_rows_is_kept(owner):
-    define(owner, "s", **GROWING)
+    define(owner, "s", guard=False, **GROWING)
     # Drawn codes could end a length early by clashing, and the count would find room there.
     owner.execute(
         """INSERT INTO s SELECT translate(right(n::bit(7)::text, size), '01', 'ab'), 'imported'
@@ -205,13 +277,20 @@ def test_grants_that_public_has_anyway_need_no_superuser(login, owner):
     assert list(spaces(app)) == ["links"]
 
 
-def test_guards_stay_disabled_or_always_on(owner):
+def test_triggers_stay_disabled_or_always_on(owner):
     for space, mode in ("a", "DISABLE"), ("b", "ENABLE ALWAYS"), ("c", "ENABLE"):
         define(owner, space, guard=True)
         owner.execute(f"ALTER TABLE {space} {mode} TRIGGER zz_shortcode_{space}_guard")
+    owner.execute(
+        """ALTER TABLE c DISABLE TRIGGER aa_shortcode_c_truncate;
+           ALTER TABLE shortcode.links ENABLE ALWAYS TRIGGER aa_shortcode_links_history"""
+    )
+    modes = """SELECT tgname || tgenabled::text FROM pg_trigger
+               WHERE tgname ~ '_shortcode_' AND tgenabled <> 'O' ORDER BY 1"""
+    before = column(owner, modes)
     move(owner)
-    modes = "SELECT tgenabled FROM pg_trigger WHERE tgname ~ '^zz.*_._' ORDER BY tgname"
-    assert column(owner, modes) == ["D", "A", "O"]
+    assert column(owner, modes) == before
+    assert len(before) == 4
 
 
 def test_it_waits_for_a_transaction_under_way_and_keeps_its_links(login, owner):
@@ -283,7 +362,7 @@ def test_changed_rights_on_functions_need_a_superuser(login, owner):
 
 def test_a_code_that_the_type_refuses_stops_it_at_the_end_and_nothing_changes(database, owner):
     build_estate(owner)
-    owner.execute("INSERT INTO shortcode.links VALUES ('a.b', %s)", [URL])
+    insert_unguarded(owner, "a.b", URL)
     before = dump(database)
     assert "ERROR:  22P02" in psql(database, MOVE).stderr
     assert dump(database) == before

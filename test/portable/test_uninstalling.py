@@ -37,6 +37,17 @@ def test_it_leaves_tables_and_rows_and_nothing_of_ours(database, owner):
     assert resolve(owner, insert(owner, "grown"), "grown") == URL
 
 
+def test_it_leaves_a_moved_table_and_removes_the_history(make_database):
+    database = make_database("portable")
+    with database.connect("owner") as owner:
+        kept, deleted = insert(owner), insert(owner)
+        owner.execute("SELECT shortcode.move_links('mine')")
+        owner.execute("DELETE FROM mine WHERE code = %s", [deleted])
+        owner.execute(portable_file("uninstall"))
+        assert column(owner, "SELECT code FROM mine") == [kept]
+    assert_nothing_is_left(database)
+
+
 def test_it_lists_all_that_stands_in_its_way(database, owner):
     build_estate(owner)
     owner.execute(
