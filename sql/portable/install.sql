@@ -6,14 +6,20 @@
 --
 -- For whoever must approve it:
 -- * Names that start with an underscore are internal.
--- * Only _take_tickets, _first_code and _remember run with other rights than their caller's. They
---   move a counter or note a table's layout, and never read or write a table of yours.
--- * Statements on your tables are built from quoted names, and take all values as parameters. They
---   run with the caller's rights.
+-- * The SECURITY DEFINER functions have the rights of the role that runs this file. _take_tickets and
+--   _propose move a counter, and _remember notes a table's layout. _keep_history, _find_former,
+--   _history_of and _edit_history keep the former codes. Only _free_code_as_owner reads a table of
+--   yours, and only one that this role owns. None writes to your tables.
+-- * As an extension's script, as under pg_tle, the file installs as the database's owner if it has
+--   that role's rights. Only _leave_extension then keeps the rights of the role that runs the file.
+-- * Statements on your tables are built from quoted names, and take callers' values as parameters.
 -- * Every role may read shortcode._settings. Row security lets it write only its own spaces' rows.
+-- * Only the installer has rights on shortcode._history. The view shortcode.history shows a role the
+--   former codes of its own tables.
 DO $portable$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  original_role pg_catalog.text := pg_catalog.current_setting('role');
   home pg_catalog.regnamespace := pg_catalog.quote_ident(pg_catalog.current_schema());
   statement pg_catalog.text;
   item pg_catalog.record;
@@ -44,6 +50,16 @@ END IF;
 ---- Tables
 
 CREATE SCHEMA shortcode;
+
+-- A dump holds no owner for an extension's objects. Without this, a superuser's restore would take
+-- them from the database's owner, and give the SECURITY DEFINER functions a superuser's rights.
+SELECT pg_get_userbyid(datdba) AS name INTO item FROM pg_database, pg_depend
+WHERE datname = current_database() AND pg_has_role(datdba, 'USAGE')
+  AND classid = 'pg_namespace'::regclass AND objid = 'shortcode'::regnamespace AND deptype = 'e';
+IF item.name <> current_user THEN
+  EXECUTE format('ALTER SCHEMA shortcode OWNER TO %I', item.name);
+  PERFORM set_config('role', item.name, true);
+END IF;
 
 -- The table of the built-in space, "links".
 CREATE TABLE shortcode.links (

@@ -6,10 +6,12 @@
 DO $portable$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');
+  original_role pg_catalog.text := pg_catalog.current_setting('role');
   release pg_catalog.text;
   installer pg_catalog.regrole;
   home pg_catalog.regnamespace;
   old_routines pg_catalog.oid[];
+  old_relations pg_catalog.oid[];
   has_regclass boolean;
   statement pg_catalog.text;
   item pg_catalog.record;
@@ -26,8 +28,13 @@ ELSIF string_to_array(release, '.')::integer[] >= string_to_array('@VERSION@', '
   RAISE NOTICE 'the portable shortcode is at release % already', release;
   PERFORM set_config('search_path', original_path, true);
   RETURN;
+-- Only an extension's owner can update it, and after a restore that is not the installer.
+ELSIF EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_namespace'::regclass
+                AND objid = 'shortcode'::regnamespace AND deptype = 'e')
+      AND installer <> quote_ident(current_user)::regrole AND pg_has_role(installer, 'USAGE') THEN
+  PERFORM set_config('role', pg_get_userbyid(installer), true);
 ELSIF installer <> quote_ident(current_user)::regrole THEN
-  -- _take_tickets would get the rights of whoever makes it.
+  -- The SECURITY DEFINER functions would get the rights of whoever makes them.
   RAISE 'only %, which installed shortcode, can update it', installer
     USING ERRCODE = 'insufficient_privilege', HINT = format('Run SET ROLE %s first.', installer);
 END IF;
@@ -89,13 +96,16 @@ FOR statement IN
   UNION ALL
   SELECT 'DROP VIEW shortcode._remembered' WHERE to_regclass('shortcode._remembered') IS NOT NULL
   UNION ALL
-  SELECT 'ALTER TABLE shortcode._settings DROP layout' FROM pg_attribute
-  WHERE attrelid = 'shortcode._settings'::regclass AND attname = 'layout'
+  SELECT format('ALTER TABLE shortcode._settings DROP %I', attname) FROM pg_attribute
+  WHERE attrelid = 'shortcode._settings'::regclass AND attname IN ('layout', 'statements')
   UNION ALL
-  -- Users' triggers call _guard, so that is replaced in place.
+  SELECT 'DROP FUNCTION shortcode._leave_extension'
+  WHERE to_regproc('shortcode._leave_extension') IS NOT NULL
+  UNION ALL
+  -- The functions that triggers call are replaced in place.
   SELECT format('ALTER FUNCTION %s SET SCHEMA shortcode_replaced', oid::regprocedure) FROM pg_proc
   WHERE pronamespace = 'shortcode'::regnamespace AND starts_with(proname, '_')
-    AND proname <> '_guard'
+    AND prorettype <> 'trigger'::regtype AND proname <> '_leave_extension'
 LOOP
   EXECUTE statement;
 END LOOP;
@@ -121,18 +131,21 @@ IF has_regclass THEN
 END IF;
 
 old_routines := ARRAY(SELECT oid FROM pg_proc WHERE pronamespace = 'shortcode'::regnamespace);
-@PARTS 0 80@
+old_relations := ARRAY(SELECT oid FROM pg_class WHERE relnamespace = 'shortcode'::regnamespace);
+@PARTS 0 89@
 
 ---- Rights on what this release adds
 
--- Each new routine gets the grants of its nearest older relative.
+-- Each new routine and view gets the grants of its nearest older relative.
 FOR item IN
-  SELECT added.oid::regprocedure AS routine, added.proacl AS rights, added.proowner AS owner,
+  SELECT 'ROUTINE ' || added.oid::regprocedure AS object, 'EXECUTE' AS privileges,
+         added.proacl AS rights, added.proowner AS owner,
          coalesce(relative.proacl, acldefault('f', relative.proowner)) AS wanted_rights
   FROM (VALUES
     ('insert_codes', 'insert_row(text, jsonb)'),
     ('backfill', 'insert_row(text, jsonb)'),
     ('lookup', 'resolve_link(text, text)'),
+    ('move_links', 'define_space(text, jsonb)'),
     ('parse_code', 'find_code(text, text, text)'),
     ('url_problem', 'find_code(text, text, text)'),
     ('alias_problem', 'find_code(text, text, text)')
@@ -140,13 +153,20 @@ FOR item IN
   JOIN pg_proc AS added ON added.oid = to_regproc('shortcode.' || added_name)
   JOIN pg_proc AS relative ON relative.oid = to_regprocedure('shortcode.' || relative_signature)
   WHERE added.oid <> ALL (old_routines)
+  UNION ALL
+  SELECT added.oid::regclass::text, privileges, added.relacl, added.relowner, relative.relacl
+  FROM (VALUES ('history', 'SELECT, DELETE'), ('problems', 'SELECT')) AS views (added_name, privileges)
+  JOIN pg_class AS added ON added.oid = to_regclass('shortcode.' || added_name)
+  JOIN pg_class AS relative ON relative.oid = 'shortcode.spaces'::regclass
+  WHERE added.oid <> ALL (old_relations)
 LOOP
-  PERFORM shortcode._revoke_all('ROUTINE ' || item.routine, item.rights, item.owner);
+  PERFORM shortcode._revoke_all(item.object, item.rights, item.owner);
   FOR statement IN
-    SELECT format('GRANT EXECUTE ON ROUTINE %s TO %s %s', item.routine,
+    SELECT format('GRANT %s ON %s TO %s %s', item.privileges, item.object,
                   coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'),
                   CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END)
-    FROM aclexplode(item.wanted_rights) WHERE grantee <> item.owner
+    FROM aclexplode(item.wanted_rights)
+    WHERE grantee <> item.owner AND privilege_type IN ('EXECUTE', 'SELECT')
   LOOP
     EXECUTE statement;
   END LOOP;
@@ -157,12 +177,20 @@ END LOOP;
 IF has_regclass THEN
   UPDATE shortcode._settings
   SET sequence = shortcode._qualified_name(old_sequence), sequence_id = nullif(old_sequence, 0),
-      ids_from = shortcode._id_source();
+      ids_from = shortcode._id_source(),
+      fragments = CASE WHEN settings ? 'blocked' THEN
+        shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')) END;
   -- Those releases went back to the built-in table when the table of "links" was dropped. If it
   -- has been used since, it stays in use.
   UPDATE shortcode._settings SET sequence = '-', sequence_id = NULL, settings = '{}'
   WHERE old_sequence NOT IN (SELECT sequence FROM shortcode._places)
     AND (name <> 'links' OR pg_relation_size('shortcode.links') > 0);
+
+  -- Their built-in table had no guard and no history. It gets the triggers even if "links" is elsewhere.
+  PERFORM shortcode._set_triggers(jsonb_populate_record(NULL::shortcode._space,
+    '{"name": "links", "target": "shortcode.links", "code_column": "code"}'));
+  UPDATE shortcode._settings SET settings = settings || '{"guard": true, "history": "retire"}'
+  WHERE old_sequence = 'shortcode.links_code_seq'::regclass;
 END IF;
 
 -- Only the owner of a counter can give the rights that this release needs on it.
@@ -170,7 +198,7 @@ FOR item IN
   SELECT place.sequence, place.owner, space.name
   FROM shortcode._places AS place
   LEFT JOIN shortcode._settings AS space ON shortcode._counter_of(space) = place.sequence
-  WHERE place.target <> 'shortcode.links'::regclass AND (space.name IS NOT NULL
+  WHERE place.target IS DISTINCT FROM shortcode._built_in_table() AND (space.name IS NOT NULL
     OR starts_with(obj_description(place.sequence, 'pg_class'), 'shortcode space '))
 LOOP
   IF pg_has_role(item.owner, 'USAGE') THEN
@@ -191,13 +219,14 @@ FOR item IN SELECT name FROM shortcode._settings WHERE sequence <> '-' LOOP
   BEGIN
     space := shortcode._locate(item.name);
     CONTINUE WHEN space.name IS NULL;
-    PERFORM shortcode._note_place(space, NULL);
+    PERFORM shortcode._note_place(space);
     space := shortcode._locate(item.name);
     PERFORM shortcode._write_comment(space);
-    PERFORM shortcode._set_guard(space, true) FROM pg_class
-    WHERE oid = space.target AND pg_has_role(relowner, 'USAGE')
-      AND shortcode._guard_on(space.target, space.name) IS NOT NULL;
-    PERFORM shortcode._note_place(space, shortcode._layout_of(shortcode._inspect(space)));
+    -- This gives a guard its comment, and neither makes nor drops one.
+    PERFORM shortcode._set_triggers(space) FROM pg_class
+    WHERE oid = space.target AND pg_has_role(relowner, 'USAGE') AND space.settings @> '{"guard": true}'
+      AND shortcode._trigger_on(space.target, space.name, 'guard') IS NOT NULL;
+    PERFORM shortcode._note_place(shortcode._inspect(space));
   EXCEPTION WHEN OTHERS THEN
     RAISE WARNING 'could not inspect the table of space "%": %', item.name, SQLERRM;
   END;

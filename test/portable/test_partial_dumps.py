@@ -35,7 +35,7 @@ def test_a_space_that_is_left_out_costs_the_others_nothing(database, owner, make
     with copy.connect("owner") as restored:
         assert {**spaces(restored), "promos": None} == {**spaces(owner), "promos": None}
         assert [len(insert(restored, space)) for space in ("kept", "links")] == [8, 9]
-        assert value(restored, "SELECT count(*) FROM shortcode._remembered") == 2
+        assert value(restored, "SELECT count(shortcode._recall(name)) FROM shortcode.spaces") == 2
         with raises_sqlstate("42704"):
             insert(restored, "promos")
 
@@ -46,7 +46,7 @@ def test_a_space_that_was_renamed_just_before_a_dump_is_restored(owner, restore)
     owner.execute("ALTER SCHEMA a RENAME TO b")
     with restore() as restored:
         assert resolve(restored, insert(restored, "s"), "s") == URL
-        remembered = "SELECT table_names, occupied[6] FROM shortcode._remembered"
+        remembered = "SELECT table_names, occupied[6] FROM shortcode._recall('s')"
         assert restored.execute(remembered).fetchall() == [(["a.t", "b.t"], 1)]
 
 

@@ -54,13 +54,18 @@ def test_released_files_never_change():
 def test_it_keeps_links_spaces_lengths_defaults_and_guards(database, owner):
     build_estate(owner)
     before = contents(owner), without_blocked(spaces(owner))
+    before[1]["links"] |= {"guard": True, "history": "retire"}
 
     assert update(database) == ""
 
     assert (contents(owner), without_blocked(spaces(owner))) == before
     assert [len(insert(owner, space)) for space in ("links", "grown")] == [7, 7]
-    assert value(owner, "SELECT count(*) FROM shortcode._remembered") == 4
+    assert value(owner, "SELECT count(*) FROM shortcode._settings WHERE statements > '{}'") == 4
     assert_estate_works(database)
+    owner.execute("DELETE FROM shortcode.links WHERE code = 'Spring'; DELETE FROM grown")
+    assert column(owner, "SELECT code FROM shortcode.history") == ["Spring"]
+    with raises_sqlstate("22023"):
+        owner.execute("UPDATE shortcode.links SET url = 'javascript:1'")
 
 
 def test_its_objects_are_those_of_a_fresh_install(database, owner, make_database):
@@ -68,10 +73,16 @@ def test_its_objects_are_those_of_a_fresh_install(database, owner, make_database
     build_estate(owner)
     with fresh.connect("owner") as other:
         build_estate(other)
+        # A new space decides these for itself, and an old one stays as it was.
+        for space in "grown", "sites", 'it\'s "10%"':
+            define(other, space, guard=space == "sites", history="none")
     update(database)
-    assert sorted(dump(database, "--schema-only").splitlines()) == sorted(
-        dump(fresh, "--schema-only").splitlines()
-    )
+
+    def objects(database):
+        lines = dump(database, "--schema-only").splitlines()
+        return sorted(line for line in lines if not line.startswith("COMMENT ON SEQUENCE"))
+
+    assert objects(database) == objects(fresh)
 
 
 @pytest.mark.slow
@@ -101,6 +112,7 @@ def test_views_and_grants_stay_and_new_functions_get_those_of_their_relatives(
             GRANT SELECT, INSERT ON shortcode.links TO app, bob;
             REVOKE ALL ON FUNCTION shortcode.insert_row FROM PUBLIC;
             GRANT EXECUTE ON FUNCTION shortcode.insert_row TO app;
+            REVOKE ALL ON FUNCTION shortcode.define_space FROM PUBLIC;
             ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO bob;
             ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO bob"""
     )
@@ -117,7 +129,10 @@ def test_views_and_grants_stay_and_new_functions_get_those_of_their_relatives(
         assert resolve(app, value(app, f"SELECT shortcode.{call}", fields)) == URL
         with raises_sqlstate("42501", "function"):
             bob.execute(f"SELECT shortcode.{call}", fields)
-    for name in "_settings", "_remembered":
+    with raises_sqlstate("42501", "function"):
+        bob.execute("SELECT shortcode.move_links('his')")
+    assert bob.execute("TABLE shortcode.history").fetchall() == []
+    for name in "_settings", "_history":
         with raises_sqlstate("42501"):
             bob.execute(f"DO 'BEGIN LOCK shortcode.{name}; END'")
 

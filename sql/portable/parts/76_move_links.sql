@@ -26,14 +26,11 @@ RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   part record;
   new_name name;
-  extension name;
 BEGIN
   -- Under pg_tle they are an extension's, whose dump would leave them out.
-  SELECT extname INTO extension FROM pg_depend JOIN pg_extension ON pg_extension.oid = refobjid
-  WHERE classid = 'pg_class'::regclass AND objid = space.target AND deptype = 'e';
-  IF FOUND THEN
-    EXECUTE format('ALTER EXTENSION %1$I DROP TABLE %2$s; ALTER EXTENSION %1$I DROP SEQUENCE %3$s',
-                   extension, space.target, space.sequence);
+  IF EXISTS (SELECT FROM pg_depend
+             WHERE classid = 'pg_class'::regclass AND objid = space.target AND deptype = 'e') THEN
+    PERFORM shortcode._leave_extension();
   END IF;
   FOR part IN
     SELECT oid::regclass AS id, substr(relname, length('links') + 1) AS ending FROM pg_class
