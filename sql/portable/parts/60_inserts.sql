@@ -185,14 +185,20 @@ BEGIN
       code := shortcode._sweep(space, shortcode._scope_to_write(space, template.fields), clashed);
     END IF;
 
-    -- The history refuses a former code with an error, which ON CONFLICT does not skip.
-    IF on_conflict IS NOT NULL THEN
-      IF space.history_folding IS NULL OR (shortcode._untaken(
-           space, shortcode._scope_to_write(space, template.fields), ARRAY[code]))[1] IS NOT NULL THEN
-        EXECUTE pg_catalog.concat(template.statement, on_conflict, ending)
-        INTO stored USING template.fields, code, url, template.expiry;
-        EXIT WHEN stored IS NOT NULL;
+    -- The history would admit a code that this transaction has deleted. It refuses any other former
+    -- code with an error, which ON CONFLICT does not skip.
+    IF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL AND space.history_folding IS NOT NULL THEN
+      IF EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name,
+                   (shortcode._scope_to_write(space, template.fields)).key, ARRAY[code])) THEN
+        clashed := pg_catalog.array_append(clashed, code);
+        code := NULL;
+        CONTINUE;
       END IF;
+    END IF;
+    IF on_conflict IS NOT NULL THEN
+      EXECUTE pg_catalog.concat(template.statement, on_conflict, ending)
+      INTO stored USING template.fields, code, url, template.expiry;
+      EXIT WHEN stored IS NOT NULL;
     END IF;
 
     -- Only an error tells a clash from whatever else may have skipped the row. A subtransaction
