@@ -56,7 +56,6 @@ BEGIN
     FROM pg_index, LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END) AS _ (place)
     WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
       AND NOT indisexclusion AND indnkeyatts = 1 + num_nonnulls(scope.attnum)
-      AND (indpred IS NULL OR NOT space.is_partitioned)
       AND (scope.attnum IS NULL OR scope.attnum IN (indkey[0], indkey[1])
            AND (indnullsnotdistinct OR NOT shortcode._may_be_null(space.target, scope.attnum)))
     ORDER BY indpred IS NOT NULL, indexprs IS NOT NULL, indexrelid
@@ -142,8 +141,8 @@ BEGIN
   IF space.index_id IS NULL AND NOT is_lenient THEN
     RAISE 'table % has no unique index on its codes', space.target
       USING ERRCODE = 'object_not_in_prerequisite_state',
-            DETAIL = 'It must cover every live row. If codes are unique only within another column, '
-                     'name that with scope_column.',
+            DETAIL = 'A partial index must cover every row that live_when calls live. If codes are '
+                     'unique only within another column, name that with scope_column.',
             HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
               quote_ident(space.scope_column) || ', ',
               format(CASE WHEN space.lower_collation IS NULL THEN '%I' ELSE 'lower(%I COLLATE "C")' END,

@@ -70,8 +70,9 @@ BEGIN
                 WHEN key IN ('history', 'time_zone', 'aliases') THEN NULL
                 WHEN key = ANY (offered) THEN coalesce(default_value, value)
                 ELSE default_value END;
-  ELSIF jsonb_typeof(value) <> kinds ->> key OR value = '""' AND key NOT IN ('format', 'time_zone')
-        OR value @? 'strict $[*] ? (@.type() != "string")' THEN
+  ELSIF value = '""' AND key NOT IN ('format', 'time_zone') THEN
+    RAISE '% cannot be empty', key USING ERRCODE = 'invalid_parameter_value';
+  ELSIF jsonb_typeof(value) <> kinds ->> key OR value @? 'strict $[*] ? (@.type() != "string")' THEN
     RAISE '% must be a JSON %', key, kinds ->> key USING ERRCODE = 'invalid_parameter_value';
   ELSIF key <> ALL (offered) AND value IS DISTINCT FROM default_value THEN
     RAISE 'the portable shortcode does not offer this value of the setting %', key

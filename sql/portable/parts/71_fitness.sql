@@ -154,6 +154,9 @@ BEGIN
   IF space.lower_collation IS NOT NULL AND shortcode._has_both_cases(space.symbols) THEN
     RAISE 'alphabet has both cases, but table % ignores case', space.target
       USING ERRCODE = 'invalid_parameter_value';
+  ELSIF space.is_partitioned AND space.statements ? 'condition' THEN
+    RAISE 'a partial unique index on the codes of table % is not supported with partitions', space.target
+      USING ERRCODE = 'feature_not_supported', HINT = 'Make a unique index that has no WHERE clause.';
   ELSIF space.max_length < min_length THEN
     RAISE '% more than column "%" can hold',
       coalesce('format takes ' || min_length + shortcode._extra_size(picture) || ' characters,',

@@ -28,6 +28,7 @@ BEGIN
     expiry || ' timestamptz',
     CASE WHEN url IS NOT NULL THEN 'reusable boolean NOT NULL DEFAULT false' END,
     scope || ' text NOT NULL',
+    quote_ident(settings ->> 'starts_column') || ' timestamptz',
     format('PRIMARY KEY (%s)', concat_ws(', ', scope, code))));
   IF (settings -> 'ignore_case')::boolean THEN
     EXECUTE format('CREATE UNIQUE INDEX ON %s (%s)', table_name,
