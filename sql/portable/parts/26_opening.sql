@@ -97,7 +97,8 @@ BEGIN
      AND pg_try_advisory_xact_lock(hashtext('shortcode space'), hashtext(space_name)) THEN
     space := shortcode._locate(space_name);
     INSERT INTO shortcode._settings AS stored (name, sequence, settings, sequence_id, ids_from)
-    SELECT space_name, space.sequence, space.settings, space.sequence, shortcode._id_source()
+    SELECT space_name, shortcode._qualified_name(space.sequence), space.settings, space.sequence,
+           shortcode._id_source()
     WHERE space.target = shortcode._built_in_table()
     ON CONFLICT (name) DO UPDATE
     SET sequence = excluded.sequence, settings = excluded.settings, counted_at = 0, occupied = '{}',
