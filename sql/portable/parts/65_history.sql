@@ -151,8 +151,14 @@ BEGIN
     DELETE FROM shortcode._history
     WHERE space = TG_ARGV[0] AND TG_OP = 'TRUNCATE' AND TG_RELID = coalesce(opened.target, known.table_id);
     RETURN NULL;
-  -- PL/pgSQL can name a field only in its source, so other names take a dynamic statement.
-  ELSIF layout.code_column = 'code' AND layout.scope_column IS NULL THEN
+  -- PL/pgSQL can name a field only in its source, so other names take a dynamic statement. It also
+  -- keeps the field's type in its plan after ALTER TABLE, so each type has statements of its own.
+  ELSIF layout.code_column = 'code' AND layout.scope_column IS NULL
+        AND layout.column_facts[layout.code_number][3] = 'text'::regtype::integer THEN
+    new_code := concat(NEW.code);
+    old_code := concat(OLD.code);
+  ELSIF layout.code_column = 'code' AND layout.scope_column IS NULL
+        AND layout.column_facts[layout.code_number][3] = 'varchar'::regtype::integer THEN
     new_code := concat(NEW.code);
     old_code := concat(OLD.code);
   ELSE
