@@ -202,6 +202,8 @@ BEGIN
   IF recalled.column_facts = ARRAY(SELECT facts FROM shortcode._column_facts(space.target)) THEN
     space := recalled;
   ELSE
+    -- Anyone can write a comment with lengths that would keep an inspection busy for hours.
+    PERFORM shortcode._check_ranges(space.settings);
     space := shortcode._inspect_afresh(space, renews => false);
   END IF;
   PERFORM shortcode._raise_fault(space);
