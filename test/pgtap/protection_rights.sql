@@ -71,7 +71,7 @@ SELECT gives('ALTER TABLE t ADD site int NOT NULL DEFAULT 7, DROP CONSTRAINT t_c
     INSERT INTO t (code) SELECT 'n' || generate_series(1, 400);
     CREATE TABLE earlier AS SELECT rows_read(); DELETE FROM t WHERE site = 7;
     SELECT rows_read() - rows_read < 4000 FROM earlier$$, 'true', kind || ': emptying a scope takes linear work')
-FROM kinds WHERE kind <> 'follow';
+FROM (VALUES ('retire', '{}'::jsonb), ('history_table', '{"history_table": "h"}')) AS kinds (kind, settings);
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -22,7 +22,7 @@ FROM calls;
 
 SELECT gives($$SELECT make_pins(); SELECT leave_free('517');
   SELECT make_links('pins', 1); SELECT outcome('SELECT make_links(''pins'', 1)');
-  DELETE FROM pins WHERE code = '042'; SELECT free_former_codes();
+  DELETE FROM pins WHERE code = '042'; DELETE FROM shortcode.history;
   SELECT make_links('pins', 1)$$, '{042}',
   'a code that is freed in a full space is found');
 SELECT gives($$

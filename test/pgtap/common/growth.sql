@@ -49,7 +49,7 @@ SELECT shortcode.define_space('s', '{"alphabet": "symbols:01", "min_length": 3,
 SELECT is(cardinality(make_links('s', 8)), 8, 'at max_length every code gets used');
 SELECT fails('SELECT ' || call, '2200H', 'max_length') FROM unnest(ARRAY[
   'next_length()', $$insert_links(urls(2), space => 's')$$, $$shortcode.next_code('s')$$]) AS call;
-SELECT gives($$DELETE FROM s WHERE code = '101'; SELECT free_former_codes();
+SELECT gives($$DELETE FROM s WHERE code = '101'; DELETE FROM shortcode.history;
   SELECT insert_link(url(0), space => 's')$$, '101');
 SELECT gives($$SELECT shortcode.define_space('s', '{"max_length": 4}'); SELECT next_length()$$,
   '4');

@@ -13,11 +13,11 @@ CREATE FUNCTION adding(settings jsonb) RETURNS text RETURN format(
 
 SELECT fails(adding(settings) || call, state, key)
 FROM (VALUES ('shade', '{"shade": 1}'::jsonb, '55000'), ('strategy', '{"strategy": "hash"}', '0A000'),
-             ('live_when', '{"live_when": {"note": null}}', '0A000')) AS added (key, settings, state),
+             ('reuse', '{"reuse": true}', '0A000')) AS added (key, settings, state),
      unnest(ARRAY[$$SELECT shortcode.find_code('x', 't')$$, 'INSERT INTO t DEFAULT VALUES',
                   $$SELECT shortcode.define_space('t')$$]) AS call;
 SELECT gives(adding('{"made_table": false, "key_given": false, "live_when": null}')
-  || $$SELECT length(shortcode.next_code('t'))$$, '6', 'what the extension adds is no obstacle');
+  || $$SELECT length(shortcode.next_code('t'))$$, '10', 'what the extension adds is no obstacle');
 
 SELECT fails($$CREATE TABLE u (LIKE t);
   CREATE TRIGGER copied BEFORE INSERT ON u FOR EACH ROW EXECUTE FUNCTION shortcode._guard('t');
@@ -29,7 +29,7 @@ COMMENT ON TRIGGER zz_shortcode_t_guard ON t IS NULL;
 SELECT fails('INSERT INTO t DEFAULT VALUES', '42704', 'define_space');
 SELECT follow_hint('INSERT INTO t DEFAULT VALUES');
 INSERT INTO t DEFAULT VALUES;
-SELECT is((SELECT length(slug) FROM t), 6, 'the hint mends the guard');
+SELECT is((SELECT length(slug) FROM t), 10, 'the hint mends the guard');
 SELECT set_eq($$SELECT sequence::text FROM shortcode._places WHERE target = 't'::regclass$$,
   ARRAY['t_id_seq', 't_slug_seq'], 'and takes up the counter');
 

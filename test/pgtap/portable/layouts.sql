@@ -1,12 +1,12 @@
 -- What the portable file remembers about a table follows every change to that table.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(21);
+SELECT plan(23);
 
 CREATE TABLE t (code varchar(6) PRIMARY KEY, url text, other text UNIQUE);
 SELECT shortcode.define_space('t', '{"target": "t", "guard": true}');
 INSERT INTO t VALUES ('old', url(1), 'second');
-CREATE VIEW is_remembered AS SELECT count(*) = 1 FROM shortcode._remembered WHERE name = 't';
+CREATE VIEW is_remembered AS SELECT (shortcode._recall('t')).name IS NOT NULL;
 SELECT is((TABLE is_remembered), true, 'define_space remembers the layout');
 
 SELECT gives(change || $$; CREATE TEMP TABLE before AS SELECT resolve_link('old', 't') AS url;
@@ -19,6 +19,10 @@ FROM unnest(ARRAY[
   'ALTER TABLE t ADD expires_at date', 'ALTER TABLE t DROP CONSTRAINT t_pkey, ADD UNIQUE (code)',
   'ALTER TABLE t RENAME code TO was; ALTER TABLE t RENAME other TO code'
 ]) AS change;
+
+SELECT gives(format($$DELETE FROM t; ALTER TABLE t ALTER code TYPE %s; INSERT INTO t VALUES ('new'), ('newer');
+  DELETE FROM t; SELECT count(*) FROM shortcode.history$$, type), '3', 'the history follows a change to ' || type)
+FROM unnest('{text,varchar(9)}'::text[]) AS type;
 
 SELECT gives($$UPDATE shortcode._settings SET layout.index_id = 't_other_key'::regclass;
   TABLE is_remembered$$, 'false', 'after a restore, the id may be that of another index');

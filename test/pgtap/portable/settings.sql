@@ -1,7 +1,7 @@
 -- The portable file refuses the settings that need the extension.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(48);
+SELECT plan(43);
 
 SELECT shortcode.define_space('s');
 
@@ -11,8 +11,7 @@ FROM unnest(ARRAY['s', 'new', 'links']) AS space, (VALUES
   ('strategy', '"hash"'::jsonb), ('strategy', '"counter"'), ('strategy', '"scrambled"'),
   ('strategy', '"pool"'), ('strategy', '"snowflake"'), ('reuse', 'true'), ('format', '"{campaign}-###"'),
   ('node', '1'), ('nodes', '2'), ('block_size', '7'), ('epoch', '"2001-01-01"'),
-  ('key', to_jsonb(nist_key())), ('live_when', '{"reusable": false}'),
-  ('starts_column', '"created_at"'), ('history_table', '"former"')
+  ('key', to_jsonb(nist_key())), ('history_table', '"former"')
 ) AS settings (key, value);
 
 SELECT gives($$SELECT shortcode.define_space('s',
@@ -20,7 +19,9 @@ SELECT gives($$SELECT shortcode.define_space('s',
   SELECT resolve_link(insert_link(url(1), space => 's'), 's')$$, url(1), 'their defaults pass');
 SELECT is(current_setting('is_superuser'), 'off', 'the suite runs as no superuser');
 
-SELECT fails($$SELECT shortcode.define_space('links', '{"guard": true}')$$, '0A000');
+SELECT fails($$SELECT shortcode.define_space('links', '{"guard": false}')$$, '0A000', 'move_links');
+SELECT fails($$CREATE TABLE p (code text PRIMARY KEY, url text) PARTITION BY HASH (code);
+  SELECT shortcode.define_space('p', '{"target": "p", "history": "follow"}')$$, '0A000', 'partition');
 
 SELECT * FROM finish();
 ROLLBACK;

@@ -1,8 +1,4 @@
--- The three kinds of history, and ways to make and read the former codes of a space t.
-
-CREATE VIEW kinds (kind, settings) AS VALUES
-  ('retire', '{}'::jsonb), ('follow', '{"history": "follow"}'),
-  ('history_table', '{"history_table": "h"}');
+-- Ways to make and read the former codes of a space t.
 
 CREATE FUNCTION rename(old text, new text) RETURNS text
   RETURN format('UPDATE t SET code = %L WHERE code::text = %L; ', new, old);

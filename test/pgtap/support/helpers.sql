@@ -83,12 +83,6 @@ BEGIN
   END LOOP;
 END $$;
 
--- The portable file keeps no former codes.
-CREATE FUNCTION free_former_codes() RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-  IF to_regclass('shortcode.history') IS NOT NULL THEN DELETE FROM shortcode.history; END IF;
-END $$;
-
 CREATE FUNCTION all_codes(symbols text, length int) RETURNS SETOF text LANGUAGE sql AS $$
   WITH RECURSIVE codes (code) AS (
     SELECT '' UNION ALL

@@ -1,6 +1,6 @@
 -- define_space says in one NOTICE what it has decided. SQL cannot catch one, so another psql does.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
+\ir ../support/helpers.sql
 SELECT plan(3);
 
 SELECT replace($$BEGIN; SET client_min_messages = notice; SET search_path = public; SET timezone = 'UTC';

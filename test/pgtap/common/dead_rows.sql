@@ -1,8 +1,8 @@
 -- A new space heeds the columns whose names say that a row is dead.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-\ir support/shapes.sql
-\ir support/statuses.sql
+\ir ../support/helpers.sql
+\ir ../support/shapes.sql
+\ir ../support/statuses.sql
 SELECT plan(99);
 
 \set expiries '{expires_at,expire_at,expires_on,expires,expiry,expiry_date,expiry_time,expiration,expiration_date,date_expires,expire_in,valid_until,valid_to}'

@@ -1,8 +1,8 @@
 -- Tables shaped like those of well-known applications, with only their columns named.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-\ir support/shapes.sql
-\ir support/statuses.sql
+\ir ../support/helpers.sql
+\ir ../support/shapes.sql
+\ir ../support/statuses.sql
 SELECT plan(36);
 
 \set past '''2001-01-01'''

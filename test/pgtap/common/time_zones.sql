@@ -1,8 +1,8 @@
 -- A timestamp or date is read and written in the space's time_zone, whoever the reader is.
 BEGIN ISOLATION LEVEL READ COMMITTED;
-\ir support/helpers.sql
-\ir support/shapes.sql
-\ir support/statuses.sql
+\ir ../support/helpers.sql
+\ir ../support/shapes.sql
+\ir ../support/statuses.sql
 SELECT plan(60);
 
 CREATE FUNCTION zoned(columns text, zone text) RETURNS text
