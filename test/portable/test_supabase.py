@@ -1,4 +1,4 @@
-"""The manual's recipe for Supabase, with roles like that service's, under its old and new grants."""
+"""The manual's recipe for Supabase, with roles like that service's, and its old and new grants."""
 
 import uuid
 
