@@ -37,7 +37,7 @@ def compare_inserts(bench: Bench, label: str, pair: Pair) -> None:
     compare(bench, label, pair, lambda sql: bench.pgbench(as_script(sql), empty(pair)), as_rate)
 
 
-def compare_calls(bench: Bench, space: str, table: str, kind: str) -> None:
+def compare_calls(bench: Bench, space: str, table: str, kind: str, scope: str = "") -> None:
     tables = f"{table}, {space}_twin"
     single = Pair(
         f"SELECT insert_link({{url}}, space => '{space}')",
@@ -60,14 +60,14 @@ def compare_calls(bench: Bench, space: str, table: str, kind: str) -> None:
     bench.run(empty(bulk))
     for name in tables.split(", "):
         bench.run(f"INSERT INTO {name} SELECT n::text, {NTH_URL} FROM {NUMBERS}; ANALYZE {name}")
-    reads = Pair(
-        f"SELECT resolve_link({{code}}, '{space}')", f"SELECT {space}_resolve({{code}})", tables
-    )
 
     def read(sql: str) -> float:
         return bench.pgbench(as_script(sql, f"random(1, {LINKS})"))
 
-    compare(bench, f"`resolve_link`, {kind}", reads, read, as_rate)
+    for name, call in ("resolve_link", "resolve_link"), ("lookup", "* FROM shortcode.lookup"):
+        ours = f"SELECT {call}({{code}}, '{space}'{scope})"
+        reads = Pair(ours, f"SELECT {space}_resolve({{code}})", tables)
+        compare(bench, f"`{name}`, {kind}", reads, read, as_rate)
 
 
 def compare_portable_file(bench: Bench) -> None:
@@ -79,4 +79,5 @@ def compare_portable_file(bench: Bench) -> None:
         print_header("work", "the portable file", "plain PL/pgSQL", "ratio")
         compare_calls(portable, "own", "own", "your table")
         compare_inserts(portable, "INSERT through the guard", GUARD)
+        compare_calls(portable, "scoped", "scoped", "a scope", ", '1'")
         compare_calls(portable, "links", "shortcode.links", "the built-in table")

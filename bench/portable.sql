@@ -7,7 +7,12 @@ CREATE TABLE guarded (LIKE own INCLUDING ALL);
 CREATE TABLE guarded_twin (LIKE own INCLUDING ALL);
 CREATE TABLE links_twin (LIKE shortcode.links INCLUDING ALL);
 SELECT shortcode.define_space('own', '{"target": "own"}');
-SELECT shortcode.define_space('guarded', '{"target": "guarded", "guard": true}');
+SELECT shortcode.define_space('guarded', '{"target": "guarded"}');
+
+CREATE TABLE scoped (code text, url text NOT NULL, expires_at timestamptz, site int DEFAULT 1,
+                     PRIMARY KEY (site, code));
+CREATE TABLE scoped_twin (LIKE scoped INCLUDING ALL);
+SELECT shortcode.define_space('scoped', '{"target": "scoped", "scope_column": "site"}');
 
 CREATE FUNCTION draw() RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
@@ -31,14 +36,15 @@ END $$;
 CREATE TRIGGER draw_free_code BEFORE INSERT ON guarded_twin
   FOR EACH ROW EXECUTE FUNCTION draw_free_code();
 
--- Makes own_insert and own_resolve, and the same for the twin of the built-in table.
+-- Makes own_insert and own_resolve, and the same for the other twins.
 DO $make$
 DECLARE
   space text;
   matches text;
 BEGIN
   FOR space, matches IN
-    VALUES ('own', 'code = typed'), ('links', 'lower(code) = lower(typed COLLATE "C")')
+    VALUES ('own', 'code = typed'), ('scoped', 'site = 1 AND code = typed'),
+           ('links', 'lower(code) = lower(typed COLLATE "C")')
   LOOP
     EXECUTE format($functions$
       CREATE FUNCTION %1$s_insert(target text) RETURNS text LANGUAGE plpgsql AS $$

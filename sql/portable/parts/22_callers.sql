@@ -21,6 +21,10 @@ CREATE FUNCTION shortcode._role_of(caller bytea) RETURNS name STABLE
 RETURN CASE WHEN substr(caller, 1, 8) = timestamptz_send(statement_timestamp())
             THEN convert_from(substr(caller, 9), 'UTF8')::name END;
 
+-- The session's role, outside any SECURITY DEFINER function. A trigger cannot be told its caller.
+CREATE FUNCTION shortcode._outer_role() RETURNS name STABLE
+RETURN coalesce(nullif(current_setting('role'), 'none')::name, session_user);
+
 CREATE FUNCTION shortcode._deny(target regclass) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN

@@ -24,9 +24,10 @@ RETURN ARRAY[(layout).index_id::regclass::text, sequence_id::regclass::text] <@ 
 
 -- The spaces whose layouts hold, in the form of the type _space. Their other columns may have changed.
 CREATE VIEW shortcode._remembered AS
-SELECT name, sequence_id, settings, counted_at, occupied, table_names, table_id, (layout).code_column,
-       (layout).is_partitioned, (layout).url_column, (layout).expiry_column, (layout).scope_column,
-       (layout).flag_columns, (layout).max_length, (layout).length_ends, (layout).index_id,
+SELECT name, sequence_id::regclass, settings, counted_at, occupied, table_names, table_id::regclass,
+       (layout).code_column, (layout).is_partitioned,
+       (layout).url_column, (layout).expiry_column, (layout).scope_column, (layout).flag_columns,
+       (layout).max_length, (layout).length_ends, (layout).index_id,
        (layout).index_collation, (layout).lower_collation, (layout).column_facts,
        (layout).history_folding, (layout).symbols, statements,
        current_setting('search_path') AS caller_path, false AS skips_probes

@@ -11,6 +11,48 @@ EXCEPTION WHEN lock_not_available THEN
   RETURN;
 END $$;
 
+-- Our triggers would take longer over a batch than all the rest, only to repeat its checks. So the
+-- call may vouch for its rows, if no other trigger can change them, and if it can then see for itself
+-- whether one of their codes has become a former one.
+CREATE FUNCTION shortcode._can_vouch(space shortcode._space, fields jsonb) RETURNS boolean
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN shortcode._is_read_committed() AND (space.scope_column IS NULL OR fields ? space.scope_column)
+     AND NOT EXISTS (
+       SELECT FROM pg_trigger
+       WHERE tgrelid IN (SELECT space.target UNION SELECT relid FROM pg_partition_tree(space.target))
+         AND tgtype & 7 = 7  -- BEFORE INSERT, for each row
+         AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'));
+END $$;
+
+-- Any role can make that setting. So it counts only for one that could get round our triggers anyway,
+-- with one of its own. The depth keeps it from the rows that other triggers insert.
+CREATE FUNCTION shortcode._is_vouched_for(role name, space_name text, fired_on oid, operation text)
+RETURNS boolean STABLE
+RETURN current_setting('shortcode.checked', true) = concat(pg_trigger_depth(), ' ', space_name)
+   AND operation = 'INSERT' AND has_table_privilege(role, fired_on, 'TRIGGER');
+
+-- Runs a batch's INSERT, and gives the stored codes. It raises unique_violation if one has clashed.
+CREATE FUNCTION shortcode._run_batch(space shortcode._space, template shortcode._template,
+                                     urls text[], codes text[], OUT stored text[])
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  vouches CONSTANT boolean := shortcode._can_vouch(space, template.fields);
+  former shortcode._history;
+BEGIN
+  PERFORM set_config('shortcode.checked', concat(pg_trigger_depth() + 1, ' ', space.name), true)
+  WHERE vouches;
+  stored := shortcode._run(space.caller_path,
+    shortcode._insert_statement(space, template, true) || shortcode._returning(space, ''''''),
+    template.fields::text, codes, urls, template.expiry);
+  PERFORM set_config('shortcode.checked', '', true) WHERE vouches;
+  IF vouches AND space.history_folding IS NOT NULL THEN
+    SELECT code INTO former.code FROM shortcode._find_former(
+      shortcode._me(), space.name, (shortcode._scope_to_write(space, template.fields)).key, codes);
+    PERFORM shortcode._refuse_former(space, former, former.code) WHERE FOUND;
+  END IF;
+END $$;
+
 -- Inserts a row for each code with one statement, and gives the stored codes in the same order. If
 -- a code clashes after all, it tries each half on its own. A few rows go one by one, which retries
 -- their clashes.
@@ -31,9 +73,7 @@ BEGIN
   END IF;
 
   BEGIN
-    stored := shortcode._run(space.caller_path,
-      shortcode._insert_statement(space, template, true) || shortcode._returning(space, ''''''),
-      template.fields::text, codes, urls, template.expiry);
+    stored := shortcode._run_batch(space, template, urls, codes);
   EXCEPTION WHEN unique_violation THEN
     GET STACKED DIAGNOSTICS schema_name = SCHEMA_NAME, index_name = CONSTRAINT_NAME;
     IF NOT shortcode._is_clash(space, schema_name, index_name) THEN

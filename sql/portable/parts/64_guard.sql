@@ -41,13 +41,18 @@ RETURN url_column IS NULL OR shortcode._is_plainly_allowed(fields ->> url_column
 
 CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-  fields pg_catalog.jsonb := pg_catalog.to_jsonb(NEW);
+  fields pg_catalog.jsonb;
   known pg_catalog.record;
   code pg_catalog.text;
   space shortcode._space;
   scope shortcode._scope;
   changes pg_catalog.jsonb;
 BEGIN
+  IF shortcode._is_vouched_for(current_user, TG_ARGV[0], TG_RELID, TG_OP) THEN
+    RETURN NEW;
+  END IF;
+  fields := pg_catalog.to_jsonb(NEW);
+
   -- Most rows that come with a code are plainly fine, and that takes only a glance at the space.
   SELECT settings, layout, table_id, sequence_id, table_names INTO known FROM shortcode._settings
   WHERE name OPERATOR(pg_catalog.=) TG_ARGV[0];

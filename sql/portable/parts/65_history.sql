@@ -125,6 +125,9 @@ DECLARE
   new_code text;
   new_scope text := '';
 BEGIN
+  IF shortcode._is_vouched_for(shortcode._outer_role(), TG_ARGV[0], TG_RELID, TG_OP) THEN
+    RETURN NULL;
+  END IF;
   SELECT stored.layout, table_id, sequence_id, table_names, settings INTO known
   FROM shortcode._settings AS stored WHERE name = TG_ARGV[0];
   IF shortcode._is_table_of(known.table_id, TG_RELID)
@@ -134,8 +137,7 @@ BEGIN
     -- The built-in table keeps its triggers when its space is on another table.
     IF TG_RELID = shortcode._built_in_table() AND (
          shortcode._locate(TG_ARGV[0])).target IS DISTINCT FROM TG_RELID::regclass
-       OR TG_OP = 'INSERT' AND shortcode._is_being_restored(
-         coalesce(nullif(current_setting('role'), 'none'), session_user), TG_RELID, NULL) THEN
+       OR TG_OP = 'INSERT' AND shortcode._is_being_restored(shortcode._outer_role(), TG_RELID, NULL) THEN
       RETURN NULL;
     END IF;
     opened := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, false, true);
