@@ -85,19 +85,22 @@ BEGIN
   WHERE attrelid = space.target AND attname = column_name AND attnum > 0;
 END $$;
 
--- A zone that has never been ahead of UTC or behind it, as far as a few moments show.
+-- A zone that has never been ahead of UTC or behind it, as far as a few moments show. From
+-- PostgreSQL 18 on, a session in a zone such as "UTC+2" changes what the abbreviation UTC means.
 CREATE FUNCTION shortcode._is_utc(zone text) RETURNS boolean
-STABLE SET search_path = pg_catalog, pg_temp
+STABLE SET search_path = pg_catalog, pg_temp SET timezone = 'UTC'
 RETURN (SELECT bool_and(timezone(zone, moment) = timezone('UTC', moment))
         FROM unnest('{1970-01-01Z,2000-01-01Z,2030-01-01Z,2030-07-01Z}'::timestamptz[]) AS moment);
 
 -- An expression that turns a moment into a local time in the zone, or a local time into a moment.
--- timezone() would take these four zones for abbreviations, which have no summer time.
+-- timezone() would take these zones for abbreviations, which have no summer time, and whose meaning can
+-- depend on the session.
 CREATE FUNCTION shortcode._in_zone(zone text, expression text) RETURNS text
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN format('pg_catalog.timezone(%L::pg_catalog.text, %s)',
   CASE shortcode._fold_case(zone) WHEN 'cet' THEN 'Europe/Brussels' WHEN 'met' THEN 'Europe/Brussels'
-    WHEN 'eet' THEN 'Europe/Athens' WHEN 'wet' THEN 'Europe/Lisbon' ELSE zone END, expression);
+    WHEN 'eet' THEN 'Europe/Athens' WHEN 'wet' THEN 'Europe/Lisbon' WHEN 'utc' THEN 'Etc/UTC'
+    ELSE zone END, expression);
 
 -- An expression for a moment, as a column of that type holds it.
 CREATE FUNCTION shortcode._as_stored(zone text, base_type regtype, moment text) RETURNS text

@@ -3,7 +3,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/shapes.sql
 \ir ../support/statuses.sql
-SELECT plan(60);
+SELECT plan(61);
 
 CREATE FUNCTION zoned(columns text, zone text) RETURNS text
   RETURN table_with(columns) || define(jsonb_build_object('time_zone', zone));
@@ -79,6 +79,10 @@ SELECT fails(in_zone(zone) || table_with(name || ' timestamp') || define('{}'), 
 FROM (VALUES ('expires_at', 'America/Los_Angeles'), ('valid_from', 'Europe/London')) AS cases (name, zone);
 SELECT fails(zoned('n int', zone), '22023', 'not the name of a time zone', 'time_zone ' || zone)
 FROM unnest(ARRAY['+02', 'UTC+2', 'Mars/Olympus', '', repeat('x', 300)]) AS zone;
+
+SELECT gives(table_with('expires_at timestamp') || define('{"time_zone": "UTC"}') || in_zone('UTC+2')
+    || status_after($$expires_at = timezone(interval '0', now() - interval '1 hour')$$), 'expired',
+  'a session whose zone is called UTC+2 does not change what UTC is');
 
 SELECT * FROM finish();
 ROLLBACK;
