@@ -1,8 +1,9 @@
 """Clients crowd a tiny space that has a history, and a model replays what they committed.
 
-The clients use only public names and an owner's rights, so that they suit the portable file too.
+The clients use only public names and an owner's rights, so that they run on the portable file too.
 """
 
+import functools
 import itertools
 import random
 
@@ -12,12 +13,15 @@ from psycopg.types.json import Jsonb
 
 from scenes import HISTORIES, LEVELS, URL, begin, define_space, tiny, tiny_codes
 from support import column, run_clients, value
+from support.concurrency import PATIENCE_SECONDS
+from support.portable import portable_file
 
 CLIENTS = 4
 TRANSACTIONS = 75
 LENGTH = 5
 CODES = tiny_codes(LENGTH)
 SITES = [1, 2]
+PORTABLE_OWNER = "portable_model_owner"
 
 TAKEN, FULL, NO_INDEX = "23505", "2200H", "55000"
 RACE_LOST = {"40001", "40P01"}
@@ -45,6 +49,7 @@ class Client:
 
     def __init__(self, connection, seed, history, is_scoped):
         self.connection = connection
+        self.is_portable = connection.info.user == PORTABLE_OWNER
         self.random = random.Random(seed)
         self.urls = (f"{URL}{seed}/{n}" for n in itertools.count())
         self.new_codes = (f"new-{seed}-{n}" for n in itertools.count())
@@ -81,6 +86,9 @@ class Client:
         site = self.site()
         rows = [{"site": site, "code": self.pick(), "url": next(self.urls)} for _ in range(2)]
         query = "SELECT ord, code FROM shortcode.insert_rows('s', %s)"
+        if self.is_portable:
+            query = """SELECT ord, shortcode.insert_row('s', fields)
+                       FROM jsonb_array_elements(%s) WITH ORDINALITY AS rows (fields, ord)"""
         stored = self.connection.execute(query, [Jsonb(rows)])
         return [("insert", site, code, rows[place - 1]["url"]) for place, code in stored]
 
@@ -291,36 +299,19 @@ def assert_agree(connection, model):
         assert found.fetchone() == model.lookup((site, code))
 
 
-# Each history meets both kinds of table and both paths, and each level meets both paths.
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "history, table, level, fast_path",
-    [
-        ("default", "plain", LEVELS[0], "on"),
-        ("default", "partitioned", LEVELS[1], "off"),
-        ("follow", "plain", LEVELS[2], "on"),
-        ("follow", "partitioned", LEVELS[0], "off"),
-        ("history_table", "plain", LEVELS[1], "on"),
-        ("history_table", "partitioned", LEVELS[2], "off"),
-    ],
-)
-def test_a_code_leads_to_no_other_row_until_it_is_freed(
-    database, connection, history, table, level, fast_path
-):
+def crowd_and_replay(connect, connection, history, table, level, label, transactions):
     """A plain table gets its scope halfway through."""
     model = Model(HISTORIES[history], table == "partitioned")
     create_space(connection, model.history, model.is_partitioned)
-    connection.execute(f"ALTER DATABASE {database.name} SET deadlock_timeout = '10ms'")
     clock, kinds = itertools.count(), set()
 
     def crowd(half, is_scoped):
         def work(own, index):
-            own.execute(f"SET shortcode.fast_path = {fast_path}")
-            seed = f"{LEVELS.index(level)}-{fast_path}-{half}-{index}"
+            seed = f"{LEVELS.index(level)}-{label}-{half}-{index}"
             client = Client(own, seed, model.history, is_scoped)
-            return [transact(client, level, clock) for _ in range(TRANSACTIONS)]
+            return [transact(client, level, clock) for _ in range(transactions)]
 
-        results = itertools.chain(*run_clients(CLIENTS, database.connect, work))
+        results = itertools.chain(*run_clients(CLIENTS, connect, work))
         for _, events in sorted(filter(None, results)):
             model.replay(events)
             kinds.update(event[0] for event in events)
@@ -337,3 +328,53 @@ def test_a_code_leads_to_no_other_row_until_it_is_freed(
     free = {code for code in CODES if (1, code) not in model.row_of}
     query = "SELECT insert_link(%s, space => 's')::text FROM generate_series(1, %s::int)"
     assert set(column(connection, query, [URL, len(free)])) == free
+
+
+# Each history meets both kinds of table and both paths, and each level meets both paths.
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "history, table, level, fast_path",
+    [
+        ("default", "plain", LEVELS[0], "on"),
+        ("default", "partitioned", LEVELS[1], "off"),
+        ("follow", "plain", LEVELS[2], "on"),
+        ("follow", "partitioned", LEVELS[0], "off"),
+        ("history_table", "plain", LEVELS[1], "on"),
+        ("history_table", "partitioned", LEVELS[2], "off"),
+    ],
+)
+def test_a_code_leads_to_no_other_row_until_it_is_freed(
+    database, connection, history, table, level, fast_path
+):
+    for setting in "deadlock_timeout = '10ms'", f"shortcode.fast_path = {fast_path}":
+        connection.execute(f"ALTER DATABASE {database.name} SET {setting}")
+    crowd_and_replay(database.connect, connection, history, table, level, fast_path, TRANSACTIONS)
+
+
+@pytest.fixture
+def connect_to_portable(cluster):
+    """Connects as the owner of a database with the portable file, who is no superuser."""
+    with cluster.connect() as superuser:
+        superuser.execute(f"CREATE ROLE {PORTABLE_OWNER} LOGIN")
+        for setting in "deadlock_timeout = '10ms'", f"statement_timeout = '{PATIENCE_SECONDS}s'":
+            superuser.execute(f"ALTER ROLE {PORTABLE_OWNER} SET {setting}")
+        database = cluster.create_database(options=f"OWNER {PORTABLE_OWNER}", extension=False)
+        with database.connect(PORTABLE_OWNER) as owner:
+            owner.execute(portable_file())
+        yield functools.partial(database.connect, PORTABLE_OWNER)
+        database.drop()
+        superuser.execute(f"DROP ROLE {PORTABLE_OWNER}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "history, table, level",
+    [
+        ("follow", "plain", LEVELS[0]),
+        ("default", "partitioned", LEVELS[1]),
+        ("default", "plain", LEVELS[2]),
+    ],
+)
+def test_the_same_holds_for_the_portable_file(connect_to_portable, history, table, level):
+    with connect_to_portable() as owner:
+        crowd_and_replay(connect_to_portable, owner, history, table, level, "portable", 30)
