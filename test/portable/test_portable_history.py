@@ -51,3 +51,30 @@ def test_freeing_a_code_twice_frees_no_other_spelling(owner):
     twice = "DELETE FROM shortcode.history USING generate_series(1, 2) WHERE code = 'Sale'"
     assert owner.execute(twice).rowcount == 1
     assert column(owner, FORMER) == ["sale"]
+
+
+@pytest.mark.parametrize(
+    "history, change",
+    [
+        ("none", """SELECT shortcode.define_space('s', '{"history": "retire"}')"""),
+        (
+            "retire",
+            """ALTER TABLE s ADD site int NOT NULL DEFAULT 1, DROP CONSTRAINT s_pkey,
+                 ADD PRIMARY KEY (site, code);
+               SELECT shortcode.define_space('s', '{"scope_column": "site"}')""",
+        ),
+    ],
+    ids=["the history starts", "it gets a scope"],
+)
+def test_a_snapshot_from_before_a_change_loses_no_former_code(login, owner, history, change):
+    owner.execute("CREATE TABLE s (code text PRIMARY KEY, url text)")
+    define(owner, "s", target="s", history=history)
+    owner.execute(TAKE)
+    late = login("owner")
+    late.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT")
+    owner.execute(change)
+    with raises_sqlstate("40001"):
+        late.execute("DELETE FROM s")
+    late.execute("ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ; DELETE FROM s; COMMIT")
+    with raises_sqlstate("23505"):
+        owner.execute(TAKE)

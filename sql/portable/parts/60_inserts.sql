@@ -113,13 +113,14 @@ BEGIN
                AND refobjid = indrelid AND refobjsubid = attnum)));
 END $$;
 
--- Whether a unique_violation that names this index is a clash of codes.
+-- Whether a unique_violation that names this index is a clash of codes. It goes by the name in the
+-- snapshot, since the index may have been rebuilt after that.
 CREATE FUNCTION shortcode._is_clash(space shortcode._space, schema_name text, index_name text)
 RETURNS boolean STABLE SET search_path = pg_catalog, pg_temp
 RETURN EXISTS (
-  SELECT FROM unnest(shortcode._code_indexes(space)) AS index_id,
-              pg_identify_object('pg_class'::regclass, index_id, 0) AS index
-  WHERE index.identity = format('%I.%I', schema_name, index_name));
+  SELECT FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+  WHERE relname = index_name AND nspname = schema_name
+    AND pg_class.oid = ANY (shortcode._code_indexes(space)::oid[]));
 
 -- A clause with which an INSERT skips a clash, or NULL if the table allows none. It names the index
 -- where it can, so that a violation of another index is raised at once. Naming it demands that the

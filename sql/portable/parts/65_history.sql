@@ -76,7 +76,11 @@ DECLARE
   old_key text := shortcode._fold_code(old_code, opened.history_folding);
   successor text := CASE WHEN old_scope = new_scope THEN new_code END;
 BEGIN
-  IF new_code IS NOT NULL AND opened.index_id IS NULL THEN
+  -- Above READ COMMITTED, the catalogs and the settings are read as they were at the snapshot.
+  IF opened.index_id IS NOT NULL AND pg_index_has_property(opened.index_id, 'index_scan') IS NULL THEN
+    RAISE 'the index of space "%" was replaced during this transaction', opened.name
+      USING ERRCODE = 'serialization_failure';
+  ELSIF new_code IS NOT NULL AND opened.index_id IS NULL THEN
     PERFORM shortcode._inspect(opened);
   ELSIF old_key = shortcode._fold_code(successor, opened.history_folding) THEN
     PERFORM shortcode._redirect(opened.name, old_scope, old_code, successor);
@@ -147,6 +151,9 @@ BEGIN
     layout.history_folding := opened.history_folding;
   END IF;
   IF layout.history_folding IS NULL THEN
+    -- If the history was turned on after the snapshot, this is a serialization failure.
+    PERFORM FROM shortcode._settings WHERE name = TG_ARGV[0] AND NOT shortcode._is_read_committed()
+    FOR SHARE SKIP LOCKED;
     RETURN NULL;
   ELSIF TG_LEVEL = 'STATEMENT' THEN
     -- Test suites rely on TRUNCATE to start afresh.
