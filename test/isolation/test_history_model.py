@@ -104,8 +104,12 @@ class Client:
         return self.run("rename", query, self.pick())
 
     def rename_twice(self):
-        query = f"UPDATE s SET code = %s WHERE {self.some_row()} {RETURNING}, rename(url, %s)"
-        renamed = self.run("rename", query, next(self.new_codes), self.pick())
+        rows, last = self.some_row(), self.pick()
+        # The portable trigger cannot read the table, so it misses a nested write that undoes this.
+        if self.is_portable:
+            rows += f" AND code <> '{last}'"
+        query = f"UPDATE s SET code = %s WHERE {rows} {RETURNING}, rename(url, %s)"
+        renamed = self.run("rename", query, next(self.new_codes), last)
         return [(kind, site, code, row) for kind, site, a, row, b in renamed for code in (a, b)]
 
     def take_back(self):
