@@ -69,10 +69,13 @@ def test_a_superusers_restore_leaves_it_to_the_databases_owner(database, owner, 
         restored.execute("SELECT shortcode.move_links('mine')")
         restored.execute("DELETE FROM mine WHERE code = 'Past'")
         rows = value(restored, "SELECT count(*) FROM mine")
-    with restore(copy).connect("owner") as restored:
+    copy = restore(copy)
+    with copy.connect("owner") as restored, copy.connect() as superuser:
         assert value(restored, "SELECT count(*) FROM mine") == rows + 1
-        for code in "spring", "past":
-            assert value(restored, "SELECT status FROM shortcode.lookup(%s)", [code]) == "retired"
+        lookups = "SELECT status FROM unnest('{spring,past}'::text[]) AS c, shortcode.lookup(c)"
+        assert column(restored, lookups) == ["retired", "retired"]
+        superuser.execute((ROOT / "sql/portable-to-extension.sql").read_text())
+        assert column(restored, lookups) == ["retired", "retired"]
 
 
 def test_a_dump_of_the_last_release_restores_into_this_one(make_database):

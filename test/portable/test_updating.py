@@ -86,13 +86,16 @@ def test_its_objects_are_those_of_a_fresh_install(database, owner, make_database
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("release", OLDER[-1:])
 def test_the_common_suite_passes_after_it(database, owner):
     owner.execute('CREATE SCHEMA "Old"; SET search_path = "Old", public')
     define(owner, "from before", guard=True)
     code = insert(owner, "from before")
     update(database)
-    assert_common_suite_passes(database)
     assert resolve(owner, code, "from before") == URL
+    # The suite's tests of shortcode.problems expect no other space.
+    owner.execute("SELECT shortcode.drop_space('from before')")
+    assert_common_suite_passes(database)
 
 
 def test_a_second_run_changes_nothing(database, owner):
