@@ -8,8 +8,8 @@
 -- * Names that start with an underscore are internal.
 -- * The SECURITY DEFINER functions have the rights of the role that runs this file. _take_tickets and
 --   _propose move a counter, and _remember notes a table's layout. _keep_history, _find_former,
---   _history_of and _edit_history keep the former codes. Only _free_code_as_owner reads a table of
---   yours, and only one that this role owns. None writes to your tables.
+--   _count_former, _history_of and _edit_history keep the former codes. Only _free_code_as_owner
+--   reads a table of yours, and only one that this role owns. None writes to your tables.
 -- * As an extension's script, as under pg_tle, the file installs as the database's owner if it has
 --   that role's rights. Only _leave_extension then keeps the rights of the role that runs the file.
 -- * Statements on your tables are built from quoted names, and take callers' values as parameters.
