@@ -28,6 +28,19 @@ def test_an_insert_that_waits_for_a_delete_does_not_get_its_code(login, owner, l
     assert value(owner, "SELECT status FROM shortcode.lookup('sale', 's')") == "retired"
 
 
+def test_a_later_write_draws_no_code_whose_row_is_being_deleted(login, owner):
+    define(owner, "s", alphabet="symbols:ab", min_length=2, max_length=2, blocked=[])
+    owner.execute(f"INSERT INTO s SELECT unnest('{{aa,ab,ba}}'::text[]), '{URL}'")
+    rival = login("owner")
+    rival.execute("SET lock_timeout = '2s'")
+    with owner.transaction():
+        owner.execute("DELETE FROM s")
+        for _ in range(5):
+            with rival.transaction(force_rollback=True):
+                rival.execute("SELECT pg_current_xact_id()")
+                assert value(rival, f"SELECT insert_link('{URL}', space => 's')") == "bb"
+
+
 def test_a_cascade_by_a_role_with_no_rights_on_the_table_retires_codes(login):
     alice = login("alice")
     alice.execute(

@@ -165,6 +165,7 @@ RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
   ending pg_catalog.text := shortcode._returning(space, '$2');
   on_conflict pg_catalog.text;
+  scope shortcode._scope;
   clashed pg_catalog.text[];
   schema_name pg_catalog.text;
   index_name pg_catalog.text;
@@ -187,10 +188,12 @@ BEGIN
     END IF;
 
     -- The history would admit a code that this transaction has deleted. It refuses any other former
-    -- code with an error, which ON CONFLICT does not skip.
+    -- code with an error, which ON CONFLICT does not skip, even if its row goes only during the wait.
     IF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL AND space.history_folding IS NOT NULL THEN
-      IF EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name,
-                   (shortcode._scope_to_write(space, template.fields)).key, ARRAY[code])) THEN
+      scope := shortcode._scope_to_write(space, template.fields);
+      IF (CASE WHEN on_conflict IS NOT NULL THEN (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL
+               ELSE EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name, scope.key,
+                                                               ARRAY[code])) END) THEN
         clashed := pg_catalog.array_append(clashed, code);
         code := NULL;
         CONTINUE;
