@@ -63,7 +63,7 @@ RETURN coalesce((SELECT relowner FROM pg_class WHERE oid = shortcode._built_in_t
 CREATE FUNCTION shortcode._built_in_settings() RETURNS jsonb
 IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN shortcode._default_settings()
-       || '{"ignore_case": true, "expires_column": "expires_at", "guard": true, "history": "retire"}';
+  || '{"ignore_case": true, "expires_column": "expires_at", "guard": true, "history": "retire"}';
 
 CREATE FUNCTION shortcode._qualified_name(relation oid) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
@@ -163,7 +163,8 @@ DECLARE
 BEGIN
   PERFORM FROM pg_class
   WHERE oid = space.target AND oid IS DISTINCT FROM shortcode._built_in_table()
-    AND pg_has_role(relowner, 'USAGE') AND note IS DISTINCT FROM obj_description(space.sequence, 'pg_class');
+    AND pg_has_role(relowner, 'USAGE')
+    AND note IS DISTINCT FROM obj_description(space.sequence, 'pg_class');
   IF FOUND THEN
     EXECUTE format('COMMENT ON SEQUENCE %s IS %L', space.sequence, note);
   END IF;

@@ -43,7 +43,8 @@ BEGIN
   ELSIF starts_with(given, wanted) AND rest ~ '^ COLLATE (\w+|"[^"]+")(\.(\w+|"[^"]+"))?$' THEN
     -- to_regcollation would need a right on the collation's schema.
     parts := 'pg_catalog'::name || parse_ident(substr(rest, length(' COLLATE ') + 1))::name[];
-    RETURN (SELECT pg_collation.oid FROM pg_collation JOIN pg_namespace ON pg_namespace.oid = collnamespace
+    RETURN (SELECT pg_collation.oid FROM pg_collation
+            JOIN pg_namespace ON pg_namespace.oid = collnamespace
             WHERE nspname = parts[cardinality(parts) - 1] AND collname = parts[cardinality(parts)]
               AND collencoding IN (-1, pg_char_to_encoding('UTF8')));
   END IF;

@@ -93,12 +93,13 @@ RETURN (SELECT bool_and(timezone(zone, moment) = timezone('UTC', moment))
         FROM unnest('{1970-01-01Z,2000-01-01Z,2030-01-01Z,2030-07-01Z}'::timestamptz[]) AS moment);
 
 -- An expression that turns a moment into a local time in the zone, or a local time into a moment.
--- timezone() would take these zones for abbreviations, which have no summer time, and whose meaning can
--- depend on the session.
+-- timezone() would take these zones for abbreviations, which have no summer time, and whose meaning
+-- can depend on the session.
 CREATE FUNCTION shortcode._in_zone(zone text, expression text) RETURNS text
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN format('pg_catalog.timezone(%L::pg_catalog.text, %s)',
-  CASE shortcode._fold_case(zone) WHEN 'cet' THEN 'Europe/Brussels' WHEN 'met' THEN 'Europe/Brussels'
+  CASE shortcode._fold_case(zone)
+    WHEN 'cet' THEN 'Europe/Brussels' WHEN 'met' THEN 'Europe/Brussels'
     WHEN 'eet' THEN 'Europe/Athens' WHEN 'wet' THEN 'Europe/Lisbon' WHEN 'utc' THEN 'Etc/UTC'
     ELSE zone END, expression);
 
@@ -106,7 +107,8 @@ RETURN format('pg_catalog.timezone(%L::pg_catalog.text, %s)',
 CREATE FUNCTION shortcode._as_stored(zone text, base_type regtype, moment text) RETURNS text
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN CASE WHEN zone IS NULL OR base_type = 'timestamptz'::regtype THEN moment
-            WHEN base_type = 'date'::regtype THEN shortcode._in_zone(zone, moment) || '::pg_catalog.date'
+            WHEN base_type = 'date'::regtype
+              THEN shortcode._in_zone(zone, moment) || '::pg_catalog.date'
             ELSE shortcode._in_zone(zone, moment) END;
 
 -- A condition for the rows whose time has come. In a space with a zone, a date expires as it ends.
@@ -137,8 +139,8 @@ RETURN jsonb_build_object('state', '42703',
   'hint', format('Give shortcode.define_space the setting %s again, with the column''s name as it '
                  'is now, or null for none.', setting));
 
--- Adds the statements "status" and "expiry". A column that is missing or has the wrong type must not
--- stop the application's own writes, so that only adds a "fault", for the calls that need it.
+-- Adds the statements "status" and "expiry". A column that is missing or has the wrong type must
+-- not stop the application's own writes, so that only adds a "fault", for the calls that need it.
 CREATE FUNCTION shortcode._inspect_liveness(INOUT space shortcode._space)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -158,14 +160,17 @@ BEGIN
     IF rule.type_id IS NULL THEN
       fault := shortcode._missing_column(space, rule.column_name, 'live_when');
     ELSIF equality IS NULL AND array_remove(rule.live_values, NULL) <> '{}' THEN
-      fault := jsonb_build_object('state', '42804', 'hint', 'Name a generated column of type boolean.',
-        'message', format('live_when names column "%s", but values of its type %s cannot be compared',
-                          rule.column_name, rule.type_id::regtype));
+      fault := jsonb_build_object('state', '42804',
+        'hint', 'Name a generated column of type boolean.',
+        'message',
+          format('live_when names column "%s", but values of its type %s cannot be compared',
+                 rule.column_name, rule.type_id::regtype));
     END IF;
     space.flag_columns := space.flag_columns || rule.column_name::name;
     SELECT concat_ws(' AND ', requirements, '(' || string_agg(
       format('stored.%I%s %s', rule.column_name,
-             CASE WHEN rule.type_id <> rule.base_type THEN '::' || shortcode._type_name(rule.base_type) END,
+             CASE WHEN rule.type_id <> rule.base_type
+                  THEN '::' || shortcode._type_name(rule.base_type) END,
              coalesce(equality || ' ' || quote_literal(value), 'IS NULL')), ' OR ') || ')')
     INTO requirements FROM unnest(rule.live_values) AS value;
   END LOOP;
@@ -186,11 +191,13 @@ BEGIN
       space.expiry_column := found_time.column_name;
       expiry := shortcode._as_stored(zone, found_time.base_type, '$4');
       cases := format($sql$%sWHEN %s THEN 'expired' $sql$, cases,
-                      shortcode._has_come(zone, found_time.column_name, found_time.base_type, true));
+                      shortcode._has_come(zone, found_time.column_name,
+                                          found_time.base_type, true));
     ELSE
-      cases := format($sql$%sWHEN stored.%I IS NOT NULL AND (%s) IS NOT TRUE THEN 'not_started' $sql$,
-                      cases, found_time.column_name,
-                      shortcode._has_come(zone, found_time.column_name, found_time.base_type, false));
+      cases := format(
+        $sql$%sWHEN stored.%I IS NOT NULL AND (%s) IS NOT TRUE THEN 'not_started' $sql$,
+        cases, found_time.column_name,
+        shortcode._has_come(zone, found_time.column_name, found_time.base_type, false));
     END IF;
   END LOOP;
   space.statements := jsonb_strip_nulls(jsonb_build_object('fault', fault, 'expiry', expiry,
@@ -214,10 +221,12 @@ BEGIN
   FROM shortcode._rules(space) JOIN pg_type ON pg_type.oid = base_type
   WHERE typtype = 'e' OR typtype = 'b' AND typnamespace = 'pg_catalog'::regnamespace;
   covers := false;
-  -- A backslash would mean something else to a reader with other settings. Replacing a name that has
-  -- a single quote could move the end of a string.
-  IF combinations > 10000 OR strpos(condition, E'\\') > 0 OR strpos(space.code_column, '''') > 0 OR EXISTS (
-    SELECT FROM pg_depend LEFT JOIN pg_type ON (pg_type.tableoid, pg_type.oid) = (refclassid, refobjid)
+  -- A backslash would mean something else to a reader with other settings. Replacing a name that
+  -- has a single quote could move the end of a string.
+  IF combinations > 10000 OR strpos(condition, E'\\') > 0
+     OR strpos(space.code_column, '''') > 0 OR EXISTS (
+    SELECT FROM pg_depend
+    LEFT JOIN pg_type ON (pg_type.tableoid, pg_type.oid) = (refclassid, refobjid)
     WHERE classid = 'pg_class'::regclass AND objid = index_id AND typtype IS DISTINCT FROM 'e'
       AND refclassid <> ALL ('{pg_class,pg_collation,pg_opclass}'::regclass[])
   ) THEN

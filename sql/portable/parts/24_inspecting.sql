@@ -2,7 +2,8 @@
 ---- Inspecting a space's table, and writing the statements for it
 --
 -- A statement qualifies every name, because it runs under its caller's search_path. It reads the
--- scope or the row's other fields from $1, the code from $2, the URL from $3 and the expiry from $4.
+-- scope or the row's other fields from $1, the code from $2, the URL from $3 and the expiry from
+-- $4.
 
 CREATE FUNCTION shortcode._has_history(settings jsonb) RETURNS boolean IMMUTABLE
 RETURN coalesce(settings ->> 'history' <> 'none', false);
@@ -12,7 +13,8 @@ CREATE FUNCTION shortcode._fold_code(code text, folding name) RETURNS text IMMUT
 RETURN CASE folding WHEN 'none' THEN code WHEN 'ascii' THEN shortcode._fold_case(code)
                     ELSE lower(shortcode._fold_case(code)) END;
 
--- An expression of the space's table, with its names written as the caller's search_path needs them.
+-- An expression of the space's table, with its names written as the caller's search_path needs
+-- them.
 CREATE FUNCTION shortcode._print(space shortcode._space, expression pg_node_tree) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -24,7 +26,8 @@ CREATE FUNCTION shortcode._print_condition(space shortcode._space) RETURNS text
 RETURN (SELECT ' AND ' || shortcode._print(space, indpred) FROM pg_index
         WHERE indexrelid = (space).index_id);
 
--- What a query adds for a partial index, or NULL. It depends on the search_path, so it is not remembered.
+-- What a query adds for a partial index, or NULL. It depends on the search_path, so it is not
+-- remembered.
 CREATE FUNCTION shortcode._in_index(space shortcode._space) RETURNS text
 RETURN CASE WHEN (space).statements ? 'condition' THEN shortcode._print_condition(space) END;
 
@@ -39,8 +42,8 @@ BEGIN
                 shortcode._key(code_expression, space.index_collation, space.lower_collation));
 END $$;
 
--- Finds a unique index on the code or on lower(code), and also on the scope if there is one. A whole
--- index is preferred to a partial one, and one on the code itself to one on lower(code).
+-- Finds a unique index on the code or on lower(code), and also on the scope if there is one. A
+-- whole index is preferred to a partial one, and one on the code itself to one on lower(code).
 CREATE FUNCTION shortcode._inspect_index(INOUT space shortcode._space, code pg_attribute,
                                          scope pg_attribute)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET datestyle = ISO AS $$
@@ -52,8 +55,10 @@ BEGIN
   FOR candidate IN
     SELECT indexrelid, indkey[place] AS column_number, indcollation[place] AS collation_id,
            pg_get_expr(indexprs, indrelid) AS expression,
-           nullif(pg_get_expr(indpred, indrelid), format('(%I IS NOT NULL)', code.attname)) AS condition
-    FROM pg_index, LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END) AS _ (place)
+           nullif(pg_get_expr(indpred, indrelid), format('(%I IS NOT NULL)', code.attname))
+             AS condition
+    FROM pg_index,
+         LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END) AS _ (place)
     WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
       AND NOT indisexclusion AND indnkeyatts = 1 + num_nonnulls(scope.attnum)
       AND (scope.attnum IS NULL OR scope.attnum IN (indkey[0], indkey[1])
@@ -114,7 +119,8 @@ BEGIN
   space.scope_column := space.settings ->> 'scope_column';
   missing := array_remove(ARRAY[space.code_column, space.scope_column, space.url_column], NULL);
   FOR attribute IN
-    SELECT * FROM pg_attribute WHERE attrelid = space.target AND attnum > 0 AND attname = ANY (missing)
+    SELECT * FROM pg_attribute
+    WHERE attrelid = space.target AND attnum > 0 AND attname = ANY (missing)
   LOOP
     missing := array_remove(missing, attribute.attname);
     IF attribute.attname = space.scope_column THEN
@@ -145,7 +151,8 @@ BEGIN
                      'unique only within another column, name that with scope_column.',
             HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
               quote_ident(space.scope_column) || ', ',
-              format(CASE WHEN space.lower_collation IS NULL THEN '%I' ELSE 'lower(%I COLLATE "C")' END,
+              format(CASE WHEN space.lower_collation IS NULL THEN '%I'
+                          ELSE 'lower(%I COLLATE "C")' END,
                      space.code_column),
               CASE WHEN shortcode._may_be_null(space.target, scope.attnum)
                    THEN ' NULLS NOT DISTINCT' END);

@@ -12,9 +12,9 @@
 -- caller's search_path. They qualify every name instead. A function that has a SET clause must give
 -- that path back before it calls one, or their plans are made again whenever the path differs.
 
--- Whether a space's table, code column, index and counter are as its layout has them. An index gets a
--- new id when it is rebuilt, and when the type of one of its columns changes. After a restore, any id
--- may be another object's.
+-- Whether a space's table, code column, index and counter are as its layout has them. An index gets
+-- a new id when it is rebuilt, and when the type of one of its columns changes. After a restore,
+-- any id may be another object's.
 CREATE FUNCTION shortcode._holds(layout shortcode._layout, table_id oid, sequence_id oid,
                                  table_names text[]) RETURNS boolean STABLE
 RETURN ARRAY[(layout).index_id::regclass::text, sequence_id::regclass::text] <@ (layout).shown_names
@@ -22,7 +22,8 @@ RETURN ARRAY[(layout).index_id::regclass::text, sequence_id::regclass::text] <@ 
        = (layout).code_identity
    AND (cardinality(table_names) = 1 OR shortcode._successor(table_id, table_names) IS NULL);
 
--- The spaces whose layouts hold, in the form of the type _space. Their other columns may have changed.
+-- The spaces whose layouts hold, in the form of the type _space. Their other columns may have
+-- changed.
 CREATE VIEW shortcode._remembered AS
 SELECT name, sequence_id::regclass, settings, counted_at, occupied, table_names, table_id::regclass,
        (layout).code_column, (layout).is_partitioned,
@@ -63,8 +64,8 @@ BEGIN
     AND shortcode._can_have_layout(space);
 END $$;
 
--- The settings with an expiry column that was found by its name, so that renaming that column brings
--- no expired code back.
+-- The settings with an expiry column that was found by its name, so that renaming that column
+-- brings no expired code back.
 CREATE FUNCTION shortcode._settings_to_keep(space shortcode._space) RETURNS jsonb
 IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN CASE WHEN space.settings ? 'finds_times' AND space.expiry_column IS NOT NULL
@@ -137,11 +138,12 @@ BEGIN
        WHERE name = space.name AND settings = space.settings
          AND (shortcode._can_have_layout(space) OR (sequence, sequence_id, table_names, settings)
               IS DISTINCT FROM (shortcode._qualified_name(space.sequence), space.sequence::oid,
-                                shortcode._names_so_far(space), shortcode._settings_to_keep(space)))));
+                                shortcode._names_so_far(space),
+                                shortcode._settings_to_keep(space)))));
 END $$;
 
--- For a space that _locate has found. The planner's settings make the catalog queries keep one plan,
--- by index.
+-- For a space that _locate has found. The planner's settings make the catalog queries keep one
+-- plan, by index.
 CREATE FUNCTION shortcode._inspect_afresh(INOUT space shortcode._space, renews boolean,
                                           is_lenient boolean = false)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
@@ -198,7 +200,8 @@ DECLARE
 BEGIN
   SELECT * INTO space FROM shortcode._remembered
   WHERE name OPERATOR(pg_catalog.=) space_name
-    AND column_facts OPERATOR(pg_catalog.=) ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
+    AND column_facts OPERATOR(pg_catalog.=)
+        ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
   IF NOT FOUND THEN
     space := shortcode._open_afresh(space_name, write_right OPERATOR(pg_catalog.=) 'INSERT');
     space.caller_path := pg_catalog.current_setting('search_path');
@@ -221,7 +224,8 @@ CREATE FUNCTION shortcode._open_to_fill(caller shortcode._caller, space_name tex
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   space := shortcode._trusted(space_name);
-  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column) IS NOT TRUE THEN
+  IF shortcode._may_fill(shortcode._role_of(caller), space.target, space.code_column)
+     IS NOT TRUE THEN
     PERFORM shortcode._deny(space.target);
   END IF;
 END $$;

@@ -1,8 +1,8 @@
 
 ---- Finding a row
 
--- One scope of a space: the end of a condition on the row "stored", the value that it reads from $1,
--- and the scope as shortcode._history has it.
+-- One scope of a space: the end of a condition on the row "stored", the value that it reads from
+-- $1, and the scope as shortcode._history has it.
 CREATE TYPE shortcode._scope AS (condition text, value text, key text);
 
 -- Junk gets a condition that no row meets. A value that comes from a row cannot be junk.
@@ -14,7 +14,8 @@ BEGIN
   IF value IS NULL THEN
     RETURN (format('AND stored.%I IS NULL', space.scope_column), value, ''::text);
   ELSIF may_be_junk
-        AND space.statements ->> 'scope_type' NOT IN ('pg_catalog.text', 'pg_catalog."varchar"') THEN
+        AND space.statements ->> 'scope_type'
+            NOT IN ('pg_catalog.text', 'pg_catalog."varchar"') THEN
     BEGIN
       EXECUTE format('SELECT concat($1::%s)', space.statements ->> 'scope_type')
       INTO written USING value;
@@ -40,7 +41,8 @@ BEGIN
 
   IF pg_get_expr(scope.default_tree, space.target) NOT LIKE 'nextval(%' THEN
     RETURN shortcode._scope_of(space, (shortcode._run(space.caller_path,
-      format('SELECT (%s)::pg_catalog.text', shortcode._print(space, scope.default_tree)), NULL))[1]);
+      format('SELECT (%s)::pg_catalog.text', shortcode._print(space, scope.default_tree)),
+      NULL))[1]);
   END IF;
   RETURN CASE WHEN NOT scope.is_required THEN shortcode._scope_of(space, NULL) END;
 END $$;
@@ -72,7 +74,8 @@ CREATE FUNCTION shortcode._may_come_back(entry shortcode._history, settings json
 STABLE RETURN coalesce(settings ->> 'history' = 'retire' AND (entry).retired_at = now()
                        AND (entry).deleted_by = pg_current_xact_id_if_assigned(), false);
 
--- Those of the codes that are former codes of the scope, for a caller who may read or fill the table.
+-- Those of the codes that are former codes of the scope, for a caller who may read or fill the
+-- table.
 CREATE FUNCTION shortcode._find_former(caller shortcode._caller, space_name text, scope_key text,
                                        codes text[]) RETURNS SETOF shortcode._former
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
@@ -112,10 +115,11 @@ BEGIN
     CASE WHEN typed <> '' AND strpos(marks, right(typed, 1)) > 0 THEN left(typed, -1) END);
 END $$;
 
--- Tries each reading until the table or the history has it, and last the code that the format reads.
--- It is STABLE, so that it sees a rename in both or in neither. Its callers are not, so that it sees
--- what their statement has written.
-CREATE FUNCTION shortcode._find(space shortcode._space, typed text, scope_value text, statement text)
+-- Tries each reading until the table or the history has it, and last the code that the format
+-- reads. It is STABLE, so that it sees a rename in both or in neither. Its callers are not, so that
+-- it sees what their statement has written.
+CREATE FUNCTION shortcode._find(space shortcode._space, typed text, scope_value text,
+                                statement text)
 RETURNS shortcode._link LANGUAGE plpgsql STABLE AS $$
 DECLARE
   scope shortcode._scope;
@@ -130,7 +134,8 @@ BEGIN
   END IF;
   LOOP
     IF pg_catalog.octet_length(typed) OPERATOR(pg_catalog.<@) '[1,255]'::pg_catalog.int4range THEN
-      EXECUTE pg_catalog.concat(statement, shortcode._in_index(space)) INTO link USING scope.value, typed;
+      EXECUTE pg_catalog.concat(statement, shortcode._in_index(space))
+      INTO link USING scope.value, typed;
       EXIT WHEN link.code IS NOT NULL;
       IF space.history_folding IS NOT NULL THEN
         SELECT * INTO former
@@ -188,7 +193,9 @@ END $$;
 CREATE FUNCTION shortcode._lookup(typed text, space_name text, scope_value text, statement text)
 RETURNS shortcode._link LANGUAGE plpgsql AS $$
 DECLARE
-  space shortcode._space := shortcode._open(space_name, NULL, statement OPERATOR(pg_catalog.=) 'link');
+  space shortcode._space :=
+    shortcode._open(space_name, NULL, statement OPERATOR(pg_catalog.=) 'link');
 BEGIN
-  RETURN shortcode._find(space, typed, scope_value, space.statements OPERATOR(pg_catalog.->>) statement);
+  RETURN shortcode._find(space, typed, scope_value,
+                         space.statements OPERATOR(pg_catalog.->>) statement);
 END $$;

@@ -31,7 +31,8 @@ BEGIN
 END $$;
 
 -- The counter is behind the count after TRUNCATE ... RESTART IDENTITY, and the count is then void.
-CREATE FUNCTION shortcode._ends_for(ticket bigint, space shortcode._space) RETURNS bigint[] IMMUTABLE
+CREATE FUNCTION shortcode._ends_for(ticket bigint, space shortcode._space)
+RETURNS bigint[] IMMUTABLE
 RETURN CASE WHEN ticket < (space).counted_at
             THEN shortcode._length_ends((space).settings, (space).max_length)
             ELSE (space).length_ends END;
@@ -73,6 +74,7 @@ CREATE FUNCTION shortcode._blind_length(space shortcode._space, ticket bigint) R
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   RETURN least(space.max_length, ceil(
-    ln(1e9::float8 * (ticket + 1 + (SELECT coalesce(sum(count), 0) FROM unnest(space.occupied) AS count)))
+    ln(1e9::float8 * (ticket + 1
+                      + (SELECT coalesce(sum(count), 0) FROM unnest(space.occupied) AS count)))
     / ln(length(space.symbols))));
 END $$;

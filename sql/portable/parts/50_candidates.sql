@@ -6,7 +6,8 @@
 CREATE FUNCTION shortcode._own_fragments(space_name text, settings jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN coalesce((SELECT fragments FROM shortcode._settings WHERE name = space_name AND fragments ? ''),
+  RETURN coalesce((SELECT fragments FROM shortcode._settings
+                   WHERE name = space_name AND fragments ? ''),
                   shortcode._index_fragments(shortcode._text_array(settings -> 'blocked')));
 END $$;
 
@@ -59,8 +60,9 @@ BEGIN
       folded := shortcode._fold_case(code);
     END IF;
     -- Whoever lists the symbols, as for a PIN, wants all of their codes.
-    CONTINUE WHEN reserved ? folded OR shortcode._looks_like_value(folded) AND octet_length(code) >= 4
-                                       AND NOT starts_with(settings ->> 'alphabet', 'symbols:');
+    CONTINUE WHEN reserved ? folded
+           OR shortcode._looks_like_value(folded) AND octet_length(code) >= 4
+              AND NOT starts_with(settings ->> 'alphabet', 'symbols:');
     codes := codes || code;
   END LOOP;
   RETURN codes;
@@ -110,13 +112,15 @@ END $$;
 
 CREATE FUNCTION shortcode._can_probe(space shortcode._space, scope shortcode._scope)
 RETURNS boolean STABLE
-RETURN NOT (space).skips_probes AND has_column_privilege((space).target, (space).code_column, 'SELECT')
+RETURN NOT (space).skips_probes
+   AND has_column_privilege((space).target, (space).code_column, 'SELECT')
    AND ((space).scope_column IS NULL OR (scope).condition IS NOT NULL
         AND has_column_privilege((space).target, (space).scope_column, 'SELECT'));
 
 -- Those of the codes that seem free. The table comes first, so that a code whose row is deleted
 -- meanwhile is in the history by the time that is read.
-CREATE FUNCTION shortcode._untaken(space shortcode._space, scope shortcode._scope, INOUT codes text[])
+CREATE FUNCTION shortcode._untaken(space shortcode._space, scope shortcode._scope,
+                                   INOUT codes text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   former text[];
@@ -129,7 +133,8 @@ BEGIN
       SELECT typed FROM shortcode._find_former(shortcode._me(), space.name, scope.key, codes));
   END IF;
   IF former <> '{}' THEN
-    codes := ARRAY(SELECT code FROM unnest(codes) AS code WHERE code NOT IN (SELECT unnest(former)));
+    codes := ARRAY(SELECT code FROM unnest(codes) AS code
+                   WHERE code NOT IN (SELECT unnest(former)));
   END IF;
 END $$;
 
@@ -164,7 +169,8 @@ END $$;
 
 -- For the installer: the length to try after these clashes, or NULL when it is time to sweep. Five
 -- clashes in a row end a length.
-CREATE FUNCTION shortcode._length_after(space shortcode._space, clashed text[], keeps_lastval boolean)
+CREATE FUNCTION shortcode._length_after(space shortcode._space, clashed text[],
+                                        keeps_lastval boolean)
 RETURNS integer LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   clashes integer := cardinality(clashed);
@@ -181,8 +187,9 @@ BEGIN
 END $$;
 
 -- The next code to try for a row, given the codes that have clashed for it, or NULL when it is time
--- to sweep. A row that someone else's statement writes cannot be tried again. For that one the caller
--- gives the scope, so that no former code is drawn, and says if it cannot look into the table.
+-- to sweep. A row that someone else's statement writes cannot be tried again. For that one the
+-- caller gives the scope, so that no former code is drawn, and says if it cannot look into the
+-- table.
 CREATE FUNCTION shortcode._propose(caller shortcode._caller, space shortcode._space, clashed text[],
                                    scope_key text = NULL, is_blind boolean = false)
 RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -196,7 +203,8 @@ BEGIN
   -- The caller's word counts for how codes look, but not for whose counter and history these are.
   PERFORM FROM shortcode._settings
   WHERE name = space.name AND sequence_id = space.sequence AND table_id = space.target
-    AND sequence_id::regclass::text = sequence AND has_any_column_privilege(role, table_id, 'INSERT');
+    AND sequence_id::regclass::text = sequence
+    AND has_any_column_privilege(role, table_id, 'INSERT');
   IF NOT FOUND THEN
     space := shortcode._open_to_fill(caller, space.name);
   END IF;
@@ -204,13 +212,15 @@ BEGIN
     IF clashed IS NULL THEN
       ticket := shortcode._next_ticket(space.sequence, scope_key IS NOT NULL);
       size := greatest(
-        (space.settings -> 'min_length')::integer + width_bucket(ticket, shortcode._ends_for(ticket, space)),
+        (space.settings -> 'min_length')::integer
+          + width_bucket(ticket, shortcode._ends_for(ticket, space)),
         CASE WHEN is_blind THEN shortcode._blind_length(space, ticket) END);
     ELSE
       size := shortcode._length_after(space, clashed, scope_key IS NOT NULL);
     END IF;
 
-    -- One draw nearly always does. Otherwise _draw insists, and the word lists may rule out a length.
+    -- One draw nearly always does. Otherwise _draw insists, and the word lists may rule out a
+    -- length.
     code := shortcode._random_symbols(space.symbols, size);
     code := CASE WHEN octet_length(code) = size THEN (shortcode._make_codes(
       space.settings, shortcode._fragments(space.name, space.settings), ARRAY[code]))[1] END;
@@ -254,20 +264,23 @@ BEGIN
   RETURN code;
 END $$;
 
--- Whether the installer may look for codes that the caller cannot see. It must own the table and its
--- partitions, or it would run another role's code. In a space that cannot grow, the codes that are
--- never drawn would give away those of another scope.
+-- Whether the installer may look for codes that the caller cannot see. It must own the table and
+-- its partitions, or it would run another role's code. In a space that cannot grow, the codes that
+-- are never drawn would give away those of another scope.
 CREATE FUNCTION shortcode._owner_can_probe(space shortcode._space) RETURNS boolean
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN (space.scope_column IS NULL OR space.max_length > (space.settings -> 'min_length')::integer)
+  RETURN (space.scope_column IS NULL
+          OR space.max_length > (space.settings -> 'min_length')::integer)
      AND EXISTS (
        SELECT FROM pg_class JOIN pg_roles ON pg_roles.oid = relowner
        WHERE pg_class.oid = space.target
          AND (NOT (relrowsecurity AND relforcerowsecurity) OR rolsuper OR rolbypassrls)
-         AND relowner = (SELECT proowner FROM pg_proc WHERE oid = 'shortcode._take_tickets'::regproc)
+         AND relowner = (SELECT proowner FROM pg_proc
+                          WHERE oid = 'shortcode._take_tickets'::regproc)
          AND (NOT space.is_partitioned OR relowner = ALL (
-           SELECT part.relowner FROM pg_partition_tree(space.target) JOIN pg_class AS part ON part.oid = relid)));
+           SELECT part.relowner FROM pg_partition_tree(space.target)
+           JOIN pg_class AS part ON part.oid = relid)));
 END $$;
 
 -- NULL if the installer may not look either.
@@ -284,16 +297,19 @@ BEGIN
   END IF;
   space.caller_path := current_setting('search_path');
   RETURN shortcode._free_code(
-    space, CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(space, scope_value) END, false);
+    space,
+    CASE WHEN space.scope_column IS NOT NULL THEN shortcode._scope_of(space, scope_value) END,
+    false);
 END $$;
 
--- For a row that someone else's statement writes. A caller who cannot see every row asks the table's
--- owner, or else takes a long code.
+-- For a row that someone else's statement writes. A caller who cannot see every row asks the
+-- table's owner, or else takes a long code.
 CREATE FUNCTION shortcode._early_code(space shortcode._space, scope shortcode._scope)
 RETURNS text VOLATILE
 RETURN CASE WHEN shortcode._can_probe(space, scope) AND NOT row_security_active((space).target)
             THEN shortcode._free_code(space, scope, false)
-            ELSE coalesce(shortcode._free_code_as_owner(shortcode._me(), (space).name, (scope).value),
+            ELSE coalesce(shortcode._free_code_as_owner(shortcode._me(), (space).name,
+                                                        (scope).value),
                           shortcode._free_code(space, scope, true)) END;
 
 -- _free_code, for a function that has a SET clause.

@@ -3,7 +3,8 @@
 
 -- What the new rows of a call have in common. A link has an expiry, and any other row has fields.
 -- The statement inserts one row.
-CREATE TYPE shortcode._template AS (is_link boolean, expiry timestamptz, fields jsonb, statement text);
+CREATE TYPE shortcode._template AS (
+  is_link boolean, expiry timestamptz, fields jsonb, statement text);
 
 CREATE FUNCTION shortcode._refuse_link(space shortcode._space) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -129,7 +130,8 @@ RETURN EXISTS (
 CREATE FUNCTION shortcode._on_conflict(space shortcode._space) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  PERFORM FROM pg_class WHERE oid = space.target AND NOT relhasrules AND shortcode._is_read_committed()
+  PERFORM FROM pg_class
+  WHERE oid = space.target AND NOT relhasrules AND shortcode._is_read_committed()
     AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = space.target AND NOT indimmediate);
   IF NOT FOUND THEN
     RETURN NULL;
@@ -188,11 +190,15 @@ BEGIN
     END IF;
 
     -- The history would admit a code that this transaction has deleted. It refuses any other former
-    -- code with an error, which ON CONFLICT does not skip, even if its row goes only during the wait.
-    IF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL AND space.history_folding IS NOT NULL THEN
+    -- code with an error, which ON CONFLICT does not skip, even if its row goes only during the
+    -- wait.
+    IF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL
+       AND space.history_folding IS NOT NULL THEN
       scope := shortcode._scope_to_write(space, template.fields);
-      IF (CASE WHEN on_conflict IS NOT NULL THEN (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL
-               ELSE EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name, scope.key,
+      IF (CASE WHEN on_conflict IS NOT NULL
+               THEN (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL
+               ELSE EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name,
+                              scope.key,
                                                                ARRAY[code])) END) THEN
         clashed := pg_catalog.array_append(clashed, code);
         code := NULL;

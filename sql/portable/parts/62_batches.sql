@@ -12,21 +12,23 @@ EXCEPTION WHEN lock_not_available THEN
 END $$;
 
 -- Our triggers would take longer over a batch than all the rest, only to repeat its checks. So the
--- call may vouch for its rows, if no other trigger can change them, and if it can then see for itself
--- whether one of their codes has become a former one.
+-- call may vouch for its rows, if no other trigger can change them, and if it can then see for
+-- itself whether one of their codes has become a former one.
 CREATE FUNCTION shortcode._can_vouch(space shortcode._space, fields jsonb) RETURNS boolean
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN shortcode._is_read_committed() AND (space.scope_column IS NULL OR fields ? space.scope_column)
+  RETURN shortcode._is_read_committed()
+     AND (space.scope_column IS NULL OR fields ? space.scope_column)
      AND NOT EXISTS (
        SELECT FROM pg_trigger
-       WHERE tgrelid IN (SELECT space.target UNION SELECT relid FROM pg_partition_tree(space.target))
+       WHERE tgrelid IN (SELECT space.target
+                         UNION SELECT relid FROM pg_partition_tree(space.target))
          AND tgtype & 7 = 7  -- BEFORE INSERT, for each row
          AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'));
 END $$;
 
--- Any role can make that setting. So it counts only for one that could get round our triggers anyway,
--- with one of its own. The depth keeps it from the rows that other triggers insert.
+-- Any role can make that setting. So it counts only for one that could get round our triggers
+-- anyway, with one of its own. The depth keeps it from the rows that other triggers insert.
 CREATE FUNCTION shortcode._is_vouched_for(role name, space_name text, fired_on oid, operation text)
 RETURNS boolean STABLE
 RETURN current_setting('shortcode.checked', true) = concat(pg_trigger_depth(), ' ', space_name)
@@ -67,7 +69,8 @@ DECLARE
 BEGIN
   IF cardinality(codes) < 16 THEN
     FOR place IN 1 .. cardinality(codes) LOOP
-      stored := stored || shortcode._insert_as_caller(space, template, urls[place], NULL, codes[place]);
+      stored := stored
+        || shortcode._insert_as_caller(space, template, urls[place], NULL, codes[place]);
     END LOOP;
     RETURN stored;
   END IF;

@@ -1,18 +1,20 @@
 
 ---- The triggers that a space puts on its table
 
--- Triggers fire in order of name. The guard must see what yours have made of the row, and the history
--- must note a change before yours make another.
+-- Triggers fire in order of name. The guard must see what yours have made of the row, and the
+-- history must note a change before yours make another.
 CREATE VIEW shortcode._trigger_kinds (kind, name_start, function, events, for_each) AS VALUES
   ('guard', 'zz', '_guard', 'BEFORE INSERT OR UPDATE', 'ROW'),
   ('history', 'aa', '_keep_history', 'AFTER INSERT OR UPDATE OR DELETE', 'ROW'),
   ('truncate', 'aa', '_keep_history', 'AFTER TRUNCATE', 'STATEMENT');
 
-CREATE FUNCTION shortcode._trigger_on(target regclass, space_name text, wanted_kind text) RETURNS name
+CREATE FUNCTION shortcode._trigger_on(target regclass, space_name text, wanted_kind text)
+RETURNS name
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   RETURN (SELECT min(tgname::text) FROM pg_trigger, shortcode._trigger_kinds
-          WHERE tgrelid = target AND kind = wanted_kind AND tgfoid = to_regproc('shortcode.' || function)
+          WHERE tgrelid = target AND kind = wanted_kind
+            AND tgfoid = to_regproc('shortcode.' || function)
             AND (tgtype & 1 = 1) = (for_each = 'ROW')
             AND tgargs = convert_to(space_name, 'UTF8') || '\x00'::bytea);
 END $$;
@@ -22,7 +24,8 @@ CREATE FUNCTION shortcode._guard_comment(code_column name) RETURNS text
 IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN 'shortcode guard of the column ' || code_column::text;
 
--- A dump cannot always carry the lack of a trigger on the built-in table, so there they stay and idle.
+-- A dump cannot always carry the lack of a trigger on the built-in table, so there they stay and
+-- idle.
 CREATE FUNCTION shortcode._wants_trigger(space shortcode._space, kind text) RETURNS boolean
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN space.target IS NOT DISTINCT FROM shortcode._built_in_table()
@@ -44,7 +47,8 @@ BEGIN
           CASE WHEN octet_length(space.name || own.kind) <= 49 THEN space.name
                ELSE to_hex(hashtextextended(space.name, 0)) END, own.kind);
         EXECUTE format('CREATE TRIGGER %I %s ON %s FOR EACH %s EXECUTE FUNCTION shortcode.%I(%L)',
-                       trigger_name, own.events, space.target, own.for_each, own.function, space.name);
+                       trigger_name, own.events, space.target, own.for_each,
+                       own.function, space.name);
       END IF;
       EXECUTE format('COMMENT ON TRIGGER %I ON %s IS %L', trigger_name, space.target,
                      shortcode._guard_comment(space.code_column));
@@ -116,8 +120,8 @@ BEGIN
           HINT = format('Run: SELECT shortcode.define_space(%L, %L);', space_name, settings);
 END $$;
 
--- Whether a restore has made the trigger before it has loaded the rows and the space. That happens to
--- the built-in table, and with pg_restore --jobs to a partition, which gets its indexes last.
+-- Whether a restore has made the trigger before it has loaded the rows and the space. That happens
+-- to the built-in table, and with pg_restore --jobs to a partition, which gets its indexes last.
 CREATE FUNCTION shortcode._is_being_restored(role name, fired_on regclass, caller_path text)
 RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN

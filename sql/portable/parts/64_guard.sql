@@ -20,7 +20,8 @@ BEGIN
     PERFORM shortcode._inspect(space);
   ELSIF code IS NULL AND old_code IS NOT NULL
         AND (space.url_column IS NOT NULL OR space.settings @> '{"aliases": false}') THEN
-    RAISE 'an UPDATE cannot erase the code in column "%" of table %', space.code_column, space.target
+    RAISE 'an UPDATE cannot erase the code in column "%" of table %',
+      space.code_column, space.target
       USING ERRCODE = 'not_null_violation',
             HINT = 'Read the code back after the INSERT, so that saving the row again keeps it.';
   END IF;
@@ -37,7 +38,8 @@ END $$;
 -- Whether the URL of a row needs no closer look.
 CREATE FUNCTION shortcode._has_plain_url(fields jsonb, url_column text, settings jsonb)
 RETURNS boolean IMMUTABLE
-RETURN url_column IS NULL OR shortcode._is_plainly_allowed(fields ->> url_column, settings -> 'schemes');
+RETURN url_column IS NULL
+    OR shortcode._is_plainly_allowed(fields ->> url_column, settings -> 'schemes');
 
 CREATE OR REPLACE FUNCTION shortcode._guard() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -69,7 +71,8 @@ BEGIN
   -- Readers need the whole layout to hold, and only a writer can renew it.
   SELECT * INTO space FROM shortcode._remembered
   WHERE name OPERATOR(pg_catalog.=) TG_ARGV[0] AND shortcode._is_table_of(table_id, TG_RELID)
-    AND column_facts OPERATOR(pg_catalog.=) ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
+    AND column_facts OPERATOR(pg_catalog.=)
+        ARRAY(SELECT facts FROM shortcode._column_facts(table_id));
   IF NOT FOUND THEN
     IF TG_OP OPERATOR(pg_catalog.=) 'INSERT' AND shortcode._is_being_restored(
          current_user, TG_RELID, pg_catalog.current_setting('search_path')) THEN
@@ -91,7 +94,8 @@ BEGIN
       scope := shortcode._scope_of(space, fields OPERATOR(pg_catalog.->>) space.scope_column,
                                    may_be_junk => false);
     END IF;
-    changes := CASE WHEN shortcode._has_plain_url(fields, space.url_column, space.settings) THEN '{}'
+    changes := CASE WHEN shortcode._has_plain_url(fields, space.url_column, space.settings)
+                    THEN '{}'
                     ELSE shortcode._check_row(space, fields, NULL, TG_RELID) END
       OPERATOR(pg_catalog.||) pg_catalog.jsonb_build_object(space.code_column,
                                                             shortcode._early_code(space, scope));

@@ -9,26 +9,30 @@ IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN 'code "' || left(code, 60) || '" is taken: it is in the history of former codes';
 
 -- The error names the code's index, so that callers treat it like any other clash.
-CREATE FUNCTION shortcode._refuse_former(space shortcode._space, entry shortcode._history, code text)
+CREATE FUNCTION shortcode._refuse_former(space shortcode._space, entry shortcode._history,
+                                         code text)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   index record;
 BEGIN
-  SELECT relname, nspname INTO index FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+  SELECT relname, nspname INTO index
+  FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
   WHERE pg_class.oid = space.index_id;
   RAISE '%', shortcode._describe_former(code)
     USING ERRCODE = 'unique_violation', SCHEMA = index.nspname, CONSTRAINT = index.relname,
           HINT = format('Choose another code. To free this one, the table''s owner can run: '
-                        'DELETE FROM shortcode.history WHERE space = %L%s AND code = %L;', space.name,
-                        CASE WHEN entry.scope <> '' THEN format(' AND scope = %L', substr(entry.scope, 2))
+                        'DELETE FROM shortcode.history WHERE space = %L%s AND code = %L;',
+                        space.name,
+                        CASE WHEN entry.scope <> ''
+                               THEN format(' AND scope = %L', substr(entry.scope, 2))
                              WHEN space.scope_column IS NOT NULL THEN ' AND scope IS NULL' END,
                         entry.code);
 END $$;
 
 -- Lets a row have a code, unless that is another row's former one. "old_code" is the code that the
 -- row had in the same scope.
-CREATE FUNCTION shortcode._admit(opened shortcode._space, scope_key text, new_code text, old_code text,
-                                 is_insert boolean)
+CREATE FUNCTION shortcode._admit(opened shortcode._space, scope_key text, new_code text,
+                                 old_code text, is_insert boolean)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   key text := shortcode._fold_code(new_code, opened.history_folding);
@@ -77,7 +81,8 @@ DECLARE
   successor text := CASE WHEN old_scope = new_scope THEN new_code END;
 BEGIN
   -- Above READ COMMITTED, the catalogs and the settings are read as they were at the snapshot.
-  IF opened.index_id IS NOT NULL AND pg_index_has_property(opened.index_id, 'index_scan') IS NULL THEN
+  IF opened.index_id IS NOT NULL
+     AND pg_index_has_property(opened.index_id, 'index_scan') IS NULL THEN
     RAISE 'the index of space "%" was replaced during this transaction', opened.name
       USING ERRCODE = 'serialization_failure';
   ELSIF new_code IS NOT NULL AND opened.index_id IS NULL THEN
@@ -87,7 +92,8 @@ BEGIN
     RETURN;
   ELSIF new_code IS NOT NULL THEN
     PERFORM shortcode._admit(opened, new_scope, new_code,
-                             CASE WHEN successor IS NOT NULL THEN old_code END, operation = 'INSERT');
+                             CASE WHEN successor IS NOT NULL THEN old_code END,
+                             operation = 'INSERT');
     IF operation <> 'INSERT' OR opened.settings ->> 'history' = 'follow'
                                 AND current_setting('transaction_isolation') <> 'serializable' THEN
       PERFORM shortcode._redirect(opened.name, new_scope, new_code, NULL);
@@ -113,11 +119,12 @@ END $$;
 CREATE FUNCTION shortcode._key_in(layout shortcode._layout, row_expression text) RETURNS text STABLE
 RETURN format(
   CASE WHEN (layout).scope_column IS NULL THEN $$concat(%s.%I), ''$$
-       ELSE $$concat(%s.%I), CASE WHEN %1$s.%3$I IS NULL THEN '' ELSE concat('=', %1$s.%3$I) END$$ END,
+    ELSE $$concat(%s.%I), CASE WHEN %1$s.%3$I IS NULL THEN '' ELSE concat('=', %1$s.%3$I) END$$
+  END,
   row_expression, (layout).code_column, (layout).scope_column);
 
--- It has the installer's rights, whoever writes, so it must evaluate nothing that a user wrote. That
--- rules out casts and to_jsonb, and concat calls only a type's output function.
+-- It has the installer's rights, whoever writes, so it must evaluate nothing that a user wrote.
+-- That rules out casts and to_jsonb, and concat calls only a type's output function.
 CREATE OR REPLACE FUNCTION shortcode._keep_history() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -141,7 +148,8 @@ BEGIN
     -- The built-in table keeps its triggers when its space is on another table.
     IF TG_RELID = shortcode._built_in_table() AND (
          shortcode._locate(TG_ARGV[0])).target IS DISTINCT FROM TG_RELID::regclass
-       OR TG_OP = 'INSERT' AND shortcode._is_being_restored(shortcode._outer_role(), TG_RELID, NULL) THEN
+       OR TG_OP = 'INSERT'
+          AND shortcode._is_being_restored(shortcode._outer_role(), TG_RELID, NULL) THEN
       RETURN NULL;
     END IF;
     opened := shortcode._space_of_trigger(TG_ARGV[0], TG_RELID, TG_NAME, false, true);
@@ -158,7 +166,8 @@ BEGIN
   ELSIF TG_LEVEL = 'STATEMENT' THEN
     -- Test suites rely on TRUNCATE to start afresh.
     DELETE FROM shortcode._history
-    WHERE space = TG_ARGV[0] AND TG_OP = 'TRUNCATE' AND TG_RELID = coalesce(opened.target, known.table_id);
+    WHERE space = TG_ARGV[0] AND TG_OP = 'TRUNCATE'
+      AND TG_RELID = coalesce(opened.target, known.table_id);
     RETURN NULL;
   -- PL/pgSQL can name a field only in its source, so other names take a dynamic statement. It also
   -- keeps the field's type in its plan after ALTER TABLE, so each type has statements of its own.
@@ -171,9 +180,11 @@ BEGIN
     new_code := concat(NEW.code);
     old_code := concat(OLD.code);
   ELSE
-    -- This fails if the scope column is gone. Its name would then be taken for a function of the row.
+    -- This fails if the scope column is gone. Its name would then be taken for a function of the
+    -- row.
     PERFORM has_column_privilege(TG_RELID, layout.scope_column, 'SELECT');
-    EXECUTE format('SELECT %s, %s', shortcode._key_in(layout, '($1)'), shortcode._key_in(layout, '($2)'))
+    EXECUTE format('SELECT %s, %s', shortcode._key_in(layout, '($1)'),
+                   shortcode._key_in(layout, '($2)'))
     INTO old_code, old_scope, new_code, new_scope USING OLD, NEW;
   END IF;
 

@@ -121,7 +121,8 @@ BEGIN
 END $$;
 
 -- What is said depends only on the table's size and on rows that the caller can see, so it gives no
--- hidden row away. A caller who sees codes may be repeating a finished backfill, which must not fail.
+-- hidden row away. A caller who sees codes may be repeating a finished backfill, which must not
+-- fail.
 CREATE FUNCTION shortcode._report_hidden_rows(space shortcode._space, filled bigint) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -141,13 +142,15 @@ BEGIN
     RAISE 'backfill filled no row: the rows of table % are hidden from it by row security',
       space.target USING ERRCODE = 'insufficient_privilege', HINT = advice;
   END IF;
-  RAISE WARNING 'rows of table % that are hidden from backfill by row security may still have no code',
+  RAISE WARNING
+    'rows of table % that are hidden from backfill by row security may still have no code',
     space.target USING HINT = advice;
 END $$;
 
 -- Finds out whether backfill may commit, which a procedure cannot ask directly. backfill tries a
--- COMMIT under an exception handler, which always fails, and passes the message here. If that is the
--- message that a function gets, where COMMIT is never allowed, backfill is in a transaction block.
+-- COMMIT under an exception handler, which always fails, and passes the message here. If that is
+-- the message that a function gets, where COMMIT is never allowed, backfill is in a transaction
+-- block.
 CREATE FUNCTION shortcode._may_commit(message text) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN

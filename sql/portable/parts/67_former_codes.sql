@@ -35,7 +35,8 @@ BEGIN
   GET DIAGNOSTICS count = ROW_COUNT;
   FOREACH entry IN ARRAY coalesce(removed, '{}') LOOP
     DELETE FROM shortcode._history
-    WHERE space = space_name AND scope = entry.scope AND folded = entry.folded AND code = entry.code;
+    WHERE space = space_name AND scope = entry.scope AND folded = entry.folded
+      AND code = entry.code;
     GET DIAGNOSTICS rows = ROW_COUNT;
     count := count + rows;
   END LOOP;
@@ -75,8 +76,9 @@ BEGIN
   IF key IS NULL THEN
     RAISE 'the former codes of space "%" need a scope', space.name
       USING ERRCODE = 'object_not_in_prerequisite_state',
-            HINT = format('Give column "%s" the scope that the old links have as its default. You can '
-                          'drop the default after this call.', space.scope_column);
+            HINT = format(
+              'Give column "%s" the scope that the old links have as its default. You can '
+              'drop the default after this call.', space.scope_column);
   END IF;
   RETURN key;
 END $$;
@@ -113,12 +115,14 @@ BEGIN
   IF entries = '{}' THEN
     RETURN;
   ELSIF old_settings IS NULL AND shortcode._query_as_owner(space.target, format(
-    'SELECT ARRAY(SELECT ''row'' FROM %s LIMIT 1)', shortcode._source(space.target, space.is_partitioned))
+    'SELECT ARRAY(SELECT ''row'' FROM %s LIMIT 1)',
+    shortcode._source(space.target, space.is_partitioned))
   ) = '{}' THEN
     PERFORM shortcode._edit_history(shortcode._me(), space.name, NULL);
     RETURN;
   ELSIF old_scope <> space.scope_column AND space.history_folding IS NOT NULL
-        AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = space.target AND attname = old_scope) THEN
+        AND EXISTS (SELECT FROM pg_attribute
+                    WHERE attrelid = space.target AND attname = old_scope) THEN
     RAISE 'scope_column of space "%" cannot change while it has former codes', space.name
       USING ERRCODE = 'feature_not_supported',
             HINT = format('Convert the column in place, or first free the codes with: '

@@ -40,8 +40,8 @@ BEGIN
   END LOOP;
 END $$;
 
--- PostgreSQL would read "+02" or "UTC+2" as POSIX does, which is two hours behind UTC. The SET clause
--- undoes the trial.
+-- PostgreSQL would read "+02" or "UTC+2" as POSIX does, which is two hours behind UTC. The SET
+-- clause undoes the trial.
 CREATE FUNCTION shortcode._check_zone(zone text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
 BEGIN
@@ -51,7 +51,8 @@ BEGIN
   END IF;
 EXCEPTION WHEN invalid_parameter_value THEN
   RAISE 'time_zone "%" is not the name of a time zone', left(zone, 60)
-    USING ERRCODE = 'invalid_parameter_value', HINT = 'Give a name such as "UTC" or "Europe/Berlin".';
+    USING ERRCODE = 'invalid_parameter_value',
+          HINT = 'Give a name such as "UTC" or "Europe/Berlin".';
 END $$;
 
 -- Checks one setting on its own, and gives the value to store.

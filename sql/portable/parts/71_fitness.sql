@@ -88,7 +88,8 @@ RETURN CASE
   WHEN shortcode._is_partitioned_by_code(space) THEN
     'A row''s partition is chosen before it has its code.'
   WHEN EXISTS (SELECT FROM pg_attribute
-               WHERE attrelid = space.target AND attname = space.url_column AND attgenerated <> '') THEN
+               WHERE attrelid = space.target AND attname = space.url_column
+                 AND attgenerated <> '') THEN
     'Its URL column is generated after triggers have run.'
 END;
 
@@ -104,7 +105,7 @@ RETURN CASE
       OR shortcode._base_type(atttypid) <> ALL ('{int2,int4,int8,uuid,text,varchar}'::regtype[]))
   ) THEN 'Its scope is not an integer, a uuid, or text that compares byte by byte.'
   WHEN kind = 'follow' AND space.is_partitioned THEN
-    'Only the extension can keep former codes from following the rows of a partition that is attached.'
+'Only the extension can keep former codes from following the rows of a partition that is attached.'
 END;
 
 -- The expiry or the start, if that is a timestamp in a zone that was only guessed, and is not UTC.
@@ -114,7 +115,8 @@ RETURN (SELECT column_name
         FROM unnest('{expires_column,starts_column}'::text[]) AS setting,
              shortcode._time_column(space, setting)
         WHERE base_type = 'timestamp'::regtype AND NOT space.settings ? 'zone_given'
-          AND NOT shortcode._is_utc(coalesce(space.settings ->> 'time_zone', current_setting('timezone')))
+          AND NOT shortcode._is_utc(coalesce(space.settings ->> 'time_zone',
+                                             current_setting('timezone')))
         LIMIT 1);
 
 -- Gives live_when with its times written so that they mean the same in every session. It raises the
@@ -129,14 +131,16 @@ BEGIN
   FOR rule IN
     SELECT column_name, base_type, format_type(atttypid, atttypmod) AS type_name,
            array_remove(live_values, NULL) AS live_values, live_when -> column_name AS given
-    FROM shortcode._rules(space) JOIN pg_attribute ON attrelid = space.target AND attname = column_name
+    FROM shortcode._rules(space)
+    JOIN pg_attribute ON attrelid = space.target AND attname = column_name
     WHERE live_when ? column_name
   LOOP
     written := to_jsonb(shortcode._query_as_owner(space.target, format(
       $sql$SELECT ARRAY(SELECT to_jsonb(value) #>> '{}' FROM unnest(%L::text[]) AS given,
                         jsonb_to_record(jsonb_build_object('value', given)) AS typed (value %s))$sql$,
       rule.live_values, rule.type_name)));
-    CONTINUE WHEN rule.base_type <> ALL ('{timestamptz,timestamp,date}'::regtype[]) OR written = '[]';
+    CONTINUE WHEN rule.base_type <> ALL ('{timestamptz,timestamp,date}'::regtype[])
+           OR written = '[]';
     live_when := live_when || jsonb_build_object(rule.column_name,
       CASE WHEN jsonb_typeof(rule.given) <> 'array' THEN written -> 0
            WHEN rule.given @> '[null]' THEN written || '[null]' ELSE written END);
@@ -155,8 +159,10 @@ BEGIN
     RAISE 'alphabet has both cases, but table % ignores case', space.target
       USING ERRCODE = 'invalid_parameter_value';
   ELSIF space.is_partitioned AND space.statements ? 'condition' THEN
-    RAISE 'a partial unique index on the codes of table % is not supported with partitions', space.target
-      USING ERRCODE = 'feature_not_supported', HINT = 'Make a unique index that has no WHERE clause.';
+    RAISE 'a partial unique index on the codes of table % is not supported with partitions',
+      space.target
+      USING ERRCODE = 'feature_not_supported',
+            HINT = 'Make a unique index that has no WHERE clause.';
   ELSIF space.max_length < min_length THEN
     RAISE '% more than column "%" can hold',
       coalesce('format takes ' || min_length + shortcode._extra_size(picture) || ' characters,',
@@ -169,9 +175,10 @@ BEGIN
     RAISE 'column "%" of table % has no time zone, and it is not known which one it is in',
       shortcode._time_in_doubt(space), space.target
       USING ERRCODE = 'invalid_parameter_value',
-            HINT = format('Most ORMs write UTC. If yours does, give shortcode.define_space "time_zone": '
-                          '"UTC". If the column holds local times, give "time_zone": %s.',
-                          space.settings -> 'time_zone');
+            HINT = format(
+              'Most ORMs write UTC. If yours does, give shortcode.define_space "time_zone": '
+              '"UTC". If the column holds local times, give "time_zone": %s.',
+              space.settings -> 'time_zone');
   END IF;
 
   IF space.settings @> '{"guard": true}' THEN

@@ -19,13 +19,14 @@ BEGIN
   ELSIF likely <> 'url' THEN
     RAISE 'table % has no column "url", but column "%" may hold its URLs', space.target, likely
       USING ERRCODE = 'undefined_column',
-            HINT = format('If it does, give shortcode.define_space "url_column": %s. Otherwise give '
-                          '"url_column": null.', to_json(likely));
+            HINT = format(
+              'If it does, give shortcode.define_space "url_column": %s. Otherwise give '
+              '"url_column": null.', to_json(likely));
   END IF;
 END $$;
 
--- The three settings of length that a new space has after these changes. A code with no URL is itself
--- the secret, so at most one guess in a billion may hit one, even among a million codes.
+-- The three settings of length that a new space has after these changes. A code with no URL is
+-- itself the secret, so at most one guess in a billion may hit one, even among a million codes.
 CREATE FUNCTION shortcode._usual_length(space shortcode._space, changes jsonb, OUT usual jsonb)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -35,11 +36,13 @@ DECLARE
   room integer := greatest(shortcode._room(space.target, space.code_column, space.settings), 1);
   size numeric := 1;
 BEGIN
-  SELECT jsonb_object_agg(key, coalesce(given -> key, shortcode._default_settings() -> key)) INTO usual
+  SELECT jsonb_object_agg(key, coalesce(given -> key, shortcode._default_settings() -> key))
+  INTO usual
   FROM unnest('{min_length,max_length,max_fill}'::text[]) AS key;
   IF picture IS NOT NULL THEN
     usual := shortcode._apply_format(space.settings || usual, given);
-    usual := jsonb_build_object('min_length', usual -> 'min_length', 'max_length', usual -> 'max_length',
+    usual := jsonb_build_object('min_length', usual -> 'min_length',
+                                'max_length', usual -> 'max_length',
                                 'max_fill', usual -> 'max_fill');
   END IF;
   IF space.settings ->> 'url_column' IS NOT NULL OR given ?| '{max_length,max_fill}'
@@ -47,7 +50,8 @@ BEGIN
     RETURN;
   -- PINs are deleted and issued again, so their number says nothing about how full the space is.
   ELSIF picture IS NULL AND symbols ~ '^[0-9]+$' THEN
-    size := coalesce((given -> 'min_length')::numeric, least((usual -> 'min_length')::numeric, room));
+    size := coalesce((given -> 'min_length')::numeric,
+                     least((usual -> 'min_length')::numeric, room));
     usual := usual || jsonb_build_object('min_length', size, 'max_length', size);
   ELSIF NOT given ? 'min_length' THEN
     WHILE size < room AND length(symbols) ^ size < 1e15 LOOP
@@ -59,8 +63,8 @@ BEGIN
   END IF;
 END $$;
 
--- For a space that exists. JSON null restores the length that it would have chosen, and a length that
--- it did choose gives way to one that is given.
+-- For a space that exists. JSON null restores the length that it would have chosen, and a length
+-- that it did choose gives way to one that is given.
 CREATE FUNCTION shortcode._revise_length(space shortcode._space, old_settings jsonb, changes jsonb,
                                          OUT settings jsonb)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -79,11 +83,13 @@ BEGIN
     settings := settings || jsonb_build_object('max_length', settings -> 'min_length');
   ELSIF NOT changes ? 'min_length' AND old_settings -> 'min_length' = usual -> 'min_length' THEN
     settings := settings || jsonb_build_object('min_length',
-                                               least(settings -> 'min_length', settings -> 'max_length'));
+                                               least(settings -> 'min_length',
+                                                     settings -> 'max_length'));
   END IF;
 END $$;
 
--- Decides whether the space finds its columns by their names, and in which zone it reads their times.
+-- Decides whether the space finds its columns by their names, and in which zone it reads their
+-- times.
 CREATE FUNCTION shortcode._decide_liveness(INOUT settings jsonb, changes jsonb, is_new boolean)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -93,13 +99,15 @@ BEGIN
     settings := settings || '{"finds_times": true, "finds_flags": true}';
   -- An older space that is given rules goes by those alone, since its migrations may be run again.
   ELSIF changes ? 'live_when' AND NOT settings @> '{"finds_flags": true}' THEN
-    settings := settings || jsonb_build_object('finds_flags', changes -> 'live_when' IN ('null', '{}'));
+    settings := settings
+      || jsonb_build_object('finds_flags', changes -> 'live_when' IN ('null', '{}'));
   END IF;
   IF changes ->> 'time_zone' IS NOT NULL THEN
     settings := settings || '{"zone_given": true}';
   ELSIF is_new OR changes ? 'time_zone' THEN
     settings := settings - 'zone_given'
-      || jsonb_build_object('time_zone', CASE WHEN shortcode._is_utc(zone) THEN 'UTC' ELSE zone END);
+      || jsonb_build_object('time_zone',
+                            CASE WHEN shortcode._is_utc(zone) THEN 'UTC' ELSE zone END);
   END IF;
 END $$;
 
@@ -122,7 +130,8 @@ CREATE FUNCTION shortcode._gets_guard_by_default(space shortcode._space) RETURNS
 SET search_path = pg_catalog, pg_temp
 RETURN (space.url_column IS NOT NULL OR space.settings @> '{"aliases": false}' OR EXISTS (
          SELECT FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-         WHERE attrelid = space.target AND attname = space.code_column AND (attnotnull OR typnotnull)))
+         WHERE attrelid = space.target AND attname = space.code_column
+           AND (attnotnull OR typnotnull)))
    AND NOT shortcode._has_citus() AND shortcode._obstacle_to_guard(space) IS NULL
    AND NOT EXISTS (SELECT FROM shortcode._other_guards(space));
 
@@ -163,11 +172,14 @@ BEGIN
     'The guard is %, and the history is "%".', space.name, space.code_column, space.target,
     coalesce('and its URLs in "' || space.url_column || '"', 'and has no URLs'),
     coalesce(nullif(concat(
-      ' Codes expire at "' || expiry.column_name || '".', ' Codes start at "' || start.column_name || '".',
-      ' Rows are switched off by "' || nullif(array_to_string(space.flag_columns, '", "'), '') || '".',
+      ' Codes expire at "' || expiry.column_name || '".',
+      ' Codes start at "' || start.column_name || '".',
+      ' Rows are switched off by "'
+        || nullif(array_to_string(space.flag_columns, '", "'), '') || '".',
       CASE WHEN 'timestamptz'::regtype <> ANY (ARRAY[expiry.base_type, start.base_type])
            THEN format(' Times are in %s.', space.settings ->> 'time_zone') END), ''),
       ' No column makes a code expire or switches it off.'),
     size, CASE WHEN size < space.max_length THEN ' at first' ELSE '' END,
-    CASE WHEN space.settings @> '{"guard": true}' THEN 'on' ELSE 'off' END, space.settings ->> 'history';
+    CASE WHEN space.settings @> '{"guard": true}' THEN 'on' ELSE 'off' END,
+    space.settings ->> 'history';
 END $$;

@@ -235,7 +235,8 @@ BEGIN
   PERFORM shortcode._check_fitness(space, old_space.settings);
   PERFORM shortcode._check_frozen(space, old_space.settings) WHERE NOT is_new;
   IF changes ->> 'live_when' IS NOT NULL THEN
-    space.settings := space.settings || jsonb_build_object('live_when', shortcode._fix_live_when(space));
+    space.settings := space.settings
+      || jsonb_build_object('live_when', shortcode._fix_live_when(space));
   END IF;
 
   -- From now on a new index changes nothing, and a renamed column brings no expired link back.

@@ -12,7 +12,8 @@ BEGIN
   IF target IS NULL THEN
     PERFORM shortcode._refuse_null('target');
   ELSIF cardinality(parts) > 3 OR schema_name = 'shortcode' OR starts_with(schema_name, 'pg_') THEN
-    RAISE 'target must be a table in a schema of your own' USING ERRCODE = 'invalid_parameter_value';
+    RAISE 'target must be a table in a schema of your own'
+      USING ERRCODE = 'invalid_parameter_value';
   ELSIF schema_name IS NULL THEN
     RAISE 'search_path names no schema for the table' USING ERRCODE = 'invalid_schema_name';
   END IF;
@@ -20,8 +21,10 @@ BEGIN
   table_name := parts[cardinality(parts)];
 END $$;
 
--- Renames the table and its parts, which must have names that are free in both schemas on their way.
-CREATE FUNCTION shortcode._release_table(space shortcode._space, schema_id regnamespace, table_name name)
+-- Renames the table and its parts, which must have names that are free in both schemas on their
+-- way.
+CREATE FUNCTION shortcode._release_table(space shortcode._space, schema_id regnamespace,
+                                         table_name name)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   part record;
@@ -70,7 +73,8 @@ BEGIN
     RETURN;
   ELSIF space.name IS NOT NULL AND space.target IS DISTINCT FROM shortcode._built_in_table() THEN
     RAISE 'space "links" is already on table %', space.target
-      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Rename that table with ALTER TABLE.';
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            HINT = 'Rename that table with ALTER TABLE.';
   ELSIF to_regclass(qualified_name) IS NOT NULL THEN
     RAISE 'relation % already exists', qualified_name
       USING ERRCODE = 'duplicate_table',
@@ -85,8 +89,8 @@ BEGIN
     space := shortcode._locate('links');
   END IF;
 
-  -- The space is not checked, so that a table which was altered can be rescued. The columns that are
-  -- added from now on count as they do in any new space.
+  -- The space is not checked, so that a table which was altered can be rescued. The columns that
+  -- are added from now on count as they do in any new space.
   PERFORM shortcode._release_table(space, place.schema_id, place.table_name);
   space.table_names := NULL;
   space.settings := shortcode._decide_liveness(space.settings,

@@ -17,7 +17,8 @@ BEGIN
     SELECT to_json(name)::text FROM shortcode._settings WHERE sequence <> '-'
     UNION
     SELECT substring(description FROM '^shortcode space \{("([^"\\]|\\.)*"):') COLLATE "C"
-    FROM pg_description WHERE objoid >= first_user_oid AND starts_with(description, 'shortcode space {')
+    FROM pg_description
+    WHERE objoid >= first_user_oid AND starts_with(description, 'shortcode space {')
     UNION
     SELECT '"links"'
   LOOP
@@ -61,7 +62,8 @@ SELECT name, target, (shown).*, settings FROM shortcode._list_spaces();
 CREATE OR REPLACE VIEW shortcode.history AS
 SELECT owned.name AS space, CASE WHEN entry.scope <> '' THEN substr(entry.scope, 2) END AS scope,
        entry.code, entry.moved_to, entry.retired_at
-FROM (SELECT name FROM shortcode._list_spaces() WHERE shortcode._owns(current_user, target) OFFSET 0)
+FROM (SELECT name FROM shortcode._list_spaces()
+      WHERE shortcode._owns(current_user, target) OFFSET 0)
        AS owned,
      shortcode._history_of(shortcode._me(), owned.name) AS entry;
 CREATE OR REPLACE TRIGGER free_code INSTEAD OF DELETE ON shortcode.history

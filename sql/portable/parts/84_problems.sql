@@ -1,8 +1,8 @@
 
 ---- The view of what needs attention
 --
--- It runs with its reader's rights, on every role's spaces. So it reads only catalogs and estimates,
--- and evaluates nothing that a user wrote.
+-- It runs with its reader's rights, on every role's spaces. So it reads only catalogs and
+-- estimates, and evaluates nothing that a user wrote.
 
 CREATE TYPE shortcode._problem AS (problem text, message text, fix text);
 
@@ -44,9 +44,10 @@ BEGIN
   HAVING count(*) > 0;
 
   RETURN QUERY SELECT 'two_guards',
-    format('spaces "%s" and "%s" both guard column "%s" of table %s, and only the first fills it. Give '
-           'shortcode.define_space "guard": false for one of them.',
-           other, space.name, space.code_column, space.target), NULL
+    format(
+      'spaces "%s" and "%s" both guard column "%s" of table %s, and only the first fills it. Give '
+      'shortcode.define_space "guard": false for one of them.',
+      other, space.name, space.code_column, space.target), NULL
   FROM shortcode._other_guards(space) AS other,
        shortcode._trigger_on(space.target, other, 'guard') AS theirs
   WHERE theirs < shortcode._trigger_on(space.target, space.name, 'guard')
@@ -62,17 +63,21 @@ BEGIN
     RETURN;
   END IF;
   BEGIN
-    described := (substring(obj_description(space.sequence, 'pg_class') FROM '^shortcode space (.*)')::jsonb
+    described := (substring(obj_description(space.sequence, 'pg_class')
+                            FROM '^shortcode space (.*)')::jsonb
                   -> space.name) - 'table_names';
   EXCEPTION WHEN data_exception THEN
     described := NULL;
   END;
   IF NOT EXISTS (SELECT FROM shortcode._settings AS stored
                  WHERE name = space.name AND shortcode._counter_of(stored) = space.sequence) THEN
-    RETURN NEXT ('not_registered', 'the space is known only from the comment on its sequence, so the '
-      'comment of another table could contest its name', shortcode._call_to_define(space))::shortcode._problem;
+    RETURN NEXT ('not_registered',
+      'the space is known only from the comment on its sequence, so the '
+      'comment of another table could contest its name',
+      shortcode._call_to_define(space))::shortcode._problem;
   ELSIF described IS DISTINCT FROM space.settings THEN
-    RETURN NEXT ('needs_update', 'the comment on the space''s sequence is missing or has other settings '
+    RETURN NEXT ('needs_update',
+      'the comment on the space''s sequence is missing or has other settings '
       'than the space, so a schema-only dump would not carry the space as it is',
       shortcode._call_to_define(space))::shortcode._problem;
   END IF;
@@ -96,7 +101,8 @@ BEGIN
   WHERE is_lacking HAVING count(*) > 0;
 END $$;
 
--- For a space from before columns were found by their names, and for times in a zone that is in doubt.
+-- For a space from before columns were found by their names, and for times in a zone that is in
+-- doubt.
 CREATE FUNCTION shortcode._liveness_problems(space shortcode._space)
 RETURNS SETOF shortcode._problem LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -104,13 +110,15 @@ DECLARE
   flags CONSTANT jsonb := shortcode._usual_flags(space);
 BEGIN
   RETURN QUERY SELECT 'unprotected',
-    format('lookups call a row live whatever it has in %s. To leave it so, give shortcode.define_space %s.',
-           string_agg(columns, ', '), string_agg(format('"%s": %s', setting, refusal), ', ')),
+    format(
+      'lookups call a row live whatever it has in %s. To leave it so, give shortcode.define_space %s.',
+      string_agg(columns, ', '), string_agg(format('"%s": %s', setting, refusal), ', ')),
     shortcode._call_to_define(space, jsonb_object_agg(setting, consent))
   FROM (
     SELECT 'live_when', coalesce(rules || flags, '{}'), coalesce(rules, 'null'),
            string_agg(quote_ident(flag), ', ')
-    FROM jsonb_object_keys(flags) AS flag WHERE NOT space.settings ? 'finds_flags' HAVING count(*) > 0
+    FROM jsonb_object_keys(flags) AS flag
+    WHERE NOT space.settings ? 'finds_flags' HAVING count(*) > 0
     UNION ALL
     (SELECT DISTINCT ON (key) key, to_jsonb(column_name), 'null', quote_ident(column_name)
      FROM (VALUES ('expires_column', 'expiry'), ('starts_column', 'start')) AS times (key, meaning)
@@ -121,10 +129,11 @@ BEGIN
   HAVING count(*) > 0;
 
   RETURN QUERY SELECT 'time_without_zone',
-    format('column "%s" of table %s has no time zone, and is read in %s, though most ORMs write it in '
-           'UTC. Say which zone it is in, as in: %s', column_name, space.target,
-           coalesce(space.settings ->> 'time_zone', current_setting('timezone')),
-           shortcode._call_to_define(space, '{"time_zone": "UTC"}')), NULL
+    format(
+      'column "%s" of table %s has no time zone, and is read in %s, though most ORMs write it in '
+      'UTC. Say which zone it is in, as in: %s', column_name, space.target,
+      coalesce(space.settings ->> 'time_zone', current_setting('timezone')),
+      shortcode._call_to_define(space, '{"time_zone": "UTC"}')), NULL
   FROM shortcode._time_in_doubt(space) AS column_name WHERE column_name IS NOT NULL;
 END $$;
 
@@ -133,7 +142,8 @@ CREATE FUNCTION shortcode._estimate_rows(relation regclass) RETURNS numeric
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN (SELECT coalesce(sum(CASE WHEN reltuples >= 0 THEN reltuples::numeric
                                  ELSE pg_stat_get_live_tuples(oid) END), 0)
-        FROM shortcode._parts_of(relation) AS part JOIN pg_class ON oid = part WHERE relkind <> 'p');
+        FROM shortcode._parts_of(relation) AS part JOIN pg_class ON oid = part
+        WHERE relkind <> 'p');
 
 -- The number of former codes in the scope that has the most.
 CREATE FUNCTION shortcode._count_former(caller shortcode._caller, space_name text) RETURNS bigint
@@ -158,7 +168,8 @@ DECLARE
   rows CONSTANT numeric := shortcode._estimate_rows(
     CASE WHEN space.statements ? 'condition' THEN space.index_id ELSE space.target END);
   shorter CONSTANT numeric := coalesce(
-    (SELECT max(ticket) FROM unnest(shortcode._length_ends(space.settings, space.max_length)) AS ticket), 0);
+    (SELECT max(ticket)
+     FROM unnest(shortcode._length_ends(space.settings, space.max_length)) AS ticket), 0);
   share numeric := 1;  -- of the fullest scope; NULL if the reader may not see the statistics
   taken numeric;
   unbounded shortcode._space := space;
@@ -175,18 +186,20 @@ BEGIN
     taken := taken + shortcode._count_former(shortcode._me(), space.name);
   END IF;
   IF taken > capacity * nearly_full THEN
-    RETURN NEXT ('nearly_full', format('about %s%% of the codes of the last length, %s, are taken. Allow '
-      'longer codes, or delete rows and free their codes.', round(100 * least(taken / capacity, 1)),
-      space.max_length), NULL)::shortcode._problem;
+    RETURN NEXT ('nearly_full', format(
+      'about %s%% of the codes of the last length, %s, are taken. Allow '
+      'longer codes, or delete rows and free their codes.',
+      round(100 * least(taken / capacity, 1)), space.max_length), NULL)::shortcode._problem;
   END IF;
 
   taken := greatest(rows * coalesce(share, 1), 1);
   unbounded.max_length := 255;
   unbounded.occupied := '{}';
   RETURN QUERY SELECT 'may_clash',
-    format('row security may hide rows of table %s from the guard, so up to 1 in %s of its INSERTs may '
-           'fail with 23505. Allow codes of %s symbols, or use insert_link or shortcode.insert_row, '
-           'which try again.', space.target, greatest(round(capacity / taken), 1), needed), NULL
+    format(
+      'row security may hide rows of table %s from the guard, so up to 1 in %s of its INSERTs may '
+      'fail with 23505. Allow codes of %s symbols, or use insert_link or shortcode.insert_row, '
+      'which try again.', space.target, greatest(round(capacity / taken), 1), needed), NULL
   FROM pg_class, shortcode._blind_length(unbounded, taken::bigint) AS needed
   WHERE oid = space.target AND relrowsecurity AND space.settings @> '{"guard": true}'
     AND space.max_length < needed AND NOT shortcode._owner_can_probe(space);
@@ -216,7 +229,8 @@ END $$;
 
 -- Looks at a space, or else at one of its triggers, and turns an error into a row. An error also
 -- ends a look that went well, because that releases its locks.
-CREATE FUNCTION shortcode._look_at(space_name text, trigger_table regclass = NULL, trigger_name name = NULL)
+CREATE FUNCTION shortcode._look_at(space_name text, trigger_table regclass = NULL,
+                                   trigger_name name = NULL)
 RETURNS SETOF shortcode._problem LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   space shortcode._space;
@@ -236,7 +250,8 @@ BEGIN
   -- Any other space ends with its table, but calls that name no space still need this one.
   ELSIF space_name = 'links'
         AND EXISTS (SELECT FROM shortcode._settings WHERE name = space_name AND sequence <> '-')
-        AND (pg_has_role('pg_monitor', 'USAGE') OR pg_has_role(shortcode._keeper_of_links(), 'USAGE')) THEN
+        AND (pg_has_role('pg_monitor', 'USAGE')
+             OR pg_has_role(shortcode._keeper_of_links(), 'USAGE')) THEN
     PERFORM shortcode._open_afresh(space_name, false);
   END IF;
   RAISE SQLSTATE 'SC000';
@@ -263,14 +278,17 @@ RETURNS TABLE (space text, problem text, message text, fix text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 BEGIN
   RETURN QUERY SELECT name, seen.*
-  FROM (SELECT * FROM shortcode._space_names() AS name WHERE name IS NOT NULL ORDER BY name COLLATE "C")
+  FROM (SELECT * FROM shortcode._space_names() AS name
+        WHERE name IS NOT NULL ORDER BY name COLLATE "C")
          AS names, shortcode._look_at(name) AS seen;
   -- The built-in table keeps its triggers when its space is on another table.
   RETURN QUERY SELECT name, seen.*
-  FROM (SELECT convert_from(rtrim(tgargs, decode('00', 'hex')), 'UTF8') AS name, tgrelid, min(tgname::text) AS tgname
+  FROM (SELECT convert_from(rtrim(tgargs, decode('00', 'hex')), 'UTF8') AS name, tgrelid,
+               min(tgname::text) AS tgname
         FROM pg_trigger
         WHERE tgfoid IN ('shortcode._guard'::regproc, 'shortcode._keep_history'::regproc)
-          AND tgnargs = 1 AND tgparentid = 0 AND tgrelid IS DISTINCT FROM shortcode._built_in_table()
+          AND tgnargs = 1 AND tgparentid = 0
+          AND tgrelid IS DISTINCT FROM shortcode._built_in_table()
           AND (pg_has_role('pg_monitor', 'USAGE') OR has_table_privilege(tgrelid, 'SELECT'))
         GROUP BY tgargs, tgrelid) AS triggers,
        shortcode._look_at(name, tgrelid, tgname::name) AS seen;

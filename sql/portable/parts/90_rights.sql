@@ -12,9 +12,10 @@ RETURN NOT EXISTS (
   AND (space_name <> 'links' OR pg_has_role(shortcode._keeper_of_links(), 'USAGE')
        OR shortcode._built_in_table() IS NULL AND (shortcode._locate(space_name)).name IS NOT NULL);
 
--- A row names a counter that exists and that no other row has, and the truth about it. One that does
--- not exist yet could become another role's. Whoever changes a row must clear its layout, which only
--- the installer can set. It is VOLATILE in order to see the earlier rows of its own statement.
+-- A row names a counter that exists and that no other row has, and the truth about it. One that
+-- does not exist yet could become another role's. Whoever changes a row must clear its layout,
+-- which only the installer can set. It is VOLATILE in order to see the earlier rows of its own
+-- statement.
 CREATE FUNCTION shortcode._may_store(stored shortcode._settings, may_be_dropped boolean)
 RETURNS boolean LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -25,7 +26,8 @@ BEGIN
             SELECT FROM shortcode._places
             WHERE sequence = stored.sequence_id AND target = stored.table_id
               AND shortcode._qualified_name(sequence) = stored.sequence
-              AND pg_get_userbyid(owner) = stored.owner AND shortcode._id_source() = stored.ids_from)
+              AND pg_get_userbyid(owner) = stored.owner
+              AND shortcode._id_source() = stored.ids_from)
             AND NOT EXISTS (
               SELECT FROM shortcode._settings
               WHERE sequence_id = stored.sequence_id AND ids_from = stored.ids_from
@@ -59,7 +61,8 @@ LOOP
   EXECUTE format('GRANT SELECT ON %s TO PUBLIC', item.name);
 END LOOP;
 
--- Nobody else may build on this domain, since ALTER TYPE could then make a value that skips its check.
+-- Nobody else may build on this domain, since ALTER TYPE could then make a value that skips its
+-- check.
 PERFORM shortcode._revoke_all('DOMAIN shortcode._caller', typacl, typowner)
 FROM pg_type WHERE oid = 'shortcode._caller'::regtype;
 

@@ -25,7 +25,8 @@ IF FOUND THEN
     WHERE relnamespace = 'shortcode'::regnamespace AND relname = statement;
   END LOOP;
 
-  -- For move_links. Only the extension's owner may do this, and after a restore that is another role.
+  -- For move_links. Only the extension's owner may do this, and after a restore that is another
+  -- role.
   EXECUTE format('CREATE FUNCTION shortcode._leave_extension() RETURNS void LANGUAGE sql
                   SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS %L',
                  format('ALTER EXTENSION %1$I DROP TABLE shortcode.links;
