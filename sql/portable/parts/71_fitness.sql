@@ -105,7 +105,8 @@ RETURN CASE
       OR shortcode._base_type(atttypid) <> ALL ('{int2,int4,int8,uuid,text,varchar}'::regtype[]))
   ) THEN 'Its scope is not an integer, a uuid, or text that compares byte by byte.'
   WHEN kind = 'follow' AND space.is_partitioned THEN
-'Only the extension can keep former codes from following the rows of a partition that is attached.'
+    'Only the extension can keep former codes from following the rows of a partition that is '
+    'attached.'
 END;
 
 -- The expiry or the start, if that is a timestamp in a zone that was only guessed, and is not UTC.
@@ -137,7 +138,7 @@ BEGIN
   LOOP
     written := to_jsonb(shortcode._query_as_owner(space.target, format(
       $sql$SELECT ARRAY(SELECT to_jsonb(value) #>> '{}' FROM unnest(%L::text[]) AS given,
-                        jsonb_to_record(jsonb_build_object('value', given)) AS typed (value %s))$sql$,
+             jsonb_to_record(jsonb_build_object('value', given)) AS typed (value %s))$sql$,
       rule.live_values, rule.type_name)));
     CONTINUE WHEN rule.base_type <> ALL ('{timestamptz,timestamp,date}'::regtype[])
            OR written = '[]';

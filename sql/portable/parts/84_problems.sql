@@ -101,8 +101,7 @@ BEGIN
   WHERE is_lacking HAVING count(*) > 0;
 END $$;
 
--- For a space from before columns were found by their names, and for times in a zone that is in
--- doubt.
+-- For columns that the space does not find by their names, and for times whose zone is in doubt.
 CREATE FUNCTION shortcode._liveness_problems(space shortcode._space)
 RETURNS SETOF shortcode._problem LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -111,7 +110,8 @@ DECLARE
 BEGIN
   RETURN QUERY SELECT 'unprotected',
     format(
-      'lookups call a row live whatever it has in %s. To leave it so, give shortcode.define_space %s.',
+      'lookups call a row live whatever it has in %s. To leave it so, give '
+      'shortcode.define_space %s.',
       string_agg(columns, ', '), string_agg(format('"%s": %s', setting, refusal), ', ')),
     shortcode._call_to_define(space, jsonb_object_agg(setting, consent))
   FROM (

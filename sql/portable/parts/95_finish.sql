@@ -30,7 +30,8 @@ IF FOUND THEN
   EXECUTE format('CREATE FUNCTION shortcode._leave_extension() RETURNS void LANGUAGE sql
                   SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS %L',
                  format('ALTER EXTENSION %1$I DROP TABLE shortcode.links;
-                         ALTER EXTENSION %1$I DROP SEQUENCE shortcode.links_code_seq', item.extname));
+                         ALTER EXTENSION %1$I DROP SEQUENCE shortcode.links_code_seq',
+                        item.extname));
   PERFORM shortcode._revoke_all('FUNCTION shortcode._leave_extension', proacl, proowner)
   FROM pg_proc WHERE oid = 'shortcode._leave_extension'::regproc;
   EXECUTE format('GRANT EXECUTE ON FUNCTION shortcode._leave_extension TO %s', item.installer);
