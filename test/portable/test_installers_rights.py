@@ -190,3 +190,18 @@ def test_the_installer_does_not_probe_another_roles_partition(login, owner):
     asking = "SELECT shortcode._free_code_as_owner(shortcode._me(), 't', '1')"
     assert value(login("bob"), asking) is None
     assert bob.execute(f"INSERT INTO t (site, url) VALUES (1, '{URL}')").rowcount == 1
+
+
+def test_a_role_without_the_right_trigger_cannot_vouch_for_its_rows(login, superuser):
+    add = "INSERT INTO hers (code, url) VALUES ({}, {})"
+    login("alice").execute(
+        f"""GRANT SELECT, INSERT ON hers TO app;
+            CREATE FUNCTION add(text, text) RETURNS void LANGUAGE sql SECURITY DEFINER
+              AS '{add.format("$1", "$2")}'"""
+    )
+    app = login("app")
+    app.execute("SET shortcode.checked = '1 hers'")
+    for write in add.format("%s", "%s"), "SELECT add(%s, %s)":
+        for sqlstate, code, url in ("22023", "fine", "javascript:1"), ("23505", "gone", URL):
+            with raises_sqlstate(sqlstate):
+                app.execute(write, [code, url])

@@ -11,35 +11,54 @@ EXCEPTION WHEN lock_not_available THEN
   RETURN;
 END $$;
 
--- Our triggers would take longer over a batch than all the rest, only to repeat its checks. So the
--- call may vouch for its rows, if no other trigger can change them, and if it can then see for
--- itself whether one of their codes has become a former one.
-CREATE FUNCTION shortcode._can_vouch(space shortcode._space, fields jsonb) RETURNS boolean
+-- Whether an INSERT into the table can call a user's function that may write, outside any trigger.
+CREATE FUNCTION shortcode._may_call_a_writer(target oid) RETURNS boolean
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+  RETURN EXISTS (
+    SELECT FROM pg_depend AS part JOIN pg_depend AS called USING (classid, objid)
+    JOIN pg_proc ON (pg_proc.tableoid, pg_proc.oid) = (called.refclassid, called.refobjid)
+    JOIN pg_language ON pg_language.oid = prolang
+    WHERE part.refclassid = 'pg_class'::regclass AND part.refobjid = target
+      AND classid = ANY ('{pg_attrdef,pg_constraint,pg_policy}'::regclass[])
+      AND provolatile = 'v' AND lanname NOT IN ('c', 'internal')
+      AND pronamespace <> 'shortcode'::regnamespace);
+END $$;
+
+-- Our triggers would take longer over a batch than all the rest, only to repeat its checks. So the
+-- call may vouch for its rows, if it gives their URL and scope itself, nothing can change them or
+-- add to them, and it can then see whether one of their codes has become a former one.
+CREATE FUNCTION shortcode._can_vouch(space shortcode._space, template shortcode._template)
+RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
   RETURN shortcode._is_read_committed()
-     AND (space.scope_column IS NULL OR fields ? space.scope_column)
+     AND (space.scope_column IS NULL OR template.fields ? space.scope_column)
+     AND (space.url_column IS NULL OR template.is_link OR template.fields ? space.url_column)
      AND NOT EXISTS (
-       SELECT FROM pg_trigger
-       WHERE tgrelid IN (SELECT space.target
-                         UNION SELECT relid FROM pg_partition_tree(space.target))
-         AND tgtype & 7 = 7  -- BEFORE INSERT, for each row
-         AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'));
+       SELECT FROM pg_class
+       WHERE oid = ANY (space.target::oid || ARRAY(SELECT relid::oid
+                                                   FROM pg_partition_tree(space.target)))
+         AND (relhasrules OR shortcode._may_call_a_writer(oid) OR EXISTS (
+           SELECT FROM pg_trigger
+           WHERE tgrelid = pg_class.oid AND tgtype & 7 = 7  -- BEFORE INSERT, for each row
+             AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'))));
 END $$;
 
 -- Any role can make that setting. So it counts only for one that could get round our triggers
--- anyway, with one of its own. The depth keeps it from the rows that other triggers insert.
+-- anyway, with one of its own. The session's role must be such a one too, since a SECURITY DEFINER
+-- function inherits its settings. The depth keeps it from the rows that other triggers insert.
 CREATE FUNCTION shortcode._is_vouched_for(role name, space_name text, fired_on oid, operation text)
 RETURNS boolean STABLE
 RETURN current_setting('shortcode.checked', true) = concat(pg_trigger_depth(), ' ', space_name)
-   AND operation = 'INSERT' AND has_table_privilege(role, fired_on, 'TRIGGER');
+   AND operation = 'INSERT' AND has_table_privilege(role, fired_on, 'TRIGGER')
+   AND has_table_privilege(shortcode._outer_role(), fired_on, 'TRIGGER');
 
 -- Runs a batch's INSERT, and gives the stored codes. It raises unique_violation if one has clashed.
 CREATE FUNCTION shortcode._run_batch(space shortcode._space, template shortcode._template,
                                      urls text[], codes text[], OUT stored text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  vouches CONSTANT boolean := shortcode._can_vouch(space, template.fields);
+  vouches CONSTANT boolean := shortcode._can_vouch(space, template);
   former shortcode._history;
 BEGIN
   PERFORM set_config('shortcode.checked', concat(pg_trigger_depth() + 1, ' ', space.name), true)
