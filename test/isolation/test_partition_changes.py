@@ -133,6 +133,23 @@ def test_a_clash_in_a_partition_that_is_being_detached_is_retried(
     detaching.result()
 
 
+def test_the_triggers_of_a_partition_that_is_being_detached_still_serve(connection, first, second):
+    connection.execute(
+        """CREATE TABLE s (code text PRIMARY KEY, url text) PARTITION BY HASH (code);
+           CREATE TABLE leaving PARTITION OF s FOR VALUES WITH (MODULUS 1, REMAINDER 0)"""
+    )
+    create_space(connection, target="s")
+    first.execute("BEGIN; SELECT FROM s")
+    detaching = start_blocked(connection, detach, second, "leaving")
+
+    connection.execute("INSERT INTO leaving VALUES ('sale', %s)", [URL])
+    connection.execute("DELETE FROM leaving")
+
+    first.execute("COMMIT")
+    detaching.result()
+    assert connection.execute("SELECT code FROM shortcode.history").fetchall() == [("sale",)]
+
+
 @pytest.mark.parametrize("insert", [insert_each, insert_links])
 def test_a_snapshot_that_still_shows_a_detached_partition(connection, first, second, insert):
     connection.execute(TABLES["partitioned"])

@@ -41,6 +41,24 @@ def test_a_later_write_draws_no_code_whose_row_is_being_deleted(login, owner):
                 assert value(rival, f"SELECT insert_link('{URL}', space => 's')") == "bb"
 
 
+def test_the_triggers_of_a_partition_that_is_being_detached_still_serve(login, owner):
+    owner.execute(
+        """CREATE TABLE s (code text PRIMARY KEY, url text) PARTITION BY HASH (code);
+           CREATE TABLE leaving PARTITION OF s FOR VALUES WITH (MODULUS 1, REMAINDER 0)"""
+    )
+    define(owner, "s", target="s")
+    reader, migration = login("owner"), login("owner")
+    with reader.transaction():
+        reader.execute("SELECT FROM s")
+        detaching = in_background(
+            migration.execute, "ALTER TABLE s DETACH PARTITION leaving CONCURRENTLY"
+        )
+        wait_until_blocked(owner, migration)
+        owner.execute(f"INSERT INTO leaving VALUES ('sale', '{URL}'); DELETE FROM leaving")
+    detaching.result()
+    assert column(owner, FORMER) == ["sale"]
+
+
 def test_a_cascade_by_a_role_with_no_rights_on_the_table_retires_codes(login):
     alice = login("alice")
     alice.execute(

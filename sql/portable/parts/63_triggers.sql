@@ -80,7 +80,14 @@ CREATE FUNCTION shortcode._has_work(space shortcode._space, space_name text, fir
                                     guard name)
 RETURNS boolean LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  tables regclass[] := fired_on || ARRAY(SELECT pg_partition_ancestors(fired_on));
+  -- pg_partition_ancestors would leave out the parent of a partition that is being detached.
+  tables regclass[] := ARRAY(
+    WITH RECURSIVE lineage (id) AS (
+      SELECT fired_on::oid
+      UNION ALL
+      SELECT inhparent FROM lineage JOIN pg_class ON oid = id AND relispartition
+      JOIN pg_inherits ON inhrelid = id)
+    TABLE lineage UNION SELECT relid FROM pg_partition_ancestors(fired_on));
   guarded pg_trigger;
   column_note text;
   settings jsonb;

@@ -10,16 +10,24 @@ namespace shortcode {
 
 namespace {
 
+// The changed table, and then those above it. A partition that is being detached still has its
+// parent's triggers and may still be given rows, but get_partition_ancestors would leave it out.
+List* lineage_of(const TriggerData& event) {
+  List* tables = lappend_oid(NIL, RelationGetRelid(event.tg_relation));
+  while (get_rel_relispartition(llast_oid(tables)))
+    tables = lappend_oid(tables, get_partition_parent(llast_oid(tables), true));
+  return tables;
+}
+
 bool is_event_of(Oid table, const TriggerData& event) {
-  const Oid changed = RelationGetRelid(event.tg_relation);
-  return changed == table || list_member_oid(get_partition_ancestors(changed), table) ||
-         table_of_shard(changed) == table;
+  return list_member_oid(lineage_of(event), table) ||
+         table_of_shard(RelationGetRelid(event.tg_relation)) == table;
 }
 
 [[noreturn]] void report_stray(const TriggerData& event, bool has_space) {
   const Trigger& trigger = *event.tg_trigger;
   const Oid changed = RelationGetRelid(event.tg_relation);
-  const Oid table = trigger.tgisclone ? llast_oid(get_partition_ancestors(changed)) : changed;
+  const Oid table = trigger.tgisclone ? llast_oid(lineage_of(event)) : changed;
   ereport(ERROR,
           errcode(has_space ? ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE : ERRCODE_UNDEFINED_OBJECT),
           errmsg("trigger \"%s\" guards space \"%s\", which %s", trigger.tgname,
@@ -45,7 +53,8 @@ Space& open_space_of_trigger(const TriggerData& event, Access access) {
   Space& space = open_space_if(name, access, [&](const Space& opened) {
     const Table& table = opened.table();
     const Oid changed = RelationGetRelid(event.tg_relation);
-    if (!table.has_part(changed) && !table.has_part(table_of_shard(changed)))
+    if (!table.has_part(changed) && !table.has_part(table_of_shard(changed)) &&
+        !is_event_of(table.id, event))
       report_stray(event, true);
   });
   // Citus takes a guarded table over if the table gets a foreign key to a reference table. The
