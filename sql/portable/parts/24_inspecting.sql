@@ -42,6 +42,27 @@ BEGIN
                 shortcode._key(code_expression, space.index_collation, space.lower_collation));
 END $$;
 
+-- Raises a fault that an inspection has found, unless that is NULL.
+CREATE FUNCTION shortcode._raise(fault jsonb) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RAISE USING MESSAGE = fault ->> 'message', ERRCODE = fault ->> 'state', HINT = fault ->> 'hint';
+END $$;
+
+CREATE FUNCTION shortcode._missing_index(space shortcode._space, scope pg_attribute) RETURNS jsonb
+STABLE SET search_path = pg_catalog, pg_temp
+RETURN jsonb_build_object('state', '55000',
+  'message', format('table %s has no unique index on its codes%s%s', space.target,
+    (SELECT '. A partial one must cover every row that live_when calls live' FROM pg_index
+     WHERE indrelid = space.target AND indisunique AND indpred IS NOT NULL LIMIT 1),
+    CASE WHEN space.scope_column IS NULL
+         THEN '. If they are unique only within another column, name that with scope_column' END),
+  'hint', format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
+    quote_ident(space.scope_column) || ', ',
+    format(CASE WHEN space.lower_collation IS NULL THEN '%I' ELSE 'lower(%I COLLATE "C")' END,
+           space.code_column),
+    CASE WHEN shortcode._may_be_null(space.target, scope.attnum) THEN ' NULLS NOT DISTINCT' END));
+
 -- Finds a unique index on the code or on lower(code), and also on the scope if there is one. A
 -- whole index is preferred to a partial one, and one on the code itself to one on lower(code).
 CREATE FUNCTION shortcode._inspect_index(INOUT space shortcode._space, code pg_attribute,
@@ -54,27 +75,29 @@ BEGIN
   -- An expression has the column number 0.
   FOR candidate IN
     SELECT indexrelid, indkey[place] AS column_number, indcollation[place] AS collation_id,
-           pg_get_expr(indexprs, indrelid) AS expression,
-           nullif(pg_get_expr(indpred, indrelid), format('(%I IS NOT NULL)', code.attname))
-             AS condition
+           pg_get_expr(indexprs, indrelid) AS expression, condition,
+           condition IS NOT NULL AND NOT shortcode._covers_live_rows(space, indexrelid, condition)
+             AS misses_live_rows
     FROM pg_index,
-         LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END) AS _ (place)
+         LATERAL (SELECT CASE WHEN indkey[0] = scope.attnum THEN 1 ELSE 0 END,
+                         nullif(pg_get_expr(indpred, indrelid),
+                                format('(%I IS NOT NULL)', code.attname))) AS _ (place, condition)
     WHERE indrelid = space.target AND indisunique AND indisvalid AND indimmediate
       AND NOT indisexclusion AND indnkeyatts = 1 + num_nonnulls(scope.attnum)
       AND (scope.attnum IS NULL OR scope.attnum IN (indkey[0], indkey[1])
            AND (indnullsnotdistinct OR NOT shortcode._may_be_null(space.target, scope.attnum)))
-    ORDER BY indpred IS NOT NULL, indexprs IS NOT NULL, indexrelid
+    ORDER BY misses_live_rows, indpred IS NOT NULL, indexprs IS NOT NULL, indexrelid
   LOOP
     space.lower_collation := shortcode._lower_collation(candidate.expression, code.attname,
                                                         code.attcollation);
     CONTINUE WHEN CASE WHEN candidate.column_number = code.attnum THEN ignores_case IS TRUE
                        ELSE ignores_case IS FALSE OR space.lower_collation IS NULL END;
-    CONTINUE WHEN candidate.condition IS NOT NULL
-              AND NOT shortcode._covers_live_rows(space, candidate.indexrelid, candidate.condition);
     space.index_id := candidate.indexrelid;
     space.index_collation := candidate.collation_id;
-    space.statements := space.statements
-      || jsonb_strip_nulls(jsonb_build_object('condition', candidate.condition));
+    -- Renaming deleted_at leaves its index behind, and must not stop the application's own writes.
+    space.statements := jsonb_strip_nulls(jsonb_build_object('condition', candidate.condition,
+      'fault', CASE WHEN candidate.misses_live_rows THEN shortcode._missing_index(space, scope) END
+    )) || space.statements;
     RETURN;
   END LOOP;
   space.index_id := NULL;
@@ -145,17 +168,7 @@ BEGIN
   space.column_facts := ARRAY(SELECT facts FROM shortcode._column_facts(space.target));
   space := shortcode._inspect_index(shortcode._inspect_liveness(space), code, scope);
   IF space.index_id IS NULL AND NOT is_lenient THEN
-    RAISE 'table % has no unique index on its codes', space.target
-      USING ERRCODE = 'object_not_in_prerequisite_state',
-            DETAIL = 'A partial index must cover every row that live_when calls live. If codes are '
-                     'unique only within another column, name that with scope_column.',
-            HINT = format('Run: CREATE UNIQUE INDEX ON %s (%s%s)%s;', space.target,
-              quote_ident(space.scope_column) || ', ',
-              format(CASE WHEN space.lower_collation IS NULL THEN '%I'
-                          ELSE 'lower(%I COLLATE "C")' END,
-                     space.code_column),
-              CASE WHEN shortcode._may_be_null(space.target, scope.attnum)
-                   THEN ' NULLS NOT DISTINCT' END);
+    PERFORM shortcode._raise(shortcode._missing_index(space, scope));
   ELSIF missing <> '{}' THEN
     space.index_id := NULL;
   END IF;

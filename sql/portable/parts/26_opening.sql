@@ -181,17 +181,6 @@ BEGIN
   space := shortcode._inspect_afresh(space, renews);
 END $$;
 
--- Raises the error for a column that decides whether a row is live, if there is one.
-CREATE FUNCTION shortcode._raise_fault(space shortcode._space) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  fault jsonb := space.statements -> 'fault';
-BEGIN
-  IF fault IS NOT NULL THEN
-    RAISE USING MESSAGE = fault ->> 'message', ERRCODE = fault ->> 'state', HINT = fault ->> 'hint';
-  END IF;
-END $$;
-
 -- Every call starts here. It needs SELECT on the code column, and also the right that it names.
 CREATE FUNCTION shortcode._open(space_name text, write_right text, needs_liveness boolean)
 RETURNS shortcode._space LANGUAGE plpgsql AS $$
@@ -210,7 +199,7 @@ BEGIN
      OR NOT pg_catalog.has_column_privilege(space.target, space.code_column, write_right) THEN
     PERFORM shortcode._deny(space.target);
   ELSIF needs_liveness AND space.statements OPERATOR(pg_catalog.?) 'fault' THEN
-    PERFORM shortcode._raise_fault(space);
+    PERFORM shortcode._raise(space.statements OPERATOR(pg_catalog.->) 'fault');
   END IF;
   RETURN space;
 END $$;

@@ -155,7 +155,7 @@ DECLARE
   picture text := space.settings ->> 'format';
   obstacle text;
 BEGIN
-  PERFORM shortcode._raise_fault(space);
+  PERFORM shortcode._raise(space.statements -> 'fault');
   IF space.lower_collation IS NOT NULL AND shortcode._has_both_cases(space.symbols) THEN
     RAISE 'alphabet has both cases, but table % ignores case', space.target
       USING ERRCODE = 'invalid_parameter_value';

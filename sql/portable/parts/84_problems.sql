@@ -219,7 +219,7 @@ BEGIN
     PERFORM shortcode._check_ranges(space.settings);
     space := shortcode._inspect_afresh(space, renews => false);
   END IF;
-  PERFORM shortcode._raise_fault(space);
+  PERFORM shortcode._raise(space.statements -> 'fault');
   RETURN QUERY SELECT * FROM shortcode._trigger_problems(space)
     UNION ALL SELECT * FROM shortcode._registration_problems(space)
     UNION ALL SELECT * FROM shortcode._protection_problems(space)

@@ -3,7 +3,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/shapes.sql
 \ir ../support/statuses.sql
-SELECT plan(99);
+SELECT plan(102);
 
 \set expiries '{expires_at,expire_at,expires_on,expires,expiry,expiry_date,expiry_time,expiration,expiration_date,date_expires,expire_in,valid_until,valid_to}'
 CREATE TABLE names (name text, type text, alive text, dead text, status text);
@@ -104,6 +104,12 @@ FROM (VALUES
 ) AS cases (condition, settings);
 
 -- Columns that go missing.
+SELECT gives(indexed_where('deleted_at IS NULL', '{}') || 'ALTER TABLE t RENAME deleted_at TO gone;'
+    || script, expected, 'the column of a partial index is renamed: ' || script)
+FROM (VALUES ('INSERT INTO t (url) VALUES (url(1)) RETURNING length(code)', '6'),
+             ('SELECT problem FROM shortcode.problems', 'unusable')) AS cases (script, expected);
+SELECT fails(indexed_where('deleted_at IS NULL', '{}') || $$ALTER TABLE t RENAME deleted_at TO gone;
+  SELECT shortcode.lookup('a', 't')$$, '55000', 'unique index', 'and lookups call no dead row live');
 CREATE TABLE t (code :code_type PRIMARY KEY, note text, valid_until date, banned boolean,
   valid_from date);
 SELECT shortcode.define_space('t', '{"target": "t"}');

@@ -151,6 +151,10 @@ UniqueKey find_partial_code_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::code, is_partial_code_index);
 }
 
+UniqueKey find_any_code_key(Relation relation, const Table& table) {
+  return find_key(relation, table, Role::code, has_code_and_scope);
+}
+
 UniqueKey find_reuse_key(Relation relation, const Table& table) {
   return find_key(relation, table, Role::digest, is_scoped_reuse_index);
 }

@@ -16,6 +16,9 @@ UniqueKey find_reuse_key(Relation relation, const Table& table);
 // Finds a partial index that holds the code of every live row. `relation` is the table itself.
 UniqueKey find_partial_code_key(Relation relation, const Table& table);
 
+// Finds a unique index on the codes, whichever rows it holds.
+UniqueKey find_any_code_key(Relation relation, const Table& table);
+
 // Returns the key to assume when there is no index to inspect: the scope, and then the code or the
 // URL's digest.
 UniqueKey usual_key(const Table& table, KeyPart::Role role);

@@ -1,5 +1,6 @@
 #include "pg/store/table/liveness.h"
 
+#include "pg/store/table/index_advice.h"
 #include "pg/store/table/times.h"
 #include "pg/store/table/usual_columns.h"
 #include "pg/support/error_context.h"
@@ -175,6 +176,7 @@ void require_liveness_columns(const Table& table) {
                 "is now, or null for none.",
                 setting));
   }
+  if (table.index_misses_live_rows) report_missing_index(table_open(table.id, NoLock), table);
   if (table.expiry) require_time_type(table.expiry, table.name);
   if (table.start) require_time_type(table.start, table.name);
 }

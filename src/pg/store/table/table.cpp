@@ -88,10 +88,16 @@ void choose_code_key(Table& table, NullableDatum ignore_case, FunctionRef<Unique
   }
 }
 
-void inspect_keys(Relation relation, Table& table, NullableDatum ignore_case) {
+void inspect_keys(Relation relation, Table& table, const Settings& settings) {
+  const NullableDatum ignore_case = settings.nullable("ignore_case");
   choose_code_key(table, ignore_case, [&] { return find_key(relation, table, find_code_key); });
   if (table.code_key.parts.empty())
     choose_code_key(table, ignore_case, [&] { return find_partial_code_key(relation, table); });
+  // Renaming deleted_at leaves its index behind, and must not stop the application's own writes.
+  if (table.code_key.parts.empty() && (settings.is_true("finds_flags") || table.unmet_setting)) {
+    choose_code_key(table, ignore_case, [&] { return find_any_code_key(relation, table); });
+    table.index_misses_live_rows = !table.code_key.parts.empty();
+  }
   table.heeds_case &= !table.is_lowered;
   if (table.code_key.parts.empty()) {
     table.code_key = usual_key(table, KeyPart::Role::code);
@@ -153,7 +159,7 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.is_remote = table.has_foreign_parts || table.citus.is_managed;
   table.has_row_security = relation->rd_rel->relrowsecurity;
   table.reusable_defaults_to_false = defaults_to_false(relation, table.reusable);
-  inspect_keys(relation, table, settings.nullable("ignore_case"));
+  inspect_keys(relation, table, settings);
   table_close(relation, NoLock);
 }
 

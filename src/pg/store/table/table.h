@@ -68,6 +68,7 @@ struct Table {
   // A setting that says which rows are live, if it names a column that the table lacks.
   std::optional<Setting> unmet_setting;
   const char* missing_column;
+  bool index_misses_live_rows;
 
   // The code comes first, and then the columns that say where a link leads and whether it is live.
   std::span<const Column> link_columns;
