@@ -213,7 +213,9 @@ class Trial:
         )
         # Its codes are known in advance, and sort in the order of their issue.
         settings = {"strategy": "counter", "alphabet": "base36", "reuse": table.reuse, **NO_WORDS}
-        create_space(connection, target="parent" if detour == "partitions" else "t", **settings)
+        with connection.transaction():
+            connection.execute("SET LOCAL timezone = 'UTC'")  # for an expiry that has no zone
+            create_space(connection, target="parent" if detour == "partitions" else "t", **settings)
 
     def _note_path(self, notice):
         if notice.sqlstate == "PATH0":
