@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 
-from scenes import NO_WORDS, URL, create_space
+from scenes import NO_WORDS, URL, define_space
 from support import column
 
 SEED = 20260101
@@ -213,9 +213,8 @@ class Trial:
         )
         # Its codes are known in advance, and sort in the order of their issue.
         settings = {"strategy": "counter", "alphabet": "base36", "reuse": table.reuse, **NO_WORDS}
-        with connection.transaction():
-            connection.execute("SET LOCAL timezone = 'UTC'")  # for an expiry that has no zone
-            create_space(connection, target="parent" if detour == "partitions" else "t", **settings)
+        target = "parent" if detour == "partitions" else "t"
+        define_space(connection, target=target, time_zone=connection.info.timezone.key, **settings)
 
     def _note_path(self, notice):
         if notice.sqlstate == "PATH0":
