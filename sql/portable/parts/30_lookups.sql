@@ -74,6 +74,11 @@ CREATE FUNCTION shortcode._may_come_back(entry shortcode._history, settings json
 STABLE RETURN coalesce(settings ->> 'history' = 'retire' AND (entry).retired_at = now()
                        AND (entry).deleted_by = pg_current_xact_id_if_assigned(), false);
 
+-- Whether this transaction has such codes. Reading the history to find out would make SERIALIZABLE
+-- transactions fail.
+CREATE FUNCTION shortcode._has_deleted_codes() RETURNS boolean STABLE
+RETURN current_setting('shortcode.deleted', true) IS NOT DISTINCT FROM 'on';
+
 -- Those of the codes that are former codes of the scope, for a caller who may read or fill the
 -- table.
 CREATE FUNCTION shortcode._find_former(caller shortcode._caller, space_name text, scope_key text,

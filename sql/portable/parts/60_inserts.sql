@@ -190,16 +190,11 @@ BEGIN
     END IF;
 
     -- The history would admit a code that this transaction has deleted. It refuses any other former
-    -- code with an error, which ON CONFLICT does not skip, even if its row goes only during the
-    -- wait.
-    IF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL
-       AND space.history_folding IS NOT NULL THEN
+    -- code with an error, which ON CONFLICT does not skip, even if its row goes during the wait.
+    IF space.history_folding IS NOT NULL
+       AND (on_conflict IS NOT NULL OR shortcode._has_deleted_codes()) THEN
       scope := shortcode._scope_to_write(space, template.fields);
-      IF (CASE WHEN on_conflict IS NOT NULL
-               THEN (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL
-               ELSE EXISTS (SELECT FROM shortcode._find_former(shortcode._me(), space.name,
-                              scope.key,
-                                                               ARRAY[code])) END) THEN
+      IF (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL THEN
         clashed := pg_catalog.array_append(clashed, code);
         code := NULL;
         CONTINUE;

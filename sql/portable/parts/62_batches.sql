@@ -123,7 +123,8 @@ BEGIN
   PERFORM shortcode._take_turn('shortcode', space.target::integer);
 
   -- Under SERIALIZABLE, reading the table would make concurrent calls fail with 40001.
-  space.skips_probes := current_setting('transaction_isolation') = 'serializable';
+  space.skips_probes := current_setting('transaction_isolation') = 'serializable'
+                        AND NOT shortcode._has_deleted_codes();
   codes := shortcode._free_codes(space, scope, count);
   space.skips_probes := false;
   RETURN shortcode._insert_batch(space, template, urls, codes);
