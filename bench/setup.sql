@@ -125,7 +125,7 @@ CREATE TABLE kept_links (LIKE shortcode.links INCLUDING DEFAULTS, PRIMARY KEY (c
 CREATE TABLE unkept_links (LIKE kept_links INCLUDING ALL);
 SELECT shortcode.define_space('kept_links', '{"target": "kept_links", "guard": true,
                                               "history_table": "former_codes"}');
-SELECT shortcode.define_space('unkept_links', '{"target": "unkept_links", "guard": true}');
+SELECT shortcode.define_space('unkept_links', '{"target": "unkept_links", "history": "none"}');
 
 CREATE TABLE ruled_links (LIKE floor_links INCLUDING ALL, banned boolean NOT NULL DEFAULT false);
 CREATE TABLE floor_ruled (LIKE ruled_links INCLUDING ALL);
