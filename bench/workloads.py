@@ -185,7 +185,7 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (generate, "`generate`, a million codes", as_duration),
     (insert_link, "`insert_link`, 2 clients", as_rate),
     (insert_links, "`insert_links`, a million URLs", as_duration),
-    (reuse, "the same with `reuse`", as_duration),
+    (reuse, "`insert_links` with `reuse`, a million URLs", as_duration),
     (insert_link_by_statement, "`insert_link`, fast path off", as_rate),
     (insert_links_by_statement, "`insert_links`, fast path off", as_duration),
     (insert_codes, "`insert_codes`, a million coupons", as_duration),
