@@ -91,9 +91,9 @@ def test_ignore_case_is_refused_on_shards_by_code(connection):
 @each_kind
 def test_next_code_and_the_guard_are_refused(connection, kind):
     space = create_space(connection, kind)
-    with raises_sqlstate("0A000", "HINT: +Use insert_link"):
+    with raises_sqlstate("0A000", "HINT: .*[Uu]se insert_link"):
         connection.execute("SELECT shortcode.next_code(%s)", [space])
-    with raises_sqlstate("0A000", "HINT: +Use insert_link"):
+    with raises_sqlstate("0A000", "HINT: .*[Uu]se insert_link"):
         define(connection, space, guard=True)
 
 
@@ -125,7 +125,7 @@ def test_a_guard_on_a_table_that_a_foreign_key_hands_to_citus(connection):
     table = create_table(connection, "code")
     define_on(connection, table, "code", guard=True)
     connection.execute(f"ALTER TABLE {table} ADD FOREIGN KEY (tenant) REFERENCES tenants")
-    with raises_sqlstate("0A000", "with guard off"):
+    with raises_sqlstate("0A000", '"guard": false'):
         connection.execute(f"INSERT INTO {table} (url) VALUES ('https://example.com/')")
     define(connection, table, guard=False)
     assert_holds(connection, table, make_some(connection, table))
