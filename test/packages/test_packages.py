@@ -86,7 +86,7 @@ def test_the_archive_has_the_portable_files_that_make_writes_with_no_compiler(
 
     tools = tmp_path / "tools"
     tools.mkdir()
-    for name in "make awk cat dirname fold grep paste realpath sed tr".split():
+    for name in "make awk cat cut dirname fold grep paste realpath sed tr".split():
         (tools / name).symlink_to(shutil.which(name))
     assert run("make", "--silent", "portable", cwd=unpacked, env={"PATH": str(tools)}) == ""
     assert [path.read_text() for path in paths] == carried
