@@ -173,8 +173,9 @@ def test_the_names_of_columns_stay_names_in_the_condition_of_an_index(login):
     bob.execute(f'CREATE UNIQUE INDEX whole ON t ("{code}")')
     define(bob, "t", target="t", code_column=code, live_when={"kind": "a"})
     bob.execute("DROP INDEX whole")
+    assert value(bob, "SELECT shortcode._remember(shortcode._me(), 't')")
     with raises_sqlstate("55000"):
-        bob.execute("SELECT shortcode._remember(shortcode._me(), 't')")
+        bob.execute("SELECT shortcode.lookup('a', 't')")
 
 
 def test_the_installer_does_not_probe_another_roles_partition(login, owner):
