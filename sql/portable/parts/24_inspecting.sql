@@ -126,9 +126,9 @@ BEGIN
                        || ') VALUES ($2, $3, ' || (space.statements ->> 'expiry') || ')'));
 END $$;
 
--- Checks the space against its table as that is now, and adds what the catalogs say. A write that
--- gives no row a code or a URL may go on without the index and the URL column. A lenient inspection
--- shows their lack by giving no index.
+-- Checks the space against its present table, and adds what the catalogs say. A missing unique
+-- index or URL column is an error, unless is_lenient is true: then index_id is NULL instead. That
+-- serves writes which give no row a code or a URL.
 CREATE FUNCTION shortcode._inspect(INOUT space shortcode._space, is_lenient boolean = false)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off AS $$
 DECLARE

@@ -9,8 +9,9 @@
 -- Most of the time of a short call goes into PL/pgSQL preparing its expressions, which it does anew
 -- in each transaction. So the functions on the way to a row take few steps. Those that run
 -- statements on your tables have no SET clause, because your triggers and policies expect the
--- caller's search_path. They qualify every name instead. A function that has a SET clause must give
--- that path back before it calls one, or their plans are made again whenever the path differs.
+-- caller's search_path. They qualify every name instead. A function with a SET clause must restore
+-- the caller's search_path before it calls one of them, because PostgreSQL plans their statements
+-- again whenever the path changes.
 
 -- Whether a space's table, code column, index and counter are as its layout has them. An index gets
 -- a new id when it is rebuilt, and when the type of one of its columns changes. After a restore,

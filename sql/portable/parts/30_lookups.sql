@@ -74,8 +74,8 @@ CREATE FUNCTION shortcode._may_come_back(entry shortcode._history, settings json
 STABLE RETURN coalesce(settings ->> 'history' = 'retire' AND (entry).retired_at = now()
                        AND (entry).deleted_by = pg_current_xact_id_if_assigned(), false);
 
--- Whether this transaction has such codes. Reading the history to find out would make SERIALIZABLE
--- transactions fail.
+-- Whether this transaction has deleted a row that had a code. The history's trigger notes that in a
+-- setting, because reading the history would make SERIALIZABLE transactions fail.
 CREATE FUNCTION shortcode._has_deleted_codes() RETURNS boolean STABLE
 RETURN current_setting('shortcode.deleted', true) IS NOT DISTINCT FROM 'on';
 
@@ -120,9 +120,9 @@ BEGIN
     CASE WHEN typed <> '' AND strpos(marks, right(typed, 1)) > 0 THEN left(typed, -1) END);
 END $$;
 
--- Tries each reading until the table or the history has it, and last the code that the format
--- reads. It is STABLE, so that it sees a rename in both or in neither. Its callers are not, so that
--- it sees what their statement has written.
+-- Looks for each reading of the text in the table and the history, and last for the code that the
+-- format reads. This function is STABLE, so both are read with one snapshot. Its callers are
+-- VOLATILE, so that snapshot includes the rows that the calling statement has written.
 CREATE FUNCTION shortcode._find(space shortcode._space, typed text, scope_value text,
                                 statement text)
 RETURNS shortcode._link LANGUAGE plpgsql STABLE AS $$

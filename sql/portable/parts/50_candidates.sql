@@ -91,9 +91,8 @@ BEGIN
 END $$;
 
 -- The next code to try for a row, given the codes that have clashed for it, or NULL when it is time
--- to sweep. A row that someone else's statement writes cannot be tried again. For that one the
--- caller gives the scope, so that no former code is drawn, and says if it cannot look into the
--- table.
+-- to sweep. The guard and next_code cannot retry their row, so they pass scope_key, and then no
+-- former code is drawn. With is_blind, the code is long enough to need no look into the table.
 CREATE FUNCTION shortcode._propose(caller shortcode._caller, space shortcode._space, clashed text[],
                                    scope_key text = NULL, is_blind boolean = false)
 RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$

@@ -44,9 +44,10 @@ BEGIN
              AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'))));
 END $$;
 
--- Any role can make that setting. So it counts only for one that could get round our triggers
--- anyway, with one of its own. The session's role must be such a one too, since a SECURITY DEFINER
--- function inherits its settings. The depth keeps it from the rows that other triggers insert.
+-- Whether _run_batch has vouched for this row, through the setting shortcode.checked. Any role can
+-- set shortcode.checked, so only a role with the right TRIGGER is believed: that role could evade
+-- our triggers anyway. The session's role needs the right too, because a SECURITY DEFINER function
+-- inherits the session's settings. The trigger depth excludes rows that other triggers insert.
 CREATE FUNCTION shortcode._is_vouched_for(role name, space_name text, fired_on oid, operation text)
 RETURNS boolean STABLE
 RETURN current_setting('shortcode.checked', true) = concat(pg_trigger_depth(), ' ', space_name)

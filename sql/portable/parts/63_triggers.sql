@@ -24,8 +24,8 @@ CREATE FUNCTION shortcode._guard_comment(code_column name) RETURNS text
 IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN 'shortcode guard of the column ' || code_column::text;
 
--- A dump cannot always carry the lack of a trigger on the built-in table, so there they stay and
--- idle.
+-- The built-in table always has all three triggers, because a restore under pg_tle would make them
+-- again. The history's triggers do nothing while the space has no history.
 CREATE FUNCTION shortcode._wants_trigger(space shortcode._space, kind text) RETURNS boolean
 STABLE SET search_path = pg_catalog, pg_temp
 RETURN space.target IS NOT DISTINCT FROM shortcode._built_in_table()
