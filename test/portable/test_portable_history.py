@@ -109,3 +109,19 @@ def test_a_snapshot_from_before_a_change_loses_no_former_code(login, owner, hist
     late.execute("ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ; DELETE FROM s; COMMIT")
     with raises_sqlstate("23505"):
         owner.execute(TAKE)
+
+
+@pytest.mark.parametrize(
+    "call", ["insert_link(%s, space => 's')", "insert_links(ARRAY[%s], NULL, 's')"]
+)
+def test_a_later_write_draws_again_if_its_code_is_taken_and_deleted_meanwhile(login, owner, call):
+    define(owner, "s", alphabet="symbols:ab", min_length=1, max_length=1, max_fill=1)
+    other = login("owner")
+    other.execute(f"BEGIN; INSERT INTO s VALUES ('a', '{URL}'), ('b', '{URL}')")
+    other.execute("DELETE FROM s")
+    owner.execute("BEGIN; SELECT pg_current_xact_id()")
+    inserting = in_background(owner.execute, f"SELECT {call}", [URL])
+    wait_until_blocked(other, owner)
+    other.execute("COMMIT")
+    with raises_sqlstate("2200H"):
+        inserting.result()

@@ -159,6 +159,16 @@ RETURN CASE WHEN fields ? (space).scope_column THEN
               shortcode._scope_of(space, fields ->> (space).scope_column)
             WHEN (space).scope_column IS NOT NULL THEN shortcode._default_scope(space) END;
 
+-- Whether a write that is not its transaction's first may still catch an error. Catching takes a
+-- subtransaction, and a transaction with over 64 of those slows down the whole server.
+CREATE FUNCTION shortcode._spend_subtransaction() RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  tally CONSTANT text := concat(current_setting('shortcode.subtransactions', true), '|');
+BEGIN
+  RETURN length(set_config('shortcode.subtransactions', left(tally, 32), true)) < 32;
+END $$;
+
 -- Inserts a row, and gives the code that was stored. With no alias it generates the code, and tries
 -- again for as long as codes clash. A caller that has drawn one passes it as the first to try.
 CREATE FUNCTION shortcode._insert_one(space shortcode._space, template shortcode._template,
@@ -166,7 +176,8 @@ CREATE FUNCTION shortcode._insert_one(space shortcode._space, template shortcode
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
   ending pg_catalog.text := shortcode._returning(space, '$2');
-  on_conflict pg_catalog.text;
+  has_written CONSTANT boolean := pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL;
+  on_conflict pg_catalog.text;  -- set once the row must first be tried with no subtransaction
   scope shortcode._scope;
   clashed pg_catalog.text[];
   schema_name pg_catalog.text;
@@ -178,9 +189,7 @@ BEGIN
     EXECUTE pg_catalog.concat(template.statement, ending)
     INTO stored USING template.fields, alias, url, template.expiry;
     RETURN coalesce(stored, shortcode._report_discarded(space.target));
-  -- Catching an error takes a subtransaction, and a transaction with over 64 of those slows down
-  -- the whole server. So after its first write, a transaction first tries without one.
-  ELSIF pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL THEN
+  ELSIF has_written AND NOT shortcode._spend_subtransaction() THEN
     on_conflict := shortcode._on_conflict(space);
   END IF;
   LOOP
@@ -189,10 +198,11 @@ BEGIN
       code := shortcode._sweep(space, shortcode._scope_to_write(space, template.fields), clashed);
     END IF;
 
-    -- The history would admit a code that this transaction has deleted. It refuses any other former
-    -- code with an error, which ON CONFLICT does not skip, even if its row goes during the wait.
+    -- The history would admit a code that this transaction has deleted, and ON CONFLICT does not
+    -- skip its error for any other. Nor should a transaction that holds locks wait for a deletion.
+    -- Above READ COMMITTED, a probe could cause 40001.
     IF space.history_folding IS NOT NULL
-       AND (on_conflict IS NOT NULL OR shortcode._has_deleted_codes()) THEN
+       AND (has_written AND shortcode._is_read_committed() OR shortcode._has_deleted_codes()) THEN
       scope := shortcode._scope_to_write(space, template.fields);
       IF (shortcode._untaken(space, scope, ARRAY[code]))[1] IS NULL THEN
         clashed := pg_catalog.array_append(clashed, code);
