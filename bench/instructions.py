@@ -19,6 +19,8 @@ PATH = "/articles/a-title-of-the-usual-length?id="
 WARM_UP = {"input": f"(SELECT * FROM input WHERE n > {BATCH}) AS input", "json": "warm_up_json"}
 COUNTED = {"input": f"(SELECT * FROM input WHERE n <= {BATCH}) AS input", "json": "counted_json"}
 
+Values = Callable[[int], dict[str, object]]
+
 
 def new_link(n: int) -> dict[str, object]:
     code = STORED_LINKS + n * 387_420 % 999_983 + 1
@@ -39,7 +41,7 @@ class Calls:
     """A statement that runs many times, with the values of its nth call."""
 
     sql: str
-    values: Callable[[int], dict[str, object]] = new_link
+    values: Values = new_link
 
     def count(self, backend: CountedBackend) -> float:
         names = [name for _, name, _, _ in Formatter().parse(self.sql) if name]
@@ -77,9 +79,9 @@ def by_statement(label: str, pair: Pair, kind: type[Calls] | type[Batch] = Calls
     return replace(inserts(label, pair, kind), fast_path=False)
 
 
-def lookups(label: str, pair: Pair) -> Comparison:
+def lookups(label: str, pair: Pair, values: Values = stored_link) -> Comparison:
     before = f"{statements.store_links(pair, STORED_LINKS)}; ANALYZE {pair.tables}"
-    return Comparison(label, Calls(pair.ours, stored_link), Calls(pair.other, stored_link), before)
+    return Comparison(label, Calls(pair.ours, values), Calls(pair.other, values), before)
 
 
 def with_trigger(bench: Bench, table: str) -> str:
@@ -100,7 +102,8 @@ def prepare(bench: Bench) -> list[Comparison]:
     bench.run(f"CALL make_input({BATCH + WARM_UP_CALLS})")
     for sources in (WARM_UP, COUNTED):
         bench.run(statements.MAKE_JSON.format(**sources))
-    bench.run("VACUUM ANALYZE input")
+    bench.run("CALL fill_histories()")
+    bench.run("VACUUM ANALYZE")
     bench.run("CREATE TABLE floor_triggered (LIKE floor_links INCLUDING ALL)")
     triggered = with_trigger(bench, "floor_triggered")
 
@@ -116,6 +119,9 @@ def prepare(bench: Bench) -> list[Comparison]:
         inserts("INSERT through the guard, against PL/pgSQL", statements.GUARDED_INSERT),
         lookups("`resolve_link`", statements.RESOLVE_LINK),
         lookups("scoped `resolve_link`", statements.SCOPED_RESOLVE_LINK),
+        lookups("`lookup`", statements.LOOKUP),
+        lookups("`lookup` of an unknown code", statements.LOOKUP, new_link),
+        lookups("an UPDATE that counts a click", statements.CLICK),
         Comparison(
             "`insert_link`, with a trigger",
             Calls(insert_link(with_trigger(bench, bench.new_space()))),

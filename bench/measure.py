@@ -25,6 +25,7 @@ class Bench:
     connection: psycopg.Connection[Any]
     rounds: int
     seconds: int
+    clients: int = 2
 
     def run(self, sql: str) -> None:
         self.connection.execute(sql.encode())
@@ -39,12 +40,20 @@ class Bench:
             yield replace(self, connection=connection)
 
     @contextmanager
-    def without_fast_path(self) -> Iterator[None]:
-        """On this connection and on new ones, such as pgbench's."""
-        database = f"ALTER DATABASE {self.connection.info.dbname}"
-        self.run(f"SET shortcode.fast_path = off; {database} SET shortcode.fast_path = off")
+    def with_settings(self, **settings: str) -> Iterator[None]:
+        """For the whole server."""
+        for name, value in settings.items():
+            self.run(f"ALTER SYSTEM SET {name} = {value}")
+        self._reload()
         yield
-        self.run(f"RESET shortcode.fast_path; {database} RESET shortcode.fast_path")
+        self.run("ALTER SYSTEM RESET ALL")
+        self._reload()
+
+    def _reload(self) -> None:
+        before = self.value("SELECT pg_conf_load_time()")
+        self.run("SELECT pg_reload_conf()")
+        while self.value("SELECT pg_conf_load_time()") == before:
+            time.sleep(0.01)
 
     def define_space(self, name: str, **settings: object) -> None:
         self.connection.execute("SELECT shortcode.define_space(%s, %s)", [name, Jsonb(settings)])
@@ -87,13 +96,13 @@ class Bench:
         return peak
 
     def pgbench(self, script: str, before: str | None = None, first: int = 0) -> float:
-        """Two clients, prepared. The script has `n`, which no other transaction of the run has."""
+        """Prepared. The script has `n`, which no other transaction of the run has."""
         if before:
             self.run(before)
             self.run("CHECKPOINT")
-        preamble = "\\set step :step + 1\n\\set n :step * 2 + :client_id\n"
-        options = ["--no-vacuum", "--protocol=prepared", "--client=2", "--jobs=2", "--file=-"]
-        options += [f"--time={self.seconds}", f"--define=step={first // 2}"]
+        preamble = f"\\set step :step + 1\n\\set n :step * {self.clients} + :client_id\n"
+        options = ["--no-vacuum", "--protocol=prepared", f"--client={self.clients}", "--jobs=2"]
+        options += ["--file=-", f"--time={self.seconds}", f"--define=step={first // self.clients}"]
         output = subprocess.run(
             ["pgbench", *options, self.connection.info.dbname],
             input=preamble + script + "\n",

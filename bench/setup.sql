@@ -1,4 +1,4 @@
--- The peers. Every table has the columns of shortcode.links.
+-- The spaces and their peers. Each space has default settings, but for the one that it is about.
 CREATE EXTENSION shortcode;
 CREATE EXTENSION citext;
 CREATE EXTENSION pgcrypto;
@@ -86,7 +86,7 @@ CREATE TABLE coupons (code shortcode PRIMARY KEY, campaign text NOT NULL,
                       uses_left int NOT NULL DEFAULT 1 CHECK (uses_left >= 0));
 CREATE TABLE floor_coupons (LIKE coupons INCLUDING ALL);
 ALTER TABLE floor_coupons ALTER code TYPE text COLLATE "C";
-SELECT shortcode.define_space('coupons', '{"target": "coupons", "url_column": null,
+SELECT shortcode.define_space('coupons', '{"target": "coupons",
   "alphabet": "crockford", "format": "SUMMER-####-###?"}');
 
 CREATE TABLE pages (LIKE shortcode.links INCLUDING DEFAULTS, title text, owner_id bigint,
@@ -100,8 +100,7 @@ CREATE TABLE floor_scoped (LIKE floor_links INCLUDING DEFAULTS, site int, PRIMAR
 SELECT shortcode.define_space('scoped_links', '{"target": "scoped_links", "scope_column": "site"}');
 
 CREATE TABLE guarded_links (LIKE floor_links INCLUDING ALL);
-SELECT shortcode.define_space('guarded_links', '{"target": "guarded_links", "guard": true,
-                                                 "min_length": 9}');
+SELECT shortcode.define_space('guarded_links', '{"target": "guarded_links", "min_length": 9}');
 -- The peer cannot retry, and with fewer than nine symbols a clash would end some runs.
 CREATE TABLE peer_guarded (LIKE floor_links INCLUDING ALL);
 CREATE FUNCTION peer_draw_code() RETURNS trigger LANGUAGE plpgsql
@@ -120,17 +119,29 @@ CREATE PROCEDURE make_input(count int) LANGUAGE sql AS $$
   WHERE n <= count
 $$;
 
--- Twins that differ only in the history.
-CREATE TABLE kept_links (LIKE shortcode.links INCLUDING DEFAULTS, PRIMARY KEY (code));
-CREATE TABLE unkept_links (LIKE kept_links INCLUDING ALL);
-SELECT shortcode.define_space('kept_links', '{"target": "kept_links", "guard": true,
-                                              "history_table": "former_codes"}');
-SELECT shortcode.define_space('unkept_links', '{"target": "unkept_links", "history": "none"}');
-
-CREATE TABLE ruled_links (LIKE floor_links INCLUDING ALL, banned boolean NOT NULL DEFAULT false);
+CREATE TABLE ruled_links (LIKE floor_links INCLUDING ALL, deleted_at timestamptz,
+                          clicks bigint NOT NULL DEFAULT 0);
 CREATE TABLE floor_ruled (LIKE ruled_links INCLUDING ALL);
-SELECT shortcode.define_space('ruled_links', '{"target": "ruled_links",
-                                               "live_when": {"banned": false}}');
+SELECT shortcode.define_space('ruled_links', '{"target": "ruled_links"}');
+
+CREATE TABLE floor_former (code text COLLATE "C" PRIMARY KEY,
+                           retired_at timestamptz NOT NULL DEFAULT now());
+
+-- Gives each space that has a history 100,000 former codes.
+CREATE PROCEDURE fill_histories() LANGUAGE plpgsql AS $$
+DECLARE
+  kept record;
+BEGIN
+  FOR kept IN SELECT name, target FROM shortcode.spaces WHERE settings ->> 'history' = 'retire' LOOP
+    PERFORM shortcode.insert_rows(kept.name, jsonb_agg(
+      jsonb_build_object('url', sample_url(n))
+      || CASE kept.name WHEN 'scoped_links' THEN jsonb_build_object('site', n % 100) ELSE '{}' END))
+    FROM generate_series(1, 100000) AS n;
+    EXECUTE format('DELETE FROM %s', kept.target);
+  END LOOP;
+  INSERT INTO floor_former (code) SELECT code FROM shortcode.history WHERE space = 'links';
+END
+$$;
 
 CREATE TABLE customers (id bigint PRIMARY KEY, code text COLLATE "C" UNIQUE, name text);
-SELECT shortcode.define_space('customers', '{"target": "customers", "url_column": null}');
+SELECT shortcode.define_space('customers', '{"target": "customers"}');

@@ -57,7 +57,7 @@ INSERT_LINK = Pair(
 )
 RESOLVE_LINK = Pair(
     "SELECT resolve_link({code})",
-    "SELECT url FROM floor_links WHERE code = {code}",
+    "SELECT url FROM floor_links WHERE code = {code} AND (expires_at <= now()) IS NOT TRUE",
     "shortcode.links, floor_links",
 )
 SCOPED_INSERT_ROW = Pair(
@@ -68,7 +68,8 @@ SCOPED_INSERT_ROW = Pair(
 )
 SCOPED_RESOLVE_LINK = Pair(
     "SELECT resolve_link({code}, 'scoped_links', {site})",
-    "SELECT url FROM floor_scoped WHERE site = {site} AND code = {code}",
+    """SELECT url FROM floor_scoped
+       WHERE site = {site} AND code = {code} AND (expires_at <= now()) IS NOT TRUE""",
     "scoped_links, floor_scoped",
 )
 GUARDED_INSERT = Pair(
@@ -79,29 +80,42 @@ GUARDED_INSERT = Pair(
 
 LOOKUP = Pair(
     "SELECT status, code, url FROM shortcode.lookup({code}, 'ruled_links')",
-    """SELECT CASE WHEN banned THEN 'disabled' WHEN expires_at <= now() THEN 'expired'
-                   ELSE 'live' END, code, url FROM floor_ruled WHERE code = {code}""",
+    """SELECT CASE WHEN deleted_at IS NOT NULL THEN 'disabled'
+                   WHEN expires_at <= now() THEN 'expired' ELSE 'live' END, code, url
+       FROM floor_ruled WHERE code = {code}""",
     "ruled_links, floor_ruled",
 )
-INSERT_ROW_WITH_HISTORY = Pair(
-    "SELECT shortcode.insert_row('kept_links', jsonb_build_object('url', {url}::text))",
-    "SELECT shortcode.insert_row('unkept_links', jsonb_build_object('url', {url}::text))",
-    "kept_links, unkept_links",
+CLICK = Pair(
+    "UPDATE ruled_links SET clicks = clicks + 1 WHERE code = {code}",
+    "UPDATE floor_ruled SET clicks = clicks + 1 WHERE code = {code}",
+    "ruled_links, floor_ruled",
+)
+DELETE = Pair(
+    "DELETE FROM shortcode.links",
+    """WITH gone AS (DELETE FROM floor_links RETURNING code)
+       INSERT INTO floor_former (code) SELECT code FROM gone ON CONFLICT DO NOTHING""",
+    "shortcode.links, floor_links",
 )
 
 SITES = 100
 
 
+def without_triggers(sql: str) -> str:
+    return f"SET session_replication_role = replica; {sql}; RESET session_replication_role"
+
+
 def empty(pair: Pair) -> str:
-    return f"TRUNCATE {pair.tables} RESTART IDENTITY"
+    """It keeps the history, which the trigger on TRUNCATE would clear."""
+    return without_triggers(f"TRUNCATE {pair.tables} RESTART IDENTITY")
 
 
 def store_links(pair: Pair, count: int) -> str:
     """Fills both tables for lookups. pgbench can only make numbers, so the codes are digits."""
     site = (", site", f", n % {SITES}") if "{site}" in pair.ours else ("", "")
     inserts = [
-        f"""INSERT INTO {table} (code, url{site[0]})
-            SELECT n::text, sample_url(n){site[1]} FROM generate_series(1, {count}) AS n"""
+        f"""INSERT INTO {table} (code, url, expires_at{site[0]})
+            SELECT n::text, sample_url(n), now() + '1 year'{site[1]}
+            FROM generate_series(1, {count}) AS n"""
         for table in pair.tables.split(", ")
     ]
-    return "; ".join([empty(pair), *inserts])
+    return f"{empty(pair)}; {without_triggers('; '.join(inserts))}"

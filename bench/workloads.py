@@ -1,6 +1,7 @@
 """shortcode against PL/pgSQL with citext, and against a bare table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import statements
@@ -19,6 +20,7 @@ def make_input(bench: Bench) -> None:
         bench.run(f"CREATE TABLE {name}_codes (code {key_type})")
         bench.run(f"INSERT INTO {name}_codes SELECT code FROM input")
         bench.run(f"CREATE TABLE {name}_probes AS SELECT * FROM {name}_codes ORDER BY random()")
+    bench.run("CALL fill_histories()")
     bench.run("VACUUM ANALYZE")
 
 
@@ -57,13 +59,16 @@ def time_bulk(bench: Bench, pair: Pair, **others: str) -> dict[str, float]:
     )
 
 
-def time_lookups(bench: Bench, pair: Pair) -> dict[str, float]:
-    bench.run(statements.store_links(pair, MILLION))
-    bench.run(f"VACUUM ANALYZE {pair.tables}")
-    bench.run("CHECKPOINT")
+def time_on_stored(bench: Bench, pair: Pair, first: int = 1) -> dict[str, float]:
+    """The stored codes go from 1 to a million, and those that are asked for start at `first`."""
+    if bench.value(f"SELECT NOT EXISTS (SELECT FROM {pair.tables.split(',')[0]} WHERE code = '1')"):
+        bench.run(statements.store_links(pair, MILLION))
+        bench.run(f"VACUUM ANALYZE {pair.tables}")
+        bench.run("CHECKPOINT")
+    code = f"random({first}, {first + MILLION - 1})"
     return bench.medians(
         {
-            name: partial(bench.pgbench, as_script(sql, f"random(1, {MILLION})"))
+            name: partial(bench.pgbench, as_script(sql, code))
             for name, sql in {"ours": pair.ours, "floor": pair.other}.items()
         }
     )
@@ -84,14 +89,23 @@ def insert_links(bench: Bench) -> dict[str, float]:
     return time_bulk(bench, pair, floor=pair.other, peer=peer)
 
 
+def durable_insert_link(bench: Bench) -> dict[str, float]:
+    with bench.with_settings(fsync="on", synchronous_commit="on"):
+        return insert_link(bench)
+
+
+def crowded_insert_link(bench: Bench) -> dict[str, float]:
+    return insert_link(replace(bench, clients=16))
+
+
 def insert_link_by_statement(bench: Bench) -> dict[str, float]:
-    with bench.without_fast_path():
+    with bench.with_settings(**{"shortcode.fast_path": "off"}):
         return insert_link(bench)
 
 
 def insert_links_by_statement(bench: Bench) -> dict[str, float]:
-    with bench.without_fast_path():
-        return insert_links(bench)
+    with bench.with_settings(**{"shortcode.fast_path": "off"}):
+        return time_bulk(bench, statements.INSERT_LINKS)
 
 
 def reuse(bench: Bench) -> dict[str, float]:
@@ -144,21 +158,45 @@ def index_lookups(bench: Bench) -> dict[str, float]:
 
 
 def resolve_link(bench: Bench) -> dict[str, float]:
-    return time_lookups(bench, statements.RESOLVE_LINK)
+    return time_on_stored(bench, statements.RESOLVE_LINK)
 
 
 def scoped_resolve_link(bench: Bench) -> dict[str, float]:
-    return time_lookups(bench, statements.SCOPED_RESOLVE_LINK)
+    return time_on_stored(bench, statements.SCOPED_RESOLVE_LINK)
 
 
 def lookup(bench: Bench) -> dict[str, float]:
-    return time_lookups(bench, statements.LOOKUP)
+    return time_on_stored(bench, statements.LOOKUP)
 
 
-def history(bench: Bench) -> dict[str, float]:
-    bench.run("INSERT INTO former_codes (code) SELECT code FROM input LIMIT 100000")
-    pair = statements.INSERT_ROW_WITH_HISTORY
-    return time_inserts(bench, pair, floor=pair.other)
+def unknown_lookup(bench: Bench) -> dict[str, float]:
+    return time_on_stored(bench, statements.LOOKUP, first=MILLION + 1)
+
+
+def click(bench: Bench) -> dict[str, float]:
+    return time_on_stored(bench, statements.CLICK)
+
+
+def delete(bench: Bench) -> dict[str, float]:
+    pair = statements.DELETE
+
+    def time_one(statement: str, table: str, history: str) -> float:
+        bench.run(empty(pair))
+        fill = f"INSERT INTO {table} (code, url) SELECT code, url FROM input"
+        bench.run(statements.without_triggers(fill))
+        bench.run("CHECKPOINT")
+        # Each round starts with the same history, and with an index that has not been stretched.
+        with bench.connection.transaction(force_rollback=True):
+            seconds = bench.time(statement)
+        bench.run(f"VACUUM FULL {history}")
+        return seconds
+
+    return bench.medians(
+        {
+            "ours": partial(time_one, pair.ours, "shortcode.links", "shortcode._history"),
+            "floor": partial(time_one, pair.other, "floor_links", "floor_former"),
+        }
+    )
 
 
 def backfill(bench: Bench) -> dict[str, float]:
@@ -184,6 +222,12 @@ Workload = Callable[[Bench], dict[str, float]]
 WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (generate, "`generate`, a million codes", as_duration),
     (insert_link, "`insert_link`, 2 clients", as_rate),
+    (crowded_insert_link, "`insert_link`, 16 clients", as_rate),
+    (
+        durable_insert_link,
+        "`insert_link`, 2 clients, with `fsync` and `synchronous_commit`",
+        as_rate,
+    ),
     (insert_links, "`insert_links`, a million URLs", as_duration),
     (reuse, "`insert_links` with `reuse`, a million URLs", as_duration),
     (insert_link_by_statement, "`insert_link`, fast path off", as_rate),
@@ -197,8 +241,10 @@ WORKLOADS: list[tuple[Workload, str, Callable[[float], str]]] = [
     (index_lookups, "index lookups, a million", as_duration),
     (resolve_link, "`resolve_link`, 2 clients", as_rate),
     (scoped_resolve_link, "scoped `resolve_link`, 2 clients", as_rate),
-    (lookup, "`lookup` with `live_when`, 2 clients", as_rate),
-    (history, "`insert_row` with a history, 2 clients", as_rate),
+    (lookup, "`lookup` of a live code, with `deleted_at` and an expiry", as_rate),
+    (unknown_lookup, "`lookup` of an unknown code", as_rate),
+    (click, "an UPDATE that counts a click", as_rate),
+    (delete, "DELETE of a million rows", as_duration),
     (backfill, "`backfill`, a million rows", as_duration),
 ]
 

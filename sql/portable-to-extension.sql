@@ -509,9 +509,10 @@ END IF;
 
 -- The extension folds the case of ASCII letters in every space.
 PERFORM pg_temp.run_as_owner('shortcode._history', '
-  INSERT INTO shortcode._history (space, scope, folded, code, moved_to, retired_at, by_deletion, is_revoked)
-  SELECT space, scope, lower(folded COLLATE "C"), code, moved_to, retired_at, false, is_revoked
-  FROM pg_temp.old_history', 'update');
+  INSERT INTO shortcode._history (space, scope, folded, code, moved_to, retired_at, by_deletion, is_revoked, tag)
+  SELECT space, scope, lowered, code, moved_to, retired_at, false, is_revoked,
+         shortcode._history_tag(space, scope, lowered)
+  FROM pg_temp.old_history, lower(folded COLLATE "C") AS lowered', 'update');
 
 -- The rows come as they are, also those that the guard would refuse.
 PERFORM pg_temp.run_as_owner('shortcode.links', format('

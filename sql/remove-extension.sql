@@ -396,7 +396,7 @@ IF history IS NOT NULL THEN
   PERFORM pg_temp.run_as_owner('shortcode._history', $$
     DROP INDEX IF EXISTS shortcode._history_moved_to_idx;
     ALTER TABLE shortcode._history ALTER moved_to TYPE text USING CASE WHEN NOT is_revoked THEN moved_to END;
-    ALTER TABLE shortcode._history DROP folded, DROP by_deletion, DROP is_revoked;
+    ALTER TABLE shortcode._history DROP tag, DROP folded, DROP by_deletion, DROP is_revoked;
     ALTER TABLE shortcode._history ALTER scope DROP NOT NULL;
     ALTER TABLE shortcode._history ALTER scope TYPE text USING substr(nullif(scope, ''), 2)$$, 'check');
   history := pg_temp.release(history, new_name[1], new_name[2] || '_former_codes');

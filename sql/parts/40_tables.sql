@@ -108,7 +108,8 @@ CREATE TABLE shortcode._history (
   retired_at timestamptz NOT NULL,
   by_deletion boolean NOT NULL,
   is_revoked boolean NOT NULL,
-  PRIMARY KEY (space, scope, folded, code)
+  tag bigint,
+  PRIMARY KEY (tag, space, scope, folded, code)
 ) USING heap;
 COMMENT ON TABLE shortcode._history IS 'internal: the former codes of spaces with no history_table';
 

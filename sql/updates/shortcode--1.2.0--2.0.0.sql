@@ -261,7 +261,8 @@ CREATE TABLE shortcode._history (
   retired_at timestamptz NOT NULL,
   by_deletion boolean NOT NULL,
   is_revoked boolean NOT NULL,
-  PRIMARY KEY (space, scope, folded, code)
+  tag bigint,
+  PRIMARY KEY (tag, space, scope, folded, code)
 ) USING heap;
 COMMENT ON TABLE shortcode._history IS 'internal: the former codes of spaces with no history_table';
 
@@ -288,6 +289,10 @@ BEGIN
   END LOOP;
 END
 $$;
+
+CREATE FUNCTION shortcode._history_tag(space text, scope text, folded text) RETURNS bigint
+  AS 'MODULE_PATHNAME', 'shortcode_history_tag' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._history_tag IS 'the column tag of shortcode._history';
 
 CREATE FUNCTION shortcode._history_of(space text)
   RETURNS TABLE (scope text, code text, moved_to text, retired_at timestamptz)

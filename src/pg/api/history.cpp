@@ -30,6 +30,11 @@ bool may_free_codes_of(FunctionCallInfo fcinfo, std::string_view name) {
 
 }  // namespace
 
+SQL_FUNCTION(history_tag) {
+  PG_RETURN_INT64(history_tag(view_of(PG_GETARG_DATUM(0)), view_of(PG_GETARG_DATUM(1)),
+                              view_of(PG_GETARG_DATUM(2))));
+}
+
 SQL_FUNCTION(history_of) {
   const std::string_view name = view_of(PG_GETARG_DATUM(0));
   const ResultRows result(fcinfo);

@@ -7,7 +7,7 @@ namespace shortcode {
 namespace {
 
 // A chunk spends one subtransaction. The larger it is, the fewer passes it takes over the index.
-constexpr size_t kMaxChunkRows = 1U << 20U;
+constexpr size_t kMaxChunkRows = 1U << 19U;
 constexpr size_t kMaxChunkBytes = 192U << 20U;
 
 Lock turn_at(const Space& space) {

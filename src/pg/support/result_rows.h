@@ -58,8 +58,11 @@ class ResultRows {
 // The one row of a function with OUT parameters.
 template <size_t kColumns>
 Datum result_row(FunctionCallInfo fcinfo, const std::array<NullableDatum, kColumns>& row) {
-  TupleDesc columns = nullptr;
-  get_call_result_type(fcinfo, nullptr, &columns);
+  // In a FROM clause the executor has the row type at hand. Reading it from the catalog again
+  // would take a tenth of a lookup's instructions.
+  const auto* caller = reinterpret_cast<const ReturnSetInfo*>(fcinfo->resultinfo);
+  TupleDesc columns = caller != nullptr ? caller->expectedDesc : nullptr;
+  if (columns == nullptr) get_call_result_type(fcinfo, nullptr, &columns);
   auto [values, nulls] = split_nulls(row);
   return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values.data(), nulls.data()));
 }

@@ -1,5 +1,6 @@
 #include "pg/store/history/shared_rows.h"
 
+#include "core/ascii.h"
 #include "pg/store/table/estimates.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/memory.h"
@@ -17,11 +18,12 @@ enum SharedColumn : AttrNumber {
   kMovedTo,
   kRetiredAt,
   kByDeletion,
-  kIsRevoked
+  kIsRevoked,
+  kTag
 };
-constexpr std::array<Oid, 8> kSharedTypes = {TEXTOID, TEXTOID,        TEXTOID, TEXTOID,
-                                             TEXTOID, TIMESTAMPTZOID, BOOLOID, BOOLOID};
-constexpr std::array<AttrNumber, 4> kByFolded = {kSpace, kScope, kFolded, kCode};
+constexpr std::array<Oid, 9> kSharedTypes = {TEXTOID,        TEXTOID, TEXTOID, TEXTOID, TEXTOID,
+                                             TIMESTAMPTZOID, BOOLOID, BOOLOID, INT8OID};
+constexpr std::array<AttrNumber, 5> kByFolded = {kTag, kSpace, kScope, kFolded, kCode};
 constexpr std::array<AttrNumber, 3> kByMovedTo = {kSpace, kScope, kMovedTo};
 
 // Every insert looks at the history, so its shape is checked only once after each change to it.
@@ -73,43 +75,107 @@ SharedRow read_shared_row(const IndexScan& scan) {
           scan.row_id()};
 }
 
+// FNV-1a, over the ASCII characters.
+uint32_t hash_ascii(std::string_view text, uint32_t hash = 2'166'136'261) {
+  for (const char c : text) {
+    if (!IS_HIGHBIT_SET(c)) hash = (hash ^ to_byte(c)) * 16'777'619;
+  }
+  return hash;
+}
+
+int64_t first_tag_of(std::string_view space) {
+  return static_cast<int64_t>(uint64_t{hash_ascii(space)} << 32U);
+}
+
+// The scan keys for the start of an index's key.
+class StartKeys {
+ public:
+  void add_tags_of(std::string_view space) {
+    add(1, BTGreaterEqualStrategyNumber, F_INT8GE, Int64GetDatum(first_tag_of(space)));
+    add(1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(first_tag_of(space) + UINT32_MAX));
+  }
+
+  void add_tag(int64_t tag) { add(1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(tag)); }
+
+  void add_text(std::string_view text) {
+    add(count_ == 0 ? 1 : keys_[count_ - 1].sk_attno + 1, BTEqualStrategyNumber, F_TEXTEQ,
+        text_of(text));
+  }
+
+  std::span<ScanKeyData> keys() { return std::span(keys_).first(count_); }
+
+  void free_texts() {
+    for (const ScanKeyData& key : keys()) {
+      if (key.sk_func.fn_oid == F_TEXTEQ) pfree(DatumGetPointer(key.sk_argument));
+    }
+  }
+
+ private:
+  void add(int column, StrategyNumber strategy, Oid function, Datum value) {
+    ScanKeyInit(&keys_[count_++], static_cast<AttrNumber>(column), strategy, function, value);
+  }
+
+  std::array<ScanKeyData, 4> keys_;
+  size_t count_ = 0;
+};
+
 }  // namespace
+
+int64_t history_tag(std::string_view space, std::string_view scope, std::string_view folded) {
+  return first_tag_of(space) + hash_ascii(folded, hash_ascii(scope));
+}
 
 SharedRows::SharedRows(std::string_view space, LOCKMODE mode)
     : space_(space), table_(open_history(mode)) {}
 
 bool SharedRows::scan(By by, Start start, Snapshot snapshot, Visit visit) const {
-  std::array<ScanKeyData, 3> keys;
-  size_t count = 0;
-  const auto add_key = [&](std::string_view value) {
-    ScanKeyInit(&keys[count], static_cast<AttrNumber>(count + 1), BTEqualStrategyNumber, F_TEXTEQ,
-                text_of(value));
-    ++count;
-  };
-  add_key(space_);
-  std::ranges::for_each(start, add_key);
+  StartKeys keys;
+  if (by == By::folded && start.size() == 2) {
+    keys.add_tag(history_tag(space_, start.begin()[0], start.begin()[1]));
+  } else if (by == By::folded) {
+    keys.add_tags_of(space_);
+  }
+  keys.add_text(space_);
+  for (const std::string_view text : start) keys.add_text(text);
 
   IndexScan scan(table_, by == By::folded ? checked_shape.by_folded : checked_shape.by_moved_to,
-                 snapshot, count);
-  scan.seek(std::span(keys).first(count));
+                 snapshot, keys.keys().size());
+  scan.seek(keys.keys());
   bool is_stopped = false;
   while (!is_stopped && scan.next()) is_stopped = visit(read_shared_row(scan));
   scan.end(true);
-  for (const ScanKeyData& key : std::span(keys).first(count))
-    pfree(DatumGetPointer(key.sk_argument));
+  keys.free_texts();
   return is_stopped;
+}
+
+std::optional<std::span<const int64_t>> SharedRows::list_tags(size_t most) const {
+  // Unlike allocate, this touches only the memory that it comes to use.
+  auto* tags = static_cast<int64_t*>(palloc(most * sizeof(int64_t)));
+  size_t count = 0;
+  const int64_t first = first_tag_of(space_);
+  IndexScan scan(table_, checked_shape.by_folded, SnapshotAny, 1);
+  bool is_whole = scan.seek_keys_from(Int64GetDatum(first));
+  for (std::optional<Datum> tag; is_whole && (tag = scan.next_key());) {
+    if (DatumGetInt64(*tag) > first + UINT32_MAX) break;
+    is_whole = count < most;
+    if (is_whole) tags[count++] = DatumGetInt64(*tag);
+  }
+  scan.end(true);
+  return is_whole ? std::optional(std::span(tags, count)) : std::nullopt;
 }
 
 void SharedRows::insert(const SharedRow& row) const {
   with_scratch_memory([&] {
-    std::array<Datum, kSharedTypes.size()> values = {text_of(space_),
-                                                     text_of(row.scope),
-                                                     text_of(row.folded),
-                                                     text_of(row.code),
-                                                     text_of(row.moved_to),
-                                                     TimestampTzGetDatum(row.retired_at),
-                                                     BoolGetDatum(row.by_deletion),
-                                                     BoolGetDatum(row.is_revoked)};
+    std::array<Datum, kSharedTypes.size()> values = {
+        text_of(space_),
+        text_of(row.scope),
+        text_of(row.folded),
+        text_of(row.code),
+        text_of(row.moved_to),
+        TimestampTzGetDatum(row.retired_at),
+        BoolGetDatum(row.by_deletion),
+        BoolGetDatum(row.is_revoked),
+        Int64GetDatum(history_tag(space_, row.scope, row.folded))};
     std::array<bool, kSharedTypes.size()> nulls{};
     nulls[kMovedTo - 1] = row.moved_to.empty();
     HeapTuple tuple = heap_form_tuple(table_->rd_att, values.data(), nulls.data());

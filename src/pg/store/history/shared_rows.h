@@ -26,6 +26,11 @@ struct SharedRow {
   ItemPointerData id{};
 };
 
+// The first column of the table's key, which an index compares several times faster than text. Its
+// upper half is a hash of the space, and its lower half one of the scope and the folded code. Dumps
+// hold it, so it never changes, and it leaves out the bytes that depend on the encoding.
+int64_t history_tag(std::string_view space, std::string_view scope, std::string_view folded);
+
 // The rows of one space. They are searched by the start of a key, which is a scope and then a code.
 class SharedRows {
  public:
@@ -41,6 +46,9 @@ class SharedRows {
 
   // Returns whether `visit` stopped it.
   bool scan(By by, Start start, Snapshot snapshot, Visit visit) const;
+
+  // The tags of all rows, visible or not, in order. Returns nothing if there are more than `most`.
+  [[nodiscard]] std::optional<std::span<const int64_t>> list_tags(size_t most) const;
 
   void insert(const SharedRow& row) const;
 

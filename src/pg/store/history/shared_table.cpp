@@ -10,6 +10,11 @@ namespace {
 
 using SharedBy = SharedRows::By;
 
+// A search for one code costs as much as listing about twice this many tags.
+constexpr size_t kTagsPerSearch = 16;
+constexpr size_t kMostTags = 2U << 20U;
+constexpr size_t kItemsWorthAList = 200;
+
 bool is_own_deletion(const SharedRow& row) {
   return row.by_deletion && TransactionIdIsCurrentTransactionId(row.written_by);
 }
@@ -34,6 +39,30 @@ class SharedTable final : public FormerCodes {
   }
 
   bool has(const Key& key) override { return find(key, Visibility::latest).has_value(); }
+
+  Items narrow(Items items) override {
+    if (items.size() < kItemsWorthAList) return items;
+    const Items doubtful = copy_of<Item*>(items);
+    size_t count = items.size();
+    with_scratch_memory([&] {
+      const auto tags =
+          with_shared_rows(table_.space, AccessShareLock, [&](const SharedRows& rows) {
+            return rows.list_tags(std::min(items.size() * kTagsPerSearch, kMostTags));
+          });
+      if (!tags) return;
+      count = 0;
+      for_each_step(items, kItemsWorthAList, [&](Items step) {
+        with_scratch_memory([&] {
+          for (Item* item : step) {
+            const int64_t tag =
+                history_tag(table_.space, scope_of(Key::of(*item)), fold(item->code));
+            if (std::ranges::binary_search(*tags, tag)) doubtful[count++] = item;
+          }
+        });
+      });
+    });
+    return doubtful.first(count);
+  }
 
   void mark_taken(Items items, TransactionId& holder) override {
     SnapshotData dirty;

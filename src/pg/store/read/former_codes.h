@@ -24,6 +24,10 @@ class FormerCodes {
   // Sees all committed entries, and this transaction's own.
   virtual bool has(const Key& key) = 0;
 
+  // Leaves out items whose codes are surely not in the history, if that is quicker than a search
+  // for each.
+  virtual Items narrow(Items items) { return items; }
+
   // As mark_taken in probe.h does for the table.
   virtual void mark_taken(Items items, TransactionId& holder) = 0;
 

@@ -134,9 +134,14 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
                               [&](Items alike) { probe_by_query(reader, alike); });
       }
       probe_locally(table, walks ? narrow_by_walking(table, step) : step, holder);
-      // The history is probed second, so that a code which moves there from the table meanwhile is
-      // not missed.
-      if (reader.history != nullptr) reader.history->mark_taken(step, holder);
+    });
+  });
+  // The history is probed second, so that a code which moves there from the table meanwhile is not
+  // missed.
+  if (reader.history == nullptr || table.is_remote) return holder;
+  with_scratch_memory([&] {
+    for_each_step(reader.history->narrow(items), kItemsAtOnce, [&](Items step) {
+      with_scratch_memory([&] { reader.history->mark_taken(step, holder); });
     });
   });
   return holder;

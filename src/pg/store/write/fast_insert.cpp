@@ -73,19 +73,24 @@ class FastInsert {
       arbiters = list_concat(arbiters, indexes_for(IndexRole::reuse));
     }
     const auto slots = make_slots(writer_.traits.runs_volatile_code ? 1 : items.size());
-    while (!items.empty()) {
+    for (Items rest = items; !rest.empty();) {
       start_rows();
       size_t count = 0;
-      for (size_t bytes = 0; count < std::min(items.size(), slots.size()) && bytes < kBytesAtOnce;
+      for (size_t bytes = 0; count < std::min(rest.size(), slots.size()) && bytes < kBytesAtOnce;
            ++count) {
-        prefetch_ahead(items, count);
-        fill(slots[count], *items[count]);
+        prefetch_ahead(rest, count);
+        fill(slots[count], *rest[count]);
         bytes += ExecFetchSlotHeapTuple(slots[count], true, nullptr)->t_len;
-        items[count]->state = Item::State::assigned;
+        rest[count]->state = Item::State::assigned;
       }
       store(slots.first(count), arbiters);
-      if (has_former_code(items.first(count))) report_conflict();
-      items = items.subspan(count);
+      rest = rest.subspan(count);
+    }
+    if (history_ == nullptr) return;
+    MemoryContextSwitchTo(executor_->es_query_cxt);
+    for (const Item* item : history_->narrow(items)) {
+      start_rows();
+      if (history_->has(Key::of(*item))) report_conflict();
     }
   }
 
@@ -219,17 +224,11 @@ class FastInsert {
     table_tuple_insert_speculative(relation_, slot, executor_->es_output_cid, 0, nullptr, token);
     bool has_conflict = false;
     List* rechecks = insert_index_entries(target_, slot, executor_, arbiters, has_conflict);
-    has_conflict = has_conflict || has_former_code({&item, 1});
+    has_conflict = has_conflict || (history_ != nullptr && history_->has(Key::of(*item)));
     table_tuple_complete_speculative(relation_, slot, token, !has_conflict);
     SpeculativeInsertionLockRelease(GetCurrentTransactionId());
     if (!has_conflict) ExecARInsertTriggers(executor_, target_, slot, rechecks, nullptr);
     return !has_conflict;
-  }
-
-  [[nodiscard]] bool has_former_code(Items items) const {
-    return history_ != nullptr && std::ranges::any_of(items, [&](const Item* item) {
-             return history_->has(Key::of(*item));
-           });
   }
 
   [[noreturn]] void report_conflict() const {
