@@ -10,12 +10,12 @@ from imports import measure_imports
 from instructions import count_instructions
 from measure import Bench
 from portable import compare_portable_file
-from scale import measure_scale
+from scale import measure_memory, measure_scale
 from strategies import compare_strategies
 from workloads import WORKLOADS, compare_with_peers
 
 USUAL_PARTS = [workload.__name__ for workload, _, _ in WORKLOADS]
-USUAL_PARTS += ["strategies", "import_links", "portable"]
+USUAL_PARTS += ["memory", "strategies", "import_links", "portable"]
 PARTS = [*USUAL_PARTS, "growth_costs"]
 
 
@@ -46,6 +46,8 @@ def main() -> None:
             return
         print(f"Times are medians of {bench.rounds}, but a pool is drained only once.")
         compare_with_peers(bench, arguments.only)
+        if "memory" in arguments.only:
+            measure_memory(bench)
         if "strategies" in arguments.only:
             compare_strategies(bench)
         if "import_links" in arguments.only:

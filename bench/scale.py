@@ -3,7 +3,7 @@
 import itertools
 from functools import partial
 
-from measure import Bench, as_duration, print_header, print_row
+from measure import Bench, as_duration, print_header, print_row, private_megabytes
 from statements import INSERT_LINK, empty
 from workloads import MILLION, as_script
 
@@ -33,17 +33,27 @@ def cost_over_floor(bench: Bench, before: str | None) -> float:
     return times["ours"] / times["floor"]
 
 
-def measure_scale(bench: Bench) -> None:
-    print_header("at scale", "result")
+def measure_memory(bench: Bench) -> None:
+    """The input is stored, because building an array takes PostgreSQL three times its size."""
     bench.run(EMPTY_ALL)
-    for_input = bench.value(f"SELECT pg_column_size({urls(MILLION)})") / 2**20
+    bench.run(
+        f"""CREATE TABLE url_array (urls text[]);
+            ALTER TABLE url_array ALTER urls SET STORAGE EXTERNAL;
+            INSERT INTO url_array SELECT {urls(MILLION)}"""
+    )
+    for_input = bench.value("SELECT pg_column_size(urls) FROM url_array") / 2**20
     with bench.another() as fresh:
-        for_call = fresh.peak_megabytes(bulk_insert(MILLION))
+        at_rest = private_megabytes(fresh.connection)
+        peak = fresh.peak_megabytes("SELECT count(*) FROM insert_links((TABLE url_array))")
+    print_header("peak memory", "result")
     print_row(
-        "peak memory of `insert_links`, a million URLs",
-        f"{for_call:.0f} MB, with its input array of {for_input:.0f} MB",
+        "`insert_links`, a million URLs",
+        f"{peak - at_rest - for_input:.0f} MB beyond its input of {for_input:.0f} MB",
     )
 
+
+def measure_scale(bench: Bench) -> None:
+    print_header("at scale", "result")
     on_empty = cost_over_floor(bench, EMPTY_ALL)
     times = bench.medians(
         {str(n): partial(bench.time, bulk_insert(n), EMPTY_ALL) for n in (MILLION, LARGE)}

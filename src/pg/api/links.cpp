@@ -60,7 +60,7 @@ SQL_FUNCTION(insert_links) {
       return 0;
     };
     int64_t ord = 0;
-    issue_in_chunks(space, count, next_url, [&](const Item& item) {
+    issue_in_chunks(space, count, kLinksPerChunk, next_url, [&](const Item& item) {
       rows.add_from([&] {
         const Link link = item.result();
         return std::array{present(Int64GetDatum(++ord)), present(text_of(link.url)),

@@ -88,7 +88,7 @@ SQL_FUNCTION(insert_codes) {
       item = model;
       return 0;
     };
-    issue_in_chunks(space, count, copy_model, [&](const Item& item) {
+    issue_in_chunks(space, count, kCodesPerChunk, copy_model, [&](const Item& item) {
       rows.add_from([&] { return std::array{present(text_of(item.result().code))}; });
     });
   });

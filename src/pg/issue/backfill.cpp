@@ -53,10 +53,17 @@ bool holds_up_others() {
          LockHasWaiters(&transaction, ExclusiveLock, false);
 }
 
-void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares) {
+// One clash undoes a whole step, but in most spaces none ever comes. So codes are probed only after
+// a step has failed, unless the index would not show a clash at once.
+bool needs_probe(const Store& store, bool has_failed) {
+  return has_failed || store.reader.history != nullptr || store.writer->traits.has_deferrable_index;
+}
+
+void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares, bool has_failed) {
   const auto claim = [&](Generator& generator, Items items) {
     sort_and_mark_repeats(generator.store.table, items);
-    mark_taken(generator.store.reader, gather_proposed(items), true);
+    if (needs_probe(generator.store, has_failed))
+      mark_taken(generator.store.reader, gather_proposed(items), true);
     const Items free = gather_proposed(items);
     spares.note_use(generator, free);
     rows.set_codes(free);
@@ -165,6 +172,7 @@ class Backfill {
       met_lock = !has_passed && error->sqlerrcode != ERRCODE_UNIQUE_VIOLATION;
       if (has_passed) return;
       filled_ = before;
+      has_failed_ = true;
       if (!deserves_retry(space, *error)) ReThrowError(error);
     });
     if (met_lock) wait_for_locks(GetCurrentTimestamp());
@@ -194,7 +202,7 @@ class Backfill {
     with_scratch_memory([&] {
       UncodedRows rows(space.table(), space.store.queries, batch_size_);
       lock(rows);
-      give_codes(space, rows, spares_);
+      give_codes(space, rows, spares_, has_failed_);
       count = rows.filled();
       is_last = rows.size() < batch_size_ && count == rows.size();
     });
@@ -289,6 +297,7 @@ class Backfill {
   bool may_commit_;
 
   SpareCodes spares_;
+  bool has_failed_ = false;
   size_t batch_size_ = largest_batch_;
   size_t batches_per_step_ = 1;
   int clashes_of_single_rows_ = 0;

@@ -6,8 +6,6 @@
 namespace shortcode {
 namespace {
 
-// A chunk spends one subtransaction. The larger it is, the fewer passes it takes over the index.
-constexpr size_t kMaxChunkRows = 1U << 19U;
 constexpr size_t kMaxChunkBytes = 192U << 20U;
 
 Lock turn_at(const Space& space) {
@@ -46,12 +44,12 @@ void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t
   issue(space, batch, on_error, first_element);
 }
 
-void issue_in_chunks(Space& space, size_t count, ItemSource source,
+void issue_in_chunks(Space& space, size_t count, size_t rows_per_chunk, ItemSource source,
                      FunctionRef<void(const Item&)> visit) {
   const size_t bytes_per_item = sizeof(Item) + space.config.growth.max_length;
   for (size_t done = 0; done < count;) {
     with_scratch_memory([&] {
-      auto chunk = allocate<Item>(std::min(count - done, kMaxChunkRows));
+      auto chunk = allocate<Item>(std::min(count - done, rows_per_chunk));
       size_t filled = 0;
       for (size_t bytes = 0; filled < chunk.size() && bytes < kMaxChunkBytes; ++filled) {
         CHECK_FOR_INTERRUPTS();

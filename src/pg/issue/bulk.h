@@ -5,6 +5,11 @@
 
 namespace shortcode {
 
+// A chunk spends one subtransaction, and takes one pass over the index. Rows with URLs gain nothing
+// from the larger size, because storing them in the order of codes reads their URLs in no order.
+constexpr size_t kCodesPerChunk = 1U << 20U;
+constexpr size_t kLinksPerChunk = 1U << 19U;
+
 // Fills in the next item, and returns the number of bytes that it allocated.
 using ItemSource = FunctionRef<size_t(Item&)>;
 
@@ -15,7 +20,7 @@ void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&
 void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element = 0);
 
 // Visits the items in the source's order.
-void issue_in_chunks(Space& space, size_t count, ItemSource source,
+void issue_in_chunks(Space& space, size_t count, size_t rows_per_chunk, ItemSource source,
                      FunctionRef<void(const Item&)> visit);
 
 }  // namespace shortcode

@@ -28,6 +28,16 @@ bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
                                         value_of(table, part, b).value));
 }
 
+// The last transaction whose trigger has seen a row get a code.
+TransactionId last_to_admit = InvalidTransactionId;
+
+// Whether this transaction has changed nothing but by its first statement, and no row has got a
+// code so far. If that statement also gives one, that row's trigger is yet to fire, and will see
+// the entry.
+bool has_only_deleted() {
+  return GetCurrentCommandId(false) == FirstCommandId && last_to_admit != GetTopTransactionId();
+}
+
 // One change to a row, on its way into the history. Triggers and functions can change rows again
 // before an event's trigger fires, so later changes may reach the history first. That is why each
 // step looks at the table as it is now.
@@ -53,6 +63,7 @@ class Change {
   }
 
   void admit(const Key& key) {
+    last_to_admit = GetTopTransactionId();
     if (history_.has(key) && is_in_table(reader_, key)) {
       if (!TRIGGER_FIRED_BY_INSERT(event_.tg_event) || !may_come_back(space_, key)) refuse(key);
       history_.remove(key);
@@ -69,7 +80,7 @@ class Change {
                              !HeapTupleHeaderIndicatesMovedPartitions(event_.tg_trigtuple->t_data);
     const bool revokes = space_.config.history == HistoryRule::retire;
     // A call within this very statement may have given the code away before it was in the history.
-    const bool is_in_use = is_in_table(reader_, key);
+    const bool is_in_use = !(is_deletion && has_only_deleted()) && is_in_table(reader_, key);
     if (is_in_use && is_deletion && revokes && is_in_table_as_inserted(reader_, key)) return;
 
     const auto entry = history_.has(key) ? history_.find(key, Visibility::latest) : std::nullopt;

@@ -1,4 +1,6 @@
 // Former codes in shortcode._history.
+#include <bit>
+
 #include "pg/store/history/places.h"
 #include "pg/store/history/shared_rows.h"
 #include "pg/support/index_scan.h"
@@ -14,6 +16,28 @@ using SharedBy = SharedRows::By;
 constexpr size_t kTagsPerSearch = 16;
 constexpr size_t kMostTags = 2U << 20U;
 constexpr size_t kItemsWorthAList = 200;
+
+// Sorted tags, behind a filter that spares most codes the binary search.
+class TagSet {
+ public:
+  explicit TagSet(std::span<const int64_t> tags)
+      : tags_(tags), filter_(allocate<uint32_t>(std::bit_ceil(tags.size()))) {
+    for (const int64_t tag : tags) word_of(tag) |= bit_of(tag);
+  }
+
+  [[nodiscard]] bool has(int64_t tag) const {
+    return (word_of(tag) & bit_of(tag)) != 0 && std::ranges::binary_search(tags_, tag);
+  }
+
+ private:
+  [[nodiscard]] uint32_t& word_of(uint64_t tag) const {
+    return filter_[(tag / 32) & (filter_.size() - 1)];
+  }
+  static uint32_t bit_of(uint64_t tag) { return 1U << (tag % 32); }
+
+  std::span<const int64_t> tags_;
+  std::span<uint32_t> filter_;
+};
 
 bool is_own_deletion(const SharedRow& row) {
   return row.by_deletion && TransactionIdIsCurrentTransactionId(row.written_by);
@@ -50,13 +74,15 @@ class SharedTable final : public FormerCodes {
             return rows.list_tags(std::min(items.size() * kTagsPerSearch, kMostTags));
           });
       if (!tags) return;
+      const TagSet present(*tags);
       count = 0;
       for_each_step(items, kItemsWorthAList, [&](Items step) {
+        // Sorted items lie all over memory.
+        for (const Item* item : step) __builtin_prefetch(item->code.data());
         with_scratch_memory([&] {
           for (Item* item : step) {
-            const int64_t tag =
-                history_tag(table_.space, scope_of(Key::of(*item)), fold(item->code));
-            if (std::ranges::binary_search(*tags, tag)) doubtful[count++] = item;
+            if (present.has(history_tag(table_.space, scope_of(Key::of(*item)), fold(item->code))))
+              doubtful[count++] = item;
           }
         });
       });

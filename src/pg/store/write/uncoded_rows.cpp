@@ -17,15 +17,24 @@ const char* write_value(const Column& column) {
   return column ? psprintf("%s::%s", column.quoted(), qualified_type_name(column.type)) : "NULL";
 }
 
-// In this query and in the UPDATE, a subquery hides the array's size. The planner would otherwise
-// choose to scan the whole table for each batch.
+// A subquery hides the array's size. The planner would otherwise choose to scan the whole table for
+// each batch.
+const char* write_among_tids(const char* condition, size_t parameter) {
+  return psprintf("%s AND ctid OPERATOR(pg_catalog.=) ANY ((SELECT $%zu)::pg_catalog.tid[])",
+                  condition, parameter);
+}
+
 const char* query_by_tids(const Table& table, const char* condition, size_t parameter) {
-  return psprintf("%s AND %s AND ctid OPERATOR(pg_catalog.=) ANY ((SELECT $%zu)::pg_catalog.tid[])",
-                  query_for_uncoded_rows(table), condition, parameter);
+  return psprintf("%s AND %s", query_for_uncoded_rows(table),
+                  write_among_tids(condition, parameter));
 }
 
 ItemPointerData tid_of(std::span<const NullableDatum> row) {
   return *reinterpret_cast<const ItemPointerData*>(DatumGetPointer(row[0].value));
+}
+
+bool precedes(ItemPointerData a, ItemPointerData b) {
+  return ItemPointerCompare(&a, &b) < 0;
 }
 
 }  // namespace
@@ -126,9 +135,6 @@ size_t UncodedRows::assign_rows_in_place(Items group, const char* condition,
                parameters.first(parameters.size() - 1), [&](auto row) {
                  if (count < tids.size()) tids[count++] = tid_of(row);
                });
-  const auto precedes = [](ItemPointerData a, ItemPointerData b) {
-    return ItemPointerCompare(&a, &b) < 0;
-  };
   std::ranges::sort(tids.first(count), precedes);
   for (Item* item : group) {
     if (!std::ranges::binary_search(tids.first(count), tids_[item - items_.data()], precedes))
@@ -137,19 +143,23 @@ size_t UncodedRows::assign_rows_in_place(Items group, const char* condition,
   return count;
 }
 
+// The UPDATE is one scan by TID, in which each row finds its code by a binary search. A join would
+// start a scan for each row, and an element of a text array cannot be reached in one step.
 void UncodedRows::set_codes(Items items) {
+  std::ranges::sort(items, precedes, [&](const Item* item) { return tids_[item - items_.data()]; });
   for_each_partition_of(items, [&](Items group, const char* condition, auto parameters) {
     const size_t in_place = assign_rows_in_place(group, condition, parameters);
     if (in_place == 0) return;
     const auto codes = allocate<std::string_view>(group.size());
     std::ranges::transform(group, codes.begin(), &Item::code);
-    const Oid type = table_.code.type;
-    parameters.back() = {get_array_type(type), present(text_array_of(codes, type))};
+    parameters.back() = {TEXTARRAYOID, present(text_array_of(codes, TEXTOID))};
+    const size_t tids = parameters.size() - 1;
     const char* sql = psprintf(
-        "UPDATE %s AS uncoded SET %s = given.\"#code\" FROM ROWS FROM (pg_catalog.unnest((SELECT "
-        "$%zu)), pg_catalog.unnest((SELECT $%zu))) AS given (\"#tid\", \"#code\") WHERE "
-        "uncoded.ctid OPERATOR(pg_catalog.=) given.\"#tid\" AND %s RETURNING %s",
-        table_.read_name, table_.code.quoted(), parameters.size() - 1, parameters.size(), condition,
+        "UPDATE %s AS uncoded SET %s = pg_catalog.jsonb_array_element_text((SELECT "
+        "pg_catalog.to_jsonb($%zu)), "
+        "pg_catalog.width_bucket(ctid, $%zu) OPERATOR(pg_catalog.-) 1)::%s WHERE %s RETURNING %s",
+        table_.read_name, table_.code.quoted(), tids + 1, tids,
+        qualified_type_name(table_.code.type), write_among_tids(condition, tids),
         write_has_no_code(table_));
     size_t coded = 0;
     queries_.run(sql, parameters, [&](auto row) { coded += DatumGetBool(row[0].value) ? 0 : 1; });
