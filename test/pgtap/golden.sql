@@ -1,7 +1,7 @@
 -- Formats that users have stored. A change to any value here breaks their data.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
-SELECT plan(24);
+SELECT plan(27);
 
 SELECT is(shortcode._send('K7mq_-'), '\x4b376d715f2d'::bytea,
   'the binary form is the bytes of the text');
@@ -74,6 +74,13 @@ FROM (VALUES
   ('iaaaaaaaaaaaa', '("2060-11-03 19:53:47.776+00",0,0)'),
   ('r999999999999', '("2095-09-07 15:47:35.551+00",8191,1023)')
 ) AS cases (code, parts);
+
+SELECT is(shortcode._history_tag(space, scope, folded), tag, 'the history''s tag of ' || folded)
+FROM (VALUES
+  ('links', '', 'k7mq2x', -1600296366311259617),
+  ('pages', '=7', 'spring', -6057176709878700012),
+  ('menü', '=é', 'café', -3914373081576620990)
+) AS cases (space, scope, folded, tag);
 
 SELECT * FROM finish();
 ROLLBACK;
