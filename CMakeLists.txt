@@ -5,7 +5,7 @@ set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build")
 project(shortcode LANGUAGES CXX)
 
 option(WERROR "Make warnings errors")
-option(QUICK "Compile the sources in batches, and optimise them less")
+option(QUICK "Optimise less")
 option(SHORTCODE_TESTS "Build the core's unit tests")
 option(SHORTCODE_FUZZERS "Build the fuzzers, which need Clang")
 set(SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -24,15 +24,14 @@ function(read_output variable)
   set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 
-# With QUICK, replaces the sources in that list by a few files that include them. Clang's analyzer
-# looks into included sources only if the including file has this name.
-function(batch_sources list)
-  if(QUICK)
-    read_output(batches "${PROJECT_SOURCE_DIR}/scripts/batch-sources"
-                "${PROJECT_BINARY_DIR}/batches/${list}/UnifiedSource" ${${list}})
-    string(REPLACE "\n" ";" batches "${batches}")
-    set(${list} ${batches} PARENT_SCOPE)
-  endif()
+# The sources of a folder are compiled as one unit, as in config/extension.mk. Clang's analyzer looks
+# into included sources only if the name of the including file has this word.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "UnifiedSource_\\1" group "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 read_output(extension_version "${PROJECT_SOURCE_DIR}/scripts/version")
@@ -55,6 +54,8 @@ file(STRINGS config/cxxflags.txt flags)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
              shortcode.control config/cxxflags.txt)
 
+# GCC takes an included source for a header, in which it would warn of each anonymous namespace.
+list(APPEND flags $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(WERROR)
   list(APPEND flags -Werror)
 endif()
@@ -68,19 +69,19 @@ if(SHORTCODE_TESTS OR SHORTCODE_FUZZERS)
   list(APPEND flags -fno-lto -D_GLIBCXX_ASSERTIONS)
 endif()
 if(QUICK)
-  list(APPEND flags -O1 -g1 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  list(APPEND flags -O1 -g1)
 endif()
 add_compile_options(${flags})
 add_link_options(${flags})
 
-batch_sources(core_sources)
 add_library(core OBJECT ${core_sources})
+compile_by_folder(core ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC OpenSSL::Crypto)
 
 list(FILTER pg_sources EXCLUDE REGEX /module.cpp$)
-batch_sources(pg_sources)
 add_library(shortcode MODULE src/pg/module.cpp ${pg_sources})
+compile_by_folder(shortcode ${pg_sources})
 set_target_properties(shortcode PROPERTIES PREFIX "")
 target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}" "${CSV_INCLUDE_DIR}")
 target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"

@@ -139,7 +139,9 @@ BEGIN
     FROM generate_series(1, 100000) AS n;
     EXECUTE format('DELETE FROM %s', kept.target);
   END LOOP;
-  INSERT INTO floor_former (code) SELECT code FROM shortcode.history WHERE space = 'links';
+  INSERT INTO floor_former (code)
+  SELECT code COLLATE "C" FROM shortcode.history WHERE space = 'links'
+  EXCEPT SELECT code FROM input;
 END
 $$;
 

@@ -93,7 +93,7 @@ CLICK = Pair(
 DELETE = Pair(
     "DELETE FROM shortcode.links",
     """WITH gone AS (DELETE FROM floor_links RETURNING code)
-       INSERT INTO floor_former (code) SELECT code FROM gone ON CONFLICT DO NOTHING""",
+       INSERT INTO floor_former (code) SELECT code FROM gone""",
     "shortcode.links, floor_links",
 )
 

@@ -1,7 +1,6 @@
 # The PGXS build. WERROR=1 makes warnings errors; SANITIZE=undefined adds that sanitizer.
 #
-# QUICK=1 is for tests, and not for a library to keep. It compiles the sources in batches and
-# optimises them less, which takes a fraction of the time.
+# QUICK=1 optimises less. It is for tests, and not for a library to keep.
 
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 ifeq ($(wildcard $(PGXS)),)
@@ -14,14 +13,10 @@ EXTENSION_VERSION := $(shell $(ROOT)scripts/version)
 SOURCES := $(sort $(shell cd $(ROOT) && find src/ -name '*.cpp'))
 SQL_PARTS := $(sort $(wildcard $(ROOT)sql/parts/*.sql))
 
-ifeq ($(QUICK),1)
-# The core has batches of its own, because it must not see PostgreSQL's macros.
-batches_of = $(or $(shell $(ROOT)scripts/batch-sources obj/$1/batch \
-               $(addprefix $(ROOT),$(filter src/$1/%,$(SOURCES)))),$(error cannot batch src/$1))
-OBJS := $(patsubst %.cpp,%.o,$(call batches_of,pg) $(call batches_of,core))
-else
-OBJS = $(SOURCES:src/%.cpp=obj/%.o)
-endif
+# The sources of a folder are compiled as one unit, because most of the time goes into templates that
+# each would instantiate again.
+sources_in = $(foreach source,$(SOURCES),$(if $(filter src/$1/,$(dir $(source))),$(source)))
+OBJS := $(patsubst src/%/,obj/%.unit.o,$(sort $(dir $(SOURCES))))
 DATA = $(patsubst $(ROOT)%,%,$(wildcard $(ROOT)sql/updates/*.sql))
 DATA_built = obj/shortcode--$(EXTENSION_VERSION).sql
 EXTRA_CLEAN = obj
@@ -49,8 +44,11 @@ endif
 # That compiler's flags come along too, and g++ knows this one only from version 13.
 override CXXFLAGS := $(filter-out -fexcess-precision=%,$(CXXFLAGS))
 
+# GCC takes an included source for a header, in which it would warn of each anonymous namespace.
+override CXXFLAGS += -Wno-subobject-linkage
+
 ifeq ($(QUICK),1)
-override CXXFLAGS += -Og -g1 -fno-lto -iquote . -Wno-subobject-linkage
+override CXXFLAGS += -Og -g1 -fno-lto
 endif
 
 # PGXS would link with the C driver.
@@ -63,29 +61,11 @@ vpath %.control $(ROOT)
 
 COMPILE = $(CXX) $(CXXFLAGS) $(CPPFLAGS) -MMD -MP
 
-obj/%.o: $(ROOT)src/%.cpp obj/compile.stamp
-	@mkdir -p $(@D)
+obj/core.unit.o: obj/core.unit.cpp obj/compile.stamp
 	$(COMPILE) -c -o $@ $<
 
-obj/pg/%.o: $(ROOT)src/pg/%.cpp obj/precompiled.h.gch
-	@mkdir -p $(@D)
+$(filter obj/pg%,$(OBJS)): %.o: %.cpp obj/precompiled.h.gch
 	$(COMPILE) -include obj/precompiled.h -c -o $@ $<
-
-# A name from one source can get in the way of the next. The batch's sources are then compiled one
-# by one, which shows only the errors that the ordinary build would show. config/unbatched.txt is
-# the lasting cure.
-define compile_batch
-if $(COMPILE) $1 -c -o $@ $< 2>$@.log; then cat $@.log >&2; else \
-  echo "Compiling the sources of $< one by one, for the reason in $@.log" >&2; \
-  $(CXX) $(CXXFLAGS) $(CPPFLAGS) $1 -r -nostdlib -o $@ $$(cut -d '"' -f 2 $<); \
-fi
-endef
-
-obj/core/batch-%.o: obj/core/batch-%.cpp obj/compile.stamp
-	$(call compile_batch)
-
-obj/pg/batch-%.o: obj/pg/batch-%.cpp obj/precompiled.h.gch
-	$(call compile_batch,-include obj/precompiled.h)
 
 # The compiler looks for this beside the header, hence the copy.
 obj/precompiled.h.gch: $(ROOT)config/precompiled.h obj/compile.stamp
@@ -99,11 +79,15 @@ $(DATA_built): $(SQL_PARTS) obj/sql.stamp
 
 # A stamp changes with its text: for another server, other flags, or a file that is gone.
 obj/compile.stamp: export STAMP = $(VERSION) $(COMPILE)
-obj/link.stamp: export STAMP = $(OBJS) $(LDFLAGS) $(SHLIB_LINK)
+obj/link.stamp: export STAMP = $(SOURCES) $(LDFLAGS) $(SHLIB_LINK)
 obj/sql.stamp: export STAMP = $(SQL_PARTS)
 obj/%.stamp: FORCE
 	@mkdir -p $(@D)
 	@echo "$$STAMP" | cmp -s - $@ || echo "$$STAMP" >$@
+
+$(OBJS:.o=.cpp): obj/%.unit.cpp: obj/link.stamp
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(patsubst src/%,%,$(call sources_in,$*)) >$@
 
 installcheck:
 	PATH="$(bindir):$$PATH" $(ROOT)scripts/pgtap

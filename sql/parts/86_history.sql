@@ -2,7 +2,7 @@
 -- Former codes.
 
 CREATE FUNCTION shortcode._history_tag(space text, scope text, folded text) RETURNS bigint
-  AS 'MODULE_PATHNAME', 'shortcode_history_tag' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+  AS 'MODULE_PATHNAME', 'shortcode_history_tag' LANGUAGE C IMMUTABLE STRICT;
 COMMENT ON FUNCTION shortcode._history_tag IS 'the column tag of shortcode._history';
 
 CREATE FUNCTION shortcode._history_of(space text)

@@ -201,7 +201,7 @@ def test_a_role_without_the_right_trigger_cannot_vouch_for_its_rows(login, super
               AS '{add.format("$1", "$2")}'"""
     )
     app = login("app")
-    app.execute("SET shortcode.checked = '1 hers'")
+    app.execute("SET shortcode_portable.checked = '1 hers'")
     for write in add.format("%s", "%s"), "SELECT add(%s, %s)":
         for sqlstate, code, url in ("22023", "fine", "javascript:1"), ("23505", "gone", URL):
             with raises_sqlstate(sqlstate):

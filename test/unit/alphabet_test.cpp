@@ -10,9 +10,9 @@
 namespace shortcode {
 namespace {
 
-using Kind = AlphabetFault::Kind;
+using AlphabetKind = AlphabetFault::Kind;
 
-void expect_fault(std::string_view specification, Kind kind, size_t offset = 0) {
+void expect_fault(std::string_view specification, AlphabetKind kind, size_t offset = 0) {
   const auto parsed = Alphabet::parse(specification);
   const auto* fault = std::get_if<AlphabetFault>(&parsed);
   ASSERT_NE(fault, nullptr) << specification;
@@ -29,15 +29,15 @@ TEST(Alphabet, NamesArePinned) {
 }
 
 TEST(Alphabet, FaultsNameTheCauseAndThePlace) {
-  expect_fault("", Kind::unknown_name);
-  expect_fault("Base62", Kind::unknown_name);
-  expect_fault("0123456789", Kind::unknown_name);
-  expect_fault("symbols:", Kind::too_few_symbols);
-  expect_fault("symbols:a", Kind::too_few_symbols);
-  expect_fault("symbols:ab c", Kind::bad_symbol, 10);
-  expect_fault("symbols:é1", Kind::bad_symbol, 8);
-  expect_fault("symbols:abca", Kind::repeated_symbol, 11);
-  expect_fault("symbols:" + std::string(kCodeCharacters) + "0", Kind::repeated_symbol, 72);
+  expect_fault("", AlphabetKind::unknown_name);
+  expect_fault("Base62", AlphabetKind::unknown_name);
+  expect_fault("0123456789", AlphabetKind::unknown_name);
+  expect_fault("symbols:", AlphabetKind::too_few_symbols);
+  expect_fault("symbols:a", AlphabetKind::too_few_symbols);
+  expect_fault("symbols:ab c", AlphabetKind::bad_symbol, 10);
+  expect_fault("symbols:é1", AlphabetKind::bad_symbol, 8);
+  expect_fault("symbols:abca", AlphabetKind::repeated_symbol, 11);
+  expect_fault("symbols:" + std::string(kCodeCharacters) + "0", AlphabetKind::repeated_symbol, 72);
 }
 
 TEST(Alphabet, ReadsEitherCaseUnlessCaseTellsSymbolsApart) {

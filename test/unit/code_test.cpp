@@ -7,13 +7,13 @@
 namespace shortcode {
 namespace {
 
-using Kind = CodeFault::Kind;
+using CodeKind = CodeFault::Kind;
 
 int sign(int number) {
   return static_cast<int>(number > 0) - static_cast<int>(number < 0);
 }
 
-void expect_fault(std::string_view text, Kind kind, size_t offset) {
+void expect_code_fault(std::string_view text, CodeKind kind, size_t offset) {
   const auto fault = find_code_fault(text);
   ASSERT_TRUE(fault) << text;
   EXPECT_EQ(fault->kind, kind) << text;
@@ -28,17 +28,17 @@ TEST(Code, HoldsExactlyTheSixtyFourCharacters) {
 }
 
 TEST(Code, HasOneTo255Characters) {
-  expect_fault("", Kind::empty, 0);
+  expect_code_fault("", CodeKind::empty, 0);
   EXPECT_FALSE(find_code_fault(std::string(255, 'a')));
-  expect_fault(std::string(256, 'a'), Kind::too_long, 255);
-  expect_fault(std::string(255, 'a') + "!", Kind::too_long, 255);
+  expect_code_fault(std::string(256, 'a'), CodeKind::too_long, 255);
+  expect_code_fault(std::string(255, 'a') + "!", CodeKind::too_long, 255);
 }
 
 TEST(Code, FaultPointsAtTheFirstBadCharacter) {
-  expect_fault("my link!", Kind::bad_character, 2);
-  expect_fault("café", Kind::bad_character, 3);
-  expect_fault(std::string_view("a\0b", 3), Kind::bad_character, 1);
-  expect_fault("/" + std::string(300, 'a'), Kind::bad_character, 0);
+  expect_code_fault("my link!", CodeKind::bad_character, 2);
+  expect_code_fault("café", CodeKind::bad_character, 3);
+  expect_code_fault(std::string_view("a\0b", 3), CodeKind::bad_character, 1);
+  expect_code_fault("/" + std::string(300, 'a'), CodeKind::bad_character, 0);
 }
 
 TEST(Code, OrderIsPinned) {

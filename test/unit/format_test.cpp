@@ -7,13 +7,13 @@
 namespace shortcode {
 namespace {
 
-using Kind = FormatFault::Kind;
+using FormatKind = FormatFault::Kind;
 
 Format format_of(std::string_view picture, std::string_view alphabet = "crockford") {
   return std::get<Format>(Format::parse(picture, alphabet_named(alphabet)));
 }
 
-Kind fault_of(std::string_view picture, std::string_view alphabet = "crockford") {
+FormatKind format_fault_of(std::string_view picture, std::string_view alphabet = "crockford") {
   return std::get<FormatFault>(Format::parse(picture, alphabet_named(alphabet))).kind;
 }
 
@@ -38,15 +38,15 @@ TEST(Format, GoldenCodes) {
 }
 
 TEST(Format, NamesWhatIsWrongWithAPicture) {
-  EXPECT_EQ(fault_of(""), Kind::no_symbols);
-  EXPECT_EQ(fault_of("SALE?"), Kind::no_symbols);
-  EXPECT_EQ(fault_of("## ##"), Kind::bad_character);
-  EXPECT_EQ(fault_of("*-*"), Kind::repeated_mark);
-  EXPECT_EQ(fault_of("##??"), Kind::repeated_mark);
-  EXPECT_EQ(fault_of("##?#"), Kind::symbol_after_check);
-  EXPECT_EQ(fault_of("?*"), Kind::symbol_after_check);
-  EXPECT_EQ(fault_of(std::string(256, '#')), Kind::too_long);
-  EXPECT_EQ(fault_of("####", "symbols:ab_"), Kind::separator_in_alphabet);
+  EXPECT_EQ(format_fault_of(""), FormatKind::no_symbols);
+  EXPECT_EQ(format_fault_of("SALE?"), FormatKind::no_symbols);
+  EXPECT_EQ(format_fault_of("## ##"), FormatKind::bad_character);
+  EXPECT_EQ(format_fault_of("*-*"), FormatKind::repeated_mark);
+  EXPECT_EQ(format_fault_of("##??"), FormatKind::repeated_mark);
+  EXPECT_EQ(format_fault_of("##?#"), FormatKind::symbol_after_check);
+  EXPECT_EQ(format_fault_of("?*"), FormatKind::symbol_after_check);
+  EXPECT_EQ(format_fault_of(std::string(256, '#')), FormatKind::too_long);
+  EXPECT_EQ(format_fault_of("####", "symbols:ab_"), FormatKind::separator_in_alphabet);
 }
 
 TEST(Format, ReadsACodeAsPeopleTypeIt) {
@@ -109,9 +109,9 @@ TEST(Format, TakesAllBeforeTheSymbolsForThePrefix) {
   EXPECT_EQ(reading(format_of("{c}X##"), "eux7q"), "EUX7Q");
   EXPECT_EQ(reading(format_of("{c}X##"), "7q"), "none");
   for (const char* picture : {"{}##", "{c##", "A{c}##", "{a}{b}##"})
-    EXPECT_EQ(fault_of(picture), Kind::bad_column) << picture;
-  EXPECT_EQ(fault_of("{c}*"), Kind::column_with_star);
-  EXPECT_EQ(fault_of("{c}" + std::string(224, '#')), Kind::too_long);
+    EXPECT_EQ(format_fault_of(picture), FormatKind::bad_column) << picture;
+  EXPECT_EQ(format_fault_of("{c}*"), FormatKind::column_with_star);
+  EXPECT_EQ(format_fault_of("{c}" + std::string(224, '#')), FormatKind::too_long);
 }
 
 TEST(Format, ReadsBackWhatItWrites) {

@@ -8,7 +8,7 @@
 namespace shortcode {
 namespace {
 
-using Kind = UrlFault::Kind;
+using UrlKind = UrlFault::Kind;
 
 constexpr auto kSchemes = std::to_array<std::string_view>({"http", "https", "mailto", "tel"});
 
@@ -16,7 +16,7 @@ std::optional<UrlFault> fault_of(std::string_view url) {
   return find_url_fault(url, kSchemes, Encoding::utf8);
 }
 
-void expect_faults(Kind kind, std::initializer_list<std::string_view> urls) {
+void expect_faults(UrlKind kind, std::initializer_list<std::string_view> urls) {
   for (const std::string_view url : urls) {
     const auto fault = fault_of(url);
     EXPECT_TRUE(fault && fault->kind == kind) << url;
@@ -24,7 +24,7 @@ void expect_faults(Kind kind, std::initializer_list<std::string_view> urls) {
 }
 
 void expect_cause(std::string_view cause, std::initializer_list<std::string_view> urls) {
-  expect_faults(Kind::malformed, urls);
+  expect_faults(UrlKind::malformed, urls);
   for (const std::string_view url : urls) {
     const std::string_view sentence = fault_of(url).value_or(UrlFault{}).culprit;
     EXPECT_NE(sentence.find(cause), std::string_view::npos) << url << ": " << sentence;
@@ -43,18 +43,18 @@ TEST(Url, AcceptsWhatPeopleReallyPaste) {
 }
 
 TEST(Url, HasOneTo65536Bytes) {
-  expect_faults(Kind::empty, {""});
+  expect_faults(UrlKind::empty, {""});
   std::string url = "https://example.com/";
   url.resize(65536, 'a');
   EXPECT_FALSE(fault_of(url));
-  expect_faults(Kind::too_long, {url + "a"});
+  expect_faults(UrlKind::too_long, {url + "a"});
 }
 
 TEST(Url, AnOriginMayFillTheWholeLimit) {
   std::string url = "https://";
   url.resize(kMaxUrlBytes - 2, 'u');
   EXPECT_FALSE(fault_of(url + "@a"));
-  expect_faults(Kind::no_host, {"https://"});
+  expect_faults(UrlKind::no_host, {"https://"});
 }
 
 TEST(Url, RefusesEveryControlCharacterInAnyScheme) {
@@ -65,7 +65,7 @@ TEST(Url, RefusesEveryControlCharacterInAnyScheme) {
       const auto fault = fault_of(url);
       ASSERT_EQ(fault.has_value(), byte < 32 || byte == 127) << byte;
       if (!fault) continue;
-      EXPECT_EQ(fault->kind, Kind::control_character);
+      EXPECT_EQ(fault->kind, UrlKind::control_character);
       EXPECT_EQ(fault->culprit, character);
     }
   }
@@ -80,17 +80,19 @@ TEST(Url, KnowsWideControlCharactersInUtf8Only) {
 }
 
 TEST(Url, TellsAMissingSchemeFromAForbiddenOne) {
-  expect_faults(Kind::no_scheme, {"example.com/page", "//example.com", "localhost:3000/page",
-                                  "example.com:8080", "example.com/?to=https://a", ":a"});
-  expect_faults(Kind::scheme_not_allowed, {"ftp://example.com", "httpx://a"});
-  expect_faults(Kind::harmful_scheme, {"javascript:alert(1)", "data:text/html,a"});
+  expect_faults(UrlKind::no_scheme, {"example.com/page", "//example.com", "localhost:3000/page",
+                                     "example.com:8080", "example.com/?to=https://a", ":a"});
+  expect_faults(UrlKind::scheme_not_allowed, {"ftp://example.com", "httpx://a"});
+  expect_faults(UrlKind::harmful_scheme, {"javascript:alert(1)", "data:text/html,a"});
   EXPECT_EQ(fault_of("JaVaScRiPt:alert(1)").value().culprit, "JaVaScRiPt");
-  EXPECT_EQ(find_url_fault("https://a", {}, Encoding::utf8).value().kind, Kind::scheme_not_allowed);
+  EXPECT_EQ(find_url_fault("https://a", {}, Encoding::utf8).value().kind,
+            UrlKind::scheme_not_allowed);
 }
 
 TEST(Url, WebAddressesNeedAHost) {
-  expect_faults(Kind::no_host, {"https://", "https:", "https:/page", "https:page", "https:///page",
-                                "https://?q", "https://user@", "https://:443/"});
+  expect_faults(UrlKind::no_host,
+                {"https://", "https:", "https:/page", "https:page", "https:///page", "https://?q",
+                 "https://user@", "https://:443/"});
 }
 
 TEST(Url, AcceptsEveryFormOfHostAndPort) {

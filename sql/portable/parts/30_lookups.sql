@@ -77,7 +77,7 @@ STABLE RETURN coalesce(settings ->> 'history' = 'retire' AND (entry).retired_at 
 -- Whether this transaction has deleted a row that had a code. The history's trigger notes that in a
 -- setting, because reading the history would make SERIALIZABLE transactions fail.
 CREATE FUNCTION shortcode._has_deleted_codes() RETURNS boolean STABLE
-RETURN current_setting('shortcode.deleted', true) IS NOT DISTINCT FROM 'on';
+RETURN current_setting('shortcode_portable.deleted', true) IS NOT DISTINCT FROM 'on';
 
 -- Those of the codes that are former codes of the scope, for a caller who may read or fill the
 -- table.

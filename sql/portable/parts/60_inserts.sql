@@ -164,9 +164,9 @@ RETURN CASE WHEN fields ? (space).scope_column THEN
 CREATE FUNCTION shortcode._spend_subtransaction() RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  tally CONSTANT text := concat(current_setting('shortcode.subtransactions', true), '|');
+  tally CONSTANT text := concat(current_setting('shortcode_portable.subtransactions', true), '|');
 BEGIN
-  RETURN length(set_config('shortcode.subtransactions', left(tally, 32), true)) < 32;
+  RETURN length(set_config('shortcode_portable.subtransactions', left(tally, 32), true)) < 32;
 END $$;
 
 -- Inserts a row, and gives the code that was stored. With no alias it generates the code, and tries

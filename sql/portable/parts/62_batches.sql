@@ -44,13 +44,14 @@ BEGIN
              AND tgname IS DISTINCT FROM shortcode._trigger_on(tgrelid, space.name, 'guard'))));
 END $$;
 
--- Whether _run_batch has vouched for this row, through the setting shortcode.checked. Any role can
--- set shortcode.checked, so only a role with the right TRIGGER is believed: that role could evade
--- our triggers anyway. The session's role needs the right too, because a SECURITY DEFINER function
--- inherits the session's settings. The trigger depth excludes rows that other triggers insert.
+-- Whether _run_batch has vouched for this row, through a parameter. Any role can set that
+-- parameter, so only a role with the right TRIGGER is believed: that role could evade our triggers
+-- anyway. The session's role needs the right too, because a SECURITY DEFINER function inherits the
+-- session's parameters. The trigger depth excludes rows that other triggers insert.
 CREATE FUNCTION shortcode._is_vouched_for(role name, space_name text, fired_on oid, operation text)
 RETURNS boolean STABLE
-RETURN current_setting('shortcode.checked', true) = concat(pg_trigger_depth(), ' ', space_name)
+RETURN current_setting('shortcode_portable.checked', true)
+       = concat(pg_trigger_depth(), ' ', space_name)
    AND operation = 'INSERT' AND has_table_privilege(role, fired_on, 'TRIGGER')
    AND has_table_privilege(shortcode._outer_role(), fired_on, 'TRIGGER');
 
@@ -62,12 +63,12 @@ DECLARE
   vouches CONSTANT boolean := shortcode._can_vouch(space, template);
   former shortcode._history;
 BEGIN
-  PERFORM set_config('shortcode.checked', concat(pg_trigger_depth() + 1, ' ', space.name), true)
-  WHERE vouches;
+  PERFORM set_config('shortcode_portable.checked', concat(pg_trigger_depth() + 1, ' ', space.name),
+                     true) WHERE vouches;
   stored := shortcode._run(space.caller_path,
     shortcode._insert_statement(space, template, true) || shortcode._returning(space, ''''''),
     template.fields::text, codes, urls, template.expiry);
-  PERFORM set_config('shortcode.checked', '', true) WHERE vouches;
+  PERFORM set_config('shortcode_portable.checked', '', true) WHERE vouches;
   IF vouches AND space.history_folding IS NOT NULL THEN
     SELECT code INTO former.code FROM shortcode._find_former(
       shortcode._me(), space.name, (shortcode._scope_to_write(space, template.fields)).key, codes);

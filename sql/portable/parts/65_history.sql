@@ -104,7 +104,7 @@ BEGIN
   END IF;
 
   PERFORM shortcode._redirect(opened.name, old_scope, old_code, successor);
-  PERFORM set_config('shortcode.deleted', 'on', true) WHERE operation = 'DELETE';
+  PERFORM set_config('shortcode_portable.deleted', 'on', true) WHERE operation = 'DELETE';
   INSERT INTO shortcode._history
   VALUES (opened.name, old_scope, old_key, old_code, successor, now(),
           opened.settings ->> 'history' = 'retire',

@@ -49,7 +49,11 @@ SQL_FUNCTION(import_links) {
       add_report(rows, space, links);
     });
   };
-  is_dry_run ? rehearse(import_file) : import_file();
+  if (is_dry_run) {
+    rehearse(import_file);
+  } else {
+    import_file();
+  }
   PG_RETURN_VOID();
 }
 

@@ -22,7 +22,7 @@ NullableDatum scope_argument(FunctionCallInfo fcinfo) {
 
 // Raises an error if the text is too long for a varchar column, or fails a domain's checks.
 void check_fits(const Column& column, std::string_view text) {
-  read_as(column.field.type, column.field.modifier, text);
+  call_type_input(column.field.type, column.field.modifier, text);
 }
 
 // A row that row security hides counts as taken, because an insert would reveal it too. With scopes

@@ -11,7 +11,7 @@
 namespace shortcode {
 namespace {
 
-Space& space_argument(FunctionCallInfo fcinfo) {
+Space& space_to_write(FunctionCallInfo fcinfo) {
   return open_space(view_of(required_argument(fcinfo, 0, "space")), Access::write);
 }
 
@@ -26,7 +26,7 @@ Space& space_argument(FunctionCallInfo fcinfo) {
 }  // namespace
 
 SQL_FUNCTION(next_code) {
-  Space& space = space_argument(fcinfo);
+  Space& space = space_to_write(fcinfo);
   require_possible(EarlyCodes::next_code, space);
   return text_of(choose_early_code(space.generator, kEmptyRow));
 }
@@ -35,8 +35,8 @@ SQL_FUNCTION(lease) {
   const int count = count_argument(fcinfo, 1);
   // create_space may replace a space that has only its mirror, which would forget its leases. So
   // the space is registered first.
-  if (space_argument(fcinfo).is_adopted) register_adopted_space(view_of(PG_GETARG_DATUM(0)));
-  Space& space = space_argument(fcinfo);
+  if (space_to_write(fcinfo).is_adopted) register_adopted_space(view_of(PG_GETARG_DATUM(0)));
+  Space& space = space_to_write(fcinfo);
   if (space.strategy().lease == nullptr) {
     report_wrong_strategy("lease", space, "It needs counter, scrambled, snowflake or pool.");
   }
@@ -49,12 +49,12 @@ SQL_FUNCTION(lease) {
 
 SQL_FUNCTION(refill) {
   const int count = count_argument(fcinfo, 1);
-  const Space& before_turn = space_argument(fcinfo);
+  const Space& before_turn = space_to_write(fcinfo);
   require_owner(before_turn.table().id);
 
   // Two refills take turns, or both would make up the same shortfall.
   Lock(Lock::Purpose::refill_turn, before_turn.config.sequence).acquire();
-  Space& space = space_argument(fcinfo);
+  Space& space = space_to_write(fcinfo);
   require_owner(space.table().id);
   if (space.strategy().refill == nullptr) report_wrong_strategy("refill", space, "It needs pool.");
   int64_t added = 0;

@@ -8,7 +8,7 @@
 namespace shortcode {
 namespace {
 
-std::string_view space_argument(FunctionCallInfo fcinfo) {
+std::string_view space_name_argument(FunctionCallInfo fcinfo) {
   return view_of(required_argument(fcinfo, 0, "space"));
 }
 
@@ -35,7 +35,7 @@ JsonbContainer* rows_argument(FunctionCallInfo fcinfo) {
 SQL_FUNCTION(insert_row) {
   const JsonbValue fields = value_in(required_argument(fcinfo, 1, "fields"));
   Item item;
-  with_space_for_rows(space_argument(fcinfo), [&](Space& space) {
+  with_space_for_rows(space_name_argument(fcinfo), [&](Space& space) {
     JsonRowReader(space).read(fields, item);
     issue(space, {&item, 1});
   });
@@ -46,7 +46,7 @@ SQL_FUNCTION(insert_rows) {
   JsonbContainer* objects = rows_argument(fcinfo);
   const OnError on_error = on_error_argument(fcinfo);
   const ResultRows rows(fcinfo);
-  with_bulk_turn(space_argument(fcinfo), JsonContainerSize(objects), [&](Space& space) {
+  with_bulk_turn(space_name_argument(fcinfo), JsonContainerSize(objects), [&](Space& space) {
     const auto batch = allocate<Item>(JsonContainerSize(objects));
     JsonRowReader reader(space);
     JsonbIterator* elements = JsonbIteratorInit(objects);
@@ -74,7 +74,7 @@ SQL_FUNCTION(insert_codes) {
   const int count = count_argument(fcinfo, 1);
   const JsonbValue fields = value_in(required_argument(fcinfo, 2, "fields"));
   const ResultRows rows(fcinfo);
-  with_bulk_turn(space_argument(fcinfo), count, [&](Space& space) {
+  with_bulk_turn(space_name_argument(fcinfo), count, [&](Space& space) {
     Item model{.wants_own_row = true};
     JsonRowReader(space).read(fields, model);
     if (model.origin == Item::Origin::alias) {

@@ -59,7 +59,7 @@ Datum read_other_date(std::string_view cell) {
                          excerpt(cell)));
   }
   Datum time = 0;
-  with_parameters({{"DateStyle", "ISO, DMY"}}, [&] { time = read_timestamp(cell); });
+  with_gucs({{"DateStyle", "ISO, DMY"}}, [&] { time = read_timestamp(cell); });
   return time;
 }
 
@@ -82,7 +82,7 @@ std::optional<Timestamp> read_serial_date(std::string_view cell) {
     return std::nullopt;
   }
   const char* number = psprintf("%.5s.%s0", cell.data(), copy_of(fraction).data());
-  const double days = DatumGetFloat8(read_as(FLOAT8OID, -1, number)) - kSerialOfYear2000;
+  const double days = DatumGetFloat8(call_type_input(FLOAT8OID, -1, number)) - kSerialOfYear2000;
   return std::llround(days * SECS_PER_DAY) * USECS_PER_SEC;
 }
 
@@ -170,8 +170,8 @@ TimestampTz DateReader::read_end(std::string_view cell) const {
 }
 
 Datum cast_time(Datum time, Oid type, const Column& column) {
-  return read_as(column.field.type, column.field.modifier,
-                 JsonEncodeDateTime(nullptr, time, type, nullptr));
+  return call_type_input(column.field.type, column.field.modifier,
+                         JsonEncodeDateTime(nullptr, time, type, nullptr));
 }
 
 }  // namespace shortcode

@@ -258,9 +258,9 @@ class LinkReader {
     const Column& column = source.column;
     if (text.empty() && column.number != table_.expiry.number) return std::nullopt;
     if (!is_time_type(column.type)) {
-      return {{column.field,
-               text.empty() ? kNull
-                            : present(read_as(column.field.type, column.field.modifier, text))}};
+      return {{column.field, text.empty() ? kNull
+                                          : present(call_type_input(column.field.type,
+                                                                    column.field.modifier, text))}};
     }
     // A date column holds the last day itself.
     const bool is_end = column.number == table_.expiry.number && column.type != DATEOID;
@@ -304,8 +304,8 @@ class LinkReader {
 FileLinks read_links(const Plan& plan, const Table& table, const DateReader& dates) {
   FileLinks links;
   pg_tz* zone = table.time_zone != nullptr ? table.time_zone : session_timezone;
-  with_parameters({{"TimeZone", pg_get_timezone_name(zone)}},
-                  [&] { links = LinkReader(plan, table, dates).read_all(); });
+  with_gucs({{"TimeZone", pg_get_timezone_name(zone)}},
+            [&] { links = LinkReader(plan, table, dates).read_all(); });
   return links;
 }
 

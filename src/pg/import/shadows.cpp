@@ -38,7 +38,7 @@ Key stored_key(const Item* item) {
 class Holders {
  public:
   Holders(const Table& table, std::span<Item> items)
-      : table_(table), items_(gather(pointers_to(items), [](const Item& item) {
+      : table_(table), items_(move_to_front_if(pointers_to(items), [](const Item& item) {
           return item.state != State::refused;
         })) {
     if (table.scope) {
@@ -91,7 +91,7 @@ class Holders {
 bool refuse_shadowing_links(Space& space, const FileLinks& links) {
   MemoryContext caller = CurrentMemoryContext;
   std::optional<Holders> holders;
-  const Items refused = gather(pointers_to(links.items), [](const Item& item) {
+  const Items refused = move_to_front_if(pointers_to(links.items), [](const Item& item) {
     return item.state == State::refused && item.origin == Item::Origin::alias;
   });
 

@@ -54,9 +54,11 @@ bool holds_up_others() {
 }
 
 // One clash undoes a whole step, but in most spaces none ever comes. So codes are probed only after
-// a step has failed, unless the index would not show a clash at once.
+// a step has failed, provided that one index is sure to refuse every taken code at once.
 bool needs_probe(const Store& store, bool has_failed) {
-  return has_failed || store.reader.history != nullptr || store.writer->traits.has_deferrable_index;
+  const UniqueKey& key = store.table.code_key;
+  return has_failed || !key.is_indexed() || key.condition != NIL ||
+         store.writer->traits.has_deferrable_index || store.reader.history != nullptr;
 }
 
 void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares, bool has_failed) {
@@ -67,7 +69,7 @@ void give_codes(Space& space, UncodedRows& rows, SpareCodes& spares, bool has_fa
     const Items free = gather_proposed(items);
     spares.note_use(generator, free);
     rows.set_codes(free);
-    spares.note_unused(generator, gather(free, [](const Item& item) {
+    spares.note_unused(generator, move_to_front_if(free, [](const Item& item) {
                          return item.state == Item::State::refused;
                        }));
   };
@@ -160,7 +162,7 @@ class Backfill {
     take_step([&](Space& space) {
       const int64_t before = filled_;
       ErrorData* error = catch_error(may_pass_on_retry, [&] {
-        with_parameters({{"lock_timeout", kLongestLockWait}}, [&] {
+        with_gucs({{"lock_timeout", kLongestLockWait}}, [&] {
           work(space);
           // Deferred triggers fire now, because at commit their waits could be neither cut short
           // nor retried.

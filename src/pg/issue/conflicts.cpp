@@ -79,7 +79,7 @@ bool may_be_from_a_clash(int sqlstate) {
 // Returns the violation, if there was one. In that case nothing was stored.
 ErrorData* try_to_write(Store& store, Items items, const Approach& approach) {
   const auto write = [&] {
-    for_each_step(items, approach.rows_per_step, [&](Items step) {
+    for_each_chunk(items, approach.rows_per_step, [&](Items step) {
       if (approach.probes) mark_taken(store.reader, step, true);
       const Items free = gather_proposed(step);
       if (!free.empty()) store.writer->insert(free, approach.on_conflict);
@@ -132,8 +132,8 @@ void store_alike(Generator& generator, Items items, LastTry last_try = LastTry::
     if (last_try != LastTry::batch_failed &&
         store.writer->best_skip(*items[0]) == OnConflict::skip_code_or_url)
       return store_alike(generator, items, LastTry::batch_failed);
-    return for_each_step(items, (items.size() + 1) / 2,
-                         [&](Items half) { store_alike(generator, half); });
+    return for_each_chunk(items, (items.size() + 1) / 2,
+                          [&](Items half) { store_alike(generator, half); });
   }
 
   for (Item* item : gather_proposed(items)) {

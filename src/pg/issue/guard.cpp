@@ -42,7 +42,7 @@ class NewRow {
     TupleDesc columns = event_.tg_relation->rd_att;
     int number = number_in_event(event_, column);
     const FormData_pg_attribute* attribute = TupleDescAttr(columns, number - 1);
-    Datum value = read_as(attribute->atttypid, attribute->atttypmod, text);
+    Datum value = call_type_input(attribute->atttypid, attribute->atttypmod, text);
     bool is_null = false;
     tuple_ = heap_modify_tuple_by_cols(tuple_, columns, 1, &number, &value, &is_null);
   }

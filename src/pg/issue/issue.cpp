@@ -18,12 +18,12 @@ Generator& reuse_or_generate(Generator& generator, Items items,
                              FunctionRef<void(Generator&, Items)> store) {
   Generator* current = &generator;
   const auto issue_codes = [&](Items some) {
-    some = gather(some, [&](Item& item) { return !try_to_reuse(*current, item); });
+    some = move_to_front_if(some, [&](Item& item) { return !try_to_reuse(*current, item); });
     current = &assign_codes(*current, propose_by_strategy, some, store);
   };
   const Items firsts = gather_first_of_each_url(items);
   issue_codes(firsts);
-  for_each_step(items.subspan(firsts.size()), 1, issue_codes);
+  for_each_chunk(items.subspan(firsts.size()), 1, issue_codes);
   return *current;
 }
 
@@ -59,8 +59,8 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
   if (const Items aliases = gather_proposed(items); !aliases.empty()) {
     store_those_that_pass(batch, aliases, on_error, defers_triggers, [&](Items some) {
       if (on_error != OnError::raise) return store_aliases(current->store, some);
-      for_each_step(some, 1,
-                    [&](Items one) { current->store.writer->insert(one, OnConflict::raise); });
+      for_each_chunk(some, 1,
+                     [&](Items one) { current->store.writer->insert(one, OnConflict::raise); });
     });
     current = &latest_version_of(*current);
     for (const Item* alias : aliases) {
@@ -77,7 +77,7 @@ void issue(Space& space, std::span<Item> batch, OnError on_error, size_t first_e
                               [&](Items some) { store_items(generator, some); });
       });
   require_not_leased(*current, last, batch);
-  reveal_issued_rows();
+  make_inserts_visible_to_statement();
 }
 
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work) {

@@ -60,9 +60,9 @@ size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)>
   if (error == nullptr && may_keep) return passed;
 
   if (!may_keep) {
-    for_each_step(items.first(passed), 1, store);
+    for_each_chunk(items.first(passed), 1, store);
   } else if (passed > 0) {
-    // Undoing the trial woke any rival who was waiting for one of its rows, so they may fail now.
+    // Rolling back released the row locks, so another transaction may now hold these codes.
     const size_t done = store_up_to_fault(items.first(passed), on_error, store);
     if (done < passed) return done;
   }

@@ -44,8 +44,9 @@ class SpareCodes {
   void append(List*& codes, const Generator& generator, Items items) {
     if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
     codes = in_context(context_, [&] {
-      for (const Item* item : items)
-        codes = lappend(codes, const_cast<char*>(copy_of(item->code).data()));
+      // Backwards, because they are handed out from the end.
+      for (auto item = items.rbegin(); item != items.rend(); ++item)
+        codes = lappend(codes, const_cast<char*>(copy_of((*item)->code).data()));
       return codes;
     });
   }

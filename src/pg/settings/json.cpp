@@ -148,7 +148,7 @@ void append_value(StringInfo json, Oid type, Datum value) {
     case TEXTARRAYOID:
       return append_strings(json, value);
     case JSONBOID:
-      return appendStringInfoString(json, write_as(type, value).data());
+      return appendStringInfoString(json, call_type_output(type, value).data());
     case NAMEOID:
       return append_string(json, NameStr(*DatumGetName(value)));
     case REGCLASSOID:
@@ -226,7 +226,7 @@ Changes changes_from_json(Datum json) {
 }
 
 Datum json_of(const Settings& settings) {
-  return read_as(JSONBOID, -1, write_object(settings, Form::users));
+  return call_type_input(JSONBOID, -1, write_object(settings, Form::users));
 }
 
 const char* mirrored_json_of(const Settings& settings) {
@@ -238,7 +238,7 @@ void read_mirrored_json(JsonbContainer* object, Settings& settings) {
 }
 
 Datum registered_json_of(const Settings& settings) {
-  return read_as(JSONBOID, -1, write_object(settings, Form::registry));
+  return call_type_input(JSONBOID, -1, write_object(settings, Form::registry));
 }
 
 void read_registered_json(JsonbContainer* object, Settings& settings) {

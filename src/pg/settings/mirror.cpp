@@ -31,7 +31,7 @@ bool starts_with(Datum comment, std::string_view opening) {
 }
 
 Settings read_settings(std::string_view json, Oid sequence) {
-  Jsonb* whole = DatumGetJsonbP(read_as(JSONBOID, -1, json));
+  Jsonb* whole = DatumGetJsonbP(call_type_input(JSONBOID, -1, json));
   std::optional<Settings> settings;
   if (JB_ROOT_IS_OBJECT(whole) && JB_ROOT_COUNT(whole) == 1) {
     for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
@@ -83,7 +83,8 @@ std::string_view Mirror::name() const {
   size_t end = 2;
   while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
   JsonbValue key;
-  JsonbExtractScalar(&DatumGetJsonbP(read_as(JSONBOID, -1, json.substr(1, end)))->root, &key);
+  JsonbExtractScalar(&DatumGetJsonbP(call_type_input(JSONBOID, -1, json.substr(1, end)))->root,
+                     &key);
   return {key.val.string.val, static_cast<size_t>(key.val.string.len)};
 }
 

@@ -117,7 +117,7 @@ Datum name_of(const char* text) {
 }
 
 Datum read_setting(Setting setting, const char* text) {
-  return read_as(setting->type, -1, text);
+  return call_type_input(setting->type, -1, text);
 }
 
 Datum detoasted_copy(Setting setting, Datum value) {

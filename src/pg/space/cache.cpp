@@ -90,7 +90,7 @@ bool is_usable(const Space& space) {
 }
 
 bool needs_registering(const Space& space) {
-  return space.is_adopted && space.strategy().on_adopt != nullptr;
+  return space.is_adopted && space.strategy().registers_on_first_write;
 }
 
 void retire_unusable_entries() {

@@ -43,7 +43,7 @@ void check_unheeded_columns(const Space& space, ProblemVisitor visit) {
     append(yes, psprintf("\"%s\": %s", setting.name(), json));
     const bool has_rules = settings.is_set(setting) && !table.live_when.empty();
     append(no, psprintf("\"%s\": %s", setting.name(),
-                        has_rules ? write_as(JSONBOID, settings[setting]).data() : "null"));
+                        has_rules ? call_type_output(JSONBOID, settings[setting]).data() : "null"));
   };
   if (!settings.is_set("finds_flags")) {
     StringInfo rules = makeStringInfo();
@@ -58,9 +58,9 @@ void check_unheeded_columns(const Space& space, ProblemVisitor visit) {
     if (rules->len > 0 && table.live_when.empty()) {
       propose("live_when", "{}");
     } else if (rules->len > 0) {
-      const Datum added = read_as(JSONBOID, -1, psprintf("{%s}", rules->data));
+      const Datum added = call_type_input(JSONBOID, -1, psprintf("{%s}", rules->data));
       const Datum all = DirectFunctionCall2(jsonb_concat, settings["live_when"], added);
-      propose("live_when", write_as(JSONBOID, all).data());
+      propose("live_when", call_type_output(JSONBOID, all).data());
     }
   }
   for (const auto& [setting, meaning, used] :

@@ -331,7 +331,7 @@ void register_adopted_space(std::string_view name) {
   if (stored.source != StoredSpace::Source::mirror) return;
   auto& space = make<Space>(stored.settings, stored.code_column);
   space.inspect_table();
-  if (space.strategy().on_adopt != nullptr) space.strategy().on_adopt(space.generator, false);
+  space.strategy().on_adopt(space.generator, false);
   save_settings(stored.settings);
 }
 

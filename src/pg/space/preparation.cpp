@@ -110,7 +110,7 @@ Space& prepare_space(StoredSpace stored, const Changes& changes, const Settings*
   with_no_more_rights_than_owner(table, [&] {
     require_fit_for_writing(space);
     carry_former_codes(space, before);
-    if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
+    if (stored.source == StoredSpace::Source::mirror)
       space.strategy().on_adopt(space.generator, changes.value_of("key").has_value());
   });
   remember_table(space.config.settings, space.table(), true);

@@ -48,7 +48,7 @@ void check_space(const StoredSpace& stored, ProblemVisitor visit) {
   space.inspect_table();
   require_fit_for_writing(space);
   require_liveness_columns(space.table());
-  if (stored.source == StoredSpace::Source::mirror && space.strategy().on_adopt != nullptr)
+  if (stored.source == StoredSpace::Source::mirror)
     space.strategy().on_adopt(space.generator, false);
 
   check_triggers(space, visit);

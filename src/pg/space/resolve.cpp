@@ -17,7 +17,7 @@ bool could_be_stored(const Table& table, std::string_view code) {
 // The text is read with no length or precision, so that it is not cut or rounded into another
 // scope.
 Datum read_scope(Oid type, std::string_view text) {
-  const Datum value = read_as(type, -1, text);
+  const Datum value = call_type_input(type, -1, text);
   if ((type == NAMEOID && text.size() >= NAMEDATALEN) || (type == CHAROID && text.size() > 1)) {
     ereport(ERROR, errcode(ERRCODE_STRING_DATA_RIGHT_TRUNCATION),
             errmsg("scope \"%s\" is too long for type %s", excerpt(text), format_type_be(type)));

@@ -3,7 +3,7 @@
 #include "pg/strategies/tickets.h"
 
 namespace shortcode {
-namespace {
+namespace by_counter {
 
 constexpr std::array kFrozen = {Setting("alphabet"), Setting("min_length"), Setting("node"),
                                 Setting("nodes"), Setting("block_size")};
@@ -42,14 +42,14 @@ Progress progress(const Generator& generator) {
                             config.alphabet.count_codes(length));
 }
 
-}  // namespace
+}  // namespace by_counter
 
 const Strategy kCounter = {.name = "counter",
-                           .propose = propose,
+                           .propose = by_counter::propose,
                            .lease = counting::lease,
-                           .recount = recount,
-                           .on_import = recount,
-                           .progress = progress,
-                           .frozen_settings = kFrozen};
+                           .recount = by_counter::recount,
+                           .on_import = by_counter::recount,
+                           .progress = by_counter::progress,
+                           .frozen_settings = by_counter::kFrozen};
 
 }  // namespace shortcode

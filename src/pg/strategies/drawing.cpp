@@ -83,7 +83,7 @@ void choose_lengths(Generator& generator, Items items) {
   const Config& config = generator.config;
   int crowded = 0;
   for (Item* item : items) crowded = std::max(crowded, review_length(config, item->attempts));
-  items = gather(items, [](const Item& item) { return item.attempts.length == 0; });
+  items = move_to_front_if(items, [](const Item& item) { return item.attempts.length == 0; });
   if (items.empty()) return;
 
   const int64_t floor = crowded > 0 ? first_ticket_past(config, crowded) : 0;
@@ -156,7 +156,7 @@ void propose(Generator& generator, Items items, Spell spell) {
   const Config& config = generator.config;
   require_room_for(generator, items);
   const Items crowded_out =
-      gather(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
+      move_to_front_if(items, [&](const Item& item) { return is_out_of_attempts(config, item); });
   for_each_group_of_rivals(generator.store.table, crowded_out,
                            [&](Items run) { sweep(generator, run); });
 

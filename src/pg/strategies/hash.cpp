@@ -3,7 +3,7 @@
 #include "pg/support/crypto.h"
 
 namespace shortcode {
-namespace {
+namespace by_hash {
 
 constexpr int kClashesBeforeRandom = 4;
 
@@ -40,12 +40,12 @@ void propose(Generator& generator, Items items) {
   drawing::propose(generator, items, spell);
 }
 
-}  // namespace
+}  // namespace by_hash
 
 const Strategy kHash = {.name = "hash",
-                        .on_load = on_load,
-                        .on_validate = on_validate,
-                        .propose = propose,
+                        .on_load = by_hash::on_load,
+                        .on_validate = by_hash::on_validate,
+                        .propose = by_hash::propose,
                         .has_early_codes = false,
                         .on_create = drawing::on_create,
                         .on_alter = drawing::on_alter,

@@ -6,7 +6,7 @@
 #include "pg/support/lock.h"
 
 namespace shortcode {
-namespace {
+namespace by_pool {
 
 // A drained pool is slow to search until it is vacuumed. After a slow search that finds nothing,
 // the pool is left alone for kRestPerSearch times as long.
@@ -124,24 +124,22 @@ Progress progress(const Generator& generator) {
   return progress;
 }
 
-}  // namespace
+}  // namespace by_pool
 
 const Strategy kPool = {
     .name = "pool",
     .on_load = drawing::on_load_random,
-    .on_open = on_open,
-    .propose = propose,
+    .on_open = by_pool::on_open,
+    .propose = by_pool::propose,
     .is_withheld = [](const Generator&, std::string_view) { return false; },  // propose checks it
-    .lease = lease,
-    .refill = refill,
-    // The hook is empty. Having one makes the first write register the space, because a dump holds
-    // only the pools of registered spaces.
-    .on_adopt = [](const Generator&, bool) {},
+    .lease = by_pool::lease,
+    .refill = by_pool::refill,
+    .registers_on_first_write = true,  // a dump holds only the pools of registered spaces
     .on_create = drawing::on_create,
-    .on_leave = on_leave,
+    .on_leave = by_pool::on_leave,
     .on_alter = drawing::on_alter,
     .recount = drawing::recount,
     .on_import = drawing::on_import,
-    .progress = progress};
+    .progress = by_pool::progress};
 
 }  // namespace shortcode

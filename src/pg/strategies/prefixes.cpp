@@ -9,7 +9,7 @@ namespace {
 
 std::string_view read_prefix(const Generator& generator, NullableDatum value) {
   const Column& column = generator.store.table.prefix;
-  std::string_view text = value.isnull ? "" : write_as(column.type, value.value);
+  std::string_view text = value.isnull ? "" : call_type_output(column.type, value.value);
   while (column.type == BPCHAROID && text.ends_with(' ')) text.remove_suffix(1);
 
   const std::span<char> prefix = copy_of<char>(text.substr(0, Format::kMaxPrefixSize + 1));

@@ -6,7 +6,7 @@
 #include "pg/support/crypto.h"
 
 namespace shortcode {
-namespace {
+namespace by_scrambled {
 
 constexpr std::array kFrozen = {Setting("alphabet"), Setting("min_length"), Setting("max_fill"),
                                 Setting("node"),     Setting("nodes"),      Setting("block_size"),
@@ -99,16 +99,17 @@ void on_open(Generator& generator) {
   }
 }
 
-}  // namespace
+}  // namespace by_scrambled
 
 const Strategy kScrambled = {.name = "scrambled",
-                             .on_open = on_open,
-                             .propose = propose,
+                             .on_open = by_scrambled::on_open,
+                             .propose = by_scrambled::propose,
                              .lease = counting::lease,
-                             .on_adopt = on_adopt,
-                             .recount = recount,
-                             .on_import = recount,
-                             .progress = progress,
-                             .frozen_settings = kFrozen};
+                             .registers_on_first_write = true,
+                             .on_adopt = by_scrambled::on_adopt,
+                             .recount = by_scrambled::recount,
+                             .on_import = by_scrambled::recount,
+                             .progress = by_scrambled::progress,
+                             .frozen_settings = by_scrambled::kFrozen};
 
 }  // namespace shortcode

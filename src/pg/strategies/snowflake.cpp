@@ -5,7 +5,7 @@
 #include "pg/strategies/tickets.h"
 
 namespace shortcode {
-namespace {
+namespace by_snowflake {
 
 constexpr std::array kFrozen = {Setting("alphabet"), Setting("min_length"), Setting("node"),
                                 Setting("epoch")};
@@ -80,17 +80,17 @@ void on_open(Generator& generator) {
                  width_of(config), config.growth.max_length));
 }
 
-}  // namespace
+}  // namespace by_snowflake
 
 const Strategy kSnowflake = {.name = "snowflake",
-                             .on_load = on_load,
-                             .on_open = on_open,
-                             .propose = propose,
+                             .on_load = by_snowflake::on_load,
+                             .on_open = by_snowflake::on_open,
+                             .propose = by_snowflake::propose,
                              .lease = counting::lease,
-                             .on_create = on_create,
-                             .recount = recount,
-                             .on_import = recount,
-                             .progress = progress,
-                             .frozen_settings = kFrozen};
+                             .on_create = by_snowflake::on_create,
+                             .recount = by_snowflake::recount,
+                             .on_import = by_snowflake::recount,
+                             .progress = by_snowflake::progress,
+                             .frozen_settings = by_snowflake::kFrozen};
 
 }  // namespace shortcode

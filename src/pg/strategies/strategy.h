@@ -82,9 +82,11 @@ struct Strategy {
   void (*lease)(Generator&, int count, CodeVisitor) = nullptr;
   int64_t (*refill)(Generator&, int count) = nullptr;
 
-  // Is called for a space that has only its mirror, and so no key. With this hook, the space is
-  // registered before its first write. It is nullptr if the mirror is enough.
-  void (*on_adopt)(const Generator&, bool is_key_given) = nullptr;
+  // Whether a space that has only its mirror must be registered before it can make codes.
+  bool registers_on_first_write = false;
+
+  // Is called for a space that has only its mirror, and so no key.
+  void (*on_adopt)(const Generator&, bool is_key_given) = [](const Generator&, bool) {};
 
   // These may change the space's settings, which the caller then saves.
   void (*on_create)(Generator&) = [](Generator&) {};

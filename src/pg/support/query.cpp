@@ -106,8 +106,8 @@ void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
   // A plan that was made while the table was tiny would go on scanning it until the next ANALYZE,
   // so sequential scans are off. JIT is off because a scan that cannot be avoided then gets a cost
   // high enough to start the compiler. Any run may plan again, so every run needs these settings.
-  with_parameters({{"enable_seqscan", "off"}, {"jit", "off"}},
-                  [&] { execute(plan_for(sql, parameters), parameters, visibility); });
+  with_gucs({{"enable_seqscan", "off"}, {"jit", "off"}},
+            [&] { execute(plan_for(sql, parameters), parameters, visibility); });
   visit_rows(caller, visit);
   SPI_finish();
 }
@@ -121,9 +121,8 @@ void run_command(const char* sql) {
 uint64_t run_query(const char* sql, std::span<const Parameter> parameters, RowVisitor visit) {
   MemoryContext caller = CurrentMemoryContext;
   SPI_connect();
-  with_parameters({{"search_path", "pg_catalog, pg_temp"}, {"jit", "off"}}, [&] {
-    execute(prepare(sql, types_of(parameters)), parameters, Visibility::latest);
-  });
+  with_gucs({{"search_path", "pg_catalog, pg_temp"}, {"jit", "off"}},
+            [&] { execute(prepare(sql, types_of(parameters)), parameters, Visibility::latest); });
   const uint64_t count = SPI_processed;
   visit_rows(caller, visit);
   SPI_finish();
@@ -178,7 +177,7 @@ void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_re
   const auto row = catalog_row<FormData_pg_namespace>(NAMESPACEOID, schema);
   const char* path = psprintf("pg_catalog, %s, pg_temp", quote_identifier(NameStr(row.nspname)));
   undoing_gucs([&] {
-    with_parameters({{"search_path", path}}, [&] { as_role(owner, work, more_restrictions); });
+    with_gucs({{"search_path", path}}, [&] { as_role(owner, work, more_restrictions); });
   });
 }
 
@@ -188,7 +187,7 @@ void with_no_more_rights_than_owner(Oid table, FunctionRef<void()> work) {
   undoing_gucs([&] { as_role(owner, work, SECURITY_RESTRICTED_OPERATION); });
 }
 
-void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {
+void with_gucs(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {
   const int level = NewGUCNestLevel();
   for (const auto& [name, value] : parameters)
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);

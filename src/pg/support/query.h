@@ -85,7 +85,7 @@ struct ServerParameter {
   const char* name;
   const char* value;
 };
-void with_parameters(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work);
+void with_gucs(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work);
 
 // Returns the type's name with its schema, and with no length or precision.
 const char* qualified_type_name(Oid type);

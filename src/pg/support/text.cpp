@@ -61,14 +61,14 @@ Datum text_array_of(std::span<const std::string_view> items, Oid element_type) {
                                          -1, false, TYPALIGN_INT));
 }
 
-std::string_view write_as(Oid type, Datum value) {
+std::string_view call_type_output(Oid type, Datum value) {
   Oid output = InvalidOid;
   bool has_varying_size = false;
   getTypeOutputInfo(type, &output, &has_varying_size);
   return OidOutputFunctionCall(output, value);
 }
 
-Datum read_as(Oid type, int32 modifier, std::string_view text) {
+Datum call_type_input(Oid type, int32 modifier, std::string_view text) {
   Oid input = InvalidOid;
   Oid parameter = InvalidOid;
   getTypeInputInfo(type, &input, &parameter);

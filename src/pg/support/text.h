@@ -52,9 +52,9 @@ inline size_t count_elements(ArrayType* array) {
 }
 
 // Writes a value of the type, with its output function.
-std::string_view write_as(Oid type, Datum value);
+std::string_view call_type_output(Oid type, Datum value);
 
 // Reads the text as a value of the type, with its input function.
-Datum read_as(Oid type, int32 modifier, std::string_view text);
+Datum call_type_input(Oid type, int32 modifier, std::string_view text);
 
 }  // namespace shortcode

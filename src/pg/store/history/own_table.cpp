@@ -103,10 +103,11 @@ class OwnTable final : public FormerCodes {
     const char* in_scope = "";
     if (own_.scope) {
       const NullableDatum scope = value_in_row(table_, *entry.key.row, table_.scope);
-      in_scope = scope.isnull
-                     ? psprintf(" AND %s IS NULL", own_.scope.quoted())
-                     : psprintf(" AND %s = %s", own_.scope.quoted(),
-                                quote_literal_cstr(write_as(own_.scope.type, scope.value).data()));
+      in_scope =
+          scope.isnull
+              ? psprintf(" AND %s IS NULL", own_.scope.quoted())
+              : psprintf(" AND %s = %s", own_.scope.quoted(),
+                         quote_literal_cstr(call_type_output(own_.scope.type, scope.value).data()));
     }
     return psprintf("DELETE FROM %s WHERE code = %s%s;", own_.name,
                     quote_literal_cstr(copy_of(entry.key.code).data()), in_scope);

@@ -76,7 +76,7 @@ class SharedTable final : public FormerCodes {
       if (!tags) return;
       const TagSet present(*tags);
       count = 0;
-      for_each_step(items, kItemsWorthAList, [&](Items step) {
+      for_each_chunk(items, kItemsWorthAList, [&](Items step) {
         // Sorted items lie all over memory.
         for (const Item* item : step) __builtin_prefetch(item->code.data());
         with_scratch_memory([&] {
@@ -230,7 +230,7 @@ class SharedTable final : public FormerCodes {
     const Row* row = nullptr;
     if (!table_.scope) return row;
     catch_error(is_fault_of_input, [&] {
-      row = &row_of_scope(table_, present(read_as(table_.scope.type, -1, scope.substr(1))));
+      row = &row_of_scope(table_, present(call_type_input(table_.scope.type, -1, scope.substr(1))));
     });
     return row;
   }
@@ -255,7 +255,7 @@ bool has_plain_scope(const Table& table) {
 std::string_view stored_scope_of(const Table& table, const Row& row) {
   const NullableDatum scope = table.scope ? value_in_row(table, row, table.scope) : kNull;
   if (scope.isnull) return kNoScope;
-  return psprintf("%c%s", kScopeMark, write_as(table.scope.type, scope.value).data());
+  return psprintf("%c%s", kScopeMark, call_type_output(table.scope.type, scope.value).data());
 }
 
 }  // namespace shortcode

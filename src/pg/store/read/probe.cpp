@@ -127,7 +127,7 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
   const bool walks = are_sorted && items.size() >= kItemsWorthAWalk && !table.is_partitioned &&
                      !table.has_text_codes() && !table.scope;
   TransactionId holder = InvalidTransactionId;
-  for_each_step(items, kItemsAtOnce, [&](Items step) {
+  for_each_chunk(items, kItemsAtOnce, [&](Items step) {
     with_scratch_memory([&] {
       if (table.is_remote) {
         return for_each_scope(table, copy_of<Item*>(step),
@@ -140,7 +140,7 @@ TransactionId mark_taken(Reader& reader, Items items, bool are_sorted) {
   // missed.
   if (reader.history == nullptr || table.is_remote) return holder;
   with_scratch_memory([&] {
-    for_each_step(reader.history->narrow(items), kItemsAtOnce, [&](Items step) {
+    for_each_chunk(reader.history->narrow(items), kItemsAtOnce, [&](Items step) {
       with_scratch_memory([&] { reader.history->mark_taken(step, holder); });
     });
   });

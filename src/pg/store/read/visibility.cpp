@@ -50,7 +50,7 @@ Snapshot newest_snapshot() {
 
 }  // namespace
 
-void reveal_issued_rows() {
+void make_inserts_visible_to_statement() {
   static bool is_watching = false;
   if (!std::exchange(is_watching, true)) {
     RegisterXactCallback([](XactEvent, void*) { last_issue = {}; }, nullptr);

@@ -8,7 +8,7 @@
 namespace shortcode {
 
 // Lets the rest of this statement find the rows that the extension has just stored or reused.
-void reveal_issued_rows();
+void make_inserts_visible_to_statement();
 
 // For a lookup that found no row. If the statement's snapshot may lack such rows, it calls `look`
 // with a newer one as the active snapshot.

@@ -115,7 +115,7 @@ inline Items pointers_to(std::span<Item> items) {
 
 // Moves the items that pass the test to the front, keeping their order, and returns them.
 template <typename Test>
-Items gather(Items items, Test passes) {
+Items move_to_front_if(Items items, Test passes) {
   size_t count = 0;
   for (Item*& item : items) {
     if (passes(*item)) std::swap(items[count++], item);
@@ -124,15 +124,16 @@ Items gather(Items items, Test passes) {
 }
 
 inline Items gather_proposed(Items items) {
-  return gather(items, [](const Item& item) { return item.state == Item::State::proposed; });
+  return move_to_front_if(items,
+                          [](const Item& item) { return item.state == Item::State::proposed; });
 }
 
 inline Items gather_unfinished(Items items) {
-  return gather(items, [](const Item& item) { return !item.is_done(); });
+  return move_to_front_if(items, [](const Item& item) { return !item.is_done(); });
 }
 
 template <typename Visit>
-void for_each_step(Items items, size_t size, Visit visit) {
+void for_each_chunk(Items items, size_t size, Visit visit) {
   for (size_t first = 0; first < items.size(); first += size) {
     CHECK_FOR_INTERRUPTS();
     visit(items.subspan(first, std::min(size, items.size() - first)));

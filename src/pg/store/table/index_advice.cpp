@@ -57,7 +57,7 @@ LiveValue live_value_in_equality(const OpExpr& comparison) {
   const auto* value = static_cast<Const*>(other);
   if (!IsA(value, Const) || value->constisnull) return {};
   StringInfo json = makeStringInfo();
-  escape_json(json, copy_of(write_as(value->consttype, value->constvalue)).data());
+  escape_json(json, copy_of(call_type_output(value->consttype, value->constvalue)).data());
   return {column_in(column), json->data};
 }
 

@@ -31,7 +31,7 @@ Column find_time(Table& table, const Settings& settings, Setting setting, Meanin
 Datum read_required_value(const Column& column, Oid type, int32 modifier, std::string_view text) {
   return with_error_context(
       [&] { errcontext("the value for \"%s\" in the setting live_when", column.name); },
-      [&] { return read_as(type, modifier, text); });
+      [&] { return call_type_input(type, modifier, text); });
 }
 
 [[noreturn]] void report_wrong_values(const Column& column) {
@@ -198,7 +198,7 @@ Datum fixed_live_when(const Table& table, Datum given) {
       // then have it.
       if (!value.isnull)
         read_required_value(column, column.field.type, column.field.modifier,
-                            write_as(column.type, value.value));
+                            call_type_output(column.type, value.value));
       if (!is_time_type(column.type)) continue;
       appendStringInfo(&entry, "%s%s", std::exchange(separator, ", "),
                        value.isnull ? "null"
@@ -207,7 +207,7 @@ Datum fixed_live_when(const Table& table, Datum given) {
     }
     if (!is_time_type(column.type)) continue;
     appendStringInfoString(&entry, is_list ? "]}" : "}");
-    fixed = DirectFunctionCall2(jsonb_concat, fixed, read_as(JSONBOID, -1, entry.data));
+    fixed = DirectFunctionCall2(jsonb_concat, fixed, call_type_input(JSONBOID, -1, entry.data));
   }
   return fixed;
 }

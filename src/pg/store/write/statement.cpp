@@ -7,7 +7,7 @@
 namespace shortcode {
 namespace {
 
-constexpr size_t kRowsAtOnce = 10'000;
+constexpr size_t kRowsPerStatement = 10'000;
 
 const char* write_arbiter(const Table& table, const UniqueKey& key) {
   const char* operands = nullptr;
@@ -37,7 +37,7 @@ class Statement {
     // Items in different scopes can have the same code. They could not be paired, so each goes in
     // alone.
     if (std::ranges::adjacent_find(by_code, std::not_fn(precedes), &Item::code) != by_code.end()) {
-      return for_each_step(items_, 1, [&](Items one) {
+      return for_each_chunk(items_, 1, [&](Items one) {
         with_scratch_memory([&] { Statement(writer_, fields_, one, on_conflict_).run(results); });
       });
     }
@@ -166,8 +166,9 @@ bool needs_one_row_at_a_time(const Writer& writer, std::span<const Field> fields
 
 void insert_by_statement(Writer& writer, std::span<const Field> fields, Items items,
                          OnConflict on_conflict) {
-  const size_t most =
-      items.size() == 1 || needs_one_row_at_a_time(writer, fields, on_conflict) ? 1 : kRowsAtOnce;
+  const size_t most = items.size() == 1 || needs_one_row_at_a_time(writer, fields, on_conflict)
+                          ? 1
+                          : kRowsPerStatement;
   MemoryContext caller = CurrentMemoryContext;
   while (!items.empty()) {
     CHECK_FOR_INTERRUPTS();

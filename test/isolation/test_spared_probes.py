@@ -1,4 +1,4 @@
-"""The probes that a bulk call and a transaction's first DELETE leave out change no result."""
+"""The probes that bulk calls, backfill and a first DELETE leave out change no result."""
 
 import pytest
 from psycopg.types.json import Jsonb
@@ -79,3 +79,18 @@ def test_a_first_statement_cannot_give_away_the_code_that_it_deletes(connection,
         with raises_sqlstate("23505"):
             connection.execute(TAKEN_IN_ONE_STATEMENT[way])
     assert column(connection, "SELECT code FROM shortcode.history") == []
+
+
+def test_backfill_gives_no_taken_code_to_a_row_outside_a_partial_index(connection):
+    connection.execute(
+        f"""CREATE TABLE s (code text, url text, deleted_at timestamptz);
+            CREATE UNIQUE INDEX ON s (code) WHERE deleted_at IS NULL;
+            INSERT INTO s SELECT translate(n::bit(10)::text, '01', 'ab'), '{URL}'
+            FROM generate_series(0, 499) AS n;
+            INSERT INTO s SELECT NULL, '{URL}', now() FROM generate_series(1, 50)"""
+    )
+    connection.execute("SELECT shortcode.define_space('s', %s)", [Jsonb({**TINY, "target": "s"})])
+    connection.execute("CALL shortcode.backfill('s')")
+    live = set(column(connection, "SELECT code FROM s WHERE deleted_at IS NULL"))
+    given = column(connection, "SELECT code FROM s WHERE deleted_at IS NOT NULL")
+    assert None not in given and live.isdisjoint(given)
