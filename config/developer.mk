@@ -3,7 +3,7 @@
 #
 #   PG_CONFIG      the PostgreSQL to use
 #   PG_CONFIGS     all those that test-all covers (default: PG_CONFIG)
-#   SKIP           patterns for the suites that test-all leaves out, such as "playground 16/*"
+#   SUITES, SKIP   patterns for the suites that test-all runs and leaves out, such as "playground 16/*"
 #   BUILD_DIR      where to build (default: build)
 #   SANITIZE       for example address,undefined; address applies to the core's tests alone
 #   WERROR         if set, warnings are errors
@@ -27,6 +27,7 @@ PG_CONFIGS ?= $(PG_CONFIG)
 export URL FILE MAPPING PG_CONFIG PG_CONFIGS
 
 NEED = @scripts/install-packages
+RUN = $(MAKE) --no-print-directory -k -j2 -O -f config/suites.mk
 
 # With FILE, it imports that export of links. scripts/demo-import names the other variables.
 demo:
@@ -44,7 +45,7 @@ playground:
 
 bench:
 	$(NEED) server python counting
-	CLUSTER_SETTINGS="$$(cat bench/postgresql.conf)" \
+	TMPDIR="$${TMPDIR:-/tmp}" CLUSTER_SETTINGS="$$(cat bench/postgresql.conf)" \
 	  scripts/with-cluster /usr/bin/python3 bench/run.py $(BENCH_FLAGS)
 
 check: test
@@ -53,7 +54,7 @@ test test-data test-assertions: export QUICK ?= 1
 
 test:
 	$(NEED) server unit pgtap python
-	scripts/quick-tests
+	$(RUN) quick-server pgtap unit
 
 test-unit:
 	$(NEED) server unit
@@ -61,13 +62,13 @@ test-unit:
 
 test-server:
 	$(NEED) server pgtap python
-	scripts/server-tests
+	$(RUN) server pgtap
 
 # The frameworks suite also needs micromamba, with which it installs Django and SQLAlchemy.
 test-all:
 	$(NEED) server unit pgtap python lifecycle neighbours clients frameworks node \
 	  browser fuzz packaging
-	scripts/all-tests
+	$(RUN) untimed; status=$$?; $(RUN) timed && exit $$status
 
 test-assertions:
 	$(if $(PG_SOURCE),,$(error name a folder of PostgreSQL's source with PG_SOURCE=folder))

@@ -1,32 +1,19 @@
 """Fixtures for every server test. PG_CONFIG picks the PostgreSQL; PG_CONFIGS lists them all."""
 
 import os
-import re
 import shutil
 import tempfile
 
 import pytest
+from harness import PG_CONFIG, find_crash, forget_other_servers
 
 pytest.register_assert_rewrite("support")
 
 from support import Cluster, Installation  # noqa: E402
 
-PG_CONFIG = os.environ.get("PG_CONFIG", "pg_config")
-CRASH = re.compile(
-    r"runtime error:|terminated by signal (6|7|11)\b|PANIC:|TRAP: |detected write past chunk end"
-)
-
 
 def pytest_configure():
-    # PGSERVICE, PGHOSTADDR and the like would lead to some other server.
-    for name in list(os.environ):
-        if re.match(r"PG[A-Z]", name):
-            del os.environ[name]
-
-
-def assert_no_crash(log):
-    crash = CRASH.search(log)
-    assert not crash, f"the server crashed:\n{log[max(crash.start() - 500, 0):crash.end() + 2000]}"
+    forget_other_servers()
 
 
 @pytest.fixture(scope="session")
@@ -84,7 +71,8 @@ def cluster_factory(default_installation, cluster_template):
     logs = [each.log() for cluster in clusters for each in [cluster, *cluster.standbys]]
     for cluster in clusters:
         cluster.destroy()
-    assert_no_crash("".join(logs))
+    crash = find_crash("".join(logs))
+    assert not crash, f"the server crashed:\n{crash}"
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/shapes.sql
-SELECT no_plan();
+SELECT plan(306);
 
 CREATE TABLE report (ord bigint, code text, status text, error_code text, message text);
 

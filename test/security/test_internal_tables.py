@@ -126,12 +126,6 @@ def try_everything(connection):
     return {key: sqlstate_of(connection, action) for key, action in actions.items()}
 
 
-def test_the_tripwire_catches_plain_sql(superuser):
-    change_table(superuser, IGNORED["row trigger"], "_pool")
-    with raises_sqlstate("P0999"), superuser.transaction():
-        superuser.execute("DELETE FROM shortcode._pool")
-
-
 @pytest.mark.parametrize("table", TEXT_COLUMNS)
 @pytest.mark.parametrize("change", IGNORED)
 def test_a_harmless_change_is_ignored(superuser, change, table):

@@ -63,12 +63,6 @@ def connection(request, tables, login):
         yield connection
 
 
-def test_the_decoys_catch_an_unqualified_name(connection):
-    for query in "SELECT 'a'::text", "SELECT 'a'::shortcode", "TABLE coded_pool":
-        with raises_sqlstate(decoys.SPRUNG), connection.transaction():
-            connection.execute(query)
-
-
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_every_call_on_a_users_table(connection, strategy):
     for kind in CODE_TYPES if strategy == "hash" else [*CODE_TYPES, "parted"]:

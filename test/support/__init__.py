@@ -1,8 +1,9 @@
 """What the server tests share: private PostgreSQL installations, clusters and assertions."""
 
-from support.cluster import Cluster, Database, free_port
+from harness import ROOT, Installation, free_port
+
+from support.cluster import Cluster, Database
 from support.concurrency import in_background, run_clients, wait_until, wait_until_blocked
-from support.installation import ROOT, Installation
 from support.queries import column, raises_sqlstate, value
 from support.shards import add_shard
 

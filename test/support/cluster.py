@@ -1,37 +1,17 @@
-"""Throwaway PostgreSQL clusters, and databases in them."""
+"""What the tests do with a throwaway server, and with the databases in it."""
 
 import itertools
 import os
-import pwd
-import shutil
 import signal
-import socket
 import subprocess
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import psycopg
+from harness import SUPERUSER, Server
 from psycopg import sql
 
 from support.concurrency import wait_until
-
-SUPERUSER = "postgres"
-FAST_PATH = os.environ.get("FAST_PATH")
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def _server_identity():
-    """Arguments for subprocess, since the server refuses to run as root."""
-    if os.geteuid() != 0:
-        return {}
-    nobody = pwd.getpwnam("nobody")
-    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
 def _living_processes():
@@ -45,75 +25,15 @@ def _living_processes():
     return parents
 
 
-class Cluster:
-    """One server in a temporary folder of its own, which also holds its socket and its log."""
-
+class Cluster(Server):
     def __init__(self, installation, settings=None, tcp=False):
-        self.installation = installation
-        self.identity = _server_identity()
-        self.folder = Path(tempfile.mkdtemp(prefix="shortcode."))
-        if self.identity:
-            os.chown(self.folder, self.identity["user"], self.identity["group"])
-        self.data = self.folder / "data"
-        self.host = str(self.folder)
-        self.port = free_port() if tcp else 5432
-        self.settings = {
-            "listen_addresses": "127.0.0.1" if tcp else "",
-            "port": self.port,
-            "unix_socket_directories": self.host,
-            "fsync": "off",
-            **({"shortcode.fast_path": FAST_PATH} if FAST_PATH else {}),
-            **(settings or {}),
-        }
-        self._postmaster = None
+        super().__init__(installation, settings, tcp)
         self.standbys = []
         self._template = None
         self._database_numbers = itertools.count(1)
 
-    def initdb(self, *options):
-        defaults = [f"--username={SUPERUSER}", "--auth=trust", "--no-sync"]
-        self.run("initdb", *defaults, "--encoding=UTF8", "--locale=C.UTF-8", *options, self.data)
-        with open(self.data / "postgresql.conf", "a") as configuration:
-            configuration.write("include_if_exists = 'test.conf'\n")
-        return self
-
     def copy_data(self, stopped_cluster):
         subprocess.run(["cp", "--archive", stopped_cluster.data, self.data], check=True)
-
-    def start(self, settings=None, env=None):
-        """These settings and environment variables last until the server stops."""
-        assert self._postmaster is None, "the server is running"
-        with open(self.data / "test.conf", "w") as configuration:
-            for name, setting in {**self.settings, **(settings or {})}.items():
-                quoted = str(setting).replace("\\", "\\\\").replace("'", "''")
-                configuration.write(f"{name} = '{quoted}'\n")
-        (self.data / "test.conf").chmod(0o644)
-        with open(self.folder / "log", "ab") as log:
-            self._postmaster = subprocess.Popen(
-                [self.installation.bindir / "postgres", "-D", self.data],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                cwd=self.folder,
-                env={**self.environment(), **(env or {})},
-                **self.identity,
-            )
-        wait_until(self._is_ready, "the server to start")
-        return self
-
-    def _is_ready(self):
-        assert self._postmaster.poll() is None, f"the server ended:\n{self.log()}"
-        with suppress(FileNotFoundError):
-            lines = (self.data / "postmaster.pid").read_text().split("\n")
-            return lines[0] == str(self._postmaster.pid) and "ready" in map(str.strip, lines)
-        return False
-
-    def stop(self, mode="fast"):
-        if self._postmaster is not None:
-            signals = {"smart": signal.SIGTERM, "fast": signal.SIGINT, "immediate": signal.SIGQUIT}
-            self._postmaster.send_signal(signals[mode])
-            self._postmaster.wait()
-            self._postmaster = None
 
     def restart(self, settings=None, env=None):
         self.stop()
@@ -155,34 +75,7 @@ class Cluster:
     def destroy(self):
         for standby in self.standbys:
             standby.destroy()
-        self.stop("immediate")
-        shutil.rmtree(self.folder)
-
-    def environment(self, dbname="postgres", user=SUPERUSER):
-        """Environment variables that lead a client program here."""
-        return {
-            **os.environ,
-            "PATH": f"{self.installation.bindir}:{os.environ['PATH']}",
-            "PGHOST": self.host,
-            "PGPORT": str(self.port),
-            "PGUSER": user,
-            "PGDATABASE": dbname,
-        }
-
-    def run(self, program, *arguments, dbname="postgres", user=SUPERUSER, check=True, input=None):
-        """Runs one of PostgreSQL's programs as the server's system user, in `folder`."""
-        result = subprocess.run(
-            [self.installation.bindir / program, *map(str, arguments)],
-            cwd=self.folder,
-            env=self.environment(dbname, user),
-            input=input or "",
-            capture_output=True,
-            encoding="utf-8",
-            **self.identity,
-        )
-        if check:
-            assert result.returncode == 0, f"{program} failed:\n{result.stdout}{result.stderr}"
-        return result
+        super().destroy()
 
     def conninfo(self, dbname="postgres", user=SUPERUSER):
         return psycopg.conninfo.make_conninfo(
@@ -209,10 +102,6 @@ class Cluster:
             self._template = self.create_database("with_extension")
         options = f"TEMPLATE {self._template.name} STRATEGY file_copy"
         return self.create_database(options=options, extension=False)
-
-    def log(self):
-        path = self.folder / "log"
-        return path.read_text(errors="replace") if path.exists() else ""
 
 
 class Database:

@@ -3,7 +3,7 @@
 import functools
 import subprocess
 
-from support.installation import ROOT
+from harness import ROOT
 
 RELEASED_PORTABLE = {
     path.stem.split("--")[1]: path for path in ROOT.glob("test/released/shortcode-portable--*.sql")

@@ -1,4 +1,4 @@
--- backfill, within one transaction. test/isolation has its commits and races.
+-- backfill, within one transaction. test/server has its commits and races.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
 \ir ../support/shapes.sql

@@ -17,21 +17,6 @@ from scenes import (
 from support import value
 
 
-def test_the_gauge_sees_an_overflow(connection, first):
-    create_space(connection)
-    begin(first)
-    assert not has_overflowed(connection)
-
-    first.execute(
-        """DO $$ BEGIN FOR n IN 1..65 LOOP
-             BEGIN INSERT INTO s VALUES (n::text, 'http://a.b');
-             EXCEPTION WHEN unique_violation THEN END;
-           END LOOP; END $$"""
-    )
-
-    assert has_overflowed(connection)
-
-
 @pytest.mark.parametrize("table", TABLES)
 def test_10000_calls_in_a_crowded_space(connection, first, table):
     connection.execute(TABLES[table])

@@ -1,4 +1,4 @@
-"""Fixtures of the concurrency tests."""
+"""Fixtures of the tests that need several sessions, or more than pgTAP can do."""
 
 import pytest
 from psycopg import sql

@@ -14,12 +14,12 @@ from scenes import (
     close_gate,
     create_counting_space,
     create_space,
+    has_overflowed,
     insert_link,
     resolve_link,
     start_blocked,
 )
 from support import column, raises_sqlstate, value
-from test_subtransactions import has_overflowed
 
 
 def numbered(count, every):

@@ -1,4 +1,4 @@
-"""The spaces, calls and checks that the concurrency tests share. Their space is named "s"."""
+"""The spaces, calls and checks that the server tests share. Their space is named "s"."""
 
 from typing import NamedTuple
 
