@@ -1,6 +1,7 @@
 """What the guide to coupons says beyond its SQL's results."""
 
 import re
+import runpy
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -19,13 +20,12 @@ def blocks(language):
 @pytest.fixture
 def coupons(connection):
     """The guide's table, with a shorter print run."""
-    connection.execute(blocks("sql")[0].replace("500000", "50"))
-    return column(connection, "SELECT code::text FROM coupons")
+    connection.execute(blocks("sql")[0].replace("50000", "50"))
+    return column(connection, "SELECT code FROM coupons")
 
 
 def test_the_arithmetic_is_the_extensions(connection):
-    guide = {}
-    exec("".join(blocks("python")), guide)
+    example = runpy.run_path(str(ROOT / "examples/check_symbol.py"))
     for size in range(2, len(SYMBOLS) + 1):
         connection.execute(
             """SELECT shortcode.define_space(%(name)s, jsonb_build_object('format', '*?',
@@ -35,14 +35,14 @@ def test_the_arithmetic_is_the_extensions(connection):
         draw = "SELECT shortcode.next_code(%s) FROM generate_series(1, 20)"
         for code in column(connection, draw, [f"size_{size}"]):
             *values, last = map(SYMBOLS.index, code)
-            assert guide["check"](values, size) == last
-            assert size != 32 or guide["check_32"](values) == last
+            assert example["check"](values, size) == last
+            assert size != 32 or example["check_32"](values) == last
 
 
 def test_the_export(database, installation, coupons, tmp_path):
     environment = {"PATH": str(installation.bindir), **database.environment()}
     subprocess.run(["/bin/sh", "-c", blocks("sh")[0]], cwd=tmp_path, env=environment, check=True)
-    header, *codes = (tmp_path / "flyer.csv").read_text().split()
+    header, *codes = (tmp_path / "summer.csv").read_text().split()
     assert (header, sorted(codes)) == ("code", sorted(coupons))
 
 
@@ -59,3 +59,13 @@ def test_no_coupon_is_redeemed_too_often(database, connection, coupons):
         answers = list(zip(*pool.map(redeem_all, range(8))))
     assert [each.count("redeemed") for each in answers] == [3] + [1] * 49
     assert {answer for each in answers for answer in each} == {"redeemed", "spent"}
+
+
+def test_a_token_is_accepted_once(connection):
+    [block] = [block for block in blocks("sql") if "TABLE tokens" in block]
+    table, make = block.split(";", 1)
+    accept = re.search(r"`(DELETE FROM tokens .*?)`", GUIDE)[1].replace("$1", "%s")
+    connection.execute(table)
+    token = value(connection, make)
+    assert column(connection, accept, [token]) == ["new@example.com"]
+    assert column(connection, accept, [token]) == []
