@@ -1,6 +1,5 @@
 // Codes for rows that exist.
-#include "pg/issue/backfill.h"
-
+#include "pg/issue/issue.h"
 #include "pg/support/input.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"

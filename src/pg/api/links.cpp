@@ -1,8 +1,7 @@
 // Making links.
-#include "pg/issue/bulk.h"
 #include "pg/issue/issue.h"
 #include "pg/space/fitness.h"
-#include "pg/store/table/times.h"
+#include "pg/store/table/liveness.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"
 

@@ -1,6 +1,6 @@
 // Calls that only read: finding what a visitor means, and asking what an insert would say.
-#include "pg/issue/history_keeping.h"
-#include "pg/issue/validate.h"
+#include "pg/issue/issue.h"
+#include "pg/issue/triggers.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/space/resolve.h"

@@ -1,6 +1,6 @@
 // Inserting whole rows into any space's table.
 #include "pg/api/report.h"
-#include "pg/issue/bulk.h"
+#include "pg/issue/issue.h"
 #include "pg/issue/json_row.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"

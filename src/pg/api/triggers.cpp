@@ -1,6 +1,5 @@
 // The functions of the triggers on users' tables.
-#include "pg/issue/guard.h"
-#include "pg/issue/history_keeping.h"
+#include "pg/issue/triggers.h"
 
 namespace shortcode {
 

@@ -1,7 +1,7 @@
 #include "pg/import/import.h"
 
 #include "pg/import/shadows.h"
-#include "pg/issue/bulk.h"
+#include "pg/issue/issue.h"
 #include "pg/space/definition.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/subtransaction.h"

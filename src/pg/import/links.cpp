@@ -1,7 +1,7 @@
 #include "pg/import/links.h"
 
 #include "pg/issue/refusals.h"
-#include "pg/store/table/times.h"
+#include "pg/store/table/liveness.h"
 #include "pg/support/input.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"

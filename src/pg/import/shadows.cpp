@@ -1,6 +1,6 @@
 #include "pg/import/shadows.h"
 
-#include "pg/issue/aliases.h"
+#include "pg/issue/conflicts.h"
 #include "pg/issue/refusals.h"
 #include "pg/space/resolve.h"
 

@@ -7,10 +7,7 @@
 //
 // Nothing here waits for a row. A wait for an uncommitted code, or for a lock that a trigger takes,
 // is cut short and tried again later, so that PostgreSQL is unlikely to see a deadlock.
-#include "pg/issue/backfill.h"
-
-#include "pg/issue/order.h"
-#include "pg/issue/spare_codes.h"
+#include "pg/issue/issue.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/store/read/probe.h"
@@ -21,6 +18,60 @@
 
 namespace shortcode {
 namespace {
+
+// The codes of batches that were undone, and of rows that had moved. No ticket is ever given back,
+// so without these a few retries could use up a counter, or make a space grow.
+//
+// The codes are kept in the memory context that this object was made in, which must outlast any
+// rollback.
+class SpareCodes {
+ public:
+  // Proposes a spare code for as many of the items as it can.
+  void hand_out(const Generator& generator, Items items) {
+    for (Item* item : items) {
+      if (spare_ == NIL) return;
+      char* code = static_cast<char*>(llast(spare_));
+      spare_ = list_delete_last(spare_);
+      // The check fails only if the settings have changed.
+      if (could_generate(generator, code)) {
+        item->set_candidate(code);
+        item->state = Item::State::proposed;
+      }
+      pfree(code);
+    }
+  }
+
+  // Remembers the codes in case the step is undone.
+  void note_use(const Generator& generator, Items items) { append(used_, generator, items); }
+
+  // Of the codes given to note_use, these are spare even if the step passes.
+  void note_unused(const Generator& generator, Items items) { append(unused_, generator, items); }
+
+  void end_step(bool was_undone) {
+    List* spare = std::exchange(was_undone ? used_ : unused_, NIL);
+    spare_ = in_context(context_, [&] { return list_concat(spare_, spare); });
+    list_free(spare);
+    list_free_deep(std::exchange(was_undone ? unused_ : used_, NIL));
+  }
+
+ private:
+  // It leaves out a pool's codes, which a rollback or a refill returns, and codes with a prefix,
+  // which cost nothing to draw again.
+  void append(List*& codes, const Generator& generator, Items items) {
+    if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
+    codes = in_context(context_, [&] {
+      // Backwards, because they are handed out from the end.
+      for (auto item = items.rbegin(); item != items.rend(); ++item)
+        codes = lappend(codes, const_cast<char*>(copy_of((*item)->code).data()));
+      return codes;
+    });
+  }
+
+  MemoryContext context_ = CurrentMemoryContext;
+  List* used_ = NIL;  // by the step that is under way
+  List* unused_ = NIL;
+  List* spare_ = NIL;
+};
 
 // A batch is held in memory, and a larger one would be no faster.
 constexpr size_t kLargestBatch = 100'000;

@@ -1,16 +1,46 @@
 #include "pg/issue/conflicts.h"
 
-#include "pg/issue/order.h"
-#include "pg/issue/reuse.h"
+#include "pg/issue/refusals.h"
+#include "pg/issue/triggers.h"
 #include "pg/store/read/probe.h"
-#include "pg/store/rows/groups.h"
 #include "pg/store/table/indexes.h"
 #include "pg/support/subtransaction.h"
+#include "pg/support/text.h"
 
 namespace shortcode {
 namespace {
 
 using State = Item::State;
+
+// A bulk call may look up a million URLs, so all the lookup's memory is freed except for the link.
+const Link* find_reusable(Generator& generator, const Item& item, Visibility visibility,
+                          Search::By by = Search::By::url) {
+  MemoryContext caller = CurrentMemoryContext;
+  const Link* link = nullptr;
+  with_scratch_memory([&] {
+    const auto found =
+        generator.store.reader.find({by, Key::of(item), visibility, item.wants_stored_url});
+    if (!found) return;
+    const bool is_respelled = found->has_url && found->link.url != item.url;
+    MemoryContextSwitchTo(caller);
+    link =
+        &make<Link>(copy_of(found->link.code), is_respelled ? copy_of(found->link.url) : item.url);
+  });
+  return link;
+}
+
+// Whether the row that the reuse index objected to is newer than the snapshot.
+bool has_lost_race(Generator& generator, const Item& item) {
+  const Table& table = generator.store.table;
+  // postgres_fdw reads a shard with one snapshot, at any level, so the newer row cannot be seen.
+  if (table.has_foreign_parts)
+    return find_reusable(generator, item, Visibility::latest, Search::By::any_url) == nullptr;
+  if (!IsolationUsesXactSnapshot()) return false;
+  // Citus keeps one snapshot of a shard too, but only above READ COMMITTED.
+  if (table.is_remote)
+    return find_reusable(generator, item, Visibility::transaction, Search::By::any_url) == nullptr;
+  return find_reusable(generator, item, Visibility::latest) != nullptr;
+}
 
 // For a smaller batch, skipping conflicts row by row is cheap enough that a subtransaction is not
 // worth spending.
@@ -103,6 +133,18 @@ bool explain_conflict(Generator& generator, Item& item) {
   return item.state == State::clashed;
 }
 
+// For an item that the reuse index refused, although no row for its URL was found. Raises 40001 if
+// that row is newer than the snapshot. Otherwise the caller cannot reuse that row, and the item
+// becomes not reusable.
+void give_up_reuse(Generator& generator, Item& item) {
+  if (has_lost_race(generator, item)) {
+    ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+            errmsg("could not serialize access due to a concurrent link to the same URL"),
+            errhint("Retry the transaction, and it will get that link's code."));
+  }
+  item.is_reusable = false;
+}
+
 // Leaves the item proposed if its candidate deserves another try.
 void judge_violation(Generator& generator, Item& item, ErrorData* violation) {
   if (explain_conflict(generator, item)) return;
@@ -147,11 +189,93 @@ void store_alike(Generator& generator, Items items, LastTry last_try = LastTry::
   }
 }
 
+// Finds the row that has the alias. Under SERIALIZABLE, reporting a row that the snapshot lacks
+// would break serializability, so that case raises 40001.
+std::optional<FoundRow> find_holder(Reader& reader, const Item& item) {
+  const auto find = [&](Visibility visibility) {
+    return reader.find({Search::By::code, Key::of(item), visibility, item.has_url()});
+  };
+  if (!IsolationIsSerializable()) return find(Visibility::latest);
+  const auto found = find(Visibility::transaction);
+  if (found || !find(Visibility::latest)) return found;
+  ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+          errmsg("could not serialize access due to a concurrent row with code \"%s\"",
+                 excerpt(item.code)),
+          errhint("Retry the transaction."));
+}
+
+void judge_taken(Store& store, Item& item) {
+  MemoryContext caller = CurrentMemoryContext;
+  with_scratch_memory([&] {
+    const auto found = find_holder(store.reader, item);
+    const bool is_former = !found && is_in_history(store.reader, Key::of(item));
+    MemoryContextSwitchTo(caller);
+    if (is_former) {
+      return refuse(item, ERRCODE_UNIQUE_VIOLATION,
+                    [&] { return describe_former_code(item.code); });
+    }
+    // In a list of codes with no URLs, the code is all there is to compare.
+    const bool is_same = found && (item.has_url() ? found->has_url && found->link.url == item.url
+                                                  : item.is_imported);
+    if (!is_same) return refuse_as_taken(item, found ? &*found : nullptr);
+    item.state = State::exists;
+    if (found->link.code != item.code)
+      item.stored = &make<Link>(copy_of(found->link.code), item.url);
+  });
+}
+
+// The insert skips conflicts if it can, so that an alias which is taken meanwhile fails only this
+// row and not the batch.
+void store_one(Store& store, Item* item) {
+  const bool can_skip = store.writer->best_skip(*item) == OnConflict::skip_code_or_url;
+  const auto find_taken = [&] {
+    mark_taken(store.reader, {&item, 1});
+    if (item->state == State::clashed) judge_taken(store, *item);
+  };
+  item->state = State::proposed;
+  find_taken();
+  if (!item->is_done() && can_skip) {
+    store.writer->insert({&item, 1}, OnConflict::skip_code_or_url);
+    if (!item->is_done()) find_taken();
+  }
+  if (!item->is_done()) store.writer->insert({&item, 1}, OnConflict::raise);
+}
+
 }  // namespace
+
+bool try_to_reuse(Generator& generator, Item& item) {
+  if (!item.is_reusable) return false;
+  CHECK_FOR_INTERRUPTS();
+  item.stored = find_reusable(generator, item, Visibility::transaction);
+  if (item.stored != nullptr) item.state = Item::State::reused;
+  return item.stored != nullptr;
+}
 
 void store_items(Generator& generator, Items items) {
   if (items.size() > 1) sort_and_mark_repeats(generator.store.table, items);
   for_each_shape(gather_proposed(items), [&](Items alike) { store_alike(generator, alike); });
+}
+
+void store_aliases(Store& store, Items items) {
+  if (items.size() > 1) {
+    sort_and_mark_repeats(store.table, items);
+    mark_taken(store.reader, items, true);
+    for_each_shape(gather_proposed(items),
+                   [&](Items alike) { store.writer->insert(alike, OnConflict::raise); });
+  }
+  for (Item* item : items) {
+    CHECK_FOR_INTERRUPTS();
+    if (!item->is_done()) store_one(store, item);
+  }
+}
+
+void refuse_as_taken(Item& item, const FoundRow* holder) {
+  refuse(item, ERRCODE_UNIQUE_VIOLATION, [&] {
+    if (holder == nullptr || !holder->has_url)
+      return psprintf("alias \"%s\" is taken", excerpt(item.code));
+    return psprintf("alias \"%s\" is taken: it leads to %s", excerpt(item.code),
+                    copy_of(holder->link.url).data());
+  });
 }
 
 }  // namespace shortcode

@@ -1,9 +1,6 @@
-#include "pg/issue/history_keeping.h"
-
-#include "pg/issue/trigger_events.h"
+#include "pg/issue/triggers.h"
 #include "pg/space/fitness.h"
 #include "pg/store/read/probe.h"
-#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/support/own_objects.h"
 

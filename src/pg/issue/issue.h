@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/issue/refusals.h"
+#include "pg/postgres.h"
 #include "pg/space/space.h"
 
 namespace shortcode {
@@ -13,5 +14,29 @@ void issue(Space& space, std::span<Item> batch, OnError on_error = OnError::rais
 
 // Opens the space for writing. While `work` runs, no default, check or trigger can alter its table.
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work);
+
+// A chunk spends one subtransaction, and takes one pass over the index. Rows with URLs gain nothing
+// from the larger size, because storing them in the order of codes reads their URLs in no order.
+constexpr size_t kCodesPerChunk = 1U << 20U;
+constexpr size_t kLinksPerChunk = 1U << 19U;
+
+// Fills in the next item, and returns the number of bytes that it allocated.
+using ItemSource = FunctionRef<size_t(Item&)>;
+
+// Like with_space_for_rows, but it first waits for the table's bulk turn.
+void with_bulk_turn(std::string_view name, size_t count, FunctionRef<void(Space&)> work);
+
+// Stores a batch whose rows depend on each other, and so cannot be split into chunks.
+void issue_in_turn(Space& space, std::span<Item> batch, OnError on_error, size_t first_element = 0);
+
+// Visits the items in the source's order.
+void issue_in_chunks(Space& space, size_t count, size_t rows_per_chunk, ItemSource source,
+                     FunctionRef<void(const Item&)> visit);
+
+void check_alias(const Space& space, std::string_view alias);
+
+// Gives a code to every row that has none. `may_commit` says that the call is a procedure's,
+// outside a transaction block.
+void backfill(std::string_view space, size_t batch_size, bool may_commit);
 
 }  // namespace shortcode

@@ -1,6 +1,6 @@
 // Whether a space is running out of codes.
 #include "pg/space/checks.h"
-#include "pg/store/table/estimates.h"
+#include "pg/store/read/probe.h"
 
 namespace shortcode {
 namespace {

@@ -2,7 +2,7 @@
 #include "pg/space/checks.h"
 #include "pg/space/defaults.h"
 #include "pg/space/protection.h"
-#include "pg/store/table/usual_columns.h"
+#include "pg/store/table/liveness.h"
 #include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 

@@ -3,7 +3,7 @@
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/own_triggers.h"
-#include "pg/store/table/index_advice.h"
+#include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/store/table/history.h"
+#include "pg/store/history/history.h"
 
 namespace shortcode {
 

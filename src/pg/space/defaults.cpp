@@ -1,7 +1,7 @@
 #include "pg/space/defaults.h"
 
 #include "core/exports.h"
-#include "pg/store/table/times.h"
+#include "pg/store/table/liveness.h"
 #include "pg/support/json.h"
 
 namespace shortcode {

@@ -12,8 +12,7 @@
 #include "pg/space/preparation.h"
 #include "pg/space/problems.h"
 #include "pg/space/protection.h"
-#include "pg/strategies/leases.h"
-#include "pg/strategies/transition.h"
+#include "pg/strategies/strategy.h"
 #include "pg/support/lock.h"
 #include "pg/support/own_objects.h"
 

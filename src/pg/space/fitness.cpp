@@ -1,6 +1,5 @@
 #include "pg/space/fitness.h"
 
-#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"

@@ -4,7 +4,6 @@
 #include "pg/space/ddl.h"
 #include "pg/store/history/shared_rows.h"
 #include "pg/store/read/probe.h"
-#include "pg/store/read/survey.h"
 #include "pg/store/table/partitions.h"
 
 namespace shortcode {

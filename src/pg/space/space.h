@@ -1,8 +1,8 @@
 // A space: its settings, its table and its strategy.
 #pragma once
 
-#include "pg/store/history/places.h"
-#include "pg/strategies/prefixes.h"
+#include "pg/store/history/history.h"
+#include "pg/strategies/strategy.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

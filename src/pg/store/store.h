@@ -1,9 +1,7 @@
 // A space's table, with the means to read and write it.
 #pragma once
 
-#include "pg/store/read/reader.h"
-#include "pg/store/table/fields.h"
-#include "pg/store/table/history.h"
+#include "pg/store/history/history.h"
 #include "pg/store/write/writer.h"
 
 namespace shortcode {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pg/strategies/strategy.h"
+#include "pg/support/lock.h"
 
 namespace shortcode {
 
@@ -31,5 +32,9 @@ std::string_view choose_early_code(Generator& generator, const Row& row);
 // Makes codes that have no rows yet.
 void reserve_codes(Generator& generator, Propose propose, int64_t count, Claim claim,
                    CodeVisitor visit);
+
+// The guard and next_code choose a code for a row that someone else then inserts. Until that row is
+// in the index, a lock on the code, its hold, keeps other connections from choosing the same one.
+Lock hold_on(const Table& table, const Item& item);
 
 }  // namespace shortcode

@@ -9,12 +9,6 @@ namespace shortcode::drawing {
 // would change.
 void on_load_random(Config& config);
 
-// Fills in the symbols of the item's candidate, whose length has been chosen.
-using Spell = void (*)(const Config&, Item&, std::span<char> code);
-void spell_at_random(const Config& config, Item& item, std::span<char> code);
-
-void propose(Generator& generator, Items items, Spell spell);
-
 // Whether the item has met max_attempts clashes at the greatest length.
 bool is_out_of_attempts(const Config& config, const Item& item);
 

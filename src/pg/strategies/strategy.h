@@ -135,4 +135,34 @@ bool could_generate(const Generator& generator, std::string_view code);
 // Visits the own_symbols of each code in the table that fits the space's format.
 void survey_own_codes(const Generator& generator, CodeVisitor visit);
 
+// Refuses a format that starts with a {column}, for a strategy that cannot serve one.
+void require_prefix_is_possible(const Generator& generator);
+
+// The row with its prefix, if the format needs one. Refuses a value that cannot be a prefix.
+const Row& with_prefix(const Generator& generator, const Row& row);
+
+// Reorders the items, and visits together those that compete for the same codes: they share their
+// scope and their prefix.
+void for_each_group_of_rivals(const Table& table, Items items, FunctionRef<void(Items)> visit);
+
+// Leased codes stay in the space's pool, and stay promised even if the space changes its strategy.
+bool is_on_lease(const Generator& generator, std::string_view code);
+
+// An alias has taken the code, so the pool need no longer hold it.
+void on_alias(const Generator& generator, std::string_view code);
+
+// The pool compares bytes, so it must hold leased codes as a new alphabet would write them.
+void respell_leases(const Generator& generator);
+
+void forget_pool(std::string_view space);
+
+// The next two refuse a change of settings after which new codes could repeat old ones, or old ones
+// be misread.
+
+// Whether the change must wait for the space's writers.
+bool transition_blocks_writers(const Generator& before, const Generator& after);
+
+// Brings the counter and the pool in line with the new settings.
+void make_transition(const Generator& before, Generator& after);
+
 }  // namespace shortcode

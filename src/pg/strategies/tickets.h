@@ -3,7 +3,6 @@
 
 #include "pg/settings/config.h"
 #include "pg/store/rows/item.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 

@@ -1,11 +1,157 @@
 // Former codes in a table of the user's, which is read and written with the rights of its owner.
-#include "pg/store/history/places.h"
+#include "pg/store/history/history.h"
 #include "pg/store/read/probe.h"
-#include "pg/store/table/estimates.h"
+#include "pg/store/table/indexes.h"
+#include "pg/store/table/partitions.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
 namespace {
+
+bool compares_alike(Oid collation, Oid other) {
+  const auto is_bytewise = [](Oid id) {
+    return !OidIsValid(id) || get_collation_isdeterministic(id);
+  };
+  return collation == other || (is_bytewise(collation) && is_bytewise(other));
+}
+
+// Returns an empty Column unless the named one can hold every code of the space's table.
+Column find_column_for_codes(const Table& table, Oid history, const char* name) {
+  Column column = find_column(history, name);
+  if (column.type == VARCHAROID) column.type = TEXTOID;
+  const bool fits =
+      (column.type == TEXTOID || column.type == table.code.type) &&
+      compares_alike(column.collation, table.code.collation) &&
+      length_limit_of({history, column.number}) >= length_limit_of({table.id, table.code.number});
+  return fits ? column : Column{};
+}
+
+// A shorter column would refuse a scope, and one with another precision would round it into
+// another.
+bool holds_same_values(const Column& own, const Column& scope) {
+  const auto modifier_of = [](Field field) {
+    if (OidIsValid(field.type)) getBaseTypeAndTypmod(field.type, &field.modifier);
+    return field.modifier;
+  };
+  const int32 limit = modifier_of(own.field);
+  const int32 needed = modifier_of(scope.field);
+  return limit == needed || limit < 0 || (own.type == VARCHAROID && needed >= 0 && limit > needed);
+}
+
+// Returns the first column that is missing or unfit, or nullptr.
+const char* inspect_history_columns(Relation relation, Table& history, const Table& table) {
+  history.code = find_column_for_codes(table, history.id, "code");
+  history.url = find_column_for_codes(table, history.id, "moved_to");
+  history.scope = find_column(history.id, table.scope.name);
+  history.scope_may_be_null = table.scope_may_be_null;
+  if (!history.code) return "code";
+  if (!history.url || refuses_null(relation, history.url)) return "moved_to";
+  if (!is_time_type(find_column(history.id, "retired_at").type)) return "retired_at";
+  const bool scope_fits = history.scope.type == table.scope.type &&
+                          holds_same_values(history.scope, table.scope) &&
+                          compares_alike(history.scope.collation, table.scope.collation) &&
+                          !(table.scope_may_be_null && refuses_null(relation, history.scope));
+  return scope_fits ? nullptr : table.scope.name;
+}
+
+// The history must treat two codes as equal exactly when the space's table does.
+void inspect_history_keys(Relation relation, History& history, const Table& table) {
+  Table& own = history.table;
+  Table by_moved_to = own;
+  by_moved_to.code = own.url;
+  history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
+  for_each_index(relation, [&](Relation index) {
+    history.has_index_on_moved_to |=
+        index->rd_index->indisvalid && key_columns_of(index)[0] == own.url.number;
+  });
+
+  const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
+  own.heeds_case = table.heeds_case;
+  own.is_lowered = own.has_text_codes() && (table.is_lowered || !table.has_text_codes());
+  own.lowering = table.is_lowered ? code.lowering : C_COLLATION_OID;
+  own.code_key = find_code_key(relation, own);
+  if (!own.code_key.is_indexed()) own.code_key = usual_key(own, KeyPart::Role::code);
+}
+
+bool is_ordinary_table(Relation relation, const Table& table) {
+  const bool lasts_as_long = RelationIsPermanent(relation) ||
+                             relation->rd_rel->relpersistence == get_rel_persistence(table.id);
+  return relation->rd_rel->relkind == RELKIND_RELATION && lasts_as_long &&
+         !table.has_part(RelationGetRelid(relation)) &&
+         !distribution_of(RelationGetRelid(relation)).is_managed;
+}
+
+// A trigger that a write to the history defers would run as the owner, but after the caller's
+// search_path is back. In a restricted operation PostgreSQL refuses to defer any, on any table. Its
+// own checks of constraints use no search_path, so a history that has only those may defer them.
+// Returns false if the history has both kinds of trigger.
+bool restrict_deferred_triggers(Relation relation, History& history) {
+  const auto triggers = triggers_of(relation);
+  if (std::ranges::any_of(triggers, &Trigger::tgdeferrable))
+    return std::ranges::all_of(triggers, &Trigger::tgisinternal) && relation->rd_rules == nullptr;
+  history.restrictions = SECURITY_RESTRICTED_OPERATION;
+  return true;
+}
+
+void inspect_history_table(Relation relation, History& history, const Table& table) {
+  Table& own = history.table;
+  const auto note = [&](const char* fault, const char* remedy) {
+    history.fault = fault;
+    history.remedy = remedy;
+  };
+  if (!is_ordinary_table(relation, table)) {
+    return note("is not an ordinary table of its own",
+                "Name a table that is not the space's own, a view, partitioned, temporary, "
+                "unlogged or on Citus.");
+  }
+  // We use the history with its owner's rights, so a different owner's table must not lead to it.
+  history.owner = relation->rd_rel->relowner;
+  own.schema = RelationGetNamespace(relation);
+  if (history.owner != owner_of(table.id)) {
+    // This is no statement to run, because anybody can name another role's table as a history.
+    return note("has another owner than the space's table",
+                "If it is this space's history, give both tables one owner. Otherwise give "
+                "shortcode.define_space another history_table.");
+  }
+  if (const char* column = inspect_history_columns(relation, own, table)) {
+    return note(psprintf("lacks a column \"%s\" of the right type", column),
+                psprintf("It needs the columns code and moved_to with the type of \"%s\", a "
+                         "timestamp retired_at, and any scope column as %s has it, with the same "
+                         "length or precision. moved_to must "
+                         "allow NULL.",
+                         table.code.name, table.name));
+  }
+  own.has_row_security = relation->rd_rel->relrowsecurity;
+  list_link_columns(own);
+  inspect_history_keys(relation, history, table);
+  history.is_readable = true;
+  if (kDeferredTriggersKeepTheirRole && !restrict_deferred_triggers(relation, history)) {
+    return note("has a trigger of yours, and a trigger or constraint that is deferrable",
+                "At commit, your code could run with the owner's rights and the caller's "
+                "search_path. Make them NOT DEFERRABLE, or drop the trigger.");
+  }
+  if (!own.code_key.is_indexed()) {
+    note("has no unique index like that of the space's codes",
+         psprintf("Run: %s", statement_for_history_index(history)));
+  }
+}
+
+// A name with no schema is looked up in the schema of the space's table, whatever the search path.
+RangeVar* history_name_of(const Settings& settings, Oid table) {
+  List* names = NIL;
+  if (!SplitIdentifierString(TextDatumGetCString(settings["history_table"]), '.', &names) ||
+      names == NIL || list_length(names) > 2) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("history_table must be the name of a table, not \"%s\"",
+                   excerpt(view_of(settings["history_table"]))),
+            errhint("Write it as in SQL, with double quotes around capitals or spaces."));
+  }
+  const auto parts = elements_of<char>(names);
+  return makeRangeVar(
+      parts.size() == 2 ? parts.front() : get_namespace_name(get_rel_namespace(table)),
+      parts.back(), -1);
+}
 
 constexpr const char* kLeadNowhere = "moved_to = NULL, retired_at = pg_catalog.now()";
 
@@ -138,6 +284,49 @@ class OwnTable final : public FormerCodes {
 };
 
 }  // namespace
+
+Oid find_history_table(const Settings& settings, Oid table) {
+  const RangeVar* name = history_name_of(settings, table);
+  return get_relname_relid(name->relname, get_namespace_oid(name->schemaname, true));
+}
+
+void inspect_history(History& history, const Table& table, const Settings& settings) {
+  history = {};
+  if (!settings.is_set("history_table")) return;
+  const RangeVar* name = history_name_of(settings, table.id);
+  Table& own = history.table;
+  own.space = table.space;
+  own.name = quote_qualified_identifier(name->schemaname, name->relname);
+  own.read_name = psprintf("ONLY %s", own.name);
+  own.id = find_history_table(settings, table.id);
+  history.is_wanted = true;
+
+  Relation relation = OidIsValid(own.id) ? try_relation_open(own.id, AccessShareLock) : nullptr;
+  if (relation == nullptr) {
+    history.fault = "does not exist";
+    history.remedy =
+        "Restore the table, or give shortcode.define_space the setting history_table again: the "
+        "table's new name if it has one, the same name to start an empty history, or null for "
+        "none.";
+    return;
+  }
+  inspect_history_table(relation, history, table);
+  relation_close(relation, AccessShareLock);
+}
+
+void require_sound(const History& history) {
+  if (history.fault == nullptr) return;
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("history table %s of space \"%s\" %s", history.table.name, history.table.space,
+                 history.fault),
+          errhint("%s", history.remedy));
+}
+
+const char* statement_for_history_index(const History& history) {
+  const Table& own = history.table;
+  return psprintf("CREATE UNIQUE INDEX ON %s %s;", own.name,
+                  write_index_key(own, write_operand(own, own.code_key.parts.back())));
+}
 
 FormerCodes& former_codes_in_own_table(const Table& table, const History& history,
                                        QueryCache& queries) {

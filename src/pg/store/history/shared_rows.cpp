@@ -1,9 +1,7 @@
 #include "pg/store/history/shared_rows.h"
 
 #include "core/ascii.h"
-#include "pg/store/table/estimates.h"
-#include "pg/support/index_scan.h"
-#include "pg/support/memory.h"
+#include "pg/store/read/probe.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/text.h"
 

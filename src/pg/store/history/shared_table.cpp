@@ -1,9 +1,8 @@
 // Former codes in shortcode._history.
 #include <bit>
 
-#include "pg/store/history/places.h"
+#include "pg/store/history/history.h"
 #include "pg/store/history/shared_rows.h"
-#include "pg/support/index_scan.h"
 #include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 

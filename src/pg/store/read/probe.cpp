@@ -166,4 +166,69 @@ bool is_in_history(const Reader& reader, const Key& key) {
   return reader.history != nullptr && reader.history->has(key);
 }
 
+void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visit) {
+  const Table& table = reader.table;
+  const char* sql = psprintf("SELECT %s::pg_catalog.text FROM %s WHERE %s", table.code.quoted(),
+                             table.read_name, write_held_condition(table));
+  // Codes are unique across all rows, also those that a forced policy hides from the owner.
+  as_role(GetUserId(), [&] {
+    stream_query(sql, [&](auto row) {
+      if (!row[0].isnull) visit(view_of(row[0].value));
+    });
+  });
+  if (reader.history == nullptr) return;
+  reader.history->for_each(FormerCodes::Which::all,
+                           [&](const HistoryEntry& entry) { visit(entry.key.code); });
+}
+
+bool has_any_rows(Reader& reader) {
+  bool found = false;
+  // When Citus takes a table over, it leaves stale copies of the rows behind.
+  if (!reader.table.citus.is_managed) {
+    for_each_part(reader.table, [&](Relation part) {
+      found =
+          found || (part->rd_rel->relkind == RELKIND_RELATION && has_rows(RelationGetRelid(part)));
+    });
+  }
+  if (!found && reader.table.is_remote) {
+    reader.queries.look_up(psprintf("SELECT true FROM %s LIMIT 1", reader.table.read_name), {},
+                           Visibility::latest, [&](auto) { found = true; });
+  }
+  return found;
+}
+
+// A relation that has never been vacuumed or analysed has no count in the catalog.
+double estimate_rows(Oid relation) {
+  const auto about = catalog_row<FormData_pg_class>(RELOID, relation);
+  if (about.relkind == RELKIND_PARTITIONED_TABLE) return 0;
+  if (about.reltuples >= 0) return about.reltuples;
+  return static_cast<double>(
+      DatumGetInt64(OidFunctionCall1(F_PG_STAT_GET_LIVE_TUPLES, ObjectIdGetDatum(relation))));
+}
+
+double estimate_codes(const Table& table) {
+  // A row outside a partial index holds no code.
+  double rows = estimate_rows(table.code_key.condition != NIL ? table.code_key.index : table.id);
+  for (const Oid partition : table.partitions) {
+    CHECK_FOR_INTERRUPTS();
+    LockRelationOid(partition, AccessShareLock);
+    if (get_rel_relkind(partition) != '\0') rows += estimate_rows(partition);
+  }
+  return rows;
+}
+
+double estimate_largest_share(const Table& table, const Column& column) {
+  HeapTuple row = SearchSysCache3(STATRELATTINH, ObjectIdGetDatum(table.id),
+                                  Int16GetDatum(column.number), BoolGetDatum(table.is_partitioned));
+  if (row == nullptr) return 0;
+  double share = reinterpret_cast<const FormData_pg_statistic*>(GETSTRUCT(row))->stanullfrac;
+  AttStatsSlot common;
+  if (get_attstatsslot(&common, row, STATISTIC_KIND_MCV, InvalidOid, ATTSTATSSLOT_NUMBERS)) {
+    if (common.nnumbers > 0) share = std::max<double>(share, common.numbers[0]);
+    free_attstatsslot(&common);
+  }
+  ReleaseSysCache(row);
+  return share;
+}
+
 }  // namespace shortcode

@@ -19,4 +19,19 @@ bool is_in_table(const Reader& reader, const Key& key);
 bool is_in_table_as_inserted(const Reader& reader, const Key& key);  // and not updated since
 bool is_in_history(const Reader& reader, const Key& key);
 
+// Visits every code in the table and its history, for the table's owner.
+void survey_codes(const Reader& reader, FunctionRef<void(std::string_view)> visit);
+
+// Also counts rows that row security hides, except on shards.
+bool has_any_rows(Reader& reader);
+
+// The estimates come from PostgreSQL's statistics, and read no row.
+double estimate_rows(Oid relation);
+
+// The rows that hold a code, in all the partitions.
+double estimate_codes(const Table& table);
+
+// The share of the rows that have the column's commonest value. 0 if the table has no statistics.
+double estimate_largest_share(const Table& table, const Column& column);
+
 }  // namespace shortcode

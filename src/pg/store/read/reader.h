@@ -50,4 +50,13 @@ class Reader {
   std::optional<bool> index_scan_is_safe_;
 };
 
+// Like any STABLE function, a lookup uses its statement's snapshot. This lets the rest of the
+// statement find the rows that the extension has just stored or reused.
+void make_inserts_visible_to_statement();
+
+// For a lookup that found no row. If the statement's snapshot may lack such rows, or the table was
+// rewritten after it was taken, this calls `look` with a newer one as the active snapshot.
+void look_again_if_snapshot_lags(const Table& table, Oid history_table, const Key& key,
+                                 FunctionRef<void()> look);
+
 }  // namespace shortcode

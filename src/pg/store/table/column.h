@@ -1,8 +1,7 @@
 // Columns of a space's table.
 #pragma once
 
-#include "pg/store/rows/row.h"
-#include "pg/support/function_ref.h"
+#include "pg/store/rows/item.h"
 
 namespace shortcode {
 
@@ -72,5 +71,27 @@ Default kind_of_default(Relation table, const Column& column);
 
 // What the column gets from an INSERT that leaves it out.
 NullableDatum evaluate_default(Oid table, const Column& column);
+
+struct NamedField {
+  std::string_view name;
+  Field field;
+  bool is_scalar;  // no domain, array, row or JSON
+  Oid input_parameter;
+  FmgrInfo input;
+
+  // Converts the text with the type's input function.
+  Datum read(std::string_view text);
+};
+
+// A table's columns by name. They last as long as the memory context that the cache was made in.
+class FieldCache {
+ public:
+  // Refuses a name that is no column.
+  NamedField& named(Oid table, std::string_view name);
+
+ private:
+  MemoryContext context_ = CurrentMemoryContext;
+  List* fields_ = NIL;  // in order of name
+};
 
 }  // namespace shortcode

@@ -1,13 +1,10 @@
-// The unique indexes that decide on codes and on reuse.
+// The unique indexes that decide on codes and on reuse, and advice for a table that lacks one.
 #pragma once
 
 #include "pg/store/table/table.h"
 #include "pg/support/index_scan.h"
 
 namespace shortcode {
-
-// The column that an expression of an index consists of, or InvalidAttrNumber.
-AttrNumber column_in(void* expression);
 
 // `relation` is the table or one of its partitions. With no fit index, the key has no parts.
 UniqueKey find_code_key(Relation relation, const Table& table);
@@ -26,16 +23,6 @@ UniqueKey usual_key(const Table& table, KeyPart::Role role);
 // Finds a unique index on the code and one more column, and returns that other column.
 Column find_likely_scope(Relation relation, const Table& table);
 
-// The name of a unique constraint WITHOUT OVERLAPS that holds the code, or nullptr.
-const char* find_temporal_index_on_codes(Relation relation, const Table& table);
-
-// Finds a partial index that would do for the codes, if live_when implied its condition.
-struct PartialIndex {
-  const char* name = nullptr;
-  List* condition = NIL;
-};
-PartialIndex find_partial_index_on_codes(Relation relation, const Table& table);
-
 enum class IndexRole {
   code,     // it holds the code, so it may be the first to object to one that is taken
   reuse,    // it keeps one reusable row for each URL
@@ -48,5 +35,11 @@ IndexRole role_of(Relation index, const Table& table);
 
 // The role of the index that a unique violation names.
 IndexRole violated_index(const Table& table, const ErrorData& error);
+
+// For CREATE UNIQUE INDEX: the operand, within the scope if there is one.
+const char* write_index_key(const Table& table, const char* operand);
+
+// `part` is the table, or the partition that lacks the index on the codes.
+[[noreturn]] void report_missing_index(Relation part, const Table& table);
 
 }  // namespace shortcode

@@ -1,7 +1,6 @@
 // The values by which a row is looked up, as keys of an index scan or as a condition in SQL.
 #pragma once
 
-#include "pg/store/rows/item.h"
 #include "pg/store/table/table.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/query.h"
@@ -51,5 +50,10 @@ const char* write_held_condition(const Table& table);
 const char* write_operand(const Table& table, const KeyPart& part);
 
 const char* write_equality(const Table& table, const KeyPart& part, const char* value);
+
+// Sorts the items by code, so that consecutive inserts touch the same index pages. The codes are
+// already chosen, so sorting does not give similar codes to neighbours in the input. An item that
+// repeats an earlier item's code is marked clashed.
+void sort_and_mark_repeats(const Table& table, Items items);
 
 }  // namespace shortcode

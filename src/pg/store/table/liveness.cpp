@@ -1,14 +1,65 @@
 #include "pg/store/table/liveness.h"
 
-#include "pg/store/table/index_advice.h"
-#include "pg/store/table/times.h"
-#include "pg/store/table/usual_columns.h"
+#include "pg/store/table/indexes.h"
 #include "pg/support/error_context.h"
 #include "pg/support/json.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
 namespace {
+
+Timestamp local_time_at(TimestampTz time, pg_tz* zone) {
+  if (TIMESTAMP_NOT_FINITE(time)) return time;
+  pg_tm parts{};
+  fsec_t fraction = 0;
+  int offset = 0;
+  Timestamp local = 0;
+  if (timestamp2tm(time, &offset, &parts, &fraction, nullptr, zone) != 0 ||
+      tm2timestamp(&parts, fraction, nullptr, &local) != 0) {
+    ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE), errmsg("timestamp out of range"));
+  }
+  return local;
+}
+
+// Comparing local times would not do, because the clocks go back once a year.
+TimestampTz moment_of(Timestamp local, pg_tz* zone) {
+  pg_tm parts{};
+  fsec_t fraction = 0;
+  if (TIMESTAMP_NOT_FINITE(local) ||
+      timestamp2tm(local, nullptr, &parts, &fraction, nullptr, nullptr) != 0)
+    return local;
+  return local + DetermineTimeZoneOffset(&parts, zone) * USECS_PER_SEC;
+}
+
+Datum date_at(TimestampTz time, pg_tz* zone) {
+  return DirectFunctionCall1(timestamp_date, TimestampGetDatum(local_time_at(time, zone)));
+}
+
+bool has_come(const Table& table, Oid type, Datum time) {
+  const TimestampTz now = GetCurrentStatementStartTimestamp();
+  pg_tz* zone = table.time_zone != nullptr ? table.time_zone : session_timezone;
+  if (type == DATEOID) return DatumGetDateADT(time) <= DatumGetDateADT(date_at(now, zone));
+  return (type == TIMESTAMPOID ? moment_of(DatumGetTimestamp(time), zone)
+                               : DatumGetTimestampTz(time)) <= now;
+}
+
+void for_each_usual_column(
+    const Table& table,
+    FunctionRef<void(const Column&, const ColumnName&, bool may_be_null)> visit) {
+  Relation relation = table_open(table.id, NoLock);
+  for (int i = 0; i < relation->rd_att->natts; ++i) {
+    const FormData_pg_attribute& attribute = *TupleDescAttr(relation->rd_att, i);
+    const ColumnName* usual =
+        attribute.attisdropped ? nullptr : find_usual_column_name(NameStr(attribute.attname));
+    if (usual == nullptr) continue;
+    const Column column = column_at(table.id, attribute.attnum);
+    const bool is_flag =
+        usual->meaning == Meaning::dead_if_true || usual->meaning == Meaning::dead_if_false;
+    if (is_flag ? column.type == BOOLOID : is_time_type(column.type))
+      visit(column, *usual, !is_not_null(relation, column));
+  }
+  table_close(relation, NoLock);
+}
 
 Column find_named_column(Table& table, std::string_view name, Setting setting) {
   const Column column = find_column(table.id, name);
@@ -155,7 +206,89 @@ Expr* fact_of(const Requirement& requirement) {
   return make_orclause(cases);
 }
 
+// Returns nullptr if the settings have no time_zone. The table's expiry and start must be known.
+pg_tz* time_zone_of(const Table& table, const Settings& settings) {
+  if (!settings.is_set("time_zone")) return nullptr;
+  const char* name = TextDatumGetCString(settings["time_zone"]);
+  // PostgreSQL would read "+02" or "UTC+2" as POSIX does, which is two hours behind UTC.
+  const bool is_signed = strpbrk(name, "+-0123456789") != nullptr && name[0] != '<' &&
+                         strchr(name, '/') == nullptr && strchr(name, ',') == nullptr;
+  pg_tz* zone = pg_tzset(name);
+  if (zone != nullptr && pg_tz_acceptable(zone) &&
+      !(is_signed && settings.is_true("zone_given") && !is_utc(zone)))
+    return zone;
+  // A dump may bring a session's zone to a server that lacks it, and most spaces never use theirs.
+  const auto needs_zone = [](Oid type) { return type == DATEOID || type == TIMESTAMPOID; };
+  if (!settings.is_true("zone_given") && !needs_zone(table.expiry.type) &&
+      !needs_zone(table.start.type))
+    return nullptr;
+  ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+          errmsg("time_zone \"%s\" is not the name of a time zone", excerpt(name)),
+          errhint("Give a name such as \"UTC\" or \"Europe/Berlin\"."));
+}
+
+// Both compare with the start of the current statement. A date is good through its day.
+bool has_expired(const Table& table, Datum expiry) {
+  if (table.expiry.type != DATEOID || table.time_zone == nullptr)
+    return has_come(table, table.expiry.type, expiry);
+  return DatumGetDateADT(expiry) <
+         DatumGetDateADT(date_at(GetCurrentStatementStartTimestamp(), table.time_zone));
+}
+
+bool has_started(const Table& table, Datum start) {
+  return has_come(table, table.start.type, start);
+}
+
 }  // namespace
+
+bool is_utc(const pg_tz* zone) {
+  long offset = 0;  // NOLINT(google-runtime-int): PostgreSQL's function takes this type
+  return pg_get_timezone_offset(zone, &offset) && offset == 0;
+}
+
+std::pair<Field, Datum> value_for_time(const Table& table, const Column& column, TimestampTz time) {
+  if (table.time_zone == nullptr || (column.type != DATEOID && column.type != TIMESTAMPOID))
+    return {{column.number, TIMESTAMPTZOID}, TimestampTzGetDatum(time)};
+  return {{column.number, column.type},
+          column.type == DATEOID ? date_at(time, table.time_zone)
+                                 : TimestampGetDatum(local_time_at(time, table.time_zone))};
+}
+
+bool has_rule_for(const Table& table, const Column& column) {
+  return std::ranges::any_of(table.live_when, [&](const Requirement& rule) {
+    return rule.column.number == column.number;
+  });
+}
+
+Column find_usual_time(const Table& table, Meaning meaning) {
+  Column found;
+  const ColumnName* best = nullptr;
+  for_each_usual_column(table, [&](const Column& column, const ColumnName& usual, bool) {
+    if (usual.meaning != meaning || (best != nullptr && best <= &usual) ||
+        has_rule_for(table, column))
+      return;
+    best = &usual;
+    found = column;
+  });
+  return found;
+}
+
+void for_each_usual_flag(const Table& table, FunctionRef<void(const Requirement&)> visit) {
+  static constexpr std::array kOnlyNull = {kNull};
+  static constexpr std::array kFalseOrNull = {present(0), kNull};
+  static constexpr std::array kTrueOrNull = {present(1), kNull};
+  // Elsewhere "active" may be about a user, whose activation code must work while it is false.
+  const bool heeds_active = table.url || equal_ignoring_case(table.code.name, "code");
+  for_each_usual_column(table, [&](const Column& column, const ColumnName& usual,
+                                   bool may_be_null) {
+    const auto require = [&](std::span<const NullableDatum> values) {
+      visit({column, values.first(may_be_null ? values.size() : 1), BooleanEqualOperator, true});
+    };
+    if (usual.meaning == Meaning::dead_since && may_be_null) require(kOnlyNull);
+    if (usual.meaning == Meaning::dead_if_true) require(kFalseOrNull);
+    if (usual.meaning == Meaning::dead_if_false && heeds_active) require(kTrueOrNull);
+  });
+}
 
 void inspect_liveness(Table& table, const Settings& settings) {
   inspect_live_when(table, settings);

@@ -1,8 +1,6 @@
 #include "pg/store/table/partitions.h"
 
-#include "pg/store/table/index_advice.h"
 #include "pg/store/table/indexes.h"
-#include "pg/support/query.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

@@ -3,9 +3,7 @@
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/liveness.h"
 #include "pg/store/table/partitions.h"
-#include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
-#include "pg/support/query.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

@@ -2,9 +2,7 @@
 // and the triggers that keep the history.
 #pragma once
 
-#include "pg/store/rows/item.h"
 #include "pg/store/table/table.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 

@@ -1,5 +1,4 @@
 // Inserts with an INSERT statement.
-#include "pg/store/table/key.h"
 #include "pg/store/table/triggers.h"
 #include "pg/store/write/writer.h"
 #include "pg/support/text.h"

@@ -1,9 +1,22 @@
-// What the guard and the history's trigger both need to know of an event.
+// What the guard and the history's triggers do for rows that the application writes itself.
 #pragma once
 
 #include "pg/space/cache.h"
+#include "pg/space/space.h"
+#include "pg/store/table/triggers.h"
 
 namespace shortcode {
+
+// Gives the row to store: with a code if it had none, and with its URL trimmed.
+HeapTuple guard_row(const TriggerData& event);
+
+void keep_history(const TriggerData& event);
+
+// Whether an INSERT may have this former code. Tools move a row by deleting and inserting it.
+bool may_come_back(Space& space, const Key& key);
+
+// The message for an alias that is in the history.
+const char* describe_former_code(std::string_view code);
 
 // The space that the trigger names. Refuses one that is on another table.
 Space& open_space_of_trigger(const TriggerData& event, Access access);

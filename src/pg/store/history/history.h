@@ -1,10 +1,11 @@
-// What the catalogs say about a history_table.
+// The two places for former codes: a history_table, and shortcode._history.
 #pragma once
 
-#include "pg/store/table/key.h"
+#include "pg/store/read/former_codes.h"
 
 namespace shortcode {
 
+// What the catalogs say about a history_table.
 struct History {
   // The history is described like a space's table, with moved_to in the place of the URL column.
   Table table;
@@ -39,5 +40,17 @@ void require_sound(const History& history);
 
 // The statement that makes the unique index which the history needs.
 const char* statement_for_history_index(const History& history);
+
+// Both results live in the current memory context. The history_table must be readable.
+FormerCodes& former_codes_in_own_table(const Table& table, const History& history,
+                                       QueryCache& queries);
+
+// shortcode._history knows a scope by its text, so it needs a plain scope, for which equal values
+// have equal text.
+FormerCodes& former_codes_in_shared_table(const Table& table);
+bool has_plain_scope(const Table& table);
+
+// A scope as shortcode._history stores it.
+std::string_view stored_scope_of(const Table& table, const Row& row);
 
 }  // namespace shortcode

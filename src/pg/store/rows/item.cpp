@@ -1,4 +1,4 @@
-#include "pg/store/rows/groups.h"
+#include "pg/store/rows/item.h"
 
 namespace shortcode {
 namespace {
