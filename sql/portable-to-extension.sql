@@ -1,5 +1,5 @@
 -- Moves a database from the portable shortcode, of any release, to the extension. See
--- docs/portable.md.
+-- docs/hosts.md.
 --
 -- Run it as the database's owner, with the rights of every space's owner. It is one statement, so
 -- it does all or nothing. Every space's table is locked until the transaction ends.

@@ -1,4 +1,4 @@
--- shortcode @VERSION@, for PostgreSQL servers that cannot load the extension. See docs/portable.md.
+-- shortcode @VERSION@, for PostgreSQL servers that cannot load the extension. See docs/hosts.md.
 --
 -- Run it as the database's owner, with any client. It is one statement, so it does all or nothing.
 -- It makes the schema shortcode, and the functions insert_link, insert_links and resolve_link in

@@ -1,4 +1,4 @@
--- Removes the portable shortcode, of any release up to @VERSION@. See docs/portable.md.
+-- Removes the portable shortcode, of any release up to @VERSION@. See docs/hosts.md.
 --
 -- Run it as the database's owner, with the rights of every space's owner. It is one statement, so
 -- it does all or nothing. Your tables and their rows stay. They lose their guards, their counters,

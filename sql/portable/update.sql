@@ -1,4 +1,4 @@
--- Updates the portable shortcode to @VERSION@, from any older release. See docs/portable.md.
+-- Updates the portable shortcode to @VERSION@, from any older release. See docs/hosts.md.
 --
 -- Run it as the role that installed shortcode. It is one statement, so it does all or nothing.
 -- All rows stay as they are. What applications call is replaced in place, so that your views,

@@ -32,7 +32,7 @@ def test_the_manuals_set_up(nodes):
         return f"'127.0.0.1', {ports[address[1]]}"
 
     with fleet.coordinator.connect() as connection:
-        for block in sql_blocks(ROOT / "docs/sharding.md"):
+        for block in sql_blocks(ROOT / "docs/operations.md"):
             if block.startswith(FOR_CITUS):
                 run_block(connection, re.sub(r"'(\w+)\.example\.com', 5432", on_loopback, block))
         assert value(connection, "SELECT count(*) FROM citus_tables") == 2

@@ -227,7 +227,7 @@ def test_the_manuals_repair_after_a_rebuild_has_renumbered_the_columns(connectio
     take_over(connection, "spread_links", "code")
     define_on(connection, "spread_links", "code")
     links = make_some(connection, "spread_links")
-    [repair] = [block for block in sql_blocks(ROOT / "docs/sharding.md") if "OWNED BY" in block]
+    [repair] = [block for block in sql_blocks(ROOT / "docs/operations.md") if "OWNED BY" in block]
     run_block(connection, repair)
     assert_holds(connection, "spread_links", links + make_some(connection, "spread_links"))
     assert resolve(connection, "spread_links", links[0][0]) == links[0][1]

@@ -5,15 +5,14 @@ import re
 import pytest
 
 from support import ROOT, column
-from support.manual import FOR_CITUS, run_block, sql_blocks
+from support.manual import FOR_CITUS, FOR_SUPABASE, run_block, sql_blocks
+from support.portable import portable_file
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+HOSTS = ROOT / "docs/hosts.md"
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 SHARD = re.compile(r"host '(shard\d)\.example\.com', dbname 'app'")
-
-
-# test/portable runs the recipe for Supabase, which needs that service's roles.
-RUNNABLE = [page for page in PAGES if sql_blocks(page) and page.name != "hosts.md"]
+RUNNABLE = [page for page in PAGES if sql_blocks(page) and page != HOSTS]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
@@ -33,6 +32,21 @@ def test_examples(page, make_cluster):
             elif not block.startswith(FOR_CITUS):
                 here = rf"host '{cluster.host}', port '{cluster.port}', dbname '\1'"
                 run_block(connection, SHARD.sub(here, block))
+
+
+def test_examples_for_managed_hosts(cluster):
+    blocks = [block for block in sql_blocks(HOSTS) if not block.startswith(FOR_SUPABASE)]
+    assert blocks
+    database = cluster.create_database(extension=False)
+    with database.connect() as connection:
+        connection.execute(portable_file())
+        for block in blocks:
+            run_block(connection, block)
+    database.drop()
+
+
+def test_the_manual_stays_short():
+    assert sum(page.stat().st_size for page in ROOT.glob("docs/**/*.md")) <= 110_000
 
 
 def anchors(page):

@@ -11,7 +11,7 @@ from support.portable import portable_file
 MIGRATION = "migrations/versions/0001_short_links.py"
 EXTENSION = r" *CREATE EXTENSION IF NOT EXISTS shortcode;\n"
 
-[LOAD] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/portable.md").read_text(), re.DOTALL)
+[LOAD] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/hosts.md").read_text(), re.DOTALL)
 
 
 class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):

@@ -19,7 +19,6 @@ from hosting import (
 )
 
 from support import ROOT, raises_sqlstate, value
-from support.manual import run_block, sql_blocks
 from support.portable import portable_file
 
 STRICTLY = "--set=ON_ERROR_STOP=1"
@@ -41,14 +40,11 @@ def test_the_server_lacks_the_library_and_the_owner_is_no_superuser(owner):
     assert value(owner, "SELECT array_agg(extname::text) FROM pg_extension") == ["plpgsql"]
 
 
-def test_psql_installs_it_and_the_manuals_examples_run(make_database):
+def test_psql_installs_it_quietly(make_database):
     database = make_database()
     assert psql(database, portable_file(), STRICTLY).stderr == ""
-    blocks = sql_blocks(ROOT / "docs/portable.md")
-    assert blocks
     with database.connect("owner") as owner:
-        for block in blocks:
-            run_block(owner, block)
+        assert resolve(owner, insert(owner)) == URL
 
 
 def test_a_second_run_changes_nothing(database, owner):
@@ -74,7 +70,6 @@ def test_a_dump_keeps_rows_spaces_rights_and_lengths(database, owner, make_datab
         psql(copy, dump(database), STRICTLY)
     else:
         dump(database, "--format=custom", f"--file={copy.name}")
-        # As docs/backups.md asks where a partitioned table has a guard.
         for section in "pre-data", "data", "post-data":
             options = ["--jobs=2", f"--section={section}", f"--dbname={copy.name}"]
             copy.run("pg_restore", *options, copy.name, user="owner")

@@ -6,7 +6,7 @@ import pytest
 from hosting import URL, insert, resolve
 
 from support import ROOT, column, raises_sqlstate, value
-from support.manual import run_block, sql_blocks
+from support.manual import FOR_SUPABASE, run_block, sql_blocks
 from support.portable import portable_file
 
 ROLES = """CREATE ROLE anon; CREATE ROLE authenticated; CREATE ROLE service_role BYPASSRLS;
@@ -49,7 +49,8 @@ def project(request, server):
         owner.execute(DEFAULTS[request.param])
         owner.execute(portable_file())
         for block in sql_blocks(ROOT / "docs/hosts.md"):
-            run_block(owner, block)
+            if block.startswith(FOR_SUPABASE):
+                run_block(owner, block)
     yield database
     database.drop()
 

@@ -6,8 +6,9 @@ from psycopg.pq import ExecStatus
 
 STATEMENT = re.compile(r"(.*?;) *(?:--(?: gives (\S+))?[^\n]*)?\n", re.DOTALL)
 
-# test/citus runs the blocks that start so, and test/docs the others.
+# test/citus and test/portable run the blocks that start so, and test/docs the others.
 FOR_CITUS = "-- On the Citus coordinator"
+FOR_SUPABASE = "-- On Supabase"
 
 
 def sql_blocks(page):
