@@ -43,10 +43,16 @@ BEGIN
   FOR step IN SELECT classid, objid, command FROM pg_event_trigger_ddl_commands() LOOP
     -- Only what this transaction adds counts, so that an earlier change can be undone step by step.
     IF (CASE step.classid
-      WHEN 'pg_class'::regclass THEN step.objid = links AND EXISTS (
+      WHEN 'pg_class'::regclass THEN links IN (
+        step.objid, (SELECT indrelid FROM pg_index WHERE indexrelid = step.objid)
+      ) AND EXISTS (
         SELECT FROM pg_attribute WHERE attrelid = links AND attnum > 5 AND NOT attisdropped
           AND age(xmin) <= 0
-        UNION ALL SELECT FROM pg_constraint WHERE conrelid = links AND contype = 'c' AND age(xmin) <= 0
+        UNION ALL SELECT FROM pg_constraint WHERE conrelid = links AND contype IN ('c', 'f', 'x')
+          AND age(xmin) <= 0
+        -- The table's own unique indexes may be made again, as pg_repack does.
+        UNION ALL SELECT FROM pg_index WHERE indrelid = links AND indisunique AND indkey[0] <> 1
+          AND pg_get_indexdef(indexrelid) NOT LIKE '%url_digest%' AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_inherits WHERE inhrelid = links AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_class WHERE oid = links AND relrowsecurity AND age(xmin) <= 0)
       WHEN 'pg_rewrite'::regclass THEN links = (SELECT ev_class FROM pg_rewrite WHERE oid = step.objid)
@@ -56,7 +62,7 @@ BEGIN
         WHERE pg_trigger.oid = step.objid
           AND pronamespace::regnamespace::text NOT IN ('shortcode', 'repack'))
     END) THEN
-      RAISE 'table shortcode.links cannot have a further column, check, trigger, rule or policy'
+      RAISE 'table shortcode.links cannot have a further column, constraint, trigger, rule or policy'
         USING ERRCODE = 'object_not_in_prerequisite_state',
               DETAIL = 'It belongs to the extension, so pg_dump would silently leave the change out.',
               HINT = 'First make it a table of your own, as in: '
@@ -75,7 +81,7 @@ $body$;
 COMMENT ON FUNCTION shortcode._after_change IS 'keeps the shape of shortcode.links; notes partitions';
 
 CREATE EVENT TRIGGER shortcode_after_change ON ddl_command_end
-  WHEN TAG IN ('ALTER TABLE', 'CREATE TRIGGER', 'CREATE RULE', 'CREATE POLICY')
+  WHEN TAG IN ('ALTER TABLE', 'CREATE INDEX', 'CREATE TRIGGER', 'CREATE RULE', 'CREATE POLICY')
   EXECUTE FUNCTION shortcode._after_change();
 COMMENT ON EVENT TRIGGER shortcode_after_change IS 'refuses changes that a dump would lose';
 

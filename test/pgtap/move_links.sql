@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/move_links.sql
-SELECT plan(34);
+SELECT plan(47);
 
 SELECT gives(define('{"strategy": "hash"}') || 'SELECT insert_link(url(1)) = insert_link(url(1))', 'true');
 SELECT fails(define('{"strategy": "hash"}') || script, state, '', 'under hash the guard only checks: ' || state)
@@ -21,6 +21,9 @@ DELETE FROM shortcode.links WHERE code = 'gone';
 
 CREATE TABLE changes (change) AS VALUES
   ('ALTER TABLE %s ADD owner_id int;'), ($$ALTER TABLE %s ADD CHECK (url <> '');$$),
+  ('CREATE UNIQUE INDEX ON %s (url);'), ('ALTER TABLE %s ADD UNIQUE (url);'),
+  ('ALTER TABLE %s ADD EXCLUDE (url WITH =);'),
+  ('CREATE TABLE days (day timestamptz PRIMARY KEY); ALTER TABLE %s ADD FOREIGN KEY (expires_at) REFERENCES days;'),
   ('ALTER TABLE %s ENABLE ROW LEVEL SECURITY;'), ('CREATE POLICY own ON %s USING (true);'),
   ('CREATE RULE own AS ON DELETE TO %s DO INSTEAD NOTHING;'),
   ('CREATE TRIGGER own BEFORE UPDATE ON %s FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();');
@@ -33,6 +36,7 @@ SELECT collect_tap(
 FROM changes;
 SELECT gives(change || '; SELECT resolve_link(insert_link(url(4)))', url(4), 'allowed: ' || change)
 FROM unnest(ARRAY['CREATE INDEX ON shortcode.links (created_at)', 'ALTER TABLE shortcode.links SET (fillfactor = 90)',
+  'CREATE UNIQUE INDEX ON shortcode.links (code)',
   'CREATE TABLE links (code text); ALTER TABLE links ADD CHECK (code > ''''), ADD n int']) AS change;
 
 -- make_links depends on the extension, and would stop the drop by itself.

@@ -25,7 +25,7 @@ IMMUTABLE SET search_path = pg_catalog, pg_temp
 RETURN '^' || replace(replace(replace(picture, '*', '#*'), '?', '#'),
                       '#', '[' || replace(symbols, '-', '\-') || ']') || '$';
 
--- Catches every wrong symbol, and every swap of two neighbours. docs/coupons.md explains the two
+-- Catches every wrong symbol, and every swap of two neighbours. examples/check_symbol.py explains the two
 -- kinds of arithmetic. Printed codes depend on them, so they must never change.
 CREATE FUNCTION shortcode._check_symbol(drawn text, symbols text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$

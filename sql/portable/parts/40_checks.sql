@@ -3,7 +3,7 @@
 
 -- Recognises most http and https URLs with one test. They need no other, except of their scheme.
 CREATE FUNCTION shortcode._is_ordinary_url(url text) RETURNS boolean IMMUTABLE
-RETURN octet_length(url) <= 65536
+RETURN octet_length(url) <= 65536 AND octet_length(split_part(url, '/', 3)) <= 63
    AND url COLLATE "C" ~ '^https?://(?:[A-Za-z0-9-]+\.)+[A-Za-z]+(?:/?|(?:/[!-.0-~]|[?#])[!-~]*)$';
 
 CREATE FUNCTION shortcode._is_plainly_allowed(url text, schemes jsonb) RETURNS boolean IMMUTABLE
@@ -51,6 +51,39 @@ EXCEPTION WHEN character_not_in_repertoire THEN
   RETURN chr(65533);
 END $$;
 
+-- As a browser reads it, so numbers may be hexadecimal or octal, and the last fills all the bytes
+-- that are left: 127.1 is 127.0.0.1.
+CREATE FUNCTION shortcode._is_ipv4(labels text[]) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  radix integer;
+  number numeric;
+  digit text;
+BEGIN
+  FOR place IN 1 .. cardinality(labels) LOOP
+    radix := CASE WHEN labels[place] ~ '^0x[0-9a-f]*$' THEN 16
+                  WHEN labels[place] ~ '^0[0-7]*$' THEN 8
+                  WHEN labels[place] ~ '^[1-9][0-9]*$' THEN 10 END;
+    number := 0;
+    FOREACH digit IN ARRAY string_to_array(replace(labels[place], '0x', ''), NULL) LOOP
+      number := number * radix + strpos('123456789abcdef', digit);
+    END LOOP;
+    IF (number < 256 ^ CASE place WHEN cardinality(labels) THEN 5 - place ELSE 1 END)
+       IS NOT TRUE THEN
+      RETURN false;
+    END IF;
+  END LOOP;
+  RETURN cardinality(labels) <= 4;
+END $$;
+
+CREATE FUNCTION shortcode._is_ipv6(address text) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN family(address::inet) = 6;
+EXCEPTION WHEN invalid_text_representation THEN
+  RETURN false;
+END $$;
+
 -- Why a host that is not in brackets is refused, or NULL.
 CREATE FUNCTION shortcode._host_name_fault(host text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -68,6 +101,7 @@ DECLARE
     @CHARACTERS Cursive@
   ;
   culprit text;
+  labels text[];
 BEGIN
   IF strpos(host, '%') > 0 THEN
     host := shortcode._decode_host(host);
@@ -79,12 +113,21 @@ BEGIN
       '[%1$s]|(?<![%2$s])(?:\u200d|(?<![%3$s])\u200c|\u200c(?![%3$s]))',
       refused, viramas, cursive)))));
   END IF;
+  host := regexp_replace(host, '(?<=[^.])[.]$', '');
+  labels := string_to_array(shortcode._fold_case(host), '.');
   RETURN CASE
     WHEN culprit IS NOT NULL THEN
       format('is malformed: its host cannot have the character U+%s',
              lpad(culprit, greatest(length(culprit), 4), '0'))
     WHEN host !~ '^([A-Za-z0-9_~\xa1-\x10ffff-]+(\.|$))+$' THEN
       'is malformed: its host is no name or address'
+    WHEN length(host) > 253 THEN
+      'is malformed: its host is longer than 253 characters'
+    WHEN host ~ '[^.]{64}' THEN
+      'is malformed: a part of its host is longer than 63 characters'
+    WHEN labels[cardinality(labels)] ~ '^([0-9]+|0x[0-9a-f]*)$'
+         AND NOT shortcode._is_ipv4(labels) THEN
+      'is malformed: its host ends in a number, but is not an IPv4 address'
   END;
 END $$;
 
@@ -105,6 +148,8 @@ BEGIN
       'is malformed: the port is not a number from 1 to 65535'
     WHEN host !~ '^\[[0-9A-Fa-f:.]+\]$' THEN
       shortcode._host_name_fault(host)
+    WHEN NOT shortcode._is_ipv6(btrim(host, '[]')) THEN
+      'is malformed: its host starts with a bracket, but is not an IPv6 address'
   END;
 END $$;
 

@@ -1,7 +1,7 @@
 -- Which URLs are stored, and how.
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir ../support/helpers.sql
-SELECT plan(65);
+SELECT plan(78);
 
 SELECT gives(format('SELECT resolve_link(insert_link(%L))', url), url, 'kept: ' || url)
 FROM unnest(ARRAY[
@@ -11,7 +11,8 @@ FROM unnest(ARRAY[
   'https://user:secret@example.com/', 'https://example.com/a/../b/./c', 'https://example.com?q',
   'https://example.com/100%', 'https://example.com/a b', 'https://例え.example/😀',
   'https://example.com/"{\}"$1%s', 'https://example.com/end.', long_url(30000), long_url(65536),
-  'https://example.com./', 'https://example.com:/', 'https://example.com/https://example.org'
+  'http://127.1/', 'http://0x7F.0377.0.1./', 'http://4294967295', 'http://[::ffff:192.0.2.1]/',
+  'http://1.example/', 'https://example.com./', 'https://example.com:/', 'https://example.com/https://example.org'
 ]) AS url;
 
 SELECT gives(format('SELECT resolve_link(insert_link(%L))', padding || url(1) || padding), url(1),
@@ -42,6 +43,14 @@ SELECT fails(format('SELECT insert_link(%L)', url), state, cause) FROM (VALUES
   ('https://.', '22023', 'malformed'),
   ('https://example..com/', '22023', 'malformed'),
   ('https://example,com/', '22023', 'malformed'),
+  ('https://192.0.2.256/', '22023', 'not an IPv4 address'),
+  ('https://1.2.3.4.5/', '22023', 'not an IPv4 address'),
+  ('https://1.2.3.08/', '22023', 'not an IPv4 address'),
+  ('https://4294967296/', '22023', 'not an IPv4 address'),
+  ('https://example.0x1/', '22023', 'not an IPv4 address'),
+  ('https://[1::2::3]/', '22023', 'not an IPv6 address'),
+  ('https://' || repeat('a', 64) || '.example', '22023', 'longer than 63'),
+  ('https://' || repeat('a.', 126) || 'com', '22023', 'longer than 253'),
   ('https://example.com:0/', '22023', 'port is not a number from 1 to 65535'),
   (E'https://example.com/\r\nSet-Cookie: a=b', '22023', 'control character'),
   (E'https://example.com/a\tb', '22023', 'control character'),
