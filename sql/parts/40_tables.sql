@@ -49,7 +49,7 @@ CREATE CAST (shortcode._counter AS oid) WITHOUT FUNCTION AS IMPLICIT;
 COMMENT ON CAST (shortcode._counter AS oid) IS 'internal';
 
 -- The library reads these two as heaps, with no query. It matches these columns by name to
--- src/pg/settings/specs.h.
+-- src/pg/settings/settings.h.
 CREATE TABLE shortcode._settings (
   name text COLLATE "C" PRIMARY KEY,
   sequence shortcode._counter NOT NULL,

@@ -1,11 +1,6 @@
 // The symbols that codes are made of, and numbers written in them.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string_view>
 #include <variant>
 
 #include "core/ascii.h"

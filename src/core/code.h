@@ -1,12 +1,6 @@
 // What a code may hold, and how codes compare. Indexes store this order, so it never changes.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
 #include "core/ascii.h"
 
 namespace shortcode {

@@ -1,9 +1,52 @@
 #include "core/format.h"
 
-#include "core/check_symbol.h"
+#include <bit>
 
 namespace shortcode {
 namespace {
+
+// For each k, the polynomial that defines GF(2^k). A size that is twice an odd number needs none.
+constexpr std::array<unsigned, 7> kPolynomials = {0,        0,         0b111,     0b1011,
+                                                  0b1'0011, 0b10'0101, 0b100'0011};
+
+// For an alphabet of 2^k times an odd number of symbols, each value is split in two: its low k
+// bits, taken in GF(2^k), and the rest, taken modulo the odd number. The sum is doubled after each
+// symbol. Both 2 and 2 - 1 are invertible in both parts, so a wrong value or a swap always changes
+// the sum.
+unsigned check_by_doubling(const Alphabet& alphabet, std::string_view symbols) {
+  const auto size = static_cast<unsigned>(alphabet.size());
+  const auto bits = static_cast<unsigned>(std::countr_zero(size));
+  const unsigned field = 1U << bits;
+  const unsigned odd = size >> bits;
+  unsigned low = 0;
+  unsigned high = 0;
+  for (const char symbol : symbols) {
+    const auto value = static_cast<unsigned>(alphabet.digit(symbol));
+    low = (low ^ (value & (field - 1))) << 1U;
+    if (low >= field) low ^= kPolynomials[bits];
+    if (odd > 1) high = 2 * (high + (value >> bits)) % odd;
+  }
+  return (odd - high) % odd * field + low;
+}
+
+// No weighted sum catches every swap if the alphabet's size is twice an odd number, so those sizes
+// use Gumm's scheme. The lower half of the values stand for the rotations of a polygon, and the
+// upper half for its reflections. Every second rotation is counted from the other end.
+unsigned check_by_reflecting(const Alphabet& alphabet, std::string_view symbols) {
+  const int half = alphabet.size() / 2;
+  int sign = 1;
+  int sum = 0;
+  for (size_t i = 0; i < symbols.size(); ++i) {
+    const int value = alphabet.digit(symbols[i]);
+    if (value >= half) {
+      sum += sign * value;
+      sign = -sign;
+    } else {
+      sum += sign * ((symbols.size() - i) % 2 == 1 ? half - 1 - value : value);
+    }
+  }
+  return (-sign * sum % half + half) % half + (sign < 0 ? half : 0);
+}
 
 constexpr std::string_view kMarks = "#*?";
 constexpr size_t kMaxColumnNameSize = 63;
@@ -59,6 +102,11 @@ std::optional<std::string_view> squeeze(std::string_view typed, const Alphabet& 
 }
 
 }  // namespace
+
+char check_symbol(const Alphabet& alphabet, std::string_view symbols) {
+  return alphabet.symbol(alphabet.size() % 4 == 2 ? check_by_reflecting(alphabet, symbols)
+                                                  : check_by_doubling(alphabet, symbols));
+}
 
 Format::Format(std::string_view picture, const Alphabet& alphabet)
     : alphabet_(alphabet),
@@ -118,7 +166,8 @@ char Format::mark_at(size_t offset, size_t size) const {
 }
 
 // Works from the end, so that no symbol is overwritten before it has been moved.
-void Format::spread(std::span<char> code) const {
+void Format::arrange(std::span<char> code) const {
+  if (extra_size_ <= 0) return;
   size_t left = length_for(code.size());
   if (has_check_) {
     code[left] = check_symbol(alphabet_, {code.data(), left});
@@ -130,7 +179,10 @@ void Format::spread(std::span<char> code) const {
   }
 }
 
-std::string_view Format::collect(std::string_view code, CodeBuffer& buffer) const {
+std::string_view Format::symbols_in(std::string_view code, CodeBuffer& buffer) const {
+  code = without_prefix(code);
+  const bool has_fixed_text = extra_size_ > (has_check_ ? 1 : 0);
+  if (!has_fixed_text) return code;
   size_t count = 0;
   for (size_t i = 0; i < code.size(); ++i) {
     if (is_mark(mark_at(i, code.size()))) buffer[count++] = code[i];

@@ -1,16 +1,16 @@
 // A picture of a stored code, such as SUMMER-####-###?, and reading such a code as people type it.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string_view>
-#include <variant>
-
 #include "core/alphabet.h"
 #include "core/code.h"
 #include "core/trim.h"
 
 namespace shortcode {
+
+// The check symbol catches any single wrong symbol. In an alphabet of more than two symbols, it
+// also catches any swap of neighbours. Printed codes and clients depend on this arithmetic, so it
+// must never change. All of `symbols` must be in the alphabet.
+char check_symbol(const Alphabet& alphabet, std::string_view symbols);
 
 struct FormatFault {
   enum class Kind {
@@ -33,15 +33,13 @@ struct FormatFault {
 // value in that column.
 class Format {
  public:
-  static constexpr std::string_view kBare = "*";
-
   // Longer input is refused, however much of it is spaces and dashes.
   static constexpr size_t kMaxTypedBytes = 2048;
 
   static constexpr size_t kMaxPrefixSize = 32;
 
   // Codes that are nothing but their symbols.
-  explicit Format(const Alphabet& alphabet) : Format(kBare, alphabet) {}
+  explicit Format(const Alphabet& alphabet) : Format("*", alphabet) {}
 
   // The picture must outlive the format.
   static std::variant<Format, FormatFault> parse(std::string_view picture,
@@ -70,15 +68,11 @@ class Format {
 
   // Moves the symbols at the start of `code` to their places in the picture, and adds the fixed
   // text and the check symbol. `code` has no prefix, and its size is one that the picture allows.
-  void arrange(std::span<char> code) const {
-    if (extra_size_ > 0) spread(code);
-  }
+  void arrange(std::span<char> code) const;
 
   // Returns the symbols of a code that fits the picture, with the check symbol last. The result may
   // point into `buffer`, and so may `code`.
-  [[nodiscard]] std::string_view symbols_in(std::string_view code, CodeBuffer& buffer) const {
-    return has_fixed_text() ? collect(without_prefix(code), buffer) : without_prefix(code);
-  }
+  [[nodiscard]] std::string_view symbols_in(std::string_view code, CodeBuffer& buffer) const;
 
   // The code as it would be stored, or nothing if the text does not fit.
   [[nodiscard]] std::optional<std::string_view> read(std::string_view typed, Encoding encoding,
@@ -91,14 +85,10 @@ class Format {
     return has_prefix() ? code.substr(code.size() - std::min(code.size(), picture_.size())) : code;
   }
 
-  [[nodiscard]] bool has_fixed_text() const { return extra_size_ > (has_check_ ? 1 : 0); }
-
   // Returns the picture's character for this offset in a code of this size. Every position that the
   // * expands to gives '*'.
   [[nodiscard]] char mark_at(size_t offset, size_t size) const;
 
-  void spread(std::span<char> code) const;
-  std::string_view collect(std::string_view code, CodeBuffer& buffer) const;
   [[nodiscard]] char read_symbol(char typed) const;
 
   // Reads text that has neither a prefix nor separators. Returns the size of the code, or 0.

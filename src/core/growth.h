@@ -1,4 +1,4 @@
-// Which length a space is at, worked out from how many codes it has issued.
+// The arithmetic of a space that fills up: which length it is at, and how likely a collision is.
 #pragma once
 
 #include <cstdint>
@@ -41,5 +41,20 @@ struct Growth {
 constexpr int64_t occupied_at(int length, std::span<const int64_t> occupied) {
   return static_cast<size_t>(length) <= occupied.size() ? occupied[length - 1] : 0;
 }
+
+// The birthday problem. Both counts are whole numbers. They are long doubles because 64^255
+// overflows a double.
+namespace odds {
+
+// The chance that one more draw hits one of `links` distinct codes.
+double next_collision(long double links, long double codes);
+
+// The chance that `links` draws are not all different.
+double any_collision(long double links, long double codes);
+
+// How many of `links` draws repeat an earlier one, on average.
+double expected_collisions(long double links, long double codes);
+
+}  // namespace odds
 
 }  // namespace shortcode

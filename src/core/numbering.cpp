@@ -1,14 +1,6 @@
 #include "core/numbering.h"
 
-#include <algorithm>
-
 namespace shortcode {
-namespace {
-
-// Enough to pass the longest word list, one word at a time.
-constexpr int kMaxJumps = 300'000;
-
-}  // namespace
 
 std::optional<uint64_t> Blocks::number_at(int64_t ticket) const {
   const Uint128 block = Uint128(ticket / block_size) * nodes + node;
@@ -52,6 +44,8 @@ std::optional<int64_t> Numbering::ticket_of(std::string_view code) const {
 
 std::optional<int64_t> Numbering::first_unblocked(int64_t ticket, const WordList& blocked,
                                                   void (*on_jump)()) const {
+  // Enough to pass the longest word list, one word at a time.
+  constexpr int kMaxJumps = 300'000;
   CodeBuffer buffer;
   for (int jump = 0; jump < kMaxJumps; ++jump) {
     on_jump();

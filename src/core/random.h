@@ -1,10 +1,6 @@
 // Uniform random codes from a buffered source of random bytes.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <span>
-
 #include "core/alphabet.h"
 
 namespace shortcode {

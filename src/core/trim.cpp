@@ -1,9 +1,5 @@
 #include "core/trim.h"
 
-#include <array>
-
-#include "core/ascii.h"
-
 namespace shortcode {
 namespace {
 

@@ -1,9 +1,6 @@
 // Removing what copying and pasting leaves around a value.
 #pragma once
 
-#include <optional>
-#include <string_view>
-
 #include "core/ascii.h"
 
 namespace shortcode {

@@ -1,11 +1,10 @@
-// Reserved words and blocked fragments.
+// Codes that are not generated: reserved words, codes with a blocked fragment, and codes that a
+// spreadsheet would change when it opens an export.
 #pragma once
 
 #include <bitset>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string_view>
+
+#include "core/code.h"
 
 namespace shortcode {
 
@@ -36,5 +35,20 @@ class WordList {
   // skip the binary search.
   std::bitset<1U << (5 * kEndingSize)> endings_;
 };
+
+// The default lists decide which codes a hash or a counter yields, so a space keeps its own copy.
+std::span<const std::string_view> default_reserved();
+
+// The blocked words, with every spelling that swaps letters for the digits in words/digits.inc.
+// Spellings with no letter left are omitted.
+std::span<const std::string_view> default_blocked();
+
+// The default lists of earlier releases, exactly as they were.
+std::span<const std::string_view> blocked_in_1_1_0();
+std::span<const std::string_view> blocked_in_1_0_0();
+
+// Whether an English spreadsheet may read the text as a number, a date, a time or a truth value.
+// It judges the shape and not the values, so 99feb99 counts too. Length is left to the caller.
+bool reads_as_number_or_date(std::string_view code);
 
 }  // namespace shortcode

@@ -1,6 +1,6 @@
 // Reading a code as a number, plain or scrambled. The first byte picks the size of the alphabet.
 #include "core/alphabet.h"
-#include "core/ff1.h"
+#include "core/crypto.h"
 #include "support.h"
 
 namespace shortcode {

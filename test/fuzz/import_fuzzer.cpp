@@ -3,7 +3,6 @@
 
 #include "core/cells.h"
 #include "core/column_names.h"
-#include "core/numeric_date.h"
 #include "support.h"
 
 namespace shortcode::exports {

@@ -2,9 +2,7 @@
 #include <array>
 #include <vector>
 
-#include "core/canonical_url.h"
 #include "core/url.h"
-#include "core/url_parts.h"
 #include "support.h"
 
 namespace shortcode {

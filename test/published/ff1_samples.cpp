@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/ff1.h"
+#include "core/crypto.h"
 #include "support.h"
 
 namespace shortcode {

@@ -1,4 +1,4 @@
-#include "core/canonical_url.h"
+#include "core/url.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/check_symbol.h"
+#include "core/format.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,3 @@
-#include "core/default_words.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/digest.h"
+#include "core/crypto.h"
 
 #include <gtest/gtest.h>
 

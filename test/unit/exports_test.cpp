@@ -1,4 +1,4 @@
-#include "core/exports.h"
+#include "core/cells.h"
 
 #include <gtest/gtest.h>
 

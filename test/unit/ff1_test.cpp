@@ -1,4 +1,4 @@
-#include "core/ff1.h"
+#include "core/crypto.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/numeric_date.h"
+#include "core/cells.h"
 
 #include <gtest/gtest.h>
 

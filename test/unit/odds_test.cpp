@@ -1,4 +1,4 @@
-#include "core/odds.h"
+#include "core/growth.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/snowflake.h"
+#include "core/numbering.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/spreadsheet.h"
+#include "core/words.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/url_parts.h"
+#include "core/url.h"
 
 #include <gtest/gtest.h>
 

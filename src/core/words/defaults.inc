@@ -2,7 +2,7 @@
 // quoted strings, with a comma and white space between them.
 
 // The settings that users give: name, kind, type, default, how it stores "none", and where the
-// registry keeps it. pg/settings/specs.h explains the words.
+// registry keeps it. pg/settings/settings.h explains the words.
 #ifdef SETTING
 SETTING("target", place, REGCLASS, unset, not_allowed, column)
 SETTING("code_column", place, NAME, "code", not_allowed, column)

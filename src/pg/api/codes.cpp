@@ -1,5 +1,5 @@
 // Codes and URLs, with no table involved.
-#include "core/snowflake.h"
+#include "core/numbering.h"
 #include "pg/space/cache.h"
 #include "pg/support/crypto.h"
 #include "pg/support/input.h"

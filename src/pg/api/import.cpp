@@ -1,8 +1,6 @@
 // Moving in from another shortener.
 #include "pg/import/import.h"
 #include "pg/api/report.h"
-#include "pg/import/layout.h"
-#include "pg/import/notices.h"
 #include "pg/issue/issue.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"

@@ -1,5 +1,5 @@
 // The arithmetic of choosing a length.
-#include "core/odds.h"
+#include "core/growth.h"
 #include "pg/support/input.h"
 #include "pg/support/result_rows.h"
 #include "pg/support/text.h"

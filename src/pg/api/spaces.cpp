@@ -76,11 +76,11 @@ SQL_FUNCTION(resync) {
 }
 
 SQL_FUNCTION(default_reserved) {
-  return default_reserved_array();
+  return default_of("reserved").value;
 }
 
 SQL_FUNCTION(default_blocked) {
-  return default_blocked_array();
+  return default_of("blocked").value;
 }
 
 // Each column of the result is the setting of its name.

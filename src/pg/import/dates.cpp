@@ -1,6 +1,5 @@
 #include "pg/import/dates.h"
 
-#include "core/scanning.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/subtransaction.h"
@@ -65,8 +64,7 @@ Datum read_other_date(std::string_view cell) {
 
 // From 2001 on, seconds since 1970 have ten digits, and milliseconds thirteen.
 std::optional<double> read_unix_time(std::string_view cell) {
-  if ((cell.size() != 10 && cell.size() != 13) || !std::ranges::all_of(cell, is_digit))
-    return std::nullopt;
+  if ((cell.size() != 10 && cell.size() != 13) || !is_number(cell)) return std::nullopt;
   return static_cast<double>(pg_strtoint64(copy_of(cell).data())) / (cell.size() == 10 ? 1 : 1000);
 }
 
@@ -77,8 +75,7 @@ std::optional<Timestamp> read_serial_date(std::string_view cell) {
   const std::string_view fraction = cell.substr(std::min(kDigits + 1, cell.size()), 12);
   if (cell.size() < kDigits ||
       (cell.size() > kDigits && cell[kDigits] != '.' && cell[kDigits] != ',') ||
-      !std::ranges::all_of(cell.substr(0, kDigits), is_digit) ||
-      !std::ranges::all_of(fraction, is_digit)) {
+      !is_number(cell.substr(0, kDigits)) || !std::ranges::all_of(fraction, is_digit)) {
     return std::nullopt;
   }
   const char* number = psprintf("%.5s.%s0", cell.data(), copy_of(fraction).data());

@@ -1,8 +1,7 @@
 // Reading dates as exports and spreadsheets write them.
 #pragma once
 
-#include "core/ascii.h"
-#include "core/numeric_date.h"
+#include "core/cells.h"
 #include "pg/store/table/column.h"
 
 namespace shortcode {

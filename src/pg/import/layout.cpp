@@ -1,7 +1,5 @@
-#include "pg/import/layout.h"
-
-#include "pg/import/code_columns.h"
-#include "pg/import/hints.h"
+// Finding how a file is laid out: whether it is CSV at all, its separator, and its header.
+#include "pg/import/plan.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -182,6 +180,12 @@ bool starts_with_unknown_header(const Sheet& sheet, const Table& table) {
 }
 
 }  // namespace
+
+bool is_list_of_links(Cells names, const Table& table) {
+  return table.url || std::ranges::any_of(names, [](std::string_view name) {
+           return exports::has_role(name, {exports::Role::url});
+         });
+}
 
 Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings) {
   constexpr std::string_view kByteOrderMark = "\ufeff";

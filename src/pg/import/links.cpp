@@ -1,5 +1,5 @@
-#include "pg/import/links.h"
-
+// Making items from the rows of a file.
+#include "pg/import/import.h"
 #include "pg/issue/refusals.h"
 #include "pg/store/table/liveness.h"
 #include "pg/support/input.h"

@@ -1,7 +1,7 @@
 // The argument `columns`, which says where a file's columns go, and hints that propose one.
 #pragma once
 
-#include "pg/import/csv.h"
+#include "pg/import/sheet.h"
 #include "pg/store/table/table.h"
 
 namespace shortcode {
@@ -28,5 +28,26 @@ Mappings read_mappings(const Table& table, NullableDatum columns);
 // Returns `columns => '...'` as SQL, with these changes. A change replaces any entry that has the
 // same key or column.
 const char* write_columns_argument(const Mappings& given, std::span<const Mapping> changes);
+
+struct Choice {
+  Position code{};
+  Position url{};
+};
+
+// Returns the column of whole URLs, apart from `code`, unless there are several.
+Position find_only_url(const Sheet& sheet, Position code);
+
+// A sentence for the detail of an error.
+const char* describe_columns(const Sheet& sheet);
+
+// Raises 22023, and lists the columns. The hint names a column only if no other could take its
+// place. `advice` is a further sentence for the hint.
+[[noreturn]] void report_unclear_columns(const Sheet& sheet, const Table& table,
+                                         const Mappings& given, const char* message,
+                                         Choice known = {}, const char* advice = "");
+
+inline void append_item(StringInfo list, const char* item) {
+  appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
+}
 
 }  // namespace shortcode

@@ -1,5 +1,5 @@
-#include "pg/import/notices.h"
-
+// What an import tells the user about a file, and about rows, that it does not refuse.
+#include "pg/import/import.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
@@ -11,35 +11,29 @@ const char* describe_column(const Sheet& sheet, size_t position) {
                                             : psprintf("column %zu", position + 1);
 }
 
-void append_item(StringInfo list, const char* item) {
-  appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
-}
-
 void describe_plan(const Plan& plan) {
-  StringInfoData list;
-  initStringInfo(&list);
+  StringInfo list = makeStringInfo();
   for (const auto& columns : {plan.codes, plan.second_links}) {
     for (const CodeSourceColumn& column : columns)
-      append_item(&list, psprintf("codes from %s", describe_column(plan.sheet, column.position)));
+      append_item(list, psprintf("codes from %s", describe_column(plan.sheet, column.position)));
   }
   if (plan.url.position)
-    append_item(&list, psprintf("URLs from %s", describe_column(plan.sheet, *plan.url.position)));
+    append_item(list, psprintf("URLs from %s", describe_column(plan.sheet, *plan.url.position)));
   for (const FieldSource& field : plan.fields) {
     const char* source = field.position  ? describe_column(plan.sheet, *field.position)
                          : field.is_host ? "the host"
                                          : "its default in columns";
-    append_item(&list, psprintf("%s from %s", field.column.name, source));
+    append_item(list, psprintf("%s from %s", field.column.name, source));
   }
-  ereport(NOTICE, errmsg("reading %s", list.data));
+  ereport(NOTICE, errmsg("reading %s", list->data));
 }
 
 void mention_ignored(const Plan& plan) {
-  StringInfoData list;
-  initStringInfo(&list);
+  StringInfo list = makeStringInfo();
   for (const size_t position : plan.ignored)
-    append_item(&list, describe_column(plan.sheet, position));
-  if (list.len == 0) return;
-  ereport(NOTICE, errmsg("ignoring %s%s", list.data[0] == '"' ? "the headers " : "", list.data),
+    append_item(list, describe_column(plan.sheet, position));
+  if (list->len == 0) return;
+  ereport(NOTICE, errmsg("ignoring %s%s", list->data[0] == '"' ? "the headers " : "", list->data),
           errhint("To store one, map it to a column with the argument columns."));
 }
 

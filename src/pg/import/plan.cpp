@@ -1,13 +1,47 @@
 #include "pg/import/plan.h"
 
-#include "core/scanning.h"
-#include "pg/import/hints.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
 namespace {
 
 using exports::Role;
+
+CodeSourceColumn code_column_at(const Sheet& sheet, size_t position) {
+  const auto known = exports::find_known_header(sheet.key_of(position));
+  return {position, known ? known->quirk : exports::Quirk::none, sheet.has_hosts(position)};
+}
+
+// Drops the candidates whose cells cannot be codes, unless none has codes.
+std::span<CodeSourceColumn> narrow_by_cells(const Sheet& sheet,
+                                            std::span<CodeSourceColumn> candidates) {
+  // A column that is empty in the first rows stays a candidate, because later rows may fill it.
+  const auto is_out = [&](const CodeSourceColumn& candidate) {
+    const Contents contents = sheet.contents_of(candidate.position);
+    return contents.filled > 0 && !contents.could_hold_codes();
+  };
+  const auto has_codes = [&](const CodeSourceColumn& candidate) {
+    return sheet.contents_of(candidate.position).could_hold_codes();
+  };
+  if (std::ranges::none_of(candidates, has_codes)) return candidates;
+  return {candidates.begin(), std::remove_if(candidates.begin(), candidates.end(), is_out)};
+}
+
+// Whether the two name the same link in most of the first rows that have both.
+bool agree(const Sheet& sheet, const CodeSourceColumn& a, const CodeSourceColumn& b) {
+  size_t compared = 0;
+  size_t alike = 0;
+  for (const CsvRow& row : sheet.first_rows()) {
+    if (row.at(a.position).empty() || row.at(b.position).empty()) continue;
+    ++compared;
+    if (is_same_link(a.cut(row.at(a.position)), b.cut(row.at(b.position)))) ++alike;
+  }
+  // A majority is enough, because a row in which the two differ is later refused on its own.
+  if (compared > 0) return 2 * alike > compared;
+  // Where no row has both, only a short URL or a path can stand in for a missing code.
+  const Contents other = sheet.contents_of(b.position);
+  return other.filled == 0 || sheet.contents_of(a.position).filled == 0 || other.holds_links();
+}
 
 class Planner {
  public:
@@ -222,7 +256,7 @@ class Planner {
   std::span<CodeSourceColumn> as_code_columns(std::span<const size_t> positions) const {
     const auto columns = allocate<CodeSourceColumn>(positions.size());
     std::ranges::transform(positions, columns.begin(),
-                           [&](size_t position) { return CodeSourceColumn::at(sheet_, position); });
+                           [&](size_t position) { return code_column_at(sheet_, position); });
     return columns;
   }
 
@@ -254,7 +288,7 @@ class Planner {
       plan_.codes = as_code_columns({&*position, 1});
       if (const Position whole =
               first_with_urls(find_known({Role::code, Role::coupon, Role::code_or_url})))
-        plan_.short_url = CodeSourceColumn::at(sheet_, *whole);
+        plan_.short_url = code_column_at(sheet_, *whole);
       return;
     }
     plan_.codes = find_code_candidates();
@@ -371,6 +405,21 @@ class Planner {
 };
 
 }  // namespace
+
+bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b) {
+  if (a.code == b.code) return true;
+  const auto decoded = [](const exports::ShortLink& link) {
+    return link.is_escaped ? exports::percent_decode(link.code, allocate<char>(link.code.size()))
+                           : link.code;
+  };
+  const auto ends_in = [&](const exports::ShortLink& whole, const exports::ShortLink& end) {
+    const std::string_view path = decoded(whole);
+    const std::string_view code = decoded(end);
+    return path == code || (!whole.host.empty() && end.host.empty() && path.ends_with(code) &&
+                            path[path.size() - code.size() - 1] == '/');
+  };
+  return ends_in(a, b) || ends_in(b, a);
+}
 
 Plan make_plan(const Sheet& sheet, const Table& table, const Mappings& mappings) {
   return Planner(sheet, table, mappings).make();

@@ -2,10 +2,29 @@
 // first, and then the headers that we know. If several headers fit, their cells decide.
 #pragma once
 
-#include "pg/import/code_columns.h"
 #include "pg/import/mappings.h"
 
 namespace shortcode {
+
+// Finds the separator and the header. If it cannot tell which column is which, it raises an error
+// that lists the columns.
+Sheet find_layout(std::string_view file, const Table& table, const Mappings& mappings);
+
+struct CodeSourceColumn {
+  size_t position;
+  exports::Quirk quirk;
+  bool has_hosts;
+
+  [[nodiscard]] exports::ShortLink cut(std::string_view cell) const {
+    return exports::cut_code(cell, quirk, has_hosts);
+  }
+};
+
+// Whether the headers of link exports apply. In a list of coupons, "source" or "link" is no code.
+bool is_list_of_links(Cells names, const Table& table);
+
+// Whether both cells name one link. A short URL may have a base path before the code.
+bool is_same_link(const exports::ShortLink& a, const exports::ShortLink& b);
 
 // Where one column of the table gets its text.
 struct FieldSource {

@@ -1,7 +1,5 @@
 #include "pg/import/sheet.h"
 
-#include "core/numeric_date.h"
-#include "core/scanning.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 

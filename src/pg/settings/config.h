@@ -4,7 +4,6 @@
 #include "core/format.h"
 #include "core/growth.h"
 #include "core/numbering.h"
-#include "core/words.h"
 #include "pg/settings/settings.h"
 
 namespace shortcode {

@@ -1,6 +1,6 @@
 #include "pg/settings/json.h"
 
-#include "pg/settings/blocked_lists.h"
+#include "core/words.h"
 #include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
@@ -11,6 +11,10 @@ namespace shortcode {
 namespace {
 
 using Kind = SettingSpec::Kind;
+
+// People commit and read schema dumps, so a mirror avoids spelling out a default list of blocked
+// words. It omits an early list, and names the current one by the release that last changed it.
+constexpr std::string_view kReleaseOfDefaultBlocked = "1.2.0";
 
 [[noreturn]] void report_wrong_kind(Setting setting, const char* expected, JsonbValue value) {
   Jsonb* whole = JsonbValueToJsonb(&value);
@@ -65,7 +69,7 @@ Datum read_strings(Setting setting, const JsonbValue& value) {
 // Adds the setting's name as context, because the type's own error does not mention it.
 Datum read_text(Setting setting, std::string_view text) {
   return with_error_context([&] { errcontext("setting \"%s\"", setting.name()); },
-                            [&] { return read_setting(setting, copy_of(text).data()); });
+                            [&] { return call_type_input(setting->type, -1, text); });
 }
 
 // A name with no quotes is read in lower case, but Prisma and others give tables capitals.
@@ -86,11 +90,9 @@ Datum read_table(Setting setting, std::string_view text) {
                              ? RelnameGetRelid(name)
                              : get_relname_relid(name, get_namespace_oid(schema, true));
   if (OidIsValid(as_written)) {
-    StringInfoData json;
-    initStringInfo(&json);
-    escape_json(&json, quote_qualified_identifier(schema, name));
-    error->hint = psprintf("A name with capitals needs double quotes, as in SQL. Write \"%s\": %s.",
-                           setting.name(), json.data);
+    error->hint =
+        psprintf("A name with capitals needs double quotes, as in SQL. Write \"%s\": %s.",
+                 setting.name(), json_string_of(quote_qualified_identifier(schema, name)));
   }
   ReThrowError(error);
 }
@@ -160,57 +162,31 @@ void append_value(StringInfo json, Oid type, Datum value) {
   }
 }
 
-// The object that users give and see, the one in a mirror, or the one in the registry.
-enum class Form { users, mirror, registry };
-
-bool belongs_in(Form form, Setting setting) {
-  if (form == Form::users) return setting->can_be_given();
-  if (form == Form::registry) return setting->storage == SettingSpec::Storage::json;
+bool belongs_in(JsonForm form, Setting setting) {
+  if (form == JsonForm::users) return setting->can_be_given();
+  if (form == JsonForm::registry) return setting->storage == SettingSpec::Storage::json;
   return setting->kind == Kind::origin || setting->kind == Kind::option;
 }
 
-Changes read_object(JsonbContainer* object, Form form,
+Changes read_object(JsonbContainer* object, JsonForm form,
                     FunctionRef<void(std::string_view)> on_unknown) {
   Changes changes;
   for_each_member(object, [&](std::string_view key, const JsonbValue& value) {
     const auto setting = Setting::named(key);
     if (!setting) return on_unknown(key);
     if (!belongs_in(form, *setting)) report_unknown(key);
-    if (form == Form::mirror && *setting == "blocked" && value.type == jbvString) {
-      if (const auto list = list_of_release(string_in(value)))
-        return changes.set(*setting, present(*list));
-    }
+    if (form == JsonForm::mirror && *setting == "blocked" && value.type == jbvString &&
+        string_in(value) == kReleaseOfDefaultBlocked)
+      return changes.set(*setting, default_of(*setting));
     changes.set(*setting, value.type == jbvNull ? kNull : present(read_value(*setting, value)));
   });
   return changes;
 }
 
-void read_stored_object(JsonbContainer* object, Form form, Settings& settings) {
-  const auto note = [&](std::string_view key) { settings.unknown_setting = excerpt(key); };
-  read_object(object, form, note).apply_to(settings);
-}
-
-bool is_written(const Settings& settings, Setting setting, Form form) {
+bool is_written(const Settings& settings, Setting setting, JsonForm form) {
   if (!settings.is_set(setting) && !settings.is_none(setting)) return false;
   return belongs_in(form, setting) && setting->kind != Kind::secret &&
-         !(form == Form::mirror && setting == "blocked" && mirror_omits_list(settings));
-}
-
-const char* write_object(const Settings& settings, Form form) {
-  StringInfoData json;
-  initStringInfo(&json);
-  appendStringInfoChar(&json, '{');
-  for_each_setting([&](Setting setting) {
-    if (!is_written(settings, setting, form)) return;
-    appendStringInfo(&json, "%s\"%s\": ", json.len == 1 ? "" : ", ", setting.name());
-    if (settings.is_none(setting)) return appendStringInfoString(&json, "null");
-    if (form == Form::mirror && setting == "blocked") {
-      if (const char* release = release_of_list(settings)) return append_string(&json, release);
-    }
-    append_value(&json, setting->type, settings[setting]);
-  });
-  appendStringInfoChar(&json, '}');
-  return json.data;
+         !(form == JsonForm::mirror && setting == "blocked" && settings.has_early_blocked_list());
 }
 
 }  // namespace
@@ -222,27 +198,32 @@ Changes changes_from_json(Datum json) {
             errmsg("settings must be a JSON object"),
             errhint("Its keys are settings, as in '{\"min_length\": 8}'."));
   }
-  return read_object(&object->root, Form::users, [](std::string_view key) { report_unknown(key); });
+  return read_object(&object->root, JsonForm::users,
+                     [](std::string_view key) { report_unknown(key); });
 }
 
-Datum json_of(const Settings& settings) {
-  return call_type_input(JSONBOID, -1, write_object(settings, Form::users));
+void read_stored_json(JsonbContainer* object, JsonForm form, Settings& settings) {
+  const auto note = [&](std::string_view key) { settings.unknown_setting = excerpt(key); };
+  read_object(object, form, note).apply_to(settings);
 }
 
-const char* mirrored_json_of(const Settings& settings) {
-  return write_object(settings, Form::mirror);
+const char* json_text_of(const Settings& settings, JsonForm form) {
+  StringInfo json = makeStringInfo();
+  appendStringInfoChar(json, '{');
+  for_each_setting([&](Setting setting) {
+    if (!is_written(settings, setting, form)) return;
+    appendStringInfo(json, "%s\"%s\": ", json->len == 1 ? "" : ", ", setting.name());
+    if (settings.is_none(setting)) return appendStringInfoString(json, "null");
+    if (form == JsonForm::mirror && setting == "blocked" && settings.blocks(default_blocked()))
+      return append_string(json, kReleaseOfDefaultBlocked);
+    append_value(json, setting->type, settings[setting]);
+  });
+  appendStringInfoChar(json, '}');
+  return json->data;
 }
 
-void read_mirrored_json(JsonbContainer* object, Settings& settings) {
-  read_stored_object(object, Form::mirror, settings);
-}
-
-Datum registered_json_of(const Settings& settings) {
-  return call_type_input(JSONBOID, -1, write_object(settings, Form::registry));
-}
-
-void read_registered_json(JsonbContainer* object, Settings& settings) {
-  read_stored_object(object, Form::registry, settings);
+Datum json_of(const Settings& settings, JsonForm form) {
+  return call_type_input(JSONBOID, -1, json_text_of(settings, form));
 }
 
 }  // namespace shortcode

@@ -1,4 +1,4 @@
-// Settings as the JSON object that define_space takes and the view shortcode.spaces shows.
+// Settings as a JSON object.
 #pragma once
 
 #include "pg/settings/settings.h"
@@ -6,19 +6,20 @@
 
 namespace shortcode {
 
+enum class JsonForm {
+  users,     // what define_space takes and the view shortcode.spaces shows
+  mirror,    // holds neither the space's table and column nor its key
+  registry,  // the settings that have no column in the registry
+};
+
 // Refuses an unknown key, and a value of the wrong kind.
 Changes changes_from_json(Datum json);
 
-// Leaves out secrets, and settings that are unset.
-Datum json_of(const Settings& settings);
+// Notes an unknown key in `settings`.
+void read_stored_json(JsonbContainer* object, JsonForm form, Settings& settings);
 
-// The same two conversions for a mirror, which holds neither the space's table and column nor its
-// key.
-const char* mirrored_json_of(const Settings& settings);
-void read_mirrored_json(JsonbContainer* object, Settings& settings);
-
-// And the same two for the settings that have no column in the registry.
-Datum registered_json_of(const Settings& settings);
-void read_registered_json(JsonbContainer* object, Settings& settings);
+// These leave out secrets, and settings that are unset.
+const char* json_text_of(const Settings& settings, JsonForm form);
+Datum json_of(const Settings& settings, JsonForm form = JsonForm::users);
 
 }  // namespace shortcode

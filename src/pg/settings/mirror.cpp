@@ -1,6 +1,6 @@
 #include "pg/settings/mirror.h"
 
-#include "pg/settings/blocked_lists.h"
+#include "core/words.h"
 #include "pg/settings/json.h"
 #include "pg/support/error_context.h"
 #include "pg/support/memory.h"
@@ -16,12 +16,7 @@ constexpr std::string_view kMark = "shortcode space ";
 // Returns the text that this space's comment starts with, so that other comments need not be
 // parsed.
 const char* opening_for(std::string_view name) {
-  StringInfoData opening;
-  initStringInfo(&opening);
-  appendStringInfo(&opening, "%s{", kMark.data());
-  escape_json(&opening, copy_of(name).data());
-  appendStringInfoChar(&opening, ':');
-  return opening.data;
+  return psprintf("%s{%s:", kMark.data(), json_string_of(copy_of(name).data()));
 }
 
 // Word lists can make a comment long, so this detoasts only its start.
@@ -37,8 +32,8 @@ Settings read_settings(std::string_view json, Oid sequence) {
     for_each_member(&whole->root, [&](std::string_view name, const JsonbValue& value) {
       if (value.type != jbvBinary || !JsonContainerIsObject(value.val.binary.data)) return;
       settings = Settings::defaults(name);
-      settings->set("blocked", list_that_mirrors_omit());
-      read_mirrored_json(value.val.binary.data, *settings);
+      settings->set("blocked", text_array_of(blocked_in_1_1_0()));  // unless the mirror has one
+      read_stored_json(value.val.binary.data, JsonForm::mirror, *settings);
       settings->set("sequence", ObjectIdGetDatum(sequence));
     });
   }
@@ -52,9 +47,9 @@ Settings read_settings(std::string_view json, Oid sequence) {
 }  // namespace
 
 void write_mirror(const Settings& settings) {
-  CreateComments(
-      settings.sequence(), RelationRelationId, 0,
-      psprintf("%s %s}", opening_for(view_of(settings["name"])), mirrored_json_of(settings)));
+  CreateComments(settings.sequence(), RelationRelationId, 0,
+                 psprintf("%s %s}", opening_for(view_of(settings["name"])),
+                          json_text_of(settings, JsonForm::mirror)));
   CommandCounterIncrement();
 }
 
@@ -73,7 +68,8 @@ bool has_true_mirror(const Settings& settings) {
     Settings mirrored = mirror->read();
     mirrored.set("table_names", settings.nullable("table_names"));
     is_true = mirrored.unknown_setting == nullptr && mirrored.agrees_on("name", settings) &&
-              strcmp(mirrored_json_of(mirrored), mirrored_json_of(settings)) == 0;
+              strcmp(json_text_of(mirrored, JsonForm::mirror),
+                     json_text_of(settings, JsonForm::mirror)) == 0;
   });
   return is_true;
 }
@@ -82,10 +78,10 @@ std::string_view Mirror::name() const {
   if (!json.starts_with("{\"")) return "";
   size_t end = 2;
   while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
+  Jsonb* quoted = DatumGetJsonbP(call_type_input(JSONBOID, -1, json.substr(1, end)));
   JsonbValue key;
-  JsonbExtractScalar(&DatumGetJsonbP(call_type_input(JSONBOID, -1, json.substr(1, end)))->root,
-                     &key);
-  return {key.val.string.val, static_cast<size_t>(key.val.string.len)};
+  JsonbExtractScalar(&quoted->root, &key);
+  return string_in(key);
 }
 
 Settings Mirror::read() const {

@@ -74,7 +74,7 @@ class Registry {
     if (const NullableDatum json = value_in(row, json_column_); !json.isnull) {
       Jsonb* object = DatumGetJsonbP(json.value);
       if (!JB_ROOT_IS_OBJECT(object)) report_damaged(table_);
-      read_registered_json(&object->root, settings);
+      read_stored_json(&object->root, JsonForm::registry, settings);
     }
     return settings;
   }
@@ -90,7 +90,7 @@ class Registry {
     for_each_setting([&](Setting setting) {
       if (has_column(setting)) store(columns_[setting.index()], settings.nullable(setting));
     });
-    store(json_column_, present(registered_json_of(settings)));
+    store(json_column_, present(json_of(settings, JsonForm::registry)));
     HeapTuple row = heap_form_tuple(table_->rd_att, values.data(), nulls.data());
     CatalogTupleInsert(table_, row);
     tell_repack_of_insert(table_, row);

@@ -1,7 +1,6 @@
 #include "pg/settings/settings.h"
 
-#include "core/default_words.h"
-#include "pg/settings/blocked_lists.h"
+#include "core/words.h"
 #include "pg/support/random.h"
 #include "pg/support/text.h"
 
@@ -13,12 +12,17 @@ using None = SettingSpec::None;
 
 NullableDatum none_or_default_of(Setting setting) {
   if (setting->none == None::as_null) return kNull;
-  if (setting->none == None::as_empty) {
-    return present(read_setting(setting, setting->type == TEXTARRAYOID ? "{}"
-                                         : setting->type == JSONBOID   ? "null"
-                                                                       : ""));
-  }
-  return default_of(setting);
+  if (setting->none == None::not_allowed) return default_of(setting);
+  const char* empty = setting->type == TEXTARRAYOID ? "{}"
+                      : setting->type == JSONBOID   ? "null"
+                                                    : "";
+  return present(call_type_input(setting->type, -1, empty));
+}
+
+Datum random_key() {
+  std::array<uint8_t, 16> key{};
+  fill_random(key);
+  return text_of({reinterpret_cast<const char*>(key.data()), key.size()});
 }
 
 void require_column_name(Setting setting, Datum name) {
@@ -27,21 +31,24 @@ void require_column_name(Setting setting, Datum name) {
           errmsg("%s must not be empty", setting.name()));
 }
 
+// A blocked fragment in the symbols that hold the time pushes a snowflake's time forward. So
+// snowflakes keep the short list of 1.0.0.
+bool wants_short_list(const Settings& settings) {
+  return view_of(settings["strategy"]) == "snowflake";
+}
+
+// After a change of strategy, swaps the old strategy's default list for the new one's. Any other
+// list is the owner's choice, and stays.
+void carry_default_blocked(const Settings& before, Settings& after) {
+  if (wants_short_list(before) == wants_short_list(after)) return;
+  const bool had_default = before.has_early_blocked_list() ||
+                           (!wants_short_list(before) && before.blocks(default_blocked()));
+  if (!had_default) return;
+  after.set("blocked",
+            text_array_of(wants_short_list(after) ? blocked_in_1_0_0() : default_blocked()));
+}
+
 }  // namespace
-
-Datum default_reserved_array() {
-  return text_array_of(default_reserved());
-}
-
-Datum default_blocked_array() {
-  return text_array_of(default_blocked());
-}
-
-Datum random_key() {
-  std::array<uint8_t, 16> key{};
-  fill_random(key);
-  return text_of({reinterpret_cast<const char*>(key.data()), key.size()});
-}
 
 Settings Settings::defaults(std::string_view name) {
   Settings settings;
@@ -60,6 +67,14 @@ bool Settings::agrees_on(Setting setting, const Settings& other) const {
   if (!is_set(setting) || !other.is_set(setting)) return is_set(setting) == other.is_set(setting);
   return datum_image_eq((*this)[setting], other[setting], get_typbyval(setting->type),
                         get_typlen(setting->type));
+}
+
+bool Settings::blocks(std::span<const std::string_view> words) const {
+  return datum_image_eq((*this)["blocked"], text_array_of(words), false, -1);
+}
+
+bool Settings::has_early_blocked_list() const {
+  return blocks(wants_short_list(*this) ? blocked_in_1_0_0() : blocked_in_1_1_0());
 }
 
 const char* Settings::column(Setting setting) const {
@@ -107,17 +122,15 @@ void Changes::apply_to(Settings& settings) const {
 }
 
 NullableDatum default_of(Setting setting) {
-  if (setting->make_default != nullptr) return present(setting->make_default());
+  if (setting == "reserved") return present(text_array_of(default_reserved()));
+  if (setting == "blocked") return present(text_array_of(default_blocked()));
+  if (setting == "key") return present(random_key());
   if (setting->default_text == nullptr) return kNull;
-  return present(read_setting(setting, setting->default_text));
+  return present(call_type_input(setting->type, -1, setting->default_text));
 }
 
 Datum name_of(const char* text) {
   return DirectFunctionCall1(namein, CStringGetDatum(text));
-}
-
-Datum read_setting(Setting setting, const char* text) {
-  return call_type_input(setting->type, -1, text);
 }
 
 Datum detoasted_copy(Setting setting, Datum value) {

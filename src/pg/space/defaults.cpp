@@ -1,6 +1,6 @@
 #include "pg/space/defaults.h"
 
-#include "core/exports.h"
+#include "core/column_names.h"
 #include "pg/store/table/liveness.h"
 #include "pg/support/json.h"
 

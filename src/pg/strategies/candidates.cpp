@@ -1,6 +1,6 @@
 #include "pg/strategies/candidates.h"
 
-#include "core/spreadsheet.h"
+#include "core/words.h"
 #include "pg/store/read/probe.h"
 #include "pg/strategies/drawing.h"
 

@@ -1,6 +1,6 @@
 // The strategies that turn each ticket into a code of its own: counter, scrambled and snowflake.
-#include "core/ff1.h"
-#include "core/snowflake.h"
+#include "core/crypto.h"
+#include "core/numbering.h"
 #include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/tickets.h"

@@ -1,7 +1,7 @@
 #include "pg/support/crypto.h"
 
-#include "core/canonical_url.h"
-#include "core/ff1.h"
+#include "core/crypto.h"
+#include "core/url.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"
 

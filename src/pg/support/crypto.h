@@ -1,7 +1,7 @@
 // The core's uses of OpenSSL, with its failures raised as errors.
 #pragma once
 
-#include "core/digest.h"
+#include "core/crypto.h"
 #include "pg/postgres.h"
 
 namespace shortcode {

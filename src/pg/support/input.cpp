@@ -1,6 +1,6 @@
 #include "pg/support/input.h"
 
-#include "core/ff1.h"
+#include "core/crypto.h"
 #include "core/url.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"

@@ -1,14 +1,21 @@
-// LIKE on a code: the match itself, the part of an index that it needs, and its row estimates.
+// Letter case and LIKE on a code: the match, the part of an index that it needs, and row estimates.
 #include "pg/support/text.h"
-#include "pg/type/letter_case.h"
 
 namespace shortcode {
 namespace {
 
+// Only ASCII letters change case, whatever the locale.
+template <typename Convert>
+Datum converted_copy(Datum datum, Convert convert) {
+  text* copy = DatumGetTextPCopy(datum);
+  for (char& c : std::span(VARDATA(copy), VARSIZE(copy) - VARHDRSZ)) c = convert(c);
+  return PointerGetDatum(copy);
+}
+
 bool is_like(FunctionCallInfo fcinfo) {
-  return DatumGetBool(DirectFunctionCall2Coll(textlike, C_COLLATION_OID,
-                                              lower_case_copy(PG_GETARG_DATUM(0)),
-                                              lower_case_copy(PG_GETARG_DATUM(1))));
+  const Datum code = converted_copy(PG_GETARG_DATUM(0), to_lower);
+  const Datum pattern = converted_copy(PG_GETARG_DATUM(1), to_lower);
+  return DatumGetBool(DirectFunctionCall2Coll(textlike, C_COLLATION_OID, code, pattern));
 }
 
 // What every code that matches a pattern starts with, in lower case.
@@ -78,6 +85,14 @@ double share_of_nulls(PlannerInfo* planner, Node* expression, int relation) {
 }
 
 }  // namespace
+
+SQL_FUNCTION(lower) {
+  return converted_copy(PG_GETARG_DATUM(0), to_lower);
+}
+
+SQL_FUNCTION(upper) {
+  return converted_copy(PG_GETARG_DATUM(0), to_upper);
+}
 
 SQL_FUNCTION(like) {
   PG_RETURN_BOOL(is_like(fcinfo));

@@ -1,12 +1,20 @@
-// FF1 format-preserving encryption (NIST SP 800-38G) over OpenSSL's AES.
+// Codes made with OpenSSL: cut from a SHA-256 digest, or scrambled by FF1.
 #pragma once
-
-#include <cstdint>
-#include <span>
 
 #include "core/alphabet.h"
 
-namespace shortcode::ff1 {
+namespace shortcode {
+
+using Digest = std::array<uint8_t, 32>;
+
+// Returns nothing if OpenSSL fails.
+std::optional<Digest> sha256(std::string_view message);
+
+// Reads the digest as a big-endian number, and fills `code` with its lowest digits in the alphabet.
+void spell_digest(Digest digest, const Alphabet& alphabet, std::span<char> code);
+
+// Format-preserving encryption, as in NIST SP 800-38G, over AES.
+namespace ff1 {
 
 using Bytes = std::span<const uint8_t>;
 
@@ -26,4 +34,6 @@ int max_length(const Alphabet& alphabet);
 [[nodiscard]] bool encrypt(Bytes key, Bytes tweak, const Alphabet& alphabet, std::span<char> code);
 [[nodiscard]] bool decrypt(Bytes key, Bytes tweak, const Alphabet& alphabet, std::span<char> code);
 
-}  // namespace shortcode::ff1
+}  // namespace ff1
+
+}  // namespace shortcode

@@ -1,12 +1,36 @@
-#include "core/ff1.h"
+#include "core/crypto.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 
-#include <algorithm>
-#include <array>
+namespace shortcode {
 
-namespace shortcode::ff1 {
+std::optional<Digest> sha256(std::string_view message) {
+  // Finding the algorithm costs more than hashing a URL, so it is kept for the process's life.
+  static EVP_MD* algorithm = nullptr;
+  if (algorithm == nullptr) algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  Digest digest;
+  if (algorithm == nullptr ||
+      EVP_Digest(message.data(), message.size(), digest.data(), nullptr, algorithm, nullptr) != 1) {
+    return std::nullopt;
+  }
+  return digest;
+}
+
+void spell_digest(Digest digest, const Alphabet& alphabet, std::span<char> code) {
+  const auto radix = static_cast<unsigned>(alphabet.size());
+  for (size_t i = code.size(); i > 0; --i) {
+    unsigned remainder = 0;
+    for (uint8_t& byte : digest) {
+      const unsigned dividend = remainder << 8U | byte;
+      byte = static_cast<uint8_t>(dividend / radix);
+      remainder = dividend % radix;
+    }
+    code[i - 1] = alphabet.symbol(remainder);
+  }
+}
+
+namespace ff1 {
 namespace {
 
 constexpr int kRounds = 10;
@@ -154,4 +178,6 @@ bool decrypt(Bytes key, Bytes tweak, const Alphabet& alphabet, std::span<char> c
   return run_rounds(Direction::backward, key, tweak, alphabet, code);
 }
 
-}  // namespace shortcode::ff1
+}  // namespace ff1
+
+}  // namespace shortcode
