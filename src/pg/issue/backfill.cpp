@@ -1,12 +1,24 @@
-// A pass lists the rows that have no code, in one scan, and then fills them a batch at a time. It
-// misses a row that is locked, or that an UPDATE has moved since the scan. So each pass is followed
-// by a search that locks rows as it finds them, and that can also tell when none is left.
+// Backfill gives codes to the old rows of a table while the application goes on writing to it. It
+// works in steps. Each step is a subtransaction and, outside a transaction block, also a
+// transaction, so that no row stays locked for long.
 //
-// A batch takes one UPDATE for each partition and each round of clashes. The triggers of one may
-// move rows that a later one was to fill. Those rows count as missed too.
+// A search for the next rows with no code would read the filled rows again for each batch. So a
+// pass lists the TIDs of all such rows in one scan, and then locks and fills them a batch at a
+// time. A batch takes one UPDATE for each partition and each round of clashes. The pass misses a
+// row that is locked, or that has moved since the scan, whether by the application's UPDATE or by a
+// trigger of our own earlier one. So each pass is followed by a search that locks rows as it finds
+// them. Only that search can tell that no row is left, because it fails on a locked row where the
+// pass skips it.
 //
-// Nothing here waits for a row. A wait for an uncommitted code, or for a lock that a trigger takes,
-// is cut short and tried again later, so that PostgreSQL is unlikely to see a deadlock.
+// Backfill holds many row locks, so if it waited for another it could deadlock with the
+// application, and PostgreSQL might cancel the application's transaction. So it never waits for a
+// row, and a short lock_timeout ends any wait for an uncommitted code or for a lock that a trigger
+// takes. A step that meets a lock or a clash is undone. The next has half as many rows, and is less
+// likely to meet one.
+//
+// A rollback gives no ticket back, so a few retries could use up a counter or make the space grow.
+// The codes of a step that was undone, and of rows that had moved, are therefore kept as spares,
+// and the next step uses them before it draws new ones.
 #include "pg/issue/issue.h"
 #include "pg/space/cache.h"
 #include "pg/space/fitness.h"
@@ -19,9 +31,6 @@
 namespace shortcode {
 namespace {
 
-// The codes of batches that were undone, and of rows that had moved. No ticket is ever given back,
-// so without these a few retries could use up a counter, or make a space grow.
-//
 // The codes are kept in the memory context that this object was made in, which must outlast any
 // rollback.
 class SpareCodes {
@@ -242,7 +251,6 @@ class Backfill {
     return batch_size_ > 1 || ++clashes_of_single_rows_ < space.config.max_attempts;
   }
 
-  // A smaller batch is less likely to meet a clash or a lock.
   void adapt_batch_size(bool has_passed) {
     batch_size_ =
         std::clamp<size_t>(has_passed ? batch_size_ * 2 : batch_size_ / 2, 1, largest_batch_);

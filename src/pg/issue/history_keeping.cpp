@@ -1,3 +1,25 @@
+// A code must never be both in a space's table and in its history. No index spans the two, so an
+// AFTER trigger checks each new code, once its row is in the table's unique index. Whoever gave up
+// that code has committed by then, or the index would still be waiting for them. So the trigger
+// finds their entry at any isolation level, if it looks at the latest committed rows.
+//
+// The trigger refuses a former code with a unique violation that names the code's index. Our own
+// calls therefore take it for an ordinary clash, but they need a subtransaction to survive it. The
+// fast path avoids that for generated codes, by looking in the history itself once its rows are in
+// the index. A call that has no subtransaction left relies on its probe, which looks in the table
+// first and in the history second, the order in which a code moves. Such a call fails only if
+// others insert and delete that very code between its probe and its insert.
+//
+// An entry's moved_to is the exact spelling of its row's present code, and every rename updates all
+// the entries that led to the old code. So a lookup never follows more than one step, and since it
+// reads the table and the history with one snapshot, it sees a rename in both or in neither.
+//
+// AFTER triggers fire at the end of their statement, and before then another trigger or a function
+// may change the same rows again. Such a nested write reaches the history before the statement that
+// called it. So no step trusts its event alone, and each looks at the table as it is now. For the
+// same reason, a code that a nested write gives to a row may still have former codes leading to it,
+// which belong to the row that had it before. Those are cut off first. That is also done for every
+// new code in a partitioned table, because emptying or dropping a partition fires no trigger.
 #include "pg/issue/triggers.h"
 #include "pg/space/fitness.h"
 #include "pg/store/read/probe.h"
@@ -35,9 +57,7 @@ bool has_only_deleted() {
   return GetCurrentCommandId(false) == FirstCommandId && last_to_admit != GetTopTransactionId();
 }
 
-// One change to a row, on its way into the history. Triggers and functions can change rows again
-// before an event's trigger fires, so later changes may reach the history first. That is why each
-// step looks at the table as it is now.
+// One change to a row, on its way into the history.
 class Change {
  public:
   Change(const TriggerData& event, Space& space)
@@ -94,8 +114,8 @@ class Change {
   }
 
  private:
-  // Emptying or dropping a partition fires no trigger. And if an outer statement has the table
-  // open, its triggers may be yet to fire. A dump's former codes belong to the dump's rows.
+  // An outer statement that has the table open may have triggers yet to fire. A dump's former codes
+  // belong to the dump's rows.
   [[nodiscard]] bool may_have_unrecorded_changes() const {
     if (is_row_of_a_dump(event_)) return false;
     return reader_.table.is_partitioned || event_.tg_relation->rd_refcnt > 1;
@@ -103,7 +123,6 @@ class Change {
 
   [[noreturn]] void refuse(const Key& key) {
     const auto entry = history_.find(key, Visibility::latest);
-    // The error names the code's index, so that callers treat it like any other clash.
     const char* index = get_rel_name(find_code_key(event_.tg_relation, reader_.table).index);
     ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION), errmsg("%s", describe_former_code(key.code)),
             errhint("Choose another code. To free this one, the table's owner can run: %s",
@@ -122,12 +141,6 @@ void require_usable_history(const Space& space) {
   require_sound(space.store.history_table);
 }
 
-// Without the index, nothing would show that a code is in the table.
-void require_code_index(const TriggerData& event, const Table& table) {
-  if (!table.code_key.is_indexed() && !find_code_key(event.tg_relation, table).is_indexed())
-    report_missing_index(event.tg_relation, table);
-}
-
 void note_change_of_row(const TriggerData& event, Space& space) {
   const Table& table = space.table();
   const bool is_insert = TRIGGER_FIRED_BY_INSERT(event.tg_event);
@@ -138,7 +151,8 @@ void note_change_of_row(const TriggerData& event, Space& space) {
   if (stays_in_scope ? before->code == after->code : !before && !after) return;
 
   require_usable_history(space);
-  if (after) require_code_index(event, table);
+  // Without the index, nothing would show that a code is in the table.
+  if (after && !table.code_key.is_indexed()) require_code_index(event.tg_relation, table);
   Change change(event, space);
   const std::string_view moved_to = stays_in_scope ? change.present_code(*after) : kNoSuccessor;
   if (stays_in_scope && is_same_to_index(table, *before, *after))
@@ -156,12 +170,10 @@ void keep_history(const TriggerData& event) {
   if (RelationGetRelid(event.tg_relation) == built_in_table() && !is_on_table_of_its_space(event))
     return;
   Space& space = open_space_of_trigger(event, Access::read);
-  if (TRIGGER_FIRED_FOR_ROW(event.tg_event)) {
-    if (space.config.has_history()) note_change_of_row(event, space);
-  } else if (space.config.has_history()) {
-    require_usable_history(space);
-    space.store.reader.history->note_truncation();
-  }
+  if (!space.config.has_history()) return;
+  if (TRIGGER_FIRED_FOR_ROW(event.tg_event)) return note_change_of_row(event, space);
+  require_usable_history(space);
+  space.store.reader.history->note_truncation();
 }
 
 bool may_come_back(Space& space, const Key& key) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/issue/refusals.h"
-#include "pg/postgres.h"
 #include "pg/space/space.h"
 
 namespace shortcode {

@@ -1,3 +1,21 @@
+// An error does not say which row of a batch caused it, and it undoes the good rows too. A
+// subtransaction for each row would solve both problems, but a backend caches only 64 subxids, and
+// past that the whole server slows down. Only a subtransaction that commits keeps its place in that
+// cache, so we may undo as many as we like, but must keep few.
+//
+// Most batches have no bad row, so the whole batch is tried first. If it fails, the rows go back
+// into the caller's order, so that the first of two conflicting rows wins. They are then stored one
+// by one in a trial, which is one subtransaction, so that the row which raises an error is known.
+// That row is refused. The rollback has also undone the rows before it, and has let other
+// transactions take their codes, so those rows get a new trial, which is kept if it passes. Once
+// subtransactions are scarce, every trial is undone, and the rows that passed are stored again with
+// no subtransaction.
+//
+// Trials are short, because other transactions wait for their codes. But each rollback walks
+// through all the deferred triggers that are waiting, which are those of every row stored so far.
+// So trials grow as rows are stored. And on a table with such triggers, the rows that fail on their
+// own are found before any row is stored, in trials that are all undone and so leave no trigger
+// waiting.
 #include "pg/issue/refusals.h"
 
 #include "pg/support/subtransaction.h"
@@ -5,9 +23,6 @@
 namespace shortcode {
 namespace {
 
-// Returns the rows for the next trial. Trials are short, because other transactions wait for their
-// codes. They grow as rows are stored, because each rollback walks through the deferred triggers of
-// all those rows.
 Items next_trial(Items items, size_t done) {
   return items.subspan(done, std::min(items.size() - done, 256 + done / 64));
 }
@@ -49,10 +64,6 @@ ErrorData* try_rows(Items items, FunctionRef<void(Items)> store, size_t& passed,
 
 // Stores the rows up to the first that fails, which it refuses. Returns how many rows it stored or
 // refused.
-//
-// Keeping a subtransaction for each run of good rows would overflow PostgreSQL's cache of their
-// ids. So once subtransactions are scarce, the trial is always undone, and the rows that passed are
-// stored again without one.
 size_t store_up_to_fault(Items items, OnError on_error, FunctionRef<void(Items)> store) {
   const bool may_keep = !subtransactions_are_scarce();
   size_t passed = 0;
@@ -79,8 +90,6 @@ bool is_fault_of_row_alone(const ErrorData& error) {
          (error.schema_name != nullptr && error.sqlerrcode != ERRCODE_FOREIGN_KEY_VIOLATION);
 }
 
-// Undoing a subtransaction walks through every deferred trigger that is waiting. So rows that fail
-// on their own are found first, in trials that store nothing and leave no trigger waiting.
 void refuse_rows_that_fail_alone(Items items, FunctionRef<void(Items)> store) {
   while (!items.empty()) {
     const Items trial = next_trial(items, 0);
@@ -136,8 +145,7 @@ void store_those_that_pass(std::span<const Item> batch, Items items, OnError on_
     for (Item* item : items) item->try_again();
   }
 
-  // Sorting the pointers restores the caller's order, so that the first of two conflicting rows
-  // wins.
+  // The items lie in the caller's order, so sorting the pointers restores it.
   std::ranges::sort(items);
   if (defers_triggers && on_error == OnError::skip) {
     refuse_rows_that_fail_alone(items, store);

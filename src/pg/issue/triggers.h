@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/space/cache.h"
-#include "pg/space/space.h"
 #include "pg/store/table/triggers.h"
 
 namespace shortcode {

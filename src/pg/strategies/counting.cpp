@@ -337,8 +337,7 @@ void recount(Generator& generator, CodeSource codes) {
 }
 
 Progress progress(const Generator& generator) {
-  const Config& config = generator.config;
-  return {width_of(config), std::nullopt, std::nullopt};
+  return {width_of(generator.config), std::nullopt, std::nullopt};
 }
 
 void on_load(Config& config) {

@@ -317,6 +317,10 @@ void spell_at_random(const Config& config, Item& item, std::span<char> code) {
   backend_random().draw_code(config.alphabet, code);
 }
 
+void propose_at_random(Generator& generator, Items items) {
+  propose(generator, items, spell_at_random);
+}
+
 bool is_reshaped(const Config& before, const Config& after) {
   return std::ranges::any_of(
       std::to_array<Setting>({"alphabet", "format", "min_length", "max_length"}),
@@ -363,17 +367,9 @@ Progress progress(const Generator& generator) {
 
 }  // namespace drawing
 
-namespace by_random {
-
-void propose(Generator& generator, Items items) {
-  drawing::propose(generator, items, drawing::spell_at_random);
-}
-
-}  // namespace by_random
-
 const Strategy kRandom = {.name = "random",
                           .on_load = drawing::on_load_random,
-                          .propose = by_random::propose,
+                          .propose = drawing::propose_at_random,
                           .takes_prefix = true,
                           .on_create = drawing::on_create,
                           .on_alter = drawing::on_alter,

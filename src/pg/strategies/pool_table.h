@@ -1,7 +1,6 @@
 // A space's codes in shortcode._pool: those made ahead, and those out on lease.
 #pragma once
 
-#include "pg/postgres.h"
 #include "pg/support/function_ref.h"
 
 namespace shortcode {

@@ -178,7 +178,11 @@ void make_transition(const Generator& before, Generator& after) {
   require_no_formatted_codes(before.config, after);
   before.strategy.on_leave(before, after);
   if (before.config.differs_in("alphabet", after.config)) respell_leases(after);
-  frozen ? after.strategy.on_create(after) : after.strategy.on_alter(before, after);
+  if (frozen) {
+    after.strategy.on_create(after);
+  } else {
+    after.strategy.on_alter(before, after);
+  }
 }
 
 }  // namespace shortcode

@@ -1,15 +1,14 @@
 // The two places for former codes: a history_table, and shortcode._history.
 #pragma once
 
-#include "pg/store/read/former_codes.h"
+#include "pg/store/read/reader.h"
 
 namespace shortcode {
 
 // What the catalogs say about a history_table.
 struct History {
-  // The history is described like a space's table, with moved_to in the place of the URL column.
-  Table table;
-
+  Table table;  // described like a space's table, with a code and perhaps a scope
+  Column moved_to;
   Oid owner;
   UniqueKey by_moved_to;  // usable without an index, though slow
   int restrictions;       // on the owner's code that a write runs

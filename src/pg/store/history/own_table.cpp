@@ -40,18 +40,19 @@ bool holds_same_values(const Column& own, const Column& scope) {
 }
 
 // Returns the first column that is missing or unfit, or nullptr.
-const char* inspect_history_columns(Relation relation, Table& history, const Table& table) {
-  history.code = find_column_for_codes(table, history.id, "code");
-  history.url = find_column_for_codes(table, history.id, "moved_to");
-  history.scope = find_column(history.id, table.scope.name);
-  history.scope_may_be_null = table.scope_may_be_null;
-  if (!history.code) return "code";
-  if (!history.url || refuses_null(relation, history.url)) return "moved_to";
-  if (!is_time_type(find_column(history.id, "retired_at").type)) return "retired_at";
-  const bool scope_fits = history.scope.type == table.scope.type &&
-                          holds_same_values(history.scope, table.scope) &&
-                          compares_alike(history.scope.collation, table.scope.collation) &&
-                          !(table.scope_may_be_null && refuses_null(relation, history.scope));
+const char* inspect_history_columns(Relation relation, History& history, const Table& table) {
+  Table& own = history.table;
+  own.code = find_column_for_codes(table, own.id, "code");
+  history.moved_to = find_column_for_codes(table, own.id, "moved_to");
+  own.scope = find_column(own.id, table.scope.name);
+  own.scope_may_be_null = table.scope_may_be_null;
+  if (!own.code) return "code";
+  if (!history.moved_to || refuses_null(relation, history.moved_to)) return "moved_to";
+  if (!is_time_type(find_column(own.id, "retired_at").type)) return "retired_at";
+  const bool scope_fits = own.scope.type == table.scope.type &&
+                          holds_same_values(own.scope, table.scope) &&
+                          compares_alike(own.scope.collation, table.scope.collation) &&
+                          !(table.scope_may_be_null && refuses_null(relation, own.scope));
   return scope_fits ? nullptr : table.scope.name;
 }
 
@@ -59,11 +60,11 @@ const char* inspect_history_columns(Relation relation, Table& history, const Tab
 void inspect_history_keys(Relation relation, History& history, const Table& table) {
   Table& own = history.table;
   Table by_moved_to = own;
-  by_moved_to.code = own.url;
+  by_moved_to.code = history.moved_to;
   history.by_moved_to = usual_key(by_moved_to, KeyPart::Role::code);
   for_each_index(relation, [&](Relation index) {
     history.has_index_on_moved_to |=
-        index->rd_index->indisvalid && key_columns_of(index)[0] == own.url.number;
+        index->rd_index->indisvalid && key_columns_of(index)[0] == history.moved_to.number;
   });
 
   const KeyPart& code = table.code_key.part_for(KeyPart::Role::code);
@@ -114,16 +115,15 @@ void inspect_history_table(Relation relation, History& history, const Table& tab
                 "If it is this space's history, give both tables one owner. Otherwise give "
                 "shortcode.define_space another history_table.");
   }
-  if (const char* column = inspect_history_columns(relation, own, table)) {
+  if (const char* column = inspect_history_columns(relation, history, table)) {
     return note(psprintf("lacks a column \"%s\" of the right type", column),
                 psprintf("It needs the columns code and moved_to with the type of \"%s\", a "
                          "timestamp retired_at, and any scope column as %s has it, with the same "
-                         "length or precision. moved_to must "
-                         "allow NULL.",
+                         "length or precision. moved_to must allow NULL.",
                          table.code.name, table.name));
   }
   own.has_row_security = relation->rd_rel->relrowsecurity;
-  list_link_columns(own);
+  own.link_columns = copy_of<Column>(std::array{own.code, history.moved_to});
   inspect_history_keys(relation, history, table);
   history.is_readable = true;
   if (kDeferredTriggersKeepTheirRole && !restrict_deferred_triggers(relation, history)) {
@@ -161,11 +161,16 @@ class OwnTable final : public FormerCodes {
       : table_(table), history_(history), own_(history.table), reader_(own_, queries) {}
 
   std::optional<HistoryEntry> find(const Key& key, Visibility visibility) override {
-    const Search search{Search::By::code, own_key(key), visibility, true};
-    std::optional<FoundRow> found;
-    history_.as_owner([&] { found = reader_.find(search); });
-    if (!found) return std::nullopt;
-    return HistoryEntry{{.code = found->link.code, .row = key.row}, found->link.url};
+    const Search search{Search::By::code, own_key(key), visibility, false};
+    std::optional<HistoryEntry> found;
+    const auto read_entry = [&](RowValues row) {
+      if (found) return;
+      const NullableDatum moved_to = row(history_.moved_to);
+      found = {{.code = copy_of(view_of(row(own_.code).value)), .row = key.row},
+               moved_to.isnull ? kNoSuccessor : copy_of(view_of(moved_to.value))};
+    };
+    history_.as_owner([&] { reader_.read(search, own_.link_columns, read_entry); });
+    return found;
   }
 
   bool has(const Key& key) override { return is_in_table(reader_, own_key(key)); }
@@ -267,7 +272,7 @@ class OwnTable final : public FormerCodes {
   }
 
   [[nodiscard]] Parameter parameter_for(std::string_view code) const {
-    return {own_.url.type, code == kNoSuccessor ? kNull : present(text_of(code))};
+    return {history_.moved_to.type, code == kNoSuccessor ? kNull : present(text_of(code))};
   }
 
   // Uses the latest snapshot, because other transactions may have written to the history since ours

@@ -146,9 +146,9 @@ Snapshot newest_snapshot() {
 void Reader::read(const Search& search, std::span<const Column> columns,
                   FunctionRef<void(RowValues)> visit) {
   if (!index_scan_is_safe_) index_scan_is_safe_ = index_scan_is_safe(table);
-  *index_scan_is_safe_&& fast_path_is_allowed(table.id, ACL_SELECT)
-      ? read_by_index(table, search, visit)
-      : read_by_query(table, queries, search, columns, visit);
+  if (*index_scan_is_safe_ && fast_path_is_allowed(table.id, ACL_SELECT))
+    return read_by_index(table, search, visit);
+  read_by_query(table, queries, search, columns, visit);
 }
 
 std::optional<FoundRow> Reader::find(const Search& search) {

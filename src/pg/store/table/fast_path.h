@@ -6,12 +6,12 @@
 
 namespace shortcode {
 
-inline bool fast_path_parameter = true;
+inline bool fast_path_guc = true;
 
 inline void define_fast_path_parameter() {
   DefineCustomBoolVariable(
       "shortcode.fast_path", "Lets shortcode read and write plain tables without a statement.",
-      nullptr, &fast_path_parameter, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);
+      nullptr, &fast_path_guc, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);
   MarkGUCPrefixReserved("shortcode");
 }
 
@@ -19,7 +19,7 @@ inline void define_fast_path_parameter() {
 // who lacks the rights on the whole table gets a statement too, which checks the rights on each
 // column.
 inline bool fast_path_is_allowed(Oid table, AclMode rights) {
-  return fast_path_parameter && ExecutorCheckPerms_hook == nullptr &&
+  return fast_path_guc && ExecutorCheckPerms_hook == nullptr &&
          pg_class_aclmask(table, GetUserId(), rights, ACLMASK_ALL) == rights;
 }
 

@@ -1,6 +1,7 @@
 #include "pg/store/table/indexes.h"
 
 #include "pg/store/table/liveness.h"
+#include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -10,9 +11,10 @@ namespace {
 
 using Role = KeyPart::Role;
 
-bool decides_at_once(Relation index) {
+// Whether the index is sure to refuse a duplicate, and at once.
+bool is_usable(Relation index) {
   return index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indisunique &&
-         index->rd_index->indimmediate;
+         index->rd_index->indimmediate && index->rd_index->indisvalid;
 }
 
 Oid equality_at(Relation index, size_t position) {
@@ -83,15 +85,6 @@ bool has_code_and_scope(Relation index, const Table& table) {
          (has_code_at(index, 0, table) && has_scope_at(index, 1, table));
 }
 
-bool is_code_index(Relation index, const Table& table) {
-  return !is_partial(index) && has_code_and_scope(index, table);
-}
-
-bool is_partial_code_index(Relation index, const Table& table) {
-  return is_partial(index) && has_code_and_scope(index, table) &&
-         holds_for_live_rows(table, RelationGetIndexPredicate(index));
-}
-
 bool is_scoped_reuse_index(Relation index, const Table& table) {
   bool has_scope = !table.scope;
   for (size_t i = 0; !has_scope && i < key_columns_of(index).size(); ++i)
@@ -129,10 +122,8 @@ UniqueKey find_key(Relation relation, const Table& table, Role role,
                    bool (*fits)(Relation, const Table&)) {
   UniqueKey key;
   for_each_index(relation, [&](Relation index) {
-    if (!key.is_indexed() && index->rd_index->indisvalid && decides_at_once(index) &&
-        fits(index, table)) {
+    if (!key.is_indexed() && is_usable(index) && fits(index, table))
       key = key_of(index, table, role);
-    }
   });
   return key;
 }
@@ -191,9 +182,8 @@ LiveValue live_value_in_equality(const OpExpr& comparison) {
   if (IsA(column, Const)) std::swap(column, other);
   const auto* value = static_cast<Const*>(other);
   if (!IsA(value, Const) || value->constisnull) return {};
-  StringInfo json = makeStringInfo();
-  escape_json(json, copy_of(call_type_output(value->consttype, value->constvalue)).data());
-  return {column_in(column), json->data};
+  const char* text = copy_of(call_type_output(value->consttype, value->constvalue)).data();
+  return {column_in(column), json_string_of(text)};
 }
 
 // PostgreSQL has simplified the condition, so "banned = false" comes as "NOT banned".
@@ -222,47 +212,37 @@ const char* write_live_when(const Table& table, List* condition) {
     if (holds_for_live_rows(table, lappend(NIL, term))) continue;
     const LiveValue value = live_value_in(term);
     if (value.column <= 0) return nullptr;
-    appendStringInfoString(json, json->len == 0 ? "{" : ", ");
-    escape_json(json, get_attname(table.id, value.column, false));
-    appendStringInfo(json, ": %s", value.json);
+    appendStringInfo(json, "%s%s: %s", json->len == 0 ? "{" : ", ",
+                     json_string_of(get_attname(table.id, value.column, false)), value.json);
   }
   return json->len == 0 ? nullptr : psprintf("%s}", json->data);
-}
-
-struct PartialIndex {
-  const char* name = nullptr;
-  List* condition = NIL;
-};
-
-// Finds a partial index that would do for the codes, if live_when implied its condition.
-PartialIndex find_partial_index_on_codes(Relation relation, const Table& table) {
-  Table lowered = table;
-  lowered.is_lowered = table.has_text_codes();
-  PartialIndex found;
-  for_each_index(relation, [&](Relation index) {
-    if (is_partial(index) && index->rd_index->indisvalid && decides_at_once(index) &&
-        (has_code_and_scope(index, table) || has_code_and_scope(index, lowered))) {
-      found = {pstrdup(RelationGetRelationName(index)), RelationGetIndexPredicate(index)};
-    }
-  });
-  return found;
 }
 
 // Gives nullptr if no setting is needed, or would be enough, to use a partial index.
 const char* advice_on_partial_index(Relation part, const Table& table) {
   if (table.is_partitioned || table.is_remote) return nullptr;
-  const PartialIndex index = find_partial_index_on_codes(part, table);
-  if (index.name == nullptr || holds_for_live_rows(table, index.condition)) return nullptr;
-  if (const char* live_when = write_live_when(table, index.condition)) {
+  Table lowered = table;
+  lowered.is_lowered = table.has_text_codes();
+  const char* name = nullptr;
+  List* condition = NIL;
+  for_each_index(part, [&](Relation index) {
+    if (is_partial(index) && is_usable(index) &&
+        (has_code_and_scope(index, table) || has_code_and_scope(index, lowered))) {
+      name = pstrdup(RelationGetRelationName(index));
+      condition = RelationGetIndexPredicate(index);
+    }
+  });
+  if (name == nullptr || holds_for_live_rows(table, condition)) return nullptr;
+  if (const char* live_when = write_live_when(table, condition)) {
     return psprintf(
         "To use the partial index \"%s\", say that only its rows are live, by adding %s to the "
         "setting live_when.",
-        index.name, live_when);
+        name, live_when);
   }
   return psprintf(
       "To use the partial index \"%s\", the setting live_when must imply its condition, but it can "
       "only require values of columns.",
-      index.name);
+      name);
 }
 
 // The name of a unique constraint WITHOUT OVERLAPS that holds the code, or nullptr.
@@ -317,11 +297,16 @@ const char* advice_on_index(Relation part, const Table& table, const char* name)
 }  // namespace
 
 UniqueKey find_code_key(Relation relation, const Table& table) {
-  return find_key(relation, table, Role::code, is_code_index);
+  return find_key(relation, table, Role::code, [](Relation index, const Table& of) {
+    return !is_partial(index) && has_code_and_scope(index, of);
+  });
 }
 
 UniqueKey find_partial_code_key(Relation relation, const Table& table) {
-  return find_key(relation, table, Role::code, is_partial_code_index);
+  return find_key(relation, table, Role::code, [](Relation index, const Table& of) {
+    return is_partial(index) && has_code_and_scope(index, of) &&
+           holds_for_live_rows(of, RelationGetIndexPredicate(index));
+  });
 }
 
 UniqueKey find_any_code_key(Relation relation, const Table& table) {
@@ -402,6 +387,10 @@ const char* write_index_key(const Table& table, const char* operand) {
   if (!table.scope) return psprintf("(%s)", operand);
   return psprintf("(%s, %s)%s", table.scope.quoted(), operand,
                   table.scope_may_be_null ? " NULLS NOT DISTINCT" : "");
+}
+
+void require_code_index(Relation part, const Table& table) {
+  if (!find_code_key(part, table).is_indexed()) report_missing_index(part, table);
 }
 
 void report_missing_index(Relation part, const Table& table) {

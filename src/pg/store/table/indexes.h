@@ -40,6 +40,7 @@ IndexRole violated_index(const Table& table, const ErrorData& error);
 const char* write_index_key(const Table& table, const char* operand);
 
 // `part` is the table, or the partition that lacks the index on the codes.
+void require_code_index(Relation part, const Table& table);
 [[noreturn]] void report_missing_index(Relation part, const Table& table);
 
 }  // namespace shortcode

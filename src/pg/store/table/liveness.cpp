@@ -227,16 +227,12 @@ pg_tz* time_zone_of(const Table& table, const Settings& settings) {
           errhint("Give a name such as \"UTC\" or \"Europe/Berlin\"."));
 }
 
-// Both compare with the start of the current statement. A date is good through its day.
+// A date is good through its day.
 bool has_expired(const Table& table, Datum expiry) {
   if (table.expiry.type != DATEOID || table.time_zone == nullptr)
     return has_come(table, table.expiry.type, expiry);
   return DatumGetDateADT(expiry) <
          DatumGetDateADT(date_at(GetCurrentStatementStartTimestamp(), table.time_zone));
-}
-
-bool has_started(const Table& table, Datum start) {
-  return has_come(table, table.start.type, start);
 }
 
 }  // namespace
@@ -323,8 +319,7 @@ Datum fixed_live_when(const Table& table, Datum given) {
     const bool is_list = requirement.values.size() > 1;
     StringInfoData entry;
     initStringInfo(&entry);
-    appendStringInfoChar(&entry, '{');
-    escape_json(&entry, column.name);
+    appendStringInfo(&entry, "{%s", json_string_of(column.name));
     const char* separator = is_list ? ": [" : ": ";
     for (const NullableDatum value : requirement.values) {
       // Raises an error if the column's length or domain refuses the value, because no row could
@@ -365,7 +360,8 @@ Status status_of_row(const Table& table, RowValues value_of) {
   const NullableDatum expiry = time_in(table.expiry);
   if (!expiry.isnull && has_expired(table, expiry.value)) return Status::expired;
   const NullableDatum start = time_in(table.start);
-  return start.isnull || has_started(table, start.value) ? Status::live : Status::not_started;
+  return start.isnull || has_come(table, table.start.type, start.value) ? Status::live
+                                                                        : Status::not_started;
 }
 
 bool holds_for_live_rows(const Table& table, List* condition) {

@@ -95,10 +95,6 @@ void require_usable_shard(Oid part, bool needs_extension) {
   }
 }
 
-void require_code_index(Relation part, const Table& table) {
-  if (!find_code_key(part, table).is_indexed()) report_missing_index(part, table);
-}
-
 // The position of the partition that takes the key, or -1.
 int route(Relation parent, PartitionBoundInfo bounds, const Table& table, const Key& key) {
   PartitionKey by = RelationGetPartitionKey(parent);

@@ -128,6 +128,17 @@ bool defaults_to_false(Relation relation, const Column& column) {
          (IsA(expression, Const) && reinterpret_cast<const Const*>(expression)->constvalue == 0);
 }
 
+void list_link_columns(Table& table) {
+  const std::array single = {table.code, table.url, table.expiry, table.start};
+  const auto columns = allocate<Column>(single.size() + table.live_when.size());
+  auto next = columns.begin();
+  for (const Column& column : single) {
+    if (column) *next++ = column;
+  }
+  for (const Requirement& requirement : table.live_when) *next++ = requirement.column;
+  table.link_columns = {columns.begin(), next};
+}
+
 }  // namespace
 
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings) {
@@ -159,17 +170,6 @@ void inspect_table(Table& table, CodeColumn code_column, const Settings& setting
   table.reusable_defaults_to_false = defaults_to_false(relation, table.reusable);
   inspect_keys(relation, table, settings);
   table_close(relation, NoLock);
-}
-
-void list_link_columns(Table& table) {
-  const std::array single = {table.code, table.url, table.expiry, table.start};
-  const auto columns = allocate<Column>(single.size() + table.live_when.size());
-  auto next = columns.begin();
-  for (const Column& column : single) {
-    if (column) *next++ = column;
-  }
-  for (const Requirement& requirement : table.live_when) *next++ = requirement.column;
-  table.link_columns = {columns.begin(), next};
 }
 
 }  // namespace shortcode

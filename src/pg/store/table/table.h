@@ -120,7 +120,4 @@ struct Table {
 // domain as soon as it is listed.
 void inspect_table(Table& table, CodeColumn code_column, const Settings& settings);
 
-// Sets link_columns from the other columns.
-void list_link_columns(Table& table);
-
 }  // namespace shortcode

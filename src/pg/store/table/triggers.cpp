@@ -50,7 +50,7 @@ const Trigger* find_trigger(Relation relation, const OwnTrigger& kind, std::stri
   return nullptr;
 }
 
-// Every dump sets these parameters. The first alone would not do, because people turn it off to
+// Every dump sets these GUCs. The first alone would not do, because people turn it off to
 // create functions. We trust the signs only from the table's owner, who could disable our triggers
 // anyway.
 bool is_loading_a_dump(Oid table) {

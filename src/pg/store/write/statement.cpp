@@ -41,7 +41,7 @@ class Statement {
       });
     }
 
-    const auto adopt = [&](std::span<const NullableDatum> row) {
+    const auto pair_with_item = [&](std::span<const NullableDatum> row) {
       if (row[0].isnull) report_discarded();
       const std::string_view code = view_of(row[0].value);
       const auto found = is_single()
@@ -57,8 +57,14 @@ class Statement {
       item.stored = in_context(results, [&] { return &make<Link>(copy_of(code), copy_of(url)); });
     };
     uint64_t inserted = 0;
-    const auto execute = [&] { inserted = writer_.queries.run(write(), parameters(), adopt); };
-    writer_.traits.has_guard ? with_checked_rows(table_, by_code, execute) : execute();
+    const auto execute = [&] {
+      inserted = writer_.queries.run(write(), parameters(), pair_with_item);
+    };
+    if (writer_.traits.has_guard) {
+      with_checked_rows(table_, by_code, execute);
+    } else {
+      execute();
+    }
     if (inserted == items_.size()) {
       for (Item* item : items_) item->state = Item::State::assigned;
     } else if (!skips()) {

@@ -46,21 +46,16 @@ const char* query_for_uncoded_rows(const Table& table) {
 
 bool has_no_pages(const Table& table, QueryCache& queries) {
   const Parameter id{REGCLASSOID, present(ObjectIdGetDatum(table.id))};
-  bool has_pages = false;
-  queries.run(
+  const char* sql =
       "SELECT 1 FROM (SELECT $1 UNION SELECT relid FROM pg_catalog.pg_partition_tree($1)) AS parts "
-      "(id) "
-      "WHERE pg_catalog.pg_relation_size(id) OPERATOR(pg_catalog.>) 0 LIMIT 1",
-      {&id, 1}, [&](auto) { has_pages = true; });
-  return !has_pages;
+      "(id) WHERE pg_catalog.pg_relation_size(id) OPERATOR(pg_catalog.>) 0 LIMIT 1";
+  return queries.run(sql, {&id, 1}, [](auto) {}) == 0;
 }
 
 bool sees_coded_row(const Table& table, QueryCache& queries) {
-  bool is_found = false;
-  queries.run(psprintf("SELECT 1 FROM %s AS uncoded WHERE NOT %s LIMIT 1", table.read_name,
-                       write_has_no_code(table)),
-              {}, [&](auto) { is_found = true; });
-  return is_found;
+  const char* sql = psprintf("SELECT 1 FROM %s AS uncoded WHERE NOT %s LIMIT 1", table.read_name,
+                             write_has_no_code(table));
+  return queries.run(sql, {}, [](auto) {}) > 0;
 }
 
 void UncodedRows::add(std::span<const NullableDatum> row) {
@@ -99,7 +94,8 @@ void UncodedRows::for_each_partition_of(Items items, Visit visit) const {
     });
   };
   if (items.empty()) return;
-  table_.is_partitioned ? for_each_scope(table_, items, visit_group) : visit_group(items);
+  if (!table_.is_partitioned) return visit_group(items);
+  for_each_scope(table_, items, visit_group);
 }
 
 void UncodedRows::fetch(Cursor& cursor) {

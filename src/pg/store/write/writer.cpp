@@ -97,7 +97,6 @@ bool sets_reusable(const Table& table, const Item& item) {
 WriteTraits write_traits_of(const Table& table) {
   WriteTraits traits;
   traits.needs_statement = table.is_remote || table.has_row_security;
-  traits.skips_freely = true;
   // For ON CONFLICT, Citus locks a replicated shard exclusively, which deadlocks with plain
   // inserts.
   traits.takes_on_conflict = !table.has_foreign_parts && !table.citus.is_replicated;

@@ -20,7 +20,7 @@ struct WriteTraits {
 
   // Whether the fast path can skip a row with no side effect to undo, and with no risk that the
   // clash violates another constraint first.
-  bool skips_freely = false;
+  bool skips_freely = true;
 
   bool takes_on_conflict = false;
   bool has_guard = false;
