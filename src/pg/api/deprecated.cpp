@@ -1,5 +1,5 @@
 // The symbols that only the scripts of earlier releases need.
-#include "pg/api/status.h"
+#include "pg/api/calls.h"
 
 namespace shortcode {
 

@@ -1,12 +1,10 @@
 // Calls that only read: finding what a visitor means, and asking what an insert would say.
+#include "pg/api/calls.h"
 #include "pg/issue/issue.h"
 #include "pg/issue/triggers.h"
-#include "pg/space/cache.h"
 #include "pg/space/fitness.h"
 #include "pg/space/resolve.h"
 #include "pg/store/read/probe.h"
-#include "pg/support/input.h"
-#include "pg/support/result_rows.h"
 #include "pg/support/subtransaction.h"
 
 namespace shortcode {
@@ -74,7 +72,8 @@ SQL_FUNCTION(find_code) {
 SQL_FUNCTION(lookup) {
   if (PG_ARGISNULL(0) || PG_ARGISNULL(1)) PG_RETURN_NULL();
   Space& space = space_argument(fcinfo);
-  require_fit_for_lookup(space);
+  if (space.has_urls()) require_url_column(space);
+  require_liveness_columns(space.table());
   const std::string_view typed = view_of(PG_GETARG_DATUM(0));
   const auto found = resolve(space, typed, scope_argument(fcinfo), true);
   if (!found || found->status == Status::hidden)
@@ -97,7 +96,7 @@ SQL_FUNCTION(url_problem) {
   const Space& space = space_argument(fcinfo);
   require_url_column(space);
   return problem_with(fcinfo, [&] {
-    const std::string_view typed = view_of(required_argument(fcinfo, 0, "url"));
+    const std::string_view typed = required_text(fcinfo, 0, "url");
     check_fits(space.table().url, check_url(typed, space.config.schemes));
   });
 }

@@ -1,18 +1,11 @@
 // Defining spaces, and the view shortcode.spaces, which locks none of the users' tables.
+#include "pg/api/calls.h"
 #include "pg/settings/json.h"
 #include "pg/space/definition.h"
-#include "pg/space/space.h"
-#include "pg/space/stored.h"
-#include "pg/support/input.h"
 #include "pg/support/own_objects.h"
-#include "pg/support/result_rows.h"
 
 namespace shortcode {
 namespace {
-
-std::string_view name_argument(FunctionCallInfo fcinfo, const char* label = "name") {
-  return view_of(required_argument(fcinfo, 0, label));
-}
 
 // Returns the settings as they take effect. For example, a strategy may imply reuse.
 Settings settings_in_force(const StoredSpace& stored) {
@@ -31,13 +24,13 @@ Settings settings_in_force(const StoredSpace& stored) {
 }  // namespace
 
 SQL_FUNCTION(define_space) {
-  const std::string_view name = name_argument(fcinfo);
+  const std::string_view name = required_text(fcinfo, 0, "name");
   define_space(name, changes_from_json(required_argument(fcinfo, 1, "settings")), Expect::either);
   PG_RETURN_VOID();
 }
 
 SQL_FUNCTION(create_space) {
-  const std::string_view name = name_argument(fcinfo);
+  const std::string_view name = required_text(fcinfo, 0, "name");
   required_argument(fcinfo, 2, "code_column");
   Changes changes = Changes::from_arguments(fcinfo);
   const auto url_column = changes.value_of("url_column");
@@ -50,7 +43,7 @@ SQL_FUNCTION(create_space) {
 }
 
 SQL_FUNCTION(alter_space) {
-  const std::string_view name = name_argument(fcinfo);
+  const std::string_view name = required_text(fcinfo, 0, "name");
   Changes changes = Changes::from_arguments(fcinfo);
   // NULL means no change here, so '' stands for no column.
   const auto url_column = changes.value_of("url_column");
@@ -60,7 +53,7 @@ SQL_FUNCTION(alter_space) {
 }
 
 SQL_FUNCTION(drop_space) {
-  drop_space(name_argument(fcinfo));
+  drop_space(required_text(fcinfo, 0, "name"));
   PG_RETURN_VOID();
 }
 
@@ -71,7 +64,7 @@ SQL_FUNCTION(move_links) {
 }
 
 SQL_FUNCTION(resync) {
-  resync_space(name_argument(fcinfo, "space"));
+  resync_space(required_text(fcinfo, 0, "space"));
   PG_RETURN_VOID();
 }
 

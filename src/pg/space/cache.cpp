@@ -1,11 +1,37 @@
+// Loading a space reads the registry and many catalogs, which costs far more than making a code. So
+// each backend keeps the spaces that it has used. The hard part is that a call must never act on
+// settings, or on a picture of the table, that a committed change has outdated.
+//
+// We learn of changes as the relcache does, from invalidation messages. Saving any space's settings
+// invalidates the registry's relcache entry, and DDL invalidates the table, partition, sequence or
+// history that it touches. Two changes leave the table's entry alone, so we watch the syscaches for
+// them: a change to a column's domain, and another table taking a name that ours once had. Two more
+// could come from any relation: a missing history_table may be made, and a restore may replace the
+// empty built-in space by writing a mirror, which sends no message of its own. A space that waits
+// for one of those goes stale at every message.
+//
+// A message can be processed whenever a lock is taken, so also in the middle of a call. The
+// callbacks therefore only mark a space as stale. A call finds its space, locks the table, and then
+// looks at the mark. DDL sends its messages before it releases its locks, so a space that is not
+// stale by then describes the table that we hold. Otherwise the call loads the space again.
+//
+// Loading takes locks too, so a change can arrive halfway through it. A space gets its entry before
+// its table is inspected, so that the callbacks can mark it. For the time before that, a counter
+// records the changes that could affect any space. If loading fails, the entry stays behind as not
+// loaded, and is treated as a stale one.
+//
+// A stale space cannot be freed at once. A trigger or a default may make a code in the middle of
+// another call, which is still using the old space further up the stack. So the next load only
+// retires it, by taking it out of the hash table, and its last user frees it. A use ends when the
+// user's memory context is reset, because that also happens after an error, when no code of ours
+// runs.
 #include "pg/space/cache.h"
 
 #include "pg/settings/registry.h"
-#include "pg/space/claims.h"
 #include "pg/space/definition.h"
 #include "pg/space/fitness.h"
-#include "pg/space/place.h"
 #include "pg/space/preparation.h"
+#include "pg/space/stored.h"
 
 namespace shortcode {
 namespace {
@@ -18,10 +44,7 @@ struct Entry {
 HTAB* entries = nullptr;
 Oid watched_settings = InvalidOid;
 Oid watched_node_role = InvalidOid;
-
-// Counts the changes that may affect any space, so that load notices one that comes before its
-// space has an entry.
-uint64_t general_changes = 0;
+uint64_t general_changes = 0;  // those that may affect any space
 
 template <typename Visit>
 void for_each_entry(Visit visit) {
@@ -30,13 +53,12 @@ void for_each_entry(Visit visit) {
   while (auto* entry = static_cast<Entry*>(hash_seq_search(&scan))) visit(*entry);
 }
 
-void note_change(Datum /*unused*/, Oid relation) {
+void note_relcache_change(Datum /*unused*/, Oid relation) {
   const bool is_general =
       !OidIsValid(relation) || relation == watched_settings || relation == watched_node_role;
   if (is_general) ++general_changes;
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
-    // Any new table may be the history that is missing.
     const History& history = space.store.history_table;
     space.generator.is_stale |= is_general || space.may_be_claimed || history.is_missing() ||
                                 relation == history.table.id || relation == space.config.sequence ||
@@ -44,9 +66,7 @@ void note_change(Datum /*unused*/, Oid relation) {
   });
 }
 
-// A space's table is not invalidated when one of its domains changes, or when another table takes
-// its former name.
-void note_change_of_entry(Datum /*unused*/, SysCacheIdentifier cache, uint32 hash) {
+void note_syscache_change(Datum /*unused*/, SysCacheIdentifier cache, uint32 hash) {
   for_each_entry([&](const Entry& entry) {
     Space& space = *entry.space;
     const List* watched = cache == TYPEOID ? space.table().domain_hashes : space.former_name_hashes;
@@ -59,17 +79,16 @@ void start_cache() {
   shape.keysize = sizeof(NameData);
   shape.entrysize = sizeof(Entry);
   entries = hash_create("shortcode spaces", 16, &shape, HASH_ELEM | HASH_STRINGS);
-  CacheRegisterRelcacheCallback(note_change, 0);
+  CacheRegisterRelcacheCallback(note_relcache_change, 0);
   for (const auto catalog : {TYPEOID, RELNAMENSP})
-    CacheRegisterSyscacheCallback(catalog, note_change_of_entry, 0);
+    CacheRegisterSyscacheCallback(catalog, note_syscache_change, 0);
   // A space remembers the names of schemas, and which functions are volatile.
   for (const auto catalog : {NAMESPACEOID, PROCOID}) {
     CacheRegisterSyscacheCallback(
-        catalog, [](Datum, SysCacheIdentifier, uint32) { note_change(0, InvalidOid); }, 0);
+        catalog, [](Datum, SysCacheIdentifier, uint32) { note_relcache_change(0, InvalidOid); }, 0);
   }
 }
 
-// A call further up the stack, as when a trigger makes a code, may still be using a retired space.
 void free_if_unused(Space& space) {
   if (space.is_retired && space.users == 0) MemoryContextDelete(space.store.context);
 }
@@ -87,10 +106,6 @@ void use_until_reset_of(MemoryContext context, Space& space) {
 // use.
 bool is_usable(const Space& space) {
   return !space.generator.is_stale && space.is_loaded && !space.store.queries.is_full();
-}
-
-bool needs_registering(const Space& space) {
-  return space.is_adopted && space.strategy().registers_on_first_write;
 }
 
 void retire_unusable_entries() {
@@ -129,8 +144,6 @@ Space& load(std::string_view name) {
   auto& space = make<Space>(stored.settings, stored.code_column);
   use_until_reset_of(caller, space);
 
-  // The space is entered before its table is inspected, so that a change during the inspection
-  // marks it stale.
   const NameData key = key_for(name);
   static_cast<Entry*>(hash_search(entries, &key, HASH_ENTER, nullptr))->space = &space;
   MemoryContextSetParent(context, CacheMemoryContext);
@@ -162,7 +175,8 @@ Space& find_and_lock(std::string_view name, LOCKMODE mode) {
     if (space == nullptr) space = &load(name);
     // Registering locks the space's name. It comes before the lock on the table, because whoever
     // holds the name may be waiting for the table.
-    if (mode == RowExclusiveLock && needs_registering(*space)) {
+    if (mode == RowExclusiveLock && space->is_adopted &&
+        space->strategy().registers_on_first_write) {
       register_adopted_space(name);
       space->generator.is_stale = true;
       continue;

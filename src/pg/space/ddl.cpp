@@ -3,8 +3,9 @@
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/own_triggers.h"
-#include "pg/store/table/indexes.h"
-#include "pg/store/table/partitions.h"
+#include "pg/space/stored.h"
+#include "pg/store/table/citus.h"
+#include "pg/store/table/triggers.h"
 #include "pg/support/input.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
@@ -45,46 +46,58 @@ bool is_in_use(Oid sequence) {
 // the space. Without the triggers, a sequence of that name may well be the user's own.
 Oid find_stray_sequence(const Settings& settings, CodeColumn column, const char* usual_name) {
   const Oid id = get_relname_relid(usual_name, get_rel_namespace(column.table));
-  const bool is_stray = has_triggers_of(column.table, settings) &&
+  const bool is_stray = lock_to_set_triggers(settings, column.table, Triggers::none) != NoLock &&
                         get_rel_relkind(id) == RELKIND_SEQUENCE &&
                         owner_of(id) == owner_of(column.table) &&
                         find_code_column(id).value_or(column) == column && !is_in_use(id);
   return is_stray ? id : InvalidOid;
 }
 
-// For CREATE TABLE: the column's type, and its collation if it has one.
-const char* definition_like(const Column& column) {
-  int32 modifier = column.field.modifier;
-  const Oid base = getBaseTypeAndTypmod(column.field.type, &modifier);
-  const char* type =
-      format_type_extended(base, modifier, FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
-  if (!OidIsValid(column.collation)) return type;
-  const ObjectAddress collation{CollationRelationId, column.collation, 0};
-  return psprintf("%s COLLATE %s", type, getObjectIdentity(&collation, false));
+Oid require_place_for_table(const RangeVar* target) {
+  const Oid schema = RangeVarGetCreationNamespace(target);
+  if (isAnyTempNamespace(schema) || IsCatalogNamespace(schema) ||
+      schema == get_rel_namespace(built_in_table())) {
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("target must be in a schema of your own, not in \"%s\"",
+                   get_namespace_name(schema)));
+  }
+  if (object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_CREATE) != ACLCHECK_OK)
+    aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(schema));
+  if (OidIsValid(get_relname_relid(target->relname, schema))) {
+    ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),
+            errmsg("relation %s already exists",
+                   quote_qualified_identifier(get_namespace_name(schema), target->relname)),
+            errhint("Give a name that is free. shortcode.links itself becomes that table."));
+  }
+  return schema;
 }
 
-// The statements that drop the unique indexes on the history's codes which lack the scope.
-List* statements_to_drop_unscoped_keys(const Table& table, const Table& history) {
-  List* statements = NIL;
-  const AttrNumber code = get_attnum(history.id, "code");
-  const AttrNumber scope = table.scope.number_in(history.id);
-  Relation relation = table_open(history.id, AccessShareLock);
-  for_each_index(relation, [&](Relation index) {
-    const auto columns = key_columns_of(index);
-    const bool has_code = std::ranges::count(columns, code) > 0 ||
-                          mentions_column(RelationGetIndexExpressions(index), code);
-    if (!index->rd_index->indisunique || !has_code || std::ranges::count(columns, scope) > 0)
-      return;
-    const Oid id = RelationGetRelid(index);
-    const Oid constraint = get_index_constraint(id);
-    statements =
-        lappend(statements, OidIsValid(constraint)
-                                ? psprintf("ALTER TABLE %s DROP CONSTRAINT %s", history.name,
-                                           quote_identifier(get_constraint_name(constraint)))
-                                : psprintf("DROP INDEX %s", qualified_name_of(id)));
-  });
-  table_close(relation, AccessShareLock);
-  return statements;
+void rename_relation(Oid relation, const char* name) {
+  if (!OidIsValid(relation) || strcmp(get_rel_name(relation), name) == 0) return;
+  run_command(
+      psprintf("ALTER TABLE %s RENAME TO %s", qualified_name_of(relation), quote_identifier(name)));
+}
+
+void move_table(Oid table, Oid sequence, Oid schema, const char* name) {
+  const Oid home = get_rel_namespace(table);
+  run_command("ALTER EXTENSION shortcode DROP TABLE shortcode.links");
+  run_command(psprintf("ALTER EXTENSION shortcode DROP SEQUENCE %s", qualified_name_of(sequence)));
+  const auto rename_part = [&](Oid part, const char* column, const char* label) {
+    rename_relation(part, ChooseRelationName(name, column, label, schema, false));
+  };
+  rename_part(sequence, "code", "seq");
+  rename_part(get_relname_relid("links_pkey", home), nullptr, "pkey");
+  rename_part(get_relname_relid("links_reuse_idx", home), "reuse", "idx");
+
+  // On its way, the table needs a name that is free in both schemas.
+  rename_relation(table, ChooseRelationName("links", nullptr, "moving", schema, false));
+  run_command(psprintf("ALTER TABLE %s SET SCHEMA %s", qualified_name_of(table),
+                       quote_identifier(get_namespace_name(schema))));
+  rename_relation(table, name);
+  DeleteComments(table, RelationRelationId, 0);
+  if (owner_of(table) != ROLE_PG_DATABASE_OWNER) return;
+  const Oid owner = catalog_row<FormData_pg_database>(DATABASEOID, MyDatabaseId).datdba;
+  run_command(psprintf("ALTER TABLE %s OWNER TO %s", qualified_name_of(table), quoted_role(owner)));
 }
 
 }  // namespace
@@ -102,13 +115,12 @@ Oid make_table(const Settings& settings, const RangeVar* place) {
   const bool is_text = parse_alphabet(view_of(settings["alphabet"])).needs_case() ||
                        is_case_setting(false) || !settings.is_none("alias_pattern");
 
-  StringInfoData sql;
-  initStringInfo(&sql);
-  appendStringInfo(&sql, "CREATE TABLE %s (%s %s", table, code,
+  StringInfo sql = makeStringInfo();
+  appendStringInfo(sql, "CREATE TABLE %s (%s %s", table, code,
                    is_text ? "pg_catalog.text COLLATE pg_catalog.\"C\""
                            : format_type_be_qualified(shortcode_type()));
   const auto add = [&](const char* column, const char* definition) {
-    if (column != nullptr) appendStringInfo(&sql, ", %s %s", quote_identifier(column), definition);
+    if (column != nullptr) appendStringInfo(sql, ", %s %s", quote_identifier(column), definition);
   };
   const char* url = settings.column("url_column");
   add(url, "pg_catalog.text NOT NULL");
@@ -118,8 +130,8 @@ Oid make_table(const Settings& settings, const RangeVar* place) {
   if (url != nullptr) add("reusable", "boolean NOT NULL DEFAULT false");
   add(scope, "pg_catalog.text NOT NULL");
   add(settings.column("starts_column"), "pg_catalog.timestamptz");
-  appendStringInfo(&sql, ", PRIMARY KEY (%s%s))", in_scope, code);
-  run_command(sql.data);
+  appendStringInfo(sql, ", PRIMARY KEY (%s%s))", in_scope, code);
+  run_command(sql->data);
   if (is_text && is_case_setting(true)) {
     run_command(
         psprintf("CREATE UNIQUE INDEX ON %s (%spg_catalog.lower(%s))", table, in_scope, code));
@@ -158,59 +170,19 @@ void attach_sequence(Oid sequence, CodeColumn column) {
   share_owned_objects(column.table);
 }
 
-void make_history_table(const Table& table, const History& history) {
-  const char* code = definition_like(table.code);
-  const char* scope =
-      !table.scope ? ""
-                   : psprintf("%s %s%s, ", table.scope.quoted(), definition_like(table.scope),
-                              table.scope_may_be_null ? "" : " NOT NULL");
-  const char* name = history.table.name;
-  // A nullable scope cannot be in a primary key.
-  const char* ending =
-      table.scope_may_be_null ? ")" : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
-  run_command(
-      psprintf("CREATE TABLE %s (%scode %s NOT NULL, moved_to %s, retired_at "
-               "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()%s",
-               name, scope, code, code, ending));
-  // Default privileges could otherwise show the history to roles that the table's policies
-  // restrict.
-  if (table.has_row_security)
-    run_command(psprintf("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", name));
-  run_command(psprintf("ALTER TABLE %s OWNER TO %s", name, quoted_role(owner_of(table.id))));
-}
-
-void add_scope_to_history_table(const Table& table, const History& history) {
-  const Table& own = history.table;
-  if (!find_column(own.id, table.scope.name)) {
-    run_command(psprintf("ALTER TABLE %s ADD %s %s", own.name, table.scope.quoted(),
-                         definition_like(table.scope)));
+void release_built_in_table(const RangeVar* target, Oid sequence) {
+  const Oid table = built_in_table();
+  if (distribution_of(table).is_managed) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("shortcode.links cannot be moved while Citus holds its rows"),
+            errhint("Run: SELECT undistribute_table('shortcode.links');"));
   }
-  List* statements = NIL;
-  with_no_more_rights_than_owner(
-      own.id, [&] { statements = statements_to_drop_unscoped_keys(table, own); });
-  std::ranges::for_each(elements_of<char>(statements), run_command);
-  give_replica_identity(history);
-}
-
-bool lacks_replica_identity(const History& history) {
-  Relation relation = table_open(history.table.id, AccessShareLock);
-  const bool lacks_it = relation->rd_rel->relreplident != REPLICA_IDENTITY_FULL &&
-                        !OidIsValid(RelationGetReplicaIndex(relation));
-  table_close(relation, AccessShareLock);
-  return lacks_it;
-}
-
-void give_replica_identity(const History& history) {
-  if (lacks_replica_identity(history))
-    run_command(psprintf("ALTER TABLE %s REPLICA IDENTITY FULL", history.table.name));
-}
-
-void make_history_indexes(const History& history) {
-  const Table& own = history.table;
-  if (!own.code_key.is_indexed()) run_command(statement_for_history_index(history));
-  if (history.has_index_on_moved_to) return;
-  run_command(psprintf("CREATE INDEX ON %s (moved_to%s) WHERE moved_to IS NOT NULL", own.name,
-                       own.scope ? psprintf(", %s", own.scope.quoted()) : ""));
+  const Oid schema = require_place_for_table(target);
+  // The table's owner may neither alter the extension nor rename things in its schema. None of
+  // these statements evaluates anything that a user wrote.
+  as_table_owner(
+      BOOTSTRAP_SUPERUSERID, PG_CATALOG_NAMESPACE,
+      [&] { move_table(table, sequence, schema, target->relname); }, SECURITY_RESTRICTED_OPERATION);
 }
 
 }  // namespace shortcode

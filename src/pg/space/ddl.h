@@ -1,8 +1,8 @@
-// The tables, sequences and indexes that a space needs, made as the caller.
+// Making and moving a space's table and sequence.
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/store/history/history.h"
+#include "pg/store/table/column.h"
 
 namespace shortcode {
 
@@ -15,16 +15,8 @@ Oid make_sequence(const Settings& settings, CodeColumn column);
 // Makes the column own the sequence, in its table's schema.
 void attach_sequence(Oid sequence, CodeColumn column);
 
-void make_history_table(const Table& table, const History& history);
-
-// Adds the scope's column if it is missing, and drops the keys that do not have it.
-void add_scope_to_history_table(const Table& table, const History& history);
-
-// Without one, a published table refuses every UPDATE and DELETE.
-bool lacks_replica_identity(const History& history);
-void give_replica_identity(const History& history);
-
-// Makes the indexes that the history lacks. The history must be readable.
-void make_history_indexes(const History& history);
+// Takes the built-in table, which the caller has locked, and its sequence out of the extension, and
+// gives the table that name. No row is touched.
+void release_built_in_table(const RangeVar* target, Oid sequence);
 
 }  // namespace shortcode

@@ -1,7 +1,7 @@
 #include "pg/space/defaults.h"
 
-#include "core/column_names.h"
-#include "pg/store/table/liveness.h"
+#include "pg/space/fitness.h"
+#include "pg/space/own_triggers.h"
 #include "pg/support/json.h"
 
 namespace shortcode {
@@ -81,18 +81,25 @@ Settings as_if_new(Settings settings, CodeColumn column, const Changes& changes)
 }
 
 const char* describe_liveness(const Table& table) {
-  StringInfoData text;
-  initStringInfo(&text);
-  if (table.expiry) appendStringInfo(&text, " Codes expire at \"%s\".", table.expiry.name);
-  if (table.start) appendStringInfo(&text, " Codes start at \"%s\".", table.start.name);
+  StringInfo text = makeStringInfo();
+  if (table.expiry) appendStringInfo(text, " Codes expire at \"%s\".", table.expiry.name);
+  if (table.start) appendStringInfo(text, " Codes start at \"%s\".", table.start.name);
   const char* separator = " Rows are switched off by ";
   for (const Requirement& requirement : table.live_when)
-    appendStringInfo(&text, "%s\"%s\"", std::exchange(separator, ", "), requirement.column.name);
-  if (!table.live_when.empty()) appendStringInfoChar(&text, '.');
+    appendStringInfo(text, "%s\"%s\"", std::exchange(separator, ", "), requirement.column.name);
+  if (!table.live_when.empty()) appendStringInfoChar(text, '.');
   const auto lacks_zone = [](const Column& time) { return time && time.type != TIMESTAMPTZOID; };
   if (table.time_zone != nullptr && (lacks_zone(table.expiry) || lacks_zone(table.start)))
-    appendStringInfo(&text, " Times are in %s.", pg_get_timezone_name(table.time_zone));
-  return text.len > 0 ? text.data : " No column makes a code expire or switches it off.";
+    appendStringInfo(text, " Times are in %s.", pg_get_timezone_name(table.time_zone));
+  return text->len > 0 ? text->data : " No column makes a code expire or switches it off.";
+}
+
+// In a table with no URLs, NULL may mean that a row is not shared.
+bool needs_codes(const Space& space) {
+  Relation relation = table_open(space.table().id, NoLock);
+  const bool is_required = refuses_null(relation, space.table().code);
+  table_close(relation, NoLock);
+  return is_required || space.has_urls() || !space.config.takes_aliases;
 }
 
 }  // namespace
@@ -145,13 +152,10 @@ Column find_time_in_doubt(const Space& space) {
 }
 
 void require_known_zone(const Space& space, const Settings* before) {
-  const Settings& settings = space.config.settings;
-  const auto is_new = [&](Setting setting) {
-    return before == nullptr || !before->agrees_on(setting, settings);
-  };
   const Column column = find_time_in_doubt(space);
-  if (!column || !settings.is_set("time_zone") ||
-      !(is_new("time_zone") || is_new("expires_column") || is_new("starts_column")))
+  if (!column || !space.config.settings.is_set("time_zone") ||
+      !(space.has_new("time_zone", before) || space.has_new("expires_column", before) ||
+        space.has_new("starts_column", before)))
     return;
   ereport(
       ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -174,6 +178,42 @@ void announce_decisions(const Space& space) {
                  table.url ? psprintf("and its URLs in \"%s\"", table.url.name) : "and has no URLs",
                  describe_liveness(table), length, length < growth.max_length ? " at first" : "",
                  config.guard ? "on" : "off", TextDatumGetCString(config.settings["history"])));
+}
+
+// Citus cannot distribute a table that has triggers, and any table may be distributed later.
+bool gets_guard_by_default(const Space& space) {
+  const auto is_another = [&](std::string_view name) { return name != space.config.name; };
+  return !has_citus() && needs_codes(space) && is_possible(EarlyCodes::guard, space) &&
+         std::ranges::none_of(elements_of<char>(list_guards_of(space.code_column)), is_another);
+}
+
+bool gets_history_by_default(const Space& space) {
+  return !has_citus() && space.has_urls() && can_retire_codes(space);
+}
+
+void decide_protection(Settings& settings, CodeColumn column, const Changes& changes, bool is_new) {
+  const auto is_left_open = [&](Setting setting) {
+    return (is_new || changes.names(setting)) && !changes.value_of(setting);
+  };
+  if (is_new || changes.names("guard"))
+    settings.set("guard_given", BoolGetDatum(changes.value_of("guard").has_value()));
+  // A guard that nobody asked for gives way to a strategy that cannot have one.
+  const bool gives_way = DatumGetBool(settings["guard"]) && settings.is_set("guard_given") &&
+                         !DatumGetBool(settings["guard_given"]) &&
+                         !strategy_named(view_of(settings["strategy"])).has_early_codes;
+  const bool is_needed = changes.value_of("aliases") == BoolGetDatum(false) &&
+                         !settings.is_true("guard_given") && !settings.is_true("guard");
+  const bool decides_guard = is_left_open("guard") || gives_way || is_needed;
+  const bool decides_history = is_left_open("history") && !settings.is_set("history_table");
+  if (!decides_guard && !decides_history) return;
+
+  with_no_more_rights_than_owner(column.table, [&] {
+    auto& space = make<Space>(settings, column);
+    space.inspect_table();
+    if (decides_guard) settings.set("guard", BoolGetDatum(gets_guard_by_default(space)));
+    if (decides_history)
+      settings.set("history", text_of(gets_history_by_default(space) ? "retire" : "none"));
+  });
 }
 
 }  // namespace shortcode

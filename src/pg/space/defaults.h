@@ -1,5 +1,4 @@
-// What a space decides for itself, from its table and the session. protection.h has the guard and
-// the history.
+// What a space decides for itself, from its table and the session.
 #pragma once
 
 #include "pg/space/space.h"
@@ -24,6 +23,14 @@ Column find_time_in_doubt(const Space& space);
 
 // Refuses settings that bring in such a column. `before` is nullptr for a new space.
 void require_known_zone(const Space& space, const Settings* before);
+
+// The space's table must have been inspected.
+bool gets_guard_by_default(const Space& space);
+bool gets_history_by_default(const Space& space);
+
+// Gives guard and history their defaults, if the space is new and the changes give no value, or if
+// they give null.
+void decide_protection(Settings& settings, CodeColumn column, const Changes& changes, bool is_new);
 
 void announce_decisions(const Space& space);
 

@@ -2,22 +2,48 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
-#include "pg/space/built_in.h"
-#include "pg/space/claims.h"
 #include "pg/space/ddl.h"
 #include "pg/space/defaults.h"
-#include "pg/space/locks.h"
 #include "pg/space/own_triggers.h"
-#include "pg/space/place.h"
 #include "pg/space/preparation.h"
 #include "pg/space/problems.h"
-#include "pg/space/protection.h"
+#include "pg/space/stored.h"
+#include "pg/store/table/partitions.h"
 #include "pg/strategies/strategy.h"
 #include "pg/support/lock.h"
 #include "pg/support/own_objects.h"
 
 namespace shortcode {
 namespace {
+
+void lock_name(std::string_view name) {
+  Lock::on_space_name(name).acquire();
+  AcceptInvalidationMessages();
+}
+
+// Locks the name and, unless the mode is NoLock, the table.
+// No fixed order of these locks is safe, because an import takes the name after the table. So this
+// function waits for one lock while holding no other, and then only tries the rest. If one of them
+// is busy, it releases them all and waits for that one.
+void lock_name_and_table(std::string_view name, Oid table, LOCKMODE mode) {
+  if (mode == NoLock) return lock_name(name);
+  // AccessExclusiveLock is for dropping a trigger. The partitions are locked too, because a trigger
+  // that fires on a partition locks the parent second.
+  const auto partitions = mode == AccessExclusiveLock ? list_partitions(table) : std::span<Oid>();
+  const auto lock_at = [&](size_t position) {
+    if (position == 0) return Lock::on_space_name(name);
+    return Lock::on_relation(position == 1 ? table : partitions[position - 2], mode);
+  };
+  const size_t count = partitions.size() + 2;
+  for (size_t awaited = 0, held = 0; held < count; awaited += held) {
+    CHECK_FOR_INTERRUPTS();
+    lock_at(awaited % count).acquire();
+    held = 1;
+    while (held < count && lock_at((awaited + held) % count).try_to_acquire()) ++held;
+    for (size_t i = 0; held < count && i < held; ++i) lock_at((awaited + i) % count).release();
+  }
+  AcceptInvalidationMessages();
+}
 
 // Ownership is checked before any lock is taken, so that nobody can block a space that is not
 // theirs. `mode_for` says which lock on the table the work will need, so that it is taken together

@@ -12,22 +12,19 @@ namespace {
 constexpr int kUnfit = ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
 
 bool has_built_in_columns(TupleDesc columns) {
-  struct Expected {
-    std::string_view name;
-    // InvalidOid for the code column, whose type is checked separately
-    Oid type;
-  };
-  constexpr std::array<Expected, 5> kColumns = {{{"code", InvalidOid},
-                                                 {"url", TEXTOID},
-                                                 {"created_at", TIMESTAMPTZOID},
-                                                 {"expires_at", TIMESTAMPTZOID},
-                                                 {"reusable", BOOLOID}}};
+  // The type of the code column is checked separately.
+  constexpr auto kColumns =
+      std::to_array<std::pair<std::string_view, Oid>>({{"code", InvalidOid},
+                                                       {"url", TEXTOID},
+                                                       {"created_at", TIMESTAMPTZOID},
+                                                       {"expires_at", TIMESTAMPTZOID},
+                                                       {"reusable", BOOLOID}});
   size_t count = 0;
   for (int i = 0; i < columns->natts; ++i) {
     const FormData_pg_attribute* column = TupleDescAttr(columns, i);
     if (column->attisdropped) continue;
-    if (count == kColumns.size() || kColumns[count].name != NameStr(column->attname)) return false;
-    const Oid type = kColumns[count++].type;
+    if (count == kColumns.size() || kColumns[count].first != NameStr(column->attname)) return false;
+    const Oid type = kColumns[count++].second;
     if (OidIsValid(type) && type != column->atttypid) return false;
   }
   return count == kColumns.size();
@@ -246,7 +243,7 @@ std::optional<Obstacle> find_obstacle_to(HistoryRule rule, const Space& space) {
 void require_fit_for_writing(Space& space) {
   const Table& table = space.table();
   if (table.is_built_in) require_unaltered_built_in(table);
-  if (!space.config.settings.is_none("url_column")) require_url_column(space);
+  if (space.has_urls()) require_url_column(space);
   require_unique_codes(table, space.config.reuse);
   require_partial_index_is_possible(space);
   require_built_index(table);
@@ -259,14 +256,9 @@ void require_fit_for_writing(Space& space) {
   space.strategy().on_open(space.generator);
 }
 
-void require_fit_for_lookup(const Space& space) {
-  if (!space.config.settings.is_none("url_column")) require_url_column(space);
-  require_liveness_columns(space.table());
-}
-
 void require_url_column(const Space& space) {
   const Table& table = space.table();
-  if (space.config.settings.is_none("url_column")) {
+  if (!space.has_urls()) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("space \"%s\" has no URL column", space.config.name),
             errhint("Make its codes with shortcode.insert_row or shortcode.next_code."));
@@ -314,7 +306,7 @@ void require_history_is_possible(const Space& space) {
 void require_reuse_is_possible(const Space& space) {
   const Table& table = space.table();
   const char* setting = setting_that_reuses(space);
-  if (space.config.settings.is_none("url_column")) {
+  if (!space.has_urls()) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("%s needs a url_column", setting));
   }

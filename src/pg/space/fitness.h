@@ -10,14 +10,10 @@ void require_fit_for_writing(Space& space);
 // For the calls that store or return a URL.
 void require_url_column(const Space& space);
 
-// For lookup, which also serves a space with no URLs.
-void require_fit_for_lookup(const Space& space);
-
 // The features that choose a code for a row which they do not insert themselves. Some spaces cannot
 // support them.
 enum class EarlyCodes : uint8_t { guard, next_code, backfill };
 void require_possible(EarlyCodes way, const Space& space);
-
 bool is_possible(EarlyCodes way, const Space& space);
 
 // Whether the table could have the history "retire".

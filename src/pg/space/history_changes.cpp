@@ -1,15 +1,99 @@
 #include "pg/space/history_changes.h"
 
 #include "pg/settings/registry.h"
-#include "pg/space/ddl.h"
 #include "pg/store/history/shared_rows.h"
 #include "pg/store/read/probe.h"
+#include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 
 namespace shortcode {
 namespace {
 
 using Which = FormerCodes::Which;
+
+// For CREATE TABLE: the column's type, and its collation if it has one.
+const char* definition_like(const Column& column) {
+  int32 modifier = column.field.modifier;
+  const Oid base = getBaseTypeAndTypmod(column.field.type, &modifier);
+  const char* type =
+      format_type_extended(base, modifier, FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
+  if (!OidIsValid(column.collation)) return type;
+  const ObjectAddress collation{CollationRelationId, column.collation, 0};
+  return psprintf("%s COLLATE %s", type, getObjectIdentity(&collation, false));
+}
+
+// The statements that drop the unique indexes on the history's codes which lack the scope.
+List* statements_to_drop_unscoped_keys(const Table& table, const Table& history) {
+  List* statements = NIL;
+  const AttrNumber code = get_attnum(history.id, "code");
+  const AttrNumber scope = table.scope.number_in(history.id);
+  Relation relation = table_open(history.id, AccessShareLock);
+  for_each_index(relation, [&](Relation index) {
+    const auto columns = key_columns_of(index);
+    const bool has_code = std::ranges::count(columns, code) > 0 ||
+                          mentions_column(RelationGetIndexExpressions(index), code);
+    if (!index->rd_index->indisunique || !has_code || std::ranges::count(columns, scope) > 0)
+      return;
+    const Oid id = RelationGetRelid(index);
+    const Oid constraint = get_index_constraint(id);
+    statements =
+        lappend(statements, OidIsValid(constraint)
+                                ? psprintf("ALTER TABLE %s DROP CONSTRAINT %s", history.name,
+                                           quote_identifier(get_constraint_name(constraint)))
+                                : psprintf("DROP INDEX %s", qualified_name_of(id)));
+  });
+  table_close(relation, AccessShareLock);
+  return statements;
+}
+
+void give_replica_identity(const History& history) {
+  if (lacks_replica_identity(history))
+    run_command(psprintf("ALTER TABLE %s REPLICA IDENTITY FULL", history.table.name));
+}
+
+void make_history_table(const Table& table, const History& history) {
+  const char* code = definition_like(table.code);
+  const char* scope =
+      !table.scope ? ""
+                   : psprintf("%s %s%s, ", table.scope.quoted(), definition_like(table.scope),
+                              table.scope_may_be_null ? "" : " NOT NULL");
+  const char* name = history.table.name;
+  // A nullable scope cannot be in a primary key.
+  const char* ending =
+      table.scope_may_be_null ? ")" : psprintf(", PRIMARY KEY %s)", write_index_key(table, "code"));
+  run_command(
+      psprintf("CREATE TABLE %s (%scode %s NOT NULL, moved_to %s, retired_at "
+               "pg_catalog.timestamptz NOT NULL DEFAULT pg_catalog.now()%s",
+               name, scope, code, code, ending));
+  // Default privileges could otherwise show the history to roles that the table's policies
+  // restrict.
+  if (table.has_row_security)
+    run_command(psprintf("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", name));
+  run_command(psprintf("ALTER TABLE %s OWNER TO %s", name, quoted_role(owner_of(table.id))));
+}
+
+// Adds the scope's column if it is missing, and drops the keys that do not have it.
+void add_scope_to_history_table(const Table& table, const History& history) {
+  const Table& own = history.table;
+  if (!find_column(own.id, table.scope.name)) {
+    run_command(psprintf("ALTER TABLE %s ADD %s %s", own.name, table.scope.quoted(),
+                         definition_like(table.scope)));
+  }
+  List* statements = NIL;
+  with_no_more_rights_than_owner(
+      own.id, [&] { statements = statements_to_drop_unscoped_keys(table, own); });
+  std::ranges::for_each(elements_of<char>(statements), run_command);
+  give_replica_identity(history);
+}
+
+// Makes the indexes that the history lacks. The history must be readable.
+void make_history_indexes(const History& history) {
+  const Table& own = history.table;
+  if (!own.code_key.is_indexed()) run_command(statement_for_history_index(history));
+  if (history.has_index_on_moved_to) return;
+  run_command(psprintf("CREATE INDEX ON %s (moved_to%s) WHERE moved_to IS NOT NULL", own.name,
+                       own.scope ? psprintf(", %s", own.scope.quoted()) : ""));
+}
 
 // Two spaces would take each other's former codes for their own.
 void require_unshared_history(const Space& space) {
@@ -158,6 +242,14 @@ void copy_from_old_table(Space& space, const Settings& before) {
 
 }  // namespace
 
+bool lacks_replica_identity(const History& history) {
+  Relation relation = table_open(history.table.id, AccessShareLock);
+  const bool lacks_it = relation->rd_rel->relreplident != REPLICA_IDENTITY_FULL &&
+                        !OidIsValid(RelationGetReplicaIndex(relation));
+  table_close(relation, AccessShareLock);
+  return lacks_it;
+}
+
 void prepare_history_table(Space& space, const Settings* before, const Changes& changes) {
   const History& history = space.store.history_table;
   // Only a call that names the table makes it. Otherwise any change of settings would quietly
@@ -168,8 +260,7 @@ void prepare_history_table(Space& space, const Settings* before, const Changes& 
   }
   if (!OidIsValid(history.table.id) || history.owner != owner_of(space.table().id)) return;
   require_unshared_history(space);
-  const bool was_in_use =
-      before != nullptr && before->agrees_on("history_table", space.config.settings);
+  const bool was_in_use = !space.has_new("history_table", before);
   const bool changes_scope =
       was_in_use && (gets_scope(space, before) || leaves_scope(space, before));
   if (changes_scope && leaves_scope(space, before)) require_old_scope_is_gone(space, *before);
@@ -194,13 +285,11 @@ void carry_former_codes(Space& space, const Settings* before) {
   const bool was_shared = before != nullptr && history_rule_of(*before) != HistoryRule::none &&
                           !before->is_set("history_table");
   const bool is_shared = space.config.has_history() && !after.is_set("history_table");
-  const bool has_new_place =
-      before == nullptr || was_shared != is_shared || !before->agrees_on("history_table", after);
+  const bool has_new_place = was_shared != is_shared || space.has_new("history_table", before);
 
   if (!shared.is_empty()) {
     if (before == nullptr && !has_any_rows(space.store.reader)) return clear();
-    if (has_new_place || !before->agrees_on("scope_column", after))
-      rescope_shared_rows(space, before);
+    if (has_new_place || space.has_new("scope_column", before)) rescope_shared_rows(space, before);
     if (!was_shared && has_new_place && !table.is_remote)
       catch_up_with_rows(space.store.reader, shared, before == nullptr);
     if (has_new_place && after.is_set("history_table")) {

@@ -5,9 +5,11 @@
 
 namespace shortcode {
 
-// `before` is nullptr for a new space.
+// Without one, a published table refuses every UPDATE and DELETE.
+bool lacks_replica_identity(const History& history);
 
-// Makes a history_table that the changes name, and adapts it to a new scope.
+// Makes a history_table that the changes name, and adapts it to a new scope. `before` is nullptr
+// for a new space.
 void prepare_history_table(Space& space, const Settings* before, const Changes& changes);
 
 // Brings the former codes in line with the space's new settings.

@@ -4,8 +4,7 @@
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/stored.h"
-#include "pg/store/table/citus.h"
-#include "pg/store/table/triggers.h"
+#include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
@@ -89,17 +88,20 @@ void for_each_stray_trigger(FunctionRef<void(const StrayTrigger&)> visit) {
       });
 }
 
-List* list_guards_of(CodeColumn column) {
+List* list_spaces_with(const OwnTrigger& kind, Oid table) {
   List* names = NIL;
-  Relation relation = table_open(column.table, NoLock);
+  Relation relation = table_open(table, NoLock);
   for (const Trigger& trigger : triggers_of(relation)) {
-    if (kGuardTrigger.matches(trigger)) names = lappend(names, pstrdup(trigger.tgargs[0]));
+    if (kind.matches(trigger)) names = lappend(names, pstrdup(trigger.tgargs[0]));
   }
   table_close(relation, NoLock);
+  return names;
+}
 
+List* list_guards_of(CodeColumn column) {
   List* on_column = NIL;
   const char* column_name = get_attname(column.table, column.number, false);
-  for (char* name : elements_of<char>(names)) {
+  for (char* name : elements_of<char>(list_spaces_with(kGuardTrigger, column.table))) {
     // The guard may be that of a table which this one is a partition of.
     const auto other = find_space_quietly(name);
     if (other && has_claim_on(column.table, name) &&
@@ -107,10 +109,6 @@ List* list_guards_of(CodeColumn column) {
       on_column = lappend(on_column, name);
   }
   return on_column;
-}
-
-bool has_triggers_of(Oid table, const Settings& settings) {
-  return lock_to_set_triggers(settings, table, Triggers::none) != NoLock;
 }
 
 void drop_stray_triggers(Oid table) {
@@ -130,20 +128,16 @@ const char* advice_on(const StrayTrigger& trigger) {
     return "Drop the trigger.";
   if (!existing && find_settings(trigger.space)) {
     return "The space has lost its sequence. Call shortcode.define_space with its target and all "
-           "its "
-           "settings. Until then, the database's owner can read those and the key in "
+           "its settings. Until then, the database's owner can read those and the key in "
            "shortcode._settings.";
   }
-  StringInfoData settings;
-  initStringInfo(&settings);
-  appendStringInfoString(&settings, "{\"target\": ");
-  escape_json(&settings, qualified_name_of(trigger.table));
-  appendStringInfoString(&settings, ", \"guard\": true}");
+  const char* settings = psprintf("{\"target\": %s, \"guard\": true}",
+                                  json_string_of(qualified_name_of(trigger.table)));
   return psprintf(
       "If the table needs no space, drop the trigger. Otherwise call shortcode.define_space with "
       "the settings that the space had, which a schema diff does not carry. If those were the "
       "defaults, run: SELECT shortcode.define_space(%s, %s);",
-      quote_literal_cstr(trigger.space), quote_literal_cstr(settings.data));
+      quote_literal_cstr(trigger.space), quote_literal_cstr(settings));
 }
 
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted) {

@@ -1,8 +1,7 @@
 // Making and dropping the triggers that a space puts on its table, as the caller.
 #pragma once
 
-#include "pg/settings/settings.h"
-#include "pg/store/table/column.h"
+#include "pg/store/table/triggers.h"
 
 namespace shortcode {
 
@@ -14,10 +13,10 @@ void set_triggers(const Settings& settings, Oid table, Triggers wanted);
 // The lock on the table that set_triggers would take, or NoLock.
 LOCKMODE lock_to_set_triggers(const Settings& settings, Oid table, Triggers wanted);
 
-// The names of the spaces that guard the column, in the order in which their guards fire.
+// The names of the spaces that have such a trigger on the table, or that guard the column, in the
+// order in which their triggers fire.
+List* list_spaces_with(const OwnTrigger& kind, Oid table);
 List* list_guards_of(CodeColumn column);
-
-bool has_triggers_of(Oid table, const Settings& settings);
 
 // One of our triggers whose space is missing, or is on another table.
 struct StrayTrigger {

@@ -6,8 +6,6 @@
 #include "pg/space/fitness.h"
 #include "pg/space/history_changes.h"
 #include "pg/space/own_triggers.h"
-#include "pg/space/place.h"
-#include "pg/strategies/strategy.h"
 #include "pg/support/lock.h"
 #include "pg/support/subtransaction.h"
 

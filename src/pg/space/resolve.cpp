@@ -1,7 +1,6 @@
 #include "pg/space/resolve.h"
 
 #include "pg/store/read/probe.h"
-#include "pg/store/read/reader.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/subtransaction.h"
 

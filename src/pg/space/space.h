@@ -39,18 +39,22 @@ struct Space {
 
   [[nodiscard]] const Strategy& strategy() const { return generator.strategy; }
   [[nodiscard]] const Table& table() const { return store.table; }
+  [[nodiscard]] bool has_urls() const { return !config.settings.is_none("url_column"); }
+
+  // Whether the setting is not as it was `before`, which is nullptr for a new space.
+  [[nodiscard]] bool has_new(Setting setting, const Settings* before) const {
+    return before == nullptr || !before->agrees_on(setting, config.settings);
+  }
 
   CodeColumn code_column;
   Config config;
   Store store;
   Generator generator;
 
-  // Kept by the cache.
+  // Kept by the cache, which cache.cpp explains.
   bool is_loaded = false;
   bool is_adopted = false;
-  // Set for the built-in space while it is empty. A restore may replace it by writing a mirror,
-  // which sends no invalidation of its own, so any change makes this space stale.
-  bool may_be_claimed = false;
+  bool may_be_claimed = false;  // the built-in space, while it is empty
   List* former_name_hashes = NIL;
   bool is_retired = false;
   int users = 0;

@@ -49,4 +49,22 @@ void for_each_readable_space(FunctionRef<void(const StoredSpace&)> visit,
 // be visited more than once.
 void for_each_claimed_name(FunctionRef<void(std::string_view, CodeColumn)> visit);
 
+// The table whose owner decides where calls go that name no space.
+Oid guardian_of_built_in_name();
+
+// The built-in space can be replaced only while its table is empty.
+bool is_built_in_table_empty();
+
+// A space follows its table through renames. But an online schema change renames a table to make
+// way for a copy, and only the owner knows which of the two is then meant. So a space remembers the
+// names that its table has had, in `table_names`, and is displaced if another table takes one.
+bool is_displaced(const StoredSpace& stored);
+void require_not_displaced(const StoredSpace& stored);
+
+// The hashes, in the syscache RELNAMENSP, of the names that another table could take.
+List* hashes_of_former_names(const StoredSpace& stored);
+
+// Adds the table's present name to those that the space remembers.
+void remember_table_name(Settings& settings, Oid table);
+
 }  // namespace shortcode

@@ -1,6 +1,5 @@
 #include "pg/support/crypto.h"
 
-#include "core/crypto.h"
 #include "core/url.h"
 #include "pg/support/memory.h"
 #include "pg/support/text.h"

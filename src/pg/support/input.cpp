@@ -12,11 +12,10 @@ constexpr const char* kCodeCharacters =
     "A code holds only the letters A to Z and a to z, digits, \"_\" and \"-\".";
 
 const char* join(std::span<const std::string_view> words) {
-  const char* joined = "";
-  for (const std::string_view word : words.first(std::min<size_t>(words.size(), 20))) {
-    joined = psprintf("%s%s%s", joined, *joined == '\0' ? "" : ", ", excerpt(word));
-  }
-  return joined;
+  StringInfo joined = makeStringInfo();
+  for (const std::string_view word : words.first(std::min<size_t>(words.size(), 20)))
+    append_item(joined, excerpt(word));
+  return joined->data;
 }
 
 [[noreturn]] void report_url(const UrlFault& fault, std::string_view url,
@@ -171,24 +170,6 @@ Format parse_format(std::string_view picture, const Alphabet& alphabet) {
   return *std::get_if<Format>(&parsed);
 }
 
-const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position) {
-  struct Remembered {
-    Alphabet alphabet;
-    CodeBuffer specification;  // a valid one is far shorter than a code may be
-    size_t size;
-  };
-  void*& slot = fcinfo->flinfo->fn_extra;
-  if (slot == nullptr) slot = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(Remembered));
-  auto& last = *static_cast<Remembered*>(slot);
-
-  const std::string_view specification = view_of(PG_GETARG_DATUM(position));
-  if (last.size == 0 || specification != std::string_view(last.specification.data(), last.size)) {
-    last.alphabet = parse_alphabet(specification);
-    last.size = specification.copy(last.specification.data(), last.specification.size());
-  }
-  return last.alphabet;
-}
-
 void check_length(const char* name, int length) {
   if (length >= 1 && length <= kMaxCodeLength) return;
   ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -224,21 +205,6 @@ void check_row_count(size_t count) {
   ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
           errmsg("one call cannot take more than %zu rows", kMaxRows),
           errhint("Split them over several calls."));
-}
-
-int count_argument(FunctionCallInfo fcinfo, int position) {
-  const int count = DatumGetInt32(required_argument(fcinfo, position, "count"));
-  if (count < 0) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("count must not be negative"));
-  }
-  return count;
-}
-
-Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name) {
-  if (PG_ARGISNULL(position)) {
-    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("%s must not be null", name));
-  }
-  return PG_GETARG_DATUM(position);
 }
 
 }  // namespace shortcode

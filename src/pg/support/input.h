@@ -15,10 +15,6 @@ bool check_code(std::string_view text, Node* soft_errors = nullptr);
 void check_slug(std::string_view text);
 
 Alphabet parse_alphabet(std::string_view specification);
-
-// Parses an argument as an alphabet, and caches the result between calls of the SQL function.
-const Alphabet& alphabet_argument(FunctionCallInfo fcinfo, int position);
-
 Format parse_format(std::string_view picture, const Alphabet& alphabet);
 
 void check_length(const char* name, int length);
@@ -31,10 +27,5 @@ std::string_view check_url(std::string_view typed, std::span<const std::string_v
 
 // Limits the rows of a call that holds them all in memory.
 void check_row_count(size_t count);
-
-int count_argument(FunctionCallInfo fcinfo, int position);
-
-// The argument, which must not be NULL.
-Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name);
 
 }  // namespace shortcode

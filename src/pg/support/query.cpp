@@ -20,21 +20,24 @@ void expect_success(int status) {
   elog(ERROR, "shortcode could not run a query: %s", SPI_result_code_string(status));
 }
 
-void visit_rows(MemoryContext context, RowVisitor visit) {
-  SPITupleTable* rows = SPI_tuptable;
-  if (rows == nullptr) return;
-  const auto columns = allocate<NullableDatum>(rows->tupdesc->natts);
-  MemoryContext spi = MemoryContextSwitchTo(context);
-  for (HeapTuple row : std::span(rows->vals, rows->numvals)) {
-    int number = 0;
-    for (NullableDatum& column : columns) {
-      column.value = heap_getattr(row, ++number, rows->tupdesc, &column.isnull);
+// Calls `run` under SPI, and visits the rows that it gave. Returns how many it gave or wrote.
+uint64_t with_spi(RowVisitor visit, FunctionRef<void()> run) {
+  MemoryContext caller = CurrentMemoryContext;
+  SPI_connect();
+  run();
+  const uint64_t count = SPI_processed;
+  if (const SPITupleTable* rows = SPI_tuptable) {
+    const auto columns = allocate<NullableDatum>(rows->tupdesc->natts);
+    MemoryContextSwitchTo(caller);
+    for (HeapTuple row : std::span(rows->vals, rows->numvals)) {
+      int number = 0;
+      for (NullableDatum& column : columns)
+        column.value = heap_getattr(row, ++number, rows->tupdesc, &column.isnull);
+      visit(columns);
     }
-    visit(columns);
   }
-  MemoryContextSwitchTo(spi);
-  pfree(columns.data());
-  SPI_freetuptable(rows);
+  SPI_finish();
+  return count;
 }
 
 std::span<Oid> types_of(std::span<const Parameter> parameters) {
@@ -90,26 +93,19 @@ SPIPlanPtr QueryCache::plan_for(const char* sql, std::span<const Parameter> para
 }
 
 uint64_t QueryCache::run(const char* sql, std::span<const Parameter> parameters, RowVisitor visit) {
-  MemoryContext caller = CurrentMemoryContext;
-  SPI_connect();
-  execute(plan_for(sql, parameters), parameters, Visibility::transaction);
-  const uint64_t count = SPI_processed;
-  visit_rows(caller, visit);
-  SPI_finish();
-  return count;
+  return with_spi(visit,
+                  [&] { execute(plan_for(sql, parameters), parameters, Visibility::transaction); });
 }
 
 void QueryCache::look_up(const char* sql, std::span<const Parameter> parameters,
                          Visibility visibility, RowVisitor visit) {
-  MemoryContext caller = CurrentMemoryContext;
-  SPI_connect();
   // A plan that was made while the table was tiny would go on scanning it until the next ANALYZE,
   // so sequential scans are off. JIT is off because a scan that cannot be avoided then gets a cost
-  // high enough to start the compiler. Any run may plan again, so every run needs these settings.
-  with_gucs({{"enable_seqscan", "off"}, {"jit", "off"}},
-            [&] { execute(plan_for(sql, parameters), parameters, visibility); });
-  visit_rows(caller, visit);
-  SPI_finish();
+  // high enough to start the compiler. Any run may plan again, so every run needs these GUCs.
+  with_spi(visit, [&] {
+    with_gucs({{"enable_seqscan", "off"}, {"jit", "off"}},
+              [&] { execute(plan_for(sql, parameters), parameters, visibility); });
+  });
 }
 
 void run_command(const char* sql) {
@@ -119,14 +115,10 @@ void run_command(const char* sql) {
 }
 
 uint64_t run_query(const char* sql, std::span<const Parameter> parameters, RowVisitor visit) {
-  MemoryContext caller = CurrentMemoryContext;
-  SPI_connect();
-  with_gucs({{"search_path", "pg_catalog, pg_temp"}, {"jit", "off"}},
-            [&] { execute(prepare(sql, types_of(parameters)), parameters, Visibility::latest); });
-  const uint64_t count = SPI_processed;
-  visit_rows(caller, visit);
-  SPI_finish();
-  return count;
+  return with_spi(visit, [&] {
+    with_gucs({{"search_path", "pg_catalog, pg_temp"}, {"jit", "off"}},
+              [&] { execute(prepare(sql, types_of(parameters)), parameters, Visibility::latest); });
+  });
 }
 
 Cursor::Cursor(const char* sql, Visibility visibility) {
@@ -142,13 +134,7 @@ Cursor::Cursor(const char* sql, Visibility visibility) {
 }
 
 size_t Cursor::fetch(size_t count, RowVisitor visit) {
-  MemoryContext caller = CurrentMemoryContext;
-  SPI_connect();
-  SPI_cursor_fetch(portal_, true, static_cast<long>(count));
-  const size_t fetched = SPI_processed;
-  visit_rows(caller, visit);
-  SPI_finish();
-  return fetched;
+  return with_spi(visit, [&] { SPI_cursor_fetch(portal_, true, static_cast<long>(count)); });
 }
 
 void Cursor::close() {
@@ -187,9 +173,9 @@ void with_no_more_rights_than_owner(Oid table, FunctionRef<void()> work) {
   undoing_gucs([&] { as_role(owner, work, SECURITY_RESTRICTED_OPERATION); });
 }
 
-void with_gucs(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work) {
+void with_gucs(std::initializer_list<Guc> gucs, FunctionRef<void()> work) {
   const int level = NewGUCNestLevel();
-  for (const auto& [name, value] : parameters)
+  for (const auto& [name, value] : gucs)
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   work();
   AtEOXact_GUC(true, level);

@@ -1,4 +1,4 @@
-// Running SQL, changing the role or the parameters for it, and small questions about relations.
+// Running SQL, changing the role or the GUCs for it, and small questions about relations.
 #pragma once
 
 #include "pg/postgres.h"
@@ -80,12 +80,12 @@ void as_table_owner(Oid owner, Oid schema, FunctionRef<void()> work, int more_re
 // work as the owner. Any other caller stays as it is, as it would in a query of its own.
 void with_no_more_rights_than_owner(Oid table, FunctionRef<void()> work);
 
-// Runs `work` with these values of server parameters.
-struct ServerParameter {
+// Runs `work` with these values of GUCs.
+struct Guc {
   const char* name;
   const char* value;
 };
-void with_gucs(std::initializer_list<ServerParameter> parameters, FunctionRef<void()> work);
+void with_gucs(std::initializer_list<Guc> gucs, FunctionRef<void()> work);
 
 // Returns the type's name with its schema, and with no length or precision.
 const char* qualified_type_name(Oid type);

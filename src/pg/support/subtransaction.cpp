@@ -25,7 +25,11 @@ ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work) 
   BeginInternalSubTransaction(nullptr);
   MemoryContextSwitchTo(context);
   PG_TRY();
-  { work() ? ReleaseCurrentSubTransaction() : RollbackAndReleaseCurrentSubTransaction(); }
+  if (work()) {
+    ReleaseCurrentSubTransaction();
+  } else {
+    RollbackAndReleaseCurrentSubTransaction();
+  }
   PG_CATCH();
   {
     MemoryContextSwitchTo(context);
@@ -42,8 +46,7 @@ ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work) 
 }
 
 bool subtransactions_are_scarce() {
-  // An open subtransaction has no id until something is written, so open ones are added to the
-  // count.
+  // An open subtransaction has no xid until it writes, so open ones are added to the count.
   const int open = GetCurrentTransactionNestLevel() - 1;
   return MyProc->subxidStatus.count + open >= PGPROC_MAX_CACHED_SUBXIDS / 2;
 }

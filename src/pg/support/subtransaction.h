@@ -19,7 +19,8 @@ ErrorData* catch_error(ErrorTest is_expected, FunctionRef<void()> work);
 ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work);
 
 // Whether this transaction has used its share of subtransactions. A backend caches 64
-// subtransaction ids, and past that the whole server slows down. We leave half for the application.
+// subtransaction xids, and past that the whole server slows down. We leave half for the
+// application.
 bool subtransactions_are_scarce();
 
 }  // namespace shortcode

@@ -32,6 +32,11 @@ const char* excerpt(std::string_view text);
 // Describes the character at `offset` for a message: `"é"`, or `U+000A` if it would be invisible.
 const char* describe_character(std::string_view text, size_t offset);
 
+// Adds the item to a list whose items are separated by commas.
+inline void append_item(StringInfo list, const char* item) {
+  appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
+}
+
 Datum text_array_of(std::span<const std::string_view> items, Oid element_type = TEXTOID);
 
 // Calls `visit` with each element of a text array, or with nothing for a NULL.

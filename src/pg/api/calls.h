@@ -1,9 +1,23 @@
-// The rows of a set-returning function. Past work_mem they spill to disk.
+// The arguments and results of SQL functions.
 #pragma once
 
+#include "pg/space/cache.h"
+#include "pg/space/stored.h"
+#include "pg/support/input.h"
 #include "pg/support/memory.h"
 
 namespace shortcode {
+
+inline Datum required_argument(FunctionCallInfo fcinfo, int position, const char* name) {
+  if (PG_ARGISNULL(position)) {
+    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("%s must not be null", name));
+  }
+  return PG_GETARG_DATUM(position);
+}
+
+inline std::string_view required_text(FunctionCallInfo fcinfo, int position, const char* name) {
+  return view_of(required_argument(fcinfo, position, name));
+}
 
 template <size_t kColumns>
 auto split_nulls(const std::array<NullableDatum, kColumns>& row) {
@@ -13,6 +27,7 @@ auto split_nulls(const std::array<NullableDatum, kColumns>& row) {
   return split;
 }
 
+// The rows of a set-returning function. Past work_mem they spill to disk.
 class ResultRows {
  public:
   explicit ResultRows(FunctionCallInfo fcinfo)
@@ -74,5 +89,8 @@ Datum result_row(FunctionCallInfo fcinfo, const std::array<Datum, kColumns>& val
   std::ranges::transform(values, row.begin(), present);
   return result_row(fcinfo, row);
 }
+
+// Adds the space's row of the view shortcode.status.
+void add_status(const ResultRows& rows, const StoredSpace& stored);
 
 }  // namespace shortcode
