@@ -1,7 +1,6 @@
 // Codes, URLs and the arithmetic of choosing a length, with no table involved.
 #include "pg/api/calls.h"
 #include "pg/support/crypto.h"
-#include "pg/support/random.h"
 
 namespace shortcode {
 namespace {

@@ -4,7 +4,7 @@
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
 #include "pg/space/history_changes.h"
-#include "pg/space/own_triggers.h"
+#include "pg/space/objects.h"
 #include "pg/store/table/triggers.h"
 #include "pg/support/own_objects.h"
 

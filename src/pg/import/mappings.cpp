@@ -1,6 +1,5 @@
 #include "pg/import/mappings.h"
 
-#include "pg/support/json.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

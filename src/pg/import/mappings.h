@@ -46,8 +46,4 @@ const char* describe_columns(const Sheet& sheet);
                                          const Mappings& given, const char* message,
                                          Choice known = {}, const char* advice = "");
 
-inline void append_item(StringInfo list, const char* item) {
-  appendStringInfo(list, "%s%s", list->len == 0 ? "" : ", ", item);
-}
-
 }  // namespace shortcode

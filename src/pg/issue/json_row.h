@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/space/space.h"
-#include "pg/support/json.h"
+#include "pg/support/text.h"
 
 namespace shortcode {
 

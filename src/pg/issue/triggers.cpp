@@ -2,7 +2,7 @@
 
 #include "pg/issue/issue.h"
 #include "pg/space/fitness.h"
-#include "pg/space/own_triggers.h"
+#include "pg/space/objects.h"
 #include "pg/space/stored.h"
 #include "pg/strategies/candidates.h"
 #include "pg/support/input.h"

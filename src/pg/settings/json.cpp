@@ -1,7 +1,6 @@
 #include "pg/settings/json.h"
 
 #include "core/words.h"
-#include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/subtransaction.h"

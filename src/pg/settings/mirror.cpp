@@ -2,7 +2,6 @@
 
 #include "core/words.h"
 #include "pg/settings/json.h"
-#include "pg/support/error_context.h"
 #include "pg/support/memory.h"
 #include "pg/support/query.h"
 #include "pg/support/subtransaction.h"

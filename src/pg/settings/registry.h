@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/settings/settings.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 

@@ -1,7 +1,7 @@
 #include "pg/settings/settings.h"
 
 #include "core/words.h"
-#include "pg/support/random.h"
+#include "pg/support/crypto.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

@@ -1,8 +1,7 @@
 #include "pg/space/defaults.h"
 
 #include "pg/space/fitness.h"
-#include "pg/space/own_triggers.h"
-#include "pg/support/json.h"
+#include "pg/space/objects.h"
 
 namespace shortcode {
 namespace {

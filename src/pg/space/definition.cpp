@@ -2,9 +2,8 @@
 
 #include "pg/settings/mirror.h"
 #include "pg/settings/registry.h"
-#include "pg/space/ddl.h"
 #include "pg/space/defaults.h"
-#include "pg/space/own_triggers.h"
+#include "pg/space/objects.h"
 #include "pg/space/preparation.h"
 #include "pg/space/problems.h"
 #include "pg/space/stored.h"

@@ -5,7 +5,7 @@
 #include "pg/space/defaults.h"
 #include "pg/space/fitness.h"
 #include "pg/space/history_changes.h"
-#include "pg/space/own_triggers.h"
+#include "pg/space/objects.h"
 #include "pg/support/lock.h"
 #include "pg/support/subtransaction.h"
 

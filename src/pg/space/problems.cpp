@@ -5,12 +5,11 @@
 #include "pg/space/defaults.h"
 #include "pg/space/fitness.h"
 #include "pg/space/history_changes.h"
-#include "pg/space/own_triggers.h"
+#include "pg/space/objects.h"
 #include "pg/store/read/probe.h"
 #include "pg/store/table/partitions.h"
 #include "pg/store/table/triggers.h"
 #include "pg/strategies/tickets.h"
-#include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/subtransaction.h"
 

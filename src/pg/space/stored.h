@@ -4,7 +4,6 @@
 
 #include "pg/settings/settings.h"
 #include "pg/store/table/column.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 

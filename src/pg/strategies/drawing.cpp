@@ -5,7 +5,6 @@
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/tickets.h"
 #include "pg/support/crypto.h"
-#include "pg/support/random.h"
 
 namespace shortcode {
 namespace {

@@ -1,10 +1,10 @@
 #include "pg/strategies/pool_table.h"
 
+#include "pg/support/crypto.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/lock.h"
 #include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
-#include "pg/support/random.h"
 #include "pg/support/text.h"
 
 namespace shortcode {

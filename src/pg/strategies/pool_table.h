@@ -1,7 +1,7 @@
 // A space's codes in shortcode._pool: those made ahead, and those out on lease.
 #pragma once
 
-#include "pg/support/function_ref.h"
+#include "pg/postgres.h"
 
 namespace shortcode {
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/postgres.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 

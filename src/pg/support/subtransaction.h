@@ -1,8 +1,7 @@
-// The one place where an error is caught.
+// The one place where an error is caught, or is given a line of context.
 #pragma once
 
 #include "pg/postgres.h"
-#include "pg/support/function_ref.h"
 
 namespace shortcode {
 
@@ -22,5 +21,16 @@ ErrorData* catch_error_or_undo(ErrorTest is_expected, FunctionRef<bool()> work);
 // subtransaction xids, and past that the whole server slows down. We leave half for the
 // application.
 bool subtransactions_are_scarce();
+
+// `describe` calls errcontext, and runs only if `work` reports something. Returns what `work` does.
+template <typename Describe, typename Work>
+decltype(auto) with_error_context(Describe describe, Work work) {
+  ErrorContextCallback context{error_context_stack,
+                               [](void* given) { (*static_cast<Describe*>(given))(); }, &describe};
+  error_context_stack = &context;
+  decltype(auto) result = work();
+  error_context_stack = context.previous;
+  return result;
+}
 
 }  // namespace shortcode

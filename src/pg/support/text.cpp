@@ -1,9 +1,6 @@
 #include "pg/support/text.h"
 
-#include "pg/support/memory.h"
-
 namespace shortcode {
-
 namespace {
 
 // SQL_ASCII does not say where a character ends, and half of one cannot be sent to the client.

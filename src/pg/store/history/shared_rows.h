@@ -2,7 +2,7 @@
 // history_table.
 #pragma once
 
-#include "pg/support/function_ref.h"
+#include "pg/postgres.h"
 
 namespace shortcode {
 

@@ -1,7 +1,6 @@
 // Rows on their way into a table, and batches of them. A single call is a batch of one.
 #pragma once
 
-#include "pg/support/function_ref.h"
 #include "pg/support/memory.h"
 
 namespace shortcode {

@@ -1,8 +1,7 @@
 #include "pg/store/table/liveness.h"
 
 #include "pg/store/table/indexes.h"
-#include "pg/support/error_context.h"
-#include "pg/support/json.h"
+#include "pg/support/subtransaction.h"
 #include "pg/support/text.h"
 
 namespace shortcode {
