@@ -4,7 +4,6 @@
 #include "pg/space/cache.h"
 #include "pg/space/stored.h"
 #include "pg/support/input.h"
-#include "pg/support/memory.h"
 
 namespace shortcode {
 

@@ -23,8 +23,7 @@
 // A stale space cannot be freed at once. A trigger or a default may make a code in the middle of
 // another call, which is still using the old space further up the stack. So the next load only
 // retires it, by taking it out of the hash table, and its last user frees it. A use ends when the
-// user's memory context is reset, because that also happens after an error, when no code of ours
-// runs.
+// user's memory context is reset, because an error also causes that, while it skips destructors.
 #include "pg/space/cache.h"
 
 #include "pg/settings/registry.h"

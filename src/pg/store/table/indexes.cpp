@@ -1,7 +1,6 @@
 #include "pg/store/table/indexes.h"
 
 #include "pg/store/table/liveness.h"
-#include "pg/support/json.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
