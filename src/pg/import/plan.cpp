@@ -131,7 +131,7 @@ class Planner {
   // Returns nothing if the file lacks the header, which is allowed only for the host or a mapping
   // with a default.
   [[nodiscard]] Position position_of(const Mapping& mapping) const {
-    if (mappings_.are_positions && is_digit(mapping.key.empty() ? ' ' : mapping.key[0])) {
+    if (mappings_.are_positions && is_number(mapping.key)) {
       const size_t number = number_in(mapping.key);
       if (number >= 1 && number <= kMaxCells) return number - 1;
       ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

@@ -243,6 +243,13 @@ def test_bad_columns(connection, columns):
         import_links(connection, lines("a,A"), columns)
 
 
+def test_a_key_that_only_starts_with_a_digit_is_no_position(connection):
+    make_space(connection, more="campaign text")
+    columns = {"1": "code", "2": "url", "1st wave": {"column": "campaign", "default": "spring"}}
+    import_links(connection, lines("a,A"), columns)
+    assert connection.execute("SELECT code, campaign FROM s").fetchall() == [("a", "spring")]
+
+
 def test_with_no_header_a_comma_within_a_url_is_not_cut_off(connection):
     make_space(connection)
     text = lines("a,A / b,B?q=1,2 / c,C")
