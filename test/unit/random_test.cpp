@@ -1,4 +1,4 @@
-#include "core/random.h"
+#include "core/alphabet.h"
 
 #include <gtest/gtest.h>
 

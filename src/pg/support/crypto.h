@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/crypto.h"
-#include "core/random.h"
 #include "pg/postgres.h"
 
 namespace shortcode {
