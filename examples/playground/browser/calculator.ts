@@ -16,8 +16,12 @@ async function calculate(): Promise<void> {
     for (const figure of figures.querySelectorAll("[id]")) figure.textContent = "–";
     return;
   }
+  // The longest figure may need two lines, and should then break between groups of digits.
+  const groups = count(plan.codes).split(/(?<=,)/);
+  find("#codes").replaceChildren(
+    ...groups.flatMap((part) => [part, document.createElement("wbr")]),
+  );
   show({
-    codes: count(plan.codes),
     "total-links": count(plan.links),
     "time-to-full": duration(plan.secondsToFull),
     "expected-collisions": roughly(plan.expectedCollisions),
@@ -37,4 +41,8 @@ length.addEventListener("keydown", (event) => {
   calculate();
 });
 form.addEventListener("input", calculate);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  calculate();
+});
 await calculate();

@@ -37,7 +37,7 @@ export function drawCurve(run: Run, drawn: number, firstCollision?: number): voi
   ];
   if (firstCollision) {
     const at = x(firstCollision);
-    const labelAt = Math.min(Math.max(at, LEFT + 55), RIGHT - 55);
+    const labelAt = Math.min(Math.max(at, LEFT + 55), RIGHT - 70);
     parts.push(
       svg("path", { class: "first", d: `M${at} ${BOTTOM}V${TOP - 6}` }),
       svg("circle", { class: "first", cx: at, cy: yAt(firstCollision), r: 4.5 }),

@@ -1,7 +1,18 @@
 import type { Failure, Problem } from "../api.js";
 import { find } from "./dom.js";
 
+const PATIENCE_MS = 20_000;
 const newestRequest = new WeakMap<HTMLFormElement, Promise<unknown>>();
+
+function markField(field: Element, message: string): void {
+  field.ariaInvalid = message ? "true" : null;
+  find(`#${field.getAttribute("aria-describedby")}`).textContent = message;
+}
+
+// A message is about the text that was sent, so it goes when the field is edited.
+document.addEventListener("input", ({ target }) => {
+  if (target instanceof Element && target.ariaInvalid) markField(target, "");
+});
 
 export function showProblems(form: HTMLFormElement, problems: Problem[] = []): void {
   for (const note of form.querySelectorAll(".problem")) note.textContent = "";
@@ -10,8 +21,7 @@ export function showProblems(form: HTMLFormElement, problems: Problem[] = []): v
   for (const problem of problems) {
     const field = form.elements.namedItem(problem.field ?? "");
     if (field instanceof Element) {
-      field.ariaInvalid = "true";
-      find(`#${field.getAttribute("aria-describedby")}`).textContent = problem.message;
+      markField(field, problem.message);
     } else {
       find(":scope > .problem", form).textContent = problem.message;
     }
@@ -23,7 +33,7 @@ export async function ask<Answer>(
   options?: RequestInit,
 ): Promise<{ answer?: Answer } & Partial<Failure>> {
   try {
-    const response = await fetch(url, options);
+    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
     return response.ok ? { answer: await response.json() } : await response.json();
   } catch {
     return { problems: [{ message: "The playground does not answer. Is it still running?" }] };

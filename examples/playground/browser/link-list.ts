@@ -13,8 +13,9 @@ async function copy(address: string, button: HTMLElement): Promise<void> {
   try {
     await navigator.clipboard.writeText(address);
   } catch {
-    return show({ "list-problem": "The browser refused. Copy the link by hand." });
+    return show({ "copy-problem": "The browser refused. Copy the link by hand." });
   }
+  show({ "copy-problem": "" });
   for (const other of list.querySelectorAll("button")) other.textContent = "Copy";
   button.textContent = "Copied";
 }
@@ -97,4 +98,5 @@ export function showSaved(link: Link): HTMLElement {
   return find("button", item);
 }
 
+find("#reload-list").addEventListener("click", () => refresh());
 setInterval(showExpiries, 1000);

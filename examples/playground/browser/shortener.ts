@@ -22,14 +22,28 @@ const queue: Submission[] = [];
 /** A sentence for each refused submission whose text is no longer in the form. */
 let refusals: string[] = [];
 let isClearedBySuccess = false;
+/** By a submission's fields. An id lasts until its save succeeds, so a retry makes no second link. */
+const saveIds = new Map<string, string>();
+
+async function send(fields: string) {
+  const saveId = saveIds.get(fields) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  saveIds.set(fields, saveId);
+  const result = await post<Link>(form.action, JSON.stringify({ ...JSON.parse(fields), saveId }));
+  if (result.answer) saveIds.delete(fields);
+  return result;
+}
 
 /** Whoever has gone on typing, or has moved to another part of the page, is left alone. */
 async function save(sent: Submission): Promise<void> {
-  const { answer, problems = [] } = await post<Link>(form.action, sent.fields);
+  const { answer, problems = [] } = await send(sent.fields);
   const isUnchanged = fieldsAsJson(form) === sent.fields;
 
+  // Only a fault in a field proves that nothing was saved. Otherwise the list may show the link.
+  const isInDoubt = !answer && !problems.some(({ field }) => field);
+  if (isInDoubt) refresh();
   if (!answer && !isUnchanged) {
-    refusals.push(`“${sent.url}” was not shortened.`, ...problems.map(({ message }) => message));
+    const outcome = isInDoubt ? "may not have been" : "was not";
+    refusals.push(`“${sent.url}” ${outcome} shortened.`, ...problems.map(({ message }) => message));
   }
   showProblems(form, isUnchanged ? problems : []);
   find(":scope > .problem", form).append(refusals.map((sentence) => ` ${sentence}`).join(""));

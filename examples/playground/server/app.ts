@@ -1,9 +1,11 @@
+import { randomUUID } from "node:crypto";
 import express from "express";
 import { drawRun } from "./birthday.js";
 import { numbers, text } from "./fields.js";
 import { publicFolder, scriptFolder } from "./folders.js";
 import { overview, shorten } from "./links.js";
 import { isOwnAddress } from "./own-address.js";
+import { sendErrorPage } from "./pages.js";
 import { plan } from "./planning.js";
 import { FieldError, reportToScript, reportToVisitor } from "./problems.js";
 import { redirect } from "./redirect.js";
@@ -18,7 +20,8 @@ api.post("/links", async (request, response) => {
   if (isOwnAddress(url, request)) {
     throw new FieldError("url", "A link cannot point back at the playground. Enter another URL.");
   }
-  const link = await shorten(url, text(body, "alias"), text(body, "lifetime"));
+  const saveId = text(body, "saveId") || randomUUID();
+  const link = await shorten(url, text(body, "alias"), text(body, "lifetime"), saveId);
   response.status(201).json(link);
 });
 api.post("/run", async ({ body }, response) => {
@@ -52,4 +55,4 @@ app.get("/", (_, response) => response.sendFile("index.html", { root: publicFold
 for (const [name, handler] of Object.entries(routes)) app.use(`/${name}`, handler);
 app.get("/:code", redirect);
 app.use(reportToVisitor);
-app.use((_, response) => response.status(404).sendFile("not-found.html", { root: publicFolder }));
+app.use((_, response) => sendErrorPage(response, 404, "not-found.html"));

@@ -1,9 +1,20 @@
 // The shortener. The extension checks the URL and the alias, draws the code, and retries a clash.
 
+import { createHash } from "node:crypto";
 import pg from "pg";
 import type { Link, Overview } from "../api.js";
 import { oneRow, rows } from "./database.js";
 import { blame, FieldError } from "./problems.js";
+
+const SELECT_LINKS = `SELECT code, url, expires_at AS "expiresAt",
+    extract(epoch FROM expires_at - now())::float8 AS "secondsLeft"
+  FROM shortcode.links`;
+
+const blameField = blame({
+  url: ["22023", "54000"],
+  alias: ["22001", "22P02", "42939"],
+  lifetime: ["22007", "22008", "22015"],
+});
 
 export async function setUp(ownRoutes: string[]): Promise<void> {
   await rows("CREATE EXTENSION IF NOT EXISTS shortcode");
@@ -12,38 +23,52 @@ export async function setUp(ownRoutes: string[]): Promise<void> {
        jsonb_build_object('reserved', shortcode.default_reserved() || $1::text[]))`,
     ownRoutes,
   );
+  await rows("CREATE TABLE IF NOT EXISTS saves (request bytea PRIMARY KEY, code text NOT NULL)");
 }
 
-export async function shorten(url: string, alias: string, lifetime: string): Promise<Link> {
+/**
+ * A request whose answer was lost comes again with the same `saveId`. It then breaks a unique index,
+ * the alias's or that of `saves`, which undoes its link, and it gets the first request's link.
+ */
+export async function shorten(
+  url: string,
+  alias: string,
+  lifetime: string,
+  saveId: string,
+): Promise<Link> {
+  const request = createHash("sha256")
+    .update(JSON.stringify([url, alias, lifetime, saveId]))
+    .digest();
   try {
-    return await oneRow<Link>(
-      `SELECT insert_link($1, alias => $2, expires_at => expiry) AS code, $1 AS url,
-         expiry AS "expiresAt", extract(epoch FROM expiry - now())::float8 AS "secondsLeft"
-       FROM (SELECT now() + $3::interval AS expiry) AS given`,
+    await rows(
+      "INSERT INTO saves VALUES ($1, insert_link($2, alias => $3, expires_at => now() + $4::interval))",
+      request,
       url,
       alias || null,
       lifetime || null,
     );
   } catch (error) {
-    if (error instanceof pg.DatabaseError && error.code === "23505") {
-      throw new FieldError("alias", await whyTaken(alias));
-    }
-    return blame({
-      url: ["22023", "54000"],
-      alias: ["22001", "22P02", "42939"],
-      lifetime: ["22007", "22008", "22015"],
-    })(error);
+    const isDuplicate = error instanceof pg.DatabaseError && error.code === "23505";
+    if (!isDuplicate) blameField(error);
   }
+  const [link] = await rows<Link>(
+    `${SELECT_LINKS} WHERE code = (SELECT code FROM saves WHERE request = $1)`,
+    request,
+  );
+  if (!link) throw new FieldError("alias", await whyTaken(alias));
+  return link;
 }
 
 async function whyTaken(alias: string): Promise<string> {
-  return (await lookUp(alias)).status === "expired"
-    ? "That alias belongs to an expired link. It stays taken, so that old copies of the link never lead somewhere new."
-    : "That alias is taken, in this or another letter case.";
+  const { status } = await lookUp(alias);
+  if (status === "live") return "That alias is taken, in this or another letter case.";
+  const owner = status === "expired" ? "an expired link" : "a withdrawn link";
+  return `That alias belongs to ${owner}. It stays taken, so that old copies of the link never lead somewhere new.`;
 }
 
 /** A space with more settings has more statuses than the built-in one. */
-type Lookup = { status: "live"; url: string } | { status: "expired" | "unknown"; url: null };
+type Lookup =
+  { status: "live"; url: string } | { status: "expired" | "retired" | "unknown"; url: null };
 
 /** Takes whatever a visitor typed. Junk is "unknown". */
 export async function lookUp(typed: string): Promise<Lookup> {
@@ -57,10 +82,6 @@ export async function overview(): Promise<Overview> {
     `SELECT length, links_until_growth::float8 AS "linksUntilGrowth"
      FROM shortcode.status WHERE name = 'links'`,
   );
-  const newest = await rows<Link>(
-    `SELECT code, url, expires_at AS "expiresAt",
-       extract(epoch FROM expires_at - now())::float8 AS "secondsLeft"
-     FROM shortcode.links ORDER BY created_at DESC LIMIT 5`,
-  );
+  const newest = await rows<Link>(`${SELECT_LINKS} ORDER BY created_at DESC LIMIT 5`);
   return { ...status, newest };
 }

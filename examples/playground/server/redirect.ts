@@ -1,7 +1,7 @@
 import type { RequestHandler } from "express";
-import { publicFolder } from "./folders.js";
 import { lookUp } from "./links.js";
 import { isOwnAddress } from "./own-address.js";
+import { sendErrorPage } from "./pages.js";
 
 /** A header is ASCII, so write the URL as a browser would: escapes that it has are kept. */
 function inAscii(url: string): string {
@@ -15,10 +15,8 @@ function inAscii(url: string): string {
 
 export const redirect: RequestHandler<{ code: string }> = async (request, response, next) => {
   const { status, url } = await lookUp(request.params.code);
-  if (status === "expired") {
-    // A browser would otherwise remember a 410, even after the link is given more time.
-    response.status(410).set("Cache-Control", "no-store");
-    response.sendFile("expired.html", { root: publicFolder });
+  if (status === "expired" || status === "retired") {
+    await sendErrorPage(response, 410, `${status}.html`);
   } else if (status !== "live") {
     next();
   } else if (isOwnAddress(url, request)) {

@@ -95,6 +95,28 @@ describe("the calculator", () => {
     assert.equal(await opacity(), 1);
   });
 
+  it("offers to try again after a failed request, and only then", async () => {
+    const { page } = app;
+    const retry = page.getByRole("button", { name: "Try again" });
+    await page.route("**/api/plan", (route) => route.abort(), { times: 1 });
+    await page.getByLabel("Years").fill("1");
+    await waitForText(page, "#plan > .problem", /does not answer/);
+    await retry.click();
+    await expectFigures({ "total-links": "1,200,000,000" });
+    assert.equal(await retry.count(), 0);
+  });
+
+  it("drops the message of an edited field at once, and keeps the others", async () => {
+    const { page } = app;
+    await enter("", "soon", "base62", "7");
+    await waitUntilIdle(page);
+    await holdRequests(page, "/api/plan");
+    await page.getByLabel("Years").fill("1");
+    assert.deepEqual(await page.locator(".problem:not(:empty)").allInnerTexts(), [
+      "Enter a number.",
+    ]);
+  });
+
   it("keeps its longest figures inside their boxes on a phone", async () => {
     for (const values of [
       ["1 trillion", "80", "base36", "9"],

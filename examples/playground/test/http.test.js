@@ -13,6 +13,8 @@ describe("redirects", () => {
 
   const locations = {
     "https://example.com/Doc?a=1&b=+#Top": "https://example.com/Doc?a=1&b=+#Top",
+    "https://example.com/日本": "https://example.com/%E6%97%A5%E6%9C%AC",
+    "https://example.com/café": "https://example.com/caf%C3%A9",
     "https://example.com/Straße?q=é#日本":
       "https://example.com/Stra%C3%9Fe?q=%C3%A9#%E6%97%A5%E6%9C%AC",
     "https://example.com/a%2Fb%20é?q=%2520%26": "https://example.com/a%2Fb%20%C3%A9?q=%2520%26",
@@ -59,6 +61,32 @@ describe("redirects", () => {
     assert.match(problems[0].message, /belongs to an expired link\. It stays taken/);
   });
 
+  it("keep their status and their whole page under a range or a condition", async () => {
+    await app.database.query(`
+      SELECT insert_link('${url}', 'old', now()), insert_link('${url}', 'deleted');
+      DELETE FROM shortcode.links WHERE code = 'deleted'`);
+    for (const [path, status, title] of [
+      ["/zzzzzz", 404, "No such link"],
+      ["/assets/absent.css", 404, "No such link"],
+      ["/old", 410, "This link has expired"],
+      ["/deleted", 410, "This link was withdrawn"],
+    ]) {
+      for (const headers of [
+        { Range: "bytes=0-9" },
+        { Range: "bytes=99999-" },
+        { "If-Match": '"other"' },
+        { "If-None-Match": "*" },
+        { "If-Unmodified-Since": new Date(0).toUTCString() },
+      ]) {
+        const response = await app.visit(path, headers);
+        assert.equal(response.status, status, `${path} ${JSON.stringify(headers)}`);
+        assert.match(await response.text(), new RegExp(`<h1>${title}`));
+      }
+    }
+    const { problems } = await app.post("/api/links", { url, alias: "deleted" });
+    assert.match(problems[0].message, /belongs to a withdrawn link/);
+  });
+
   it("cannot be made to lead back to the playground, under any of its names", async () => {
     const { port } = new URL(app.origin);
     for (const host of ["127.0.0.1", "LOCALHOST", "a.localhost.", "127.1", "0.0.0.0"]) {
@@ -92,6 +120,19 @@ describe("the API", () => {
       assert.equal(field, "alias");
       assert.match(message, /is a reserved word/);
     }
+  });
+
+  it("makes one link of a request that is repeated, even while the first is running", async () => {
+    for (const alias of ["", "once"]) {
+      const fields = { url: `${url}repeated/${alias}`, alias, lifetime: "1 day", saveId: "a" };
+      const answers = await Promise.all([1, 2, 3].map(() => app.post("/api/links", fields)));
+      const { rows } = await app.database.query("SELECT code FROM shortcode.links WHERE url = $1", [
+        fields.url,
+      ]);
+      for (const { code } of answers) assert.deepEqual([{ code }], rows);
+    }
+    const { problems } = await app.post("/api/links", { url, alias: "once", saveId: "a" });
+    assert.match(problems[0].message, /is taken/);
   });
 
   const plan = { linksAMonth: "1000", years: "1", length: "6", alphabet: "base62" };

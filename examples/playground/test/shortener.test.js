@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, it } from "node:test";
-import { holdRequests, tabTo, usePage, waitForText, waitUntilIdle } from "./support.js";
+import {
+  assertFitsPhone,
+  holdRequests,
+  tabTo,
+  usePage,
+  waitForText,
+  waitUntilIdle,
+} from "./support.js";
 
 const NEWEST = "#links li:first-child";
 const DAY = 86_400_000;
@@ -63,6 +70,7 @@ describe("the shortener", () => {
     const response = await app.page.goto(await app.page.getAttribute(`${NEWEST} a`, "href"));
     assert.equal(response.status(), 410);
     assert.equal(await app.page.textContent("h1"), "This link has expired");
+    await assertFitsPhone(app.page);
   });
 
   it("marks a link that expires while the page is open", async () => {
@@ -189,8 +197,9 @@ describe("the shortener", () => {
       await waitForText(page, `#${field}:focus[aria-invalid=true] + .problem`, sentence);
       assert.equal(await page.locator(".problem:not(:empty)").count(), 1);
     }
-    await shorten(url, "mended");
-    await waitForText(page, `${NEWEST} .code`, "mended");
+    await page.getByLabel("URL").fill(`${url}other`);
+    assert.match(await page.textContent("#alias-problem"), /reserved/);
+    await page.getByLabel("Alias").fill("mended");
     assert.equal(await page.locator("[aria-invalid], .problem:not(:empty)").count(), 0);
   });
 
@@ -203,17 +212,54 @@ describe("the shortener", () => {
     assert.equal(await app.page.locator("main img, main em").count(), 0);
   });
 
-  it("says so when the server does not answer", async () => {
-    await app.page.context().setOffline(true);
+  it("says so when the server does not answer, and loads the list again on request", async () => {
+    const { page } = app;
+    await page.context().setOffline(true);
     await shorten("https://example.com/");
-    await waitForText(app.page, "#shorten > .problem", /does not answer/);
+    await waitForText(page, "#shorten > .problem", /does not answer/);
+    await waitForText(page, "#list-problem", /could not be loaded/);
+    await page.context().setOffline(false);
+    await page.getByRole("button", { name: "Try again" }).click();
+    await waitForText(page, "#growth", /\d/);
+    assert.equal(await page.getByRole("button", { name: "Try again" }).count(), 0);
   });
 
-  it("fits a phone, with a long URL and a long alias", async () => {
+  it("lists a link whose answer was lost, and makes no second link on a retry", async () => {
+    const { page, database } = app;
+    const loseAnswer = (route) => route.fetch().then(() => route.abort());
+    const stored = async (url) =>
+      (await database.query("SELECT FROM shortcode.links WHERE url = $1", [url])).rowCount;
+    for (const alias of ["lost", ""]) {
+      const url = `https://example.com/lost/${alias}`;
+      await page.route("**/api/links", loseAnswer, { times: 1 });
+      await shorten(url, alias);
+      await waitForText(page, "#shorten > .problem", /does not answer/);
+      await waitForText(page, `${NEWEST} .target`, url);
+      await page.getByRole("button", { name: "Shorten" }).click();
+      await waitForText(page, "#links li:focus-within .target", url);
+      assert.equal(await page.locator(".problem:not(:empty)").count(), 0);
+      assert.equal(await stored(url), 1);
+    }
+    await shorten("https://example.com/lost/");
+    await waitUntilIdle(page);
+    assert.equal(await stored("https://example.com/lost/"), 2);
+  });
+
+  it("gives up on an answer that never comes, and does not call the link unsaved", async () => {
+    const { page } = app;
+    await page.clock.install();
+    await holdRequests(page, "/api/links");
+    await shorten("https://example.com/silence");
+    await page.getByLabel("URL").fill("https://example.com/next");
+    await page.clock.fastForward(20_000);
+    await waitForText(page, "#shorten > .problem", /silence” may not have been shortened/);
+  });
+
+  it("shows the whole of a long URL and a long alias on a phone", async () => {
     await app.page.setViewportSize({ width: 320, height: 640 });
     await shorten(`https://example.com/${"x".repeat(500)}`, "y".repeat(255));
     await waitForText(app.page, `${NEWEST} .code`, /^y+$/);
-    assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), 320);
+    await assertFitsPhone(app.page);
 
     await shorten("https://example.com/", "in-one-piece");
     await waitForText(app.page, `${NEWEST} .code`, "in-one-piece");

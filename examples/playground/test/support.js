@@ -45,7 +45,7 @@ export async function startPlayground(env = {}) {
     return { status: response.status, ...(await response.json()) };
   }
 
-  const visit = (path) => fetch(origin + path, { redirect: "manual" });
+  const visit = (path, headers) => fetch(origin + path, { redirect: "manual", headers });
   return { origin, database, server, exited, stop, post, visit };
 }
 
@@ -127,12 +127,21 @@ export async function holdRequests(page, path) {
 
 export const waitUntilIdle = (page) => page.locator("[aria-busy]").waitFor({ state: "detached" });
 
+/** Nothing may be cut off or scroll sideways, with the browser's usual text or twice that size. */
 export async function assertFitsPhone(page) {
   await page.setViewportSize({ width: 320, height: 640 });
-  const spilling = await page.$$eval("html, header, section, dl, dl div, dd, #plan input", (all) =>
-    all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName),
-  );
-  assert.deepEqual(spilling, []);
+  const devTools = await page.context().newCDPSession(page);
+  for (const size of [32, 16]) {
+    await devTools.send("Page.setFontSizes", { fontSizes: { standard: size } });
+    await page.waitForFunction(
+      (size) => getComputedStyle(document.documentElement).fontSize === `${size}px`,
+      size,
+    );
+    const spilling = await page.$$eval("html, body :not(svg, svg *, input, select, .grid)", (all) =>
+      all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName),
+    );
+    assert.deepEqual(spilling, [], `with text of ${size}px`);
+  }
 }
 
 /** Presses Tab until the element has the focus. */
