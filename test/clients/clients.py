@@ -1,10 +1,9 @@
-"""Runs the snippets of docs/clients.md, each in a process of its own language.
+"""Runs the examples in examples/drivers, each in a process of its own language.
 
 A runner reads a line of tab-separated words: a function of the snippet, then its arguments. It
 answers "ok" and the fields of the result, or "error" and the SQLSTATE.
 """
 
-import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -14,29 +13,27 @@ from support import ROOT
 RUNNERS = ROOT / "test/clients/runners"
 JDBC_JAR = "/usr/share/java/postgresql.jar"
 LANGUAGES = {"node-postgres": "js", "psycopg": "python", "JDBC": "java", "PDO": "php"}
+FILES = {"js": "posts.mjs", "python": "posts.py", "java": "Posts.java", "php": "posts.php"}
 
 
 def snippet(language):
-    page = (ROOT / "docs/clients.md").read_text()
-    [code] = re.findall(rf"^```{language}\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    return code
+    return (ROOT / "examples/drivers" / FILES[language]).read_text()
 
 
 def _command(language, code, folder):
+    source = folder / FILES[language]
+    source.write_text(code)
     if language == "java":
-        source = folder / "Posts.java"
-        source.write_text(code)
         javac = ["javac", "-Xlint:all", "-Werror", "-d", folder]
         subprocess.run([*javac, source, RUNNERS / "Runner.java"], check=True)
         return ["java", "-cp", f"{folder}:{JDBC_JAR}", "Runner"]
 
-    name, command = {
-        "js": ("posts.mjs", ["node", RUNNERS / "runner.js"]),
-        "python": ("posts.py", [sys.executable, "-X", "utf8", RUNNERS / "runner.py"]),
-        "php": ("posts.php", ["php", RUNNERS / "runner.php"]),
+    command = {
+        "js": ["node", RUNNERS / "runner.js"],
+        "python": [sys.executable, "-X", "utf8", RUNNERS / "runner.py"],
+        "php": ["php", RUNNERS / "runner.php"],
     }[language]
-    (folder / name).write_text(code)
-    return [*command, folder / name]
+    return [*command, source]
 
 
 class Refused(Exception):

@@ -2,9 +2,8 @@ import socket
 import subprocess
 
 import pytest
-from clients import snippet
 
-from support import free_port, wait_until
+from support import ROOT, free_port, wait_until
 
 # The log then shows each statement as the driver sent it, with the plan that it really ran.
 LOGGING = {
@@ -16,10 +15,10 @@ LOGGING = {
 
 @pytest.fixture(scope="session")
 def blog(make_session_cluster):
-    """A database with the docs' table, large enough that only the index makes a cheap plan."""
+    """A database with the examples' table, large enough that only the index makes a cheap plan."""
     database = make_session_cluster(settings=LOGGING, tcp=True).create_database()
     with database.connect() as connection:
-        connection.execute(snippet("sql"))
+        connection.execute((ROOT / "examples/drivers/posts.sql").read_text())
         connection.execute(
             "INSERT INTO posts SELECT 'Post-' || n, 'Title ' || n FROM generate_series(1, 20000) n"
         )

@@ -1,4 +1,4 @@
-"""The snippets of docs/clients.md, on the real drivers."""
+"""The examples in examples/drivers, on the real drivers."""
 
 import re
 from contextlib import ExitStack

@@ -1,17 +1,19 @@
-"""The psql command and the table of headers in docs/importing.md work as they stand."""
+"""The manual's psql command and table of headers, and examples/imports, work as they stand."""
 
 import re
 import subprocess
 
 import pytest
 
-from support import ROOT, column, value
+from support import ROOT, column, raises_sqlstate, value
+from support.manual import run_block, sql_blocks
 
-PAGE = (ROOT / "docs/importing.md").read_text()
+PAGE = (ROOT / "docs/existing-data.md").read_text()
+EXAMPLES = ROOT / "examples/imports/README.md"
 [DRY_RUN] = re.findall(r"^```sh\n(psql .*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 IMPORT = DRY_RUN.replace("dry_run => true", "dry_run => false")
-SPACE = re.search(r"^```sql\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)[1]
-SOURCES = re.findall(r"^\| (.+`.+) \|$", PAGE.split("## Known headers")[1].split("\n## ")[0], re.M)
+SPACE = re.search(r"^```sql\n(CREATE TABLE moved.*?)^```", PAGE, re.DOTALL | re.MULTILINE)[1]
+SOURCES = re.findall(r"^\| (.+`.+) \|$", PAGE.split("## Known headers")[1].split("\n#")[0], re.M)
 
 
 @pytest.fixture
@@ -88,6 +90,23 @@ def test_a_file_that_cannot_be_read_whole_stores_nothing(run, connection, conten
     assert stored(connection) == {}
 
 
+def test_examples_give_what_they_say(connection):
+    for block in sql_blocks(EXAMPLES):
+        run_block(connection, block)
+    assert value(connection, "SELECT resolve_link('faq', 'branded', 'go.a.com')")
+
+
+def test_loader_fails_on_a_reserved_alias_that_an_import_keeps(connection):
+    connection.execute(SPACE)
+    csv = "code,url\nok,https://a.com/\nadmin,https://b.com/\n"
+    load = "COPY moved (code, url) FROM STDIN (FORMAT csv, HEADER)"
+    with raises_sqlstate("42939"), connection.cursor().copy(load) as copy:
+        copy.write(csv)
+    assert stored(connection) == {}
+    connection.execute("SELECT shortcode.import_links(%s, 'moved')", [csv])
+    assert stored(connection) == {"ok": "https://a.com/", "admin": "https://b.com/"}
+
+
 def test_every_listed_header_is_known(connection):
     connection.execute(SPACE)
     assert len(SOURCES) == 14
@@ -128,7 +147,7 @@ def test_every_listed_header_is_known(connection):
     ],
 )
 def test_a_conversion(run, connection, tmp_path, program, name, content):
-    [command] = re.findall(rf"(?m)^{program} .*", PAGE)
+    [command] = re.findall(rf"(?m)^{program} .*", EXAMPLES.read_text())
     (tmp_path / name).write_text(content)
     assert counts(run(f"{command} && {IMPORT}", None)) == {"inserted": 2}
     assert stored(connection) == {"a": "https://a.com/?q=1,2", "b/c": "https://b.com/"}

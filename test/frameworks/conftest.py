@@ -1,4 +1,4 @@
-"""Each recipe has a cluster of its own, since the page names its databases."""
+"""Each recipe has a cluster of its own, since its README names its databases."""
 
 import fcntl
 import os
@@ -60,6 +60,7 @@ def migrated(request, server, tmp_path_factory):
     for program in suite.python_programs:
         programs = request.getfixturevalue("python_frameworks")
         (folder / ".bin" / program).symlink_to(programs / program)
+    shutil.copytree(suite.recipe.folder, folder, dirs_exist_ok=True)
     suite.set_up(app)
     suite.go_up(app)
     return app

@@ -1,4 +1,4 @@
-"""What each recipe of docs/frameworks.md must do."""
+"""What each recipe in examples/ must do."""
 
 import re
 from datetime import datetime, timedelta, timezone
@@ -27,7 +27,7 @@ class EveryRecipe:
 
     @classmethod
     def set_up(cls, app):
-        app.write(*cls.recipe.files)
+        """Takes the steps that come before the migration."""
 
     @classmethod
     def go_up(cls, app):
@@ -56,7 +56,7 @@ class EveryRecipe:
                     connection.execute(f"UPDATE {self.table} SET url = 'javascript:alert(1)'")
 
     def test_example_prints_what_it_says(self, app):
-        example = self.recipe.files[self.example.split()[-1]]
+        example = self.recipe.read(self.example.split()[-1])
         assert app.run(self.example).split() == re.findall(r"prints (\S+)", example) != []
 
     @pytest.mark.parametrize("fields", [{}, {"code": ""}], ids=["no code", "empty code"])
@@ -131,6 +131,19 @@ class EveryRecipe:
         links.create(code="Visit", url=target)
         for typed in "Visit", "vISIT", "visit).":
             assert links.follow(typed) == [302, target]
+
+    @pytest.mark.parametrize(
+        "path, sent",
+        [
+            ("/日本", "/%E6%97%A5%E6%9C%AC"),
+            ("/café", "/caf%C3%A9"),
+            ("/caf%C3%A9/a%2Fb?q=%26+1", "/caf%C3%A9/a%2Fb?q=%26+1"),
+            ("/%C3%A9é?é=[1]&b#😀", "/%C3%A9%C3%A9?%C3%A9=[1]&b#%F0%9F%98%80"),
+        ],
+    )
+    def test_redirect_encodes_only_what_is_not_ascii(self, links, path, sent):
+        code = links.create(url="https://example.org" + path)["code"]
+        assert links.follow(code) == [302, "https://example.org" + sent]
 
     def test_link_is_gone_once_it_has_expired(self, links, running_app):
         past, future = (links.create(url=URL, expires_at=in_minutes(n)) for n in (-30, 30))

@@ -1,7 +1,6 @@
-"""Makes an application from a skeleton in apps/ and a section of docs/frameworks.md.
+"""Makes an application from a skeleton in apps/ and a recipe in examples/.
 
-In the page, a block's first line is a comment with the file's path, and each shell command has a
-comment with its purpose.
+In a recipe's README, each shell command has a comment with its purpose.
 
 A skeleton's runner reads lines of JSON: ["create", null, fields], ["edit", code, fields] or
 ["find", code, null]. It answers with the code and URL, null, or {"errors": {field: message}}.
@@ -17,7 +16,6 @@ from contextlib import contextmanager
 from support import ROOT
 
 HERE = ROOT / "test/frameworks"
-PAGE = (ROOT / "docs/frameworks.md").read_text()
 OWNER = "owner"
 
 # With these, Prisma's command line neither downloads its migration engine nor reports its use.
@@ -25,16 +23,17 @@ PRISMA_OFFLINE = {"PRISMA_SCHEMA_ENGINE_BINARY": "/bin/false", "CHECKPOINT_DISAB
 
 
 class Recipe:
-    def __init__(self, heading):
-        self.skeleton = HERE / "apps" / heading.lower()
-        [section] = re.findall(rf"^## {heading}\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL)
-        self.files, self.commands = {}, {}
-        for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", section, re.M | re.DOTALL):
-            if language == "sh":
-                for command, purpose in re.findall(r"(.*?) +# (.*)", block):
-                    self.commands.setdefault(purpose, []).append(command)
-            else:
-                self.files[re.match(r".*(?:#|//|--) (\S+)\n", block)[1]] = block
+    def __init__(self, name):
+        self.skeleton, self.folder = HERE / "apps" / name, ROOT / "examples" / name
+        self.commands = {}
+        for command, purpose in re.findall(r"(.*?) +# (.*)", "".join(self.blocks("sh"))):
+            self.commands.setdefault(purpose, []).append(command)
+
+    def read(self, path):
+        return (self.folder / path).read_text()
+
+    def blocks(self, language):
+        return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", self.read("README.md"))
 
 
 class Application:
@@ -44,10 +43,9 @@ class Application:
         self.recipe, self.folder, self.database = recipe, folder, database
         shutil.copytree(source, folder, symlinks=True, dirs_exist_ok=True)
 
-    def write(self, *paths):
-        for path in paths:
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / path).write_text(self.recipe.files[path])
+    def write(self, path):
+        """Puts one of the recipe's files back."""
+        shutil.copy(self.recipe.folder / path, self.folder / path)
 
     def edit(self, path, pattern, replacement):
         text, count = re.subn(pattern, replacement, (self.folder / path).read_text())

@@ -7,7 +7,7 @@ from support import column, in_background, value, wait_until
 
 
 class SQLAlchemyRecipe(EveryRecipe):
-    recipe = Recipe("SQLAlchemy")
+    recipe = Recipe("sqlalchemy")
     runner = "python3 runner.py"
     example = "python3 example.py"
     python_programs = ["python3", "alembic"]

@@ -23,16 +23,10 @@ except DatabaseError as error:
 
 
 class TestDjango(EveryRecipe):
-    recipe = Recipe("Django")
+    recipe = Recipe("django")
     runner = "python3 run.py runner.py"
     example = "python3 run.py example.py"
     python_programs = ["python3"]
-
-    @classmethod
-    def set_up(cls, app):
-        app.write(*cls.recipe.files.keys() - {MIGRATION})
-        app.do("generate")
-        app.write(MIGRATION)
 
     def diff_schema(self, app):
         assert "No changes detected" in app.run("python3 manage.py makemigrations")
@@ -54,7 +48,7 @@ class TestDjango(EveryRecipe):
         shutil.rmtree(app.folder / "links/migrations")
         app.edit("links/models.py", r"models\.CharField", "models.SlugField")
         app.edit("links/models.py", "max_length=255", "unique=True")
-        app.do("generate")
+        app.run("python3 manage.py makemigrations links")
         app.do("up")
         with app.database.connect(OWNER) as connection:
             connection.execute("INSERT INTO short_links (code, url) VALUES ('Old', %s)", [URL])
@@ -75,7 +69,7 @@ class TestDjango(EveryRecipe):
         app = copy_app(template="template0")
         shutil.rmtree(app.folder / "links/migrations")
         app.edit("links/models.py", "max_length=255", "max_length=255, primary_key=True")
-        app.do("generate")
+        app.run("python3 manage.py makemigrations links")
         app.write(MIGRATION)
         app.do("up")
         fixture = [{"model": "links.shortlink", "pk": "spring", "fields": {"url": URL}}]

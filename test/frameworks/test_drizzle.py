@@ -1,24 +1,19 @@
 from every_recipe import EveryRecipe
 from recipes import Recipe
 
-UP, DOWN = "drizzle/0001_shortcode.sql", "drizzle/0002_drop_space.sql"
-
 
 class TestDrizzle(EveryRecipe):
-    recipe = Recipe("Drizzle")
+    recipe = Recipe("drizzle")
     runner = "node --import=tsx runner.js"
     example = "node --import=tsx example.ts"
     empties_test_database = False
 
     @classmethod
     def set_up(cls, app):
-        app.write(*cls.recipe.files.keys() - {UP, DOWN})
         app.do("generate")
-        app.write(UP)
 
     def go_down(self, app):
         app.do("prepare to go down")
-        app.write(DOWN)
         app.edit("schema.ts", r"(?s)export const shortLinks.*", "")
         app.run(self.recipe.commands["generate"][0])
         app.do("up")

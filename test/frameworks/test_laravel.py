@@ -3,7 +3,7 @@ from recipes import OWNER, Recipe
 
 
 class TestLaravel(EveryRecipe):
-    recipe = Recipe("Laravel")
+    recipe = Recipe("laravel")
     runner = "php run.php runner.php"
     example = "php run.php example.php"
 

@@ -19,9 +19,8 @@ class TestSQLAlchemyWithoutTheLibrary(SQLAlchemyRecipe):
 
     @classmethod
     def set_up(cls, app):
-        super().set_up(app)
         (app.folder / "shortcode-portable.sql").write_text(portable_file())
-        app.edit(MIGRATION, r"(?<=def upgrade\(\):\n)", LOAD)
+        app.edit(MIGRATION, r"(?<=def upgrade\(\) -> None:\n)", LOAD)
         for path in MIGRATION, "models.py":
             app.edit(path, EXTENSION, "")
 

@@ -6,19 +6,17 @@ from recipes import OWNER, Recipe
 from support import Database, raises_sqlstate
 
 UP = "prisma/migrations/0001_short_links/migration.sql"
-DOWN = "prisma/migrations/0002_drop_short_links/migration.sql"
 APPLY = "psql --no-psqlrc --set=ON_ERROR_STOP=1 --single-transaction --file="
 
 
 class TestPrisma(EveryRecipe):
-    recipe = Recipe("Prisma")
+    recipe = Recipe("prisma")
     runner = "node --import=tsx runner.js"
     example = "node --import=tsx example.ts"
     table = '"ShortLink"'
 
     @classmethod
     def set_up(cls, app):
-        app.write(*cls.recipe.files.keys() - {DOWN})
         app.do("generate")
 
     @classmethod
@@ -26,8 +24,7 @@ class TestPrisma(EveryRecipe):
         app.run(APPLY + UP)
 
     def go_down(self, app):
-        app.write(DOWN)
-        app.run(APPLY + DOWN)
+        app.run(APPLY + "undo.sql")
 
     # Its schema diff needs that engine too.
     test_former_codes_outlast_the_schema_diff = None
@@ -43,7 +40,7 @@ class TestPrisma(EveryRecipe):
         assert links.find("so_e") is None
 
     def test_migration_would_be_refused_without_the_time_zone(self, app):
-        migration = self.recipe.files[UP].replace(', "time_zone": "UTC"', "")
+        migration = self.recipe.read(UP).replace(', "time_zone": "UTC"', "")
         database = app.database.cluster.create_database(options=f"OWNER {OWNER}", extension=False)
         with database.connect(OWNER) as connection, raises_sqlstate("22023"):
             connection.execute(migration)

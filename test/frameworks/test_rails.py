@@ -17,14 +17,14 @@ FIXTURES = {
 
 
 class TestRails(EveryRecipe):
-    recipe = Recipe("Rails")
+    recipe = Recipe("rails")
     runner = "bin/rails runner runner.rb"
     example = "bin/rails runner example.rb"
 
     @classmethod
     def set_up(cls, app):
-        app.write(*cls.recipe.files.keys() - {CONFIG})
-        app.edit(CONFIG, r"(?m)^(?=end)", cls.recipe.files[CONFIG])
+        [schema_format] = cls.recipe.blocks("ruby")
+        app.edit(CONFIG, r"(?m)^(?=end)", schema_format)
 
     def test_schema_rb_would_lose_the_space_and_a_table_of_our_type(self, app):
         with app.database.connect(OWNER) as connection:

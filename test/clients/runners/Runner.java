@@ -26,7 +26,7 @@ public class Runner {
     }
   }
 
-  // By reflection, since the class Posts exists only in the docs.
+  // By reflection, since the caller names the function.
   private static String answer(Connection connection, String[] words) throws Exception {
     var types = new Class<?>[words.length];
     Arrays.fill(types, String.class);

@@ -20,7 +20,7 @@ const actions = {
     const response = await follow(code);
     return [response.status, response.headers.get("location")];
   },
-  // What the page warns against.
+  // What the README warns against.
   findInsensitive: async (equals) =>
     shown(await prisma.shortLink.findFirst({ where: { code: { equals, mode: "insensitive" } } })),
 };

@@ -1,0 +1,4 @@
+CREATE TABLE posts (
+  code shortcode PRIMARY KEY,
+  title text NOT NULL CHECK (title <> '')
+);

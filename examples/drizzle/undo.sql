@@ -1,0 +1,1 @@
+SELECT shortcode.drop_space('links');

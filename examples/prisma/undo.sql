@@ -1,0 +1,2 @@
+SELECT shortcode.drop_space('links');
+DROP TABLE "ShortLink";

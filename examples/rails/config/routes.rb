@@ -1,0 +1,3 @@
+Rails.application.routes.draw do
+  get "*code", to: "redirects#show", format: false
+end
