@@ -1,4 +1,4 @@
-#include "pg/store/table/fast_path.h"
+#include "pg/store/table/table.h"
 
 extern "C" {
 PG_MODULE_MAGIC;

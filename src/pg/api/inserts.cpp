@@ -2,7 +2,6 @@
 #include "pg/api/calls.h"
 #include "pg/import/import.h"
 #include "pg/issue/issue.h"
-#include "pg/issue/json_row.h"
 #include "pg/space/definition.h"
 #include "pg/space/fitness.h"
 #include "pg/strategies/candidates.h"

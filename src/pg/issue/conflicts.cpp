@@ -5,7 +5,6 @@
 #include "pg/store/read/probe.h"
 #include "pg/store/table/indexes.h"
 #include "pg/support/subtransaction.h"
-#include "pg/support/text.h"
 
 namespace shortcode {
 namespace {

@@ -38,4 +38,23 @@ void check_alias(const Space& space, std::string_view alias);
 // outside a transaction block.
 void backfill(std::string_view space, size_t batch_size, bool may_commit);
 
+// Makes items from JSON objects whose keys are column names. The items point into the JSON, and
+// into the memory context that the reader was made in.
+class JsonRowReader {
+ public:
+  explicit JsonRowReader(Space& space) : space_(space) {}
+
+  // Refuses a key that is no column. Values are converted as by jsonb_to_record.
+  void read(JsonbValue object, Item& item);
+
+ private:
+  struct Converter;
+  Converter& converter_for(const NamedField& column);
+
+  Space& space_;
+  MemoryContext context_ = CurrentMemoryContext;
+  RowKeeper rows_;
+  std::span<Converter*> converters_;  // by column number
+};
+
 }  // namespace shortcode

@@ -1,4 +1,5 @@
-#include "pg/issue/json_row.h"
+// Reading the rows of insert_row and insert_rows from JSON.
+#include "pg/issue/issue.h"
 
 namespace shortcode {
 namespace {

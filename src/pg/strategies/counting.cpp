@@ -1,6 +1,4 @@
 // The strategies that turn each ticket into a code of its own: counter, scrambled and snowflake.
-#include "core/crypto.h"
-#include "core/numbering.h"
 #include "pg/store/read/probe.h"
 #include "pg/strategies/candidates.h"
 #include "pg/strategies/tickets.h"

@@ -3,7 +3,6 @@
 #include "pg/support/crypto.h"
 #include "pg/support/index_scan.h"
 #include "pg/support/lock.h"
-#include "pg/support/memory.h"
 #include "pg/support/own_objects.h"
 #include "pg/support/text.h"
 

@@ -1,6 +1,5 @@
 #include "pg/store/read/reader.h"
 
-#include "pg/store/table/fast_path.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/text.h"

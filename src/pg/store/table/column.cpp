@@ -1,6 +1,5 @@
 #include "pg/store/table/column.h"
 
-#include "core/code.h"
 #include "pg/support/query.h"
 #include "pg/support/text.h"
 

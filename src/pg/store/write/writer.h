@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/store/read/reader.h"
-#include "pg/store/table/fast_path.h"
 
 namespace shortcode {
 
