@@ -30,9 +30,9 @@ struct SettingSpec {
   enum class None : uint8_t { not_allowed, as_null, as_empty } none = None::not_allowed;
 
   // Where the registry keeps it. Dumps name the columns of the earlier releases, so those stay. A
-  // new setting goes into the JSON column, and so needs no update script. The default applies if a
-  // nullable column or the JSON has no value.
-  enum class Storage : uint8_t { column, nullable_column, json } storage = Storage::column;
+  // new setting goes into the JSON column, and so needs no update script. A null_means_default
+  // column gives the default when it is NULL, as the JSON does when it lacks the key.
+  enum class Storage : uint8_t { column, null_means_default, json } storage = Storage::column;
 
   [[nodiscard]] bool can_be_given() const { return kind != Kind::state && kind != Kind::origin; }
 };
