@@ -58,4 +58,4 @@ SELECT left(code, 40) AS code, left(url, 80) AS url FROM report WHERE code <> ''
     \endif
 \endif
 
-\echo 'Nothing was kept. docs/importing.md shows how to import into your own database.'
+\echo 'Nothing was kept. docs/existing-data.md shows how to import into your own database.'

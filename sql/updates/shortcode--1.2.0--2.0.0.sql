@@ -290,9 +290,9 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION shortcode._history_tag(space text, scope text, folded text) RETURNS bigint
-  AS 'MODULE_PATHNAME', 'shortcode_history_tag' LANGUAGE C IMMUTABLE STRICT;
-COMMENT ON FUNCTION shortcode._history_tag IS 'the column tag of shortcode._history';
+CREATE FUNCTION shortcode._history_tag(text, text, text) RETURNS bigint
+  AS 'MODULE_PATHNAME', 'shortcode_history_tag' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION shortcode._history_tag IS 'the tag of a space, a scope and a folded code';
 
 CREATE FUNCTION shortcode._history_of(space text)
   RETURNS TABLE (scope text, code text, moved_to text, retired_at timestamptz)
