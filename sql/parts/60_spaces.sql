@@ -85,5 +85,24 @@ COMMENT ON FUNCTION shortcode._settings_of IS 'the column settings of shortcode.
 CREATE VIEW shortcode.spaces AS
 SELECT s.*, shortcode._settings_of(s.name) AS settings FROM shortcode._spaces() AS s;
 COMMENT ON VIEW shortcode.spaces IS 'the table and settings of each space that you may read';
+COMMENT ON COLUMN shortcode.spaces.name IS 'the name that calls give as their space';
+COMMENT ON COLUMN shortcode.spaces.target IS 'the table that holds the codes';
+COMMENT ON COLUMN shortcode.spaces.code_column IS 'the column of codes';
+COMMENT ON COLUMN shortcode.spaces.url_column IS 'the column of URLs, or NULL if there is none';
+COMMENT ON COLUMN shortcode.spaces.strategy IS 'how codes are made';
+COMMENT ON COLUMN shortcode.spaces.alphabet IS 'the symbols of generated codes, or the name of such a set';
+COMMENT ON COLUMN shortcode.spaces.min_length IS 'the length of the first codes';
+COMMENT ON COLUMN shortcode.spaces.max_length IS 'the length that generated codes never exceed';
+COMMENT ON COLUMN shortcode.spaces.max_fill IS 'the share of a length''s codes that may be issued';
+COMMENT ON COLUMN shortcode.spaces.max_attempts IS 'how many clashes at max_length end the drawing';
+COMMENT ON COLUMN shortcode.spaces.reserved IS 'words that no code or alias may equal';
+COMMENT ON COLUMN shortcode.spaces.blocked IS 'fragments that no generated code may contain';
+COMMENT ON COLUMN shortcode.spaces.schemes IS 'the schemes that a URL may have';
+COMMENT ON COLUMN shortcode.spaces.reuse IS 'whether the same URL gets its existing code';
+COMMENT ON COLUMN shortcode.spaces.node IS 'this database''s number among those that share the space';
+COMMENT ON COLUMN shortcode.spaces.nodes IS 'how many databases share a counter or scrambled space';
+COMMENT ON COLUMN shortcode.spaces.block_size IS 'how many numbers in a row each node takes';
+COMMENT ON COLUMN shortcode.spaces.epoch IS 'when the time in snowflake codes starts';
+COMMENT ON COLUMN shortcode.spaces.settings IS 'all settings but the key, as define_space takes them';
 GRANT SELECT ON shortcode.spaces TO PUBLIC;
 

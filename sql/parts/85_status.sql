@@ -22,4 +22,11 @@ CREATE VIEW shortcode.status AS
 SELECT n.name, s.strategy, s.length, s.issued, s.fill, s.links_until_growth, s.codes_in_pool
 FROM shortcode._space_names() AS n (name), shortcode._status_of(n.name) AS s;
 COMMENT ON VIEW shortcode.status IS 'how full the current length is, for each space that you may read';
+COMMENT ON COLUMN shortcode.status.name IS 'the space''s name';
+COMMENT ON COLUMN shortcode.status.strategy IS 'how its codes are made';
+COMMENT ON COLUMN shortcode.status.length IS 'the length of the next code';
+COMMENT ON COLUMN shortcode.status.issued IS 'codes issued at this length, even if deleted; NULL for snowflake';
+COMMENT ON COLUMN shortcode.status.fill IS 'issued, as a share of this length''s codes';
+COMMENT ON COLUMN shortcode.status.links_until_growth IS 'codes left at this length; NULL at the last';
+COMMENT ON COLUMN shortcode.status.codes_in_pool IS 'free codes that refill has made';
 GRANT SELECT ON shortcode.status TO PUBLIC;

@@ -13,6 +13,11 @@ COMMENT ON FUNCTION shortcode._history_of IS 'the rows of shortcode.history for 
 CREATE VIEW shortcode.history AS
 SELECT n.space, h.* FROM shortcode._space_names() AS n (space), shortcode._history_of(n.space) AS h;
 COMMENT ON VIEW shortcode.history IS 'the former codes of your spaces; deleting a row frees its code';
+COMMENT ON COLUMN shortcode.history.space IS 'the space''s name';
+COMMENT ON COLUMN shortcode.history.scope IS 'the code''s scope, as text';
+COMMENT ON COLUMN shortcode.history.code IS 'the code that a row has given up';
+COMMENT ON COLUMN shortcode.history.moved_to IS 'that row''s present code, or NULL if the row is gone';
+COMMENT ON COLUMN shortcode.history.retired_at IS 'when the row gave up the code';
 GRANT SELECT, DELETE ON shortcode.history TO PUBLIC;
 
 CREATE FUNCTION shortcode._free_code() RETURNS trigger

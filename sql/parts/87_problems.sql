@@ -83,4 +83,9 @@ COMMENT ON FUNCTION shortcode._database_problems IS 'the rows of shortcode.probl
 CREATE VIEW shortcode.problems AS
 SELECT * FROM shortcode._space_problems() UNION ALL SELECT * FROM shortcode._database_problems();
 COMMENT ON VIEW shortcode.problems IS 'what needs attention; it is empty in a sound database';
+COMMENT ON COLUMN shortcode.problems.space IS 'the space''s name, or NULL for the whole database';
+COMMENT ON COLUMN shortcode.problems.severity IS 'error or warning';
+COMMENT ON COLUMN shortcode.problems.problem IS 'the name of this kind of problem';
+COMMENT ON COLUMN shortcode.problems.message IS 'what is wrong';
+COMMENT ON COLUMN shortcode.problems.fix IS 'SQL that mends it; if this is NULL, follow the message';
 GRANT SELECT ON shortcode.problems TO PUBLIC;

@@ -302,6 +302,11 @@ COMMENT ON FUNCTION shortcode._history_of IS 'the rows of shortcode.history for 
 CREATE VIEW shortcode.history AS
 SELECT n.space, h.* FROM shortcode._space_names() AS n (space), shortcode._history_of(n.space) AS h;
 COMMENT ON VIEW shortcode.history IS 'the former codes of your spaces; deleting a row frees its code';
+COMMENT ON COLUMN shortcode.history.space IS 'the space''s name';
+COMMENT ON COLUMN shortcode.history.scope IS 'the code''s scope, as text';
+COMMENT ON COLUMN shortcode.history.code IS 'the code that a row has given up';
+COMMENT ON COLUMN shortcode.history.moved_to IS 'that row''s present code, or NULL if the row is gone';
+COMMENT ON COLUMN shortcode.history.retired_at IS 'when the row gave up the code';
 GRANT SELECT, DELETE ON shortcode.history TO PUBLIC;
 
 CREATE FUNCTION shortcode._free_code() RETURNS trigger
@@ -396,3 +401,37 @@ CREATE EVENT TRIGGER shortcode_before_drop_extension ON ddl_command_start
 COMMENT ON EVENT TRIGGER shortcode_before_drop_extension IS 'keeps the links from being lost';
 
 COMMENT ON EXTENSION shortcode IS 'short, unique codes for links, invites, coupons and public ids';
+
+COMMENT ON COLUMN shortcode.spaces.name IS 'the name that calls give as their space';
+COMMENT ON COLUMN shortcode.spaces.target IS 'the table that holds the codes';
+COMMENT ON COLUMN shortcode.spaces.code_column IS 'the column of codes';
+COMMENT ON COLUMN shortcode.spaces.url_column IS 'the column of URLs, or NULL if there is none';
+COMMENT ON COLUMN shortcode.spaces.strategy IS 'how codes are made';
+COMMENT ON COLUMN shortcode.spaces.alphabet IS 'the symbols of generated codes, or the name of such a set';
+COMMENT ON COLUMN shortcode.spaces.min_length IS 'the length of the first codes';
+COMMENT ON COLUMN shortcode.spaces.max_length IS 'the length that generated codes never exceed';
+COMMENT ON COLUMN shortcode.spaces.max_fill IS 'the share of a length''s codes that may be issued';
+COMMENT ON COLUMN shortcode.spaces.max_attempts IS 'how many clashes at max_length end the drawing';
+COMMENT ON COLUMN shortcode.spaces.reserved IS 'words that no code or alias may equal';
+COMMENT ON COLUMN shortcode.spaces.blocked IS 'fragments that no generated code may contain';
+COMMENT ON COLUMN shortcode.spaces.schemes IS 'the schemes that a URL may have';
+COMMENT ON COLUMN shortcode.spaces.reuse IS 'whether the same URL gets its existing code';
+COMMENT ON COLUMN shortcode.spaces.node IS 'this database''s number among those that share the space';
+COMMENT ON COLUMN shortcode.spaces.nodes IS 'how many databases share a counter or scrambled space';
+COMMENT ON COLUMN shortcode.spaces.block_size IS 'how many numbers in a row each node takes';
+COMMENT ON COLUMN shortcode.spaces.epoch IS 'when the time in snowflake codes starts';
+COMMENT ON COLUMN shortcode.spaces.settings IS 'all settings but the key, as define_space takes them';
+
+COMMENT ON COLUMN shortcode.status.name IS 'the space''s name';
+COMMENT ON COLUMN shortcode.status.strategy IS 'how its codes are made';
+COMMENT ON COLUMN shortcode.status.length IS 'the length of the next code';
+COMMENT ON COLUMN shortcode.status.issued IS 'codes issued at this length, even if deleted; NULL for snowflake';
+COMMENT ON COLUMN shortcode.status.fill IS 'issued, as a share of this length''s codes';
+COMMENT ON COLUMN shortcode.status.links_until_growth IS 'codes left at this length; NULL at the last';
+COMMENT ON COLUMN shortcode.status.codes_in_pool IS 'free codes that refill has made';
+
+COMMENT ON COLUMN shortcode.problems.space IS 'the space''s name, or NULL for the whole database';
+COMMENT ON COLUMN shortcode.problems.severity IS 'error or warning';
+COMMENT ON COLUMN shortcode.problems.problem IS 'the name of this kind of problem';
+COMMENT ON COLUMN shortcode.problems.message IS 'what is wrong';
+COMMENT ON COLUMN shortcode.problems.fix IS 'SQL that mends it; if this is NULL, follow the message';
