@@ -45,6 +45,11 @@ string(REGEX MATCH "[0-9]+" pg_major "${pg_version}")
 if(pg_major LESS 15)
   message(FATAL_ERROR "shortcode needs PostgreSQL 15 or later, but found ${pg_version}")
 endif()
+if(NOT EXISTS "${pg_headers}/postgres.h")
+  message(FATAL_ERROR "${PG_CONFIG} leads to no postgres.h: install PostgreSQL's server headers, "
+                      "such as postgresql-server-dev-${pg_major} or postgresql${pg_major}-devel, "
+                      "or set PG_CONFIG")
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.cpp)
 file(GLOB_RECURSE pg_sources CONFIGURE_DEPENDS src/pg/*.cpp)
@@ -84,6 +89,7 @@ add_library(shortcode MODULE src/pg/module.cpp ${pg_sources})
 compile_by_folder(shortcode ${pg_sources})
 set_target_properties(shortcode PROPERTIES PREFIX "")
 target_include_directories(shortcode SYSTEM PRIVATE "${pg_headers}" "${CSV_INCLUDE_DIR}")
+target_compile_definitions(shortcode PRIVATE SHORTCODE_VERSION="${extension_version}")
 target_compile_options(shortcode PRIVATE "-idirafter${pg_other_headers}"
                        "-idirafter${PROJECT_SOURCE_DIR}/config/compat")
 target_link_libraries(shortcode PRIVATE core "${CSV_LIBRARY}")

@@ -2,9 +2,12 @@
 #
 # QUICK=1 optimises less. It is for tests, and not for a library to keep.
 
+MISSING_HINT = install PostgreSQL's server headers, such as postgresql-server-dev-NN or \
+               postgresqlNN-devel, or set PG_CONFIG
+
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 ifeq ($(wildcard $(PGXS)),)
-$(error $(PG_CONFIG) leads to no PGXS: install PostgreSQL's server headers, or set PG_CONFIG)
+$(error $(PG_CONFIG) leads to no PGXS: $(MISSING_HINT))
 endif
 
 EXTENSION = shortcode
@@ -23,6 +26,7 @@ EXTRA_CLEAN = obj
 NO_INSTALLCHECK = 1
 
 PG_CPPFLAGS = -I$(ROOT)src -isystem $(includedir_server) -idirafter $(ROOT)config/compat
+PG_CPPFLAGS += -DSHORTCODE_VERSION='"$(EXTENSION_VERSION)"'
 PG_CXXFLAGS := $(shell cat $(ROOT)config/cxxflags.txt) $(if $(WERROR),-Werror)
 ifneq ($(SANITIZE),)
 PG_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-wrapv
@@ -72,6 +76,12 @@ obj/precompiled.h.gch: $(ROOT)config/precompiled.h obj/compile.stamp
 	cp $< obj/precompiled.h
 	$(COMPILE) -x c++-header -c -o $@ obj/precompiled.h
 
+# Debian ships PGXS with the client, so finding PGXS does not show that the headers are there.
+ifeq ($(wildcard $(includedir_server)/postgres.h),)
+obj/compile.stamp: FORCE
+	$(error $(PG_CONFIG) leads to no postgres.h: $(MISSING_HINT))
+endif
+
 $(shlib): obj/link.stamp
 
 $(DATA_built): $(SQL_PARTS) obj/sql.stamp
@@ -89,8 +99,9 @@ $(OBJS:.o=.cpp): obj/%.unit.cpp: obj/link.stamp
 	@mkdir -p $(@D)
 	@printf '#include "%s"\n' $(patsubst src/%,%,$(call sources_in,$*)) >$@
 
+# PGTAP_FILES names the files to run (default: all).
 installcheck:
-	PATH="$(bindir):$$PATH" $(ROOT)scripts/pgtap
+	PATH="$(bindir):$$PATH" $(ROOT)scripts/pgtap $(PGTAP_FILES)
 
 .PHONY: FORCE installcheck
 

@@ -1,7 +1,11 @@
 #include "pg/store/table/table.h"
 
 extern "C" {
+#ifdef PG_MODULE_MAGIC_EXT
+PG_MODULE_MAGIC_EXT(.name = "shortcode", .version = SHORTCODE_VERSION);
+#else
 PG_MODULE_MAGIC;
+#endif
 
 PGDLLEXPORT void _PG_init();  // NOLINT(bugprone-reserved-identifier): PostgreSQL chose the name
 void _PG_init() {             // NOLINT(bugprone-reserved-identifier)
