@@ -118,9 +118,14 @@ def test_demo_explains_a_wrong_path(name, message):
     assert message in result.stderr
 
 
+def installcheck(cluster):
+    """Runs one file, since the server tests run them all with the same script."""
+    return make("installcheck", "PGTAP_FILES=test/pgtap/codes.sql", env=environment_of(cluster))
+
+
 def test_installcheck_passes_and_drops_its_database(make_cluster):
     cluster = make_cluster()
-    result = make("installcheck", env=environment_of(cluster))
+    result = installcheck(cluster)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "Result: PASS" in result.stdout
     assert_no_scratch_database(cluster)
@@ -131,7 +136,7 @@ def test_installcheck_fails_on_a_broken_extension(stage, make_cluster):
     for script in installation.extension_dir.glob("shortcode--*.sql"):
         script.write_text("")
     cluster = make_cluster(installation)
-    result = make("installcheck", env=environment_of(cluster))
+    result = installcheck(cluster)
     assert result.returncode != 0
     assert "Result: FAIL" in result.stdout
     assert_no_scratch_database(cluster)

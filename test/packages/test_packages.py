@@ -1,6 +1,7 @@
 """Each way to get the extension installs one that works, from a folder outside the checkout.
 
-These tests use quick builds. The server tests cover the ordinary build.
+Each of the three builds is quick, and serves all that can be checked on it. The server tests cover
+the ordinary build, and dockerfile-steps covers the Dockerfile.
 """
 
 import json
@@ -9,10 +10,9 @@ import re
 import shutil
 import subprocess
 
-
 import pytest
 
-from support import ROOT, value
+from support import ROOT, column, value
 
 JOBS = str(os.cpu_count())
 DEBIAN_PG_CONFIG = "/usr/bin/pg_config"
@@ -49,29 +49,38 @@ def version():
     return run(ROOT / "scripts/version").strip()
 
 
-@pytest.fixture
-def unpacked(tmp_path, version):
-    run("make", "-C", ROOT, "dist", f"DIST_DIR={tmp_path}")
-    run("cmake", "-E", "tar", "xf", f"shortcode-{version}.zip", cwd=tmp_path)
-    return tmp_path / f"shortcode-{version}"
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory, version):
+    folder = tmp_path_factory.mktemp("dist")
+    run("make", "-C", ROOT, "dist", f"DIST_DIR={folder}")
+    return folder / f"shortcode-{version}.zip"
 
 
 @pytest.fixture
-def clone(tmp_path):
-    folder = tmp_path / "a clone"
-    run("git", "clone", ROOT.as_uri(), folder)
-    return folder
+def unpacked(archive, tmp_path):
+    run("cmake", "-E", "tar", "xf", archive, cwd=tmp_path)
+    return (tmp_path / archive.stem).rename(tmp_path / "a source folder")
 
 
 def test_the_archive_has_what_pgxn_requires(unpacked, version):
     meta = json.loads((unpacked / "META.json").read_text())
-    assert {"name", "version", "abstract", "maintainer", "license", "provides"} <= meta.keys()
+    required = {"name", "version", "abstract", "maintainer", "license", "provides", "meta-spec"}
+    optional = {"description", "release_status", "prereqs", "tags"}
+    assert required <= meta.keys() <= required | optional
     assert meta["meta-spec"]["version"] == "1.0.0"
     assert re.fullmatch(r"\d+\.\d+\.\d+", version)
     extension = meta["provides"]["shortcode"]
     assert meta["version"] == extension["version"] == version
-    assert (unpacked / extension["file"]).is_file()
+    assert "CREATE FUNCTION" in (unpacked / extension["file"]).read_text()
     assert (unpacked / extension["docfile"]).is_file()
+
+
+def test_pgxn_loads_the_extension(archive, make_cluster):
+    cluster = make_cluster()
+    pg_config = cluster.installation.bindir / "pg_config"
+    run("pgxn", "load", "--pg_config", pg_config, archive, env=cluster.environment())
+    with cluster.connect() as connection:
+        assert "shortcode" in column(connection, "SELECT extname FROM pg_extension")
 
 
 def test_the_archive_has_the_portable_files_that_make_writes_with_no_compiler(
@@ -93,27 +102,40 @@ def test_the_archive_has_the_portable_files_that_make_writes_with_no_compiler(
 
 
 def test_make_installs_from_the_archive_and_leaves_nothing(unpacked, stage, make_cluster):
-    source = unpacked.rename(unpacked.with_name("a source folder"))
     installation = stage(bare=True)
-    before = files_in(source), files_in(installation.folder)
-    make = ["make", "-C", source, f"PG_CONFIG={installation.pg_config}", "QUICK=1"]
+    before = files_in(unpacked), files_in(installation.folder)
+    make = ["make", "-C", unpacked, f"PG_CONFIG={installation.pg_config}", "QUICK=1"]
     run(*make, "-j", JOBS)
     run(*make, "install", f"DESTDIR={installation.folder}")
     assert_install_works(make_cluster(installation))
     run(*make, "uninstall", f"DESTDIR={installation.folder}")
     run(*make, "clean")
-    assert (files_in(source), files_in(installation.folder)) == before
+    assert (files_in(unpacked), files_in(installation.folder)) == before
 
 
-def test_install_with_cmake(clone, tmp_path, stage, make_cluster):
-    target = stage(bare=True)
-    build = tmp_path / "build"
-    options = [f"-DPG_CONFIG={shutil.which(target.pg_config)}", "-DWERROR=ON"]
-    options += ["-DCMAKE_BUILD_TYPE=Debug", "-DQUICK=ON"]
-    run("cmake", "-S", clone, "-B", build, *options)
-    run("cmake", "--build", build, "--parallel", JOBS)
-    run("cmake", "--install", build, env={**os.environ, "DESTDIR": str(target.folder)})
-    assert_install_works(make_cluster(target))
+def test_both_builds_ask_for_the_servers_headers(unpacked, stage):
+    # Like Debian's client, a staged copy has PGXS and no headers.
+    pg_config = stage(DEBIAN_PG_CONFIG, bare=True).bindir / "pg_config"
+    make = ["make", f"PG_CONFIG={pg_config}"]
+    for command in make, ["cmake", "-B", "build", f"-DPG_CONFIG={pg_config}"]:
+        result = subprocess.run(command, cwd=unpacked, capture_output=True, text=True)
+        assert result.returncode != 0
+        assert "install PostgreSQL's server headers" in " ".join(result.stderr.split())
+    run(*make, "clean", cwd=unpacked)
+
+
+def test_install_from_the_rpm_which_cmake_builds(unpacked, version, stage, make_cluster):
+    installation = stage(bare=True)
+    environment = {**os.environ, "DIST_DIR": str(unpacked / "dist")}
+    run(unpacked / "scripts/rpm", "--nodeps", "--with=quick", env=environment)
+    [package] = unpacked.glob(f"dist/shortcode_{installation.major}-{version}-*.rpm")
+
+    requires = run("rpm", "--query", "--requires", "--package", package)
+    for needed in [f"postgresql{installation.major}-server", "libcsv.so.3", "libcrypto.so.3"]:
+        assert needed in requires
+    run("rpm2archive", package)
+    run("tar", "-xf", f"{package}.tgz", "-C", installation.folder)
+    assert_install_works(make_cluster(installation))
 
 
 def test_install_from_the_debian_package(tmp_path, version, stage, make_cluster):
