@@ -1,13 +1,76 @@
--- Removes the extension shortcode from a database, and keeps every row. See docs/uninstalling.md.
+-- Removes the extension shortcode from a database, and keeps every row. docs/installing.md has the
+-- steps, and this comment has the fine points.
 --
 -- Run it as the database's owner, with the rights of the extension's owner and of the owner of
--- every table that uses the extension. It is one statement, so it does all or nothing. Every table
--- that it changes is locked until the transaction ends.
+-- every table that uses the extension. So if a superuser installed the extension, a superuser has
+-- to remove it. The file is one statement, so it does all or nothing. Every table that it changes
+-- is locked until the transaction ends, while indexes are rebuilt and foreign keys are checked.
+-- It is not tested with Citus, so first call undistribute_table on the tables that hold codes.
 --
--- The table shortcode.links becomes public.links, and the rows of shortcode.history, if there are
--- any, stay in public.links_former_codes. To choose another name in place of public.links, first run:
+-- WHAT BECOMES OF EACH OBJECT
 --
---   SET removal.links_table = 'my_schema.my_table';
+-- * shortcode.links becomes public.links, a table of the database's owner, with its rows, its grants
+--   and the foreign keys to it. If it is empty and nothing refers to it, it is dropped. The rows of
+--   shortcode.history, if there are any, stay in public.links_former_codes. To choose another name
+--   in place of public.links, first run:
+--
+--     SET removal.links_table = 'my_schema.my_table';
+--
+-- * Columns of type shortcode or shortcode[] become text or text[], and sort by the database's
+--   collation. Each code keeps its letter case.
+-- * A unique index on a code stays, and gains a twin on lower(code::text COLLATE "C") with the same
+--   other columns and condition. "C" makes lower treat A to Z alike in every locale. If you have made
+--   that index beforehand, it is kept. A twin is never deferrable, and an exclusion constraint or an
+--   index on an array gets none. A notice names each such case.
+-- * Foreign keys on codes are made again, with the same names and options, and then heed case. A
+--   value in another case is updated to the spelling of its key, which fires your UPDATE triggers.
+-- * A check or a partial index that uses LIKE on a code, or that compares two codes, stays and then
+--   heeds case. Change LIKE to ILIKE if it should go on ignoring case.
+-- * Guards, history triggers, the indexes of the setting reuse and the spaces' sequences are dropped.
+--   So are defaults that call a function of the extension, each with a notice. The column reusable
+--   and history tables stay.
+-- * The extension and the schema shortcode are dropped, without CASCADE. Keys and pools go with them,
+--   so a scrambled code can no longer be turned into its number, and leased codes are not held.
+--
+-- PostgreSQL cannot see into a function whose body is a string, so the file does not stop for one.
+-- Search your own functions for calls to the extension.
+--
+-- WHOSE RIGHTS IT USES
+--
+-- Each table is read and changed with the rights of its own owner, so its checks, index expressions,
+-- triggers and rules gain nothing from a superuser. If you are no superuser, the owners need the
+-- right TEMPORARY on the database, which every role has by default.
+--
+-- The file refuses a table that could run the code of a role which lacks the rights of the table's
+-- owner. That covers such a role's functions, domains, partitions and child tables, and its functions
+-- in the indexes and checks of a table that a foreign key refers to. An event trigger on such a
+-- role's function stops the file too. So does a trigger with a WHEN on a table that needs an UPDATE,
+-- if such a role has the right TRIGGER there.
+--
+-- Two steps use your own rights where the owner's are not enough: checking a foreign key to a table
+-- that the owner may not read, and making an index in a schema where the owner may not create one.
+-- The tables must then have no functions or domains of a role with fewer rights than yours.
+--
+-- IF IT STOPS
+--
+-- Nothing has been changed, so remove the cause and run the file again. These errors need more than
+-- their hints say:
+--
+-- 2BP01  The objects in the detail use the extension or a shortcode column.
+--        * Drop a view, rule, policy, trigger or function, and create it again for text afterwards.
+--          Do the same with a check or an index that compares a code with a constant by = or <, or
+--          that calls a function in the schema shortcode.
+--        * For a domain or a composite type, give its columns a type that is based on text, and
+--          drop it.
+--        * For a generated column, run ALTER TABLE ... ALTER ... DROP EXPRESSION.
+--        * For a default that casts to shortcode, set the default again without the cast.
+--        * For a partition key, copy the rows to a table that is partitioned by a text column, and
+--          drop the old table.
+-- 42501  If it comes from an UPDATE, a reference needs another spelling, and its table's owner may
+--        not read the key. Grant that owner SELECT, or correct the spelling yourself.
+-- 23503  A column has two foreign keys whose tables spell a code differently. Spell it alike.
+-- 23505  A unique text column refers to one code in two spellings. Delete one of the two rows.
+-- 23514  A check such as code = lower(code) held only while case was ignored. Drop or rewrite it.
 DO $remove$
 DECLARE
   original_path pg_catalog.text := pg_catalog.current_setting('search_path');

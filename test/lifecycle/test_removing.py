@@ -422,7 +422,7 @@ def test_it_needs_the_owners_rights_a_fresh_snapshot_and_the_extension(database,
 
 
 def test_the_manuals_lookup_ignores_case_afterwards(owner):
-    table, lookup = sql_blocks(ROOT / "docs/uninstalling.md")
+    *_, table, lookup = sql_blocks(ROOT / "docs/installing.md")
     run_block(owner, table)
     owner.execute(REMOVAL)
     assert value(owner, "SELECT count(*) FROM invites WHERE code = 'WELCOME'") == 0
