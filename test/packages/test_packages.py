@@ -1,7 +1,7 @@
 """Each way to get the extension installs one that works, from a folder outside the checkout.
 
 Each of the three builds is quick, and serves all that can be checked on it. The server tests cover
-the ordinary build, and dockerfile-steps covers the Dockerfile.
+the ordinary build, and dockerfile-steps.sh covers the Dockerfile.
 """
 
 import json

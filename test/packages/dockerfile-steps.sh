@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: test/packages/dockerfile-steps
+# Usage: test/packages/dockerfile-steps.sh
 #
 # Runs the Dockerfile's steps with no Docker engine, and makes a link in the result. A bare Debian
 # root with Debian's own PostgreSQL stands in for the official image. It needs root and debootstrap,
