@@ -67,7 +67,7 @@ test-server:
 # The frameworks suite also needs micromamba, with which it installs Django and SQLAlchemy.
 test-all:
 	$(NEED) server unit pgtap python lifecycle neighbours clients frameworks node \
-	  browser fuzz packaging
+	  browser fuzz packaging package-tests
 	$(RUN) untimed; status=$$?; $(RUN) timed && exit $$status
 
 test-assertions:

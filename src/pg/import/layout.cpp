@@ -25,10 +25,9 @@ void refuse_other_formats(Lines lines) {
   const int64_t line = lines.number + std::count(lines.rest.begin(), start.begin(), '\n') + 1;
   const std::string_view second = trim_space(start.substr(1), database_encoding());
   if (start.starts_with('{') || (start.starts_with('[') && second.find_first_of("{[\"]") == 0)) {
-    report_other_format(
-        line, "JSON",
-        "Export the links as CSV, or convert the file with jq, as the manual's page "
-        "on importing shows.");
+    report_other_format(line, "JSON",
+                        "Export the links as CSV, or convert the file with jq, as "
+                        "examples/imports/README.md shows.");
   }
   if (start.starts_with('<')) report_other_format(line, "HTML or XML", "Export the links as CSV.");
 
@@ -40,7 +39,7 @@ void refuse_other_formats(Lines lines) {
       report_other_format(
           lines.number, "an SQL dump",
           "Load it into its own kind of database, such as MySQL, and export the table "
-          "as CSV, as the manual's page on importing shows.");
+          "as CSV, as examples/imports/README.md shows.");
     }
   }
 }
@@ -56,7 +55,7 @@ void refuse_list_of_redirects(const Sheet& sheet) {
     if (!has_target || sheet.width() > 1) return;
     report_other_format(row.line,
                         "a list with spaces between its columns, such as a _redirects file",
-                        "Convert the file with awk, as the manual's page on importing shows.");
+                        "Convert the file with awk, as examples/imports/README.md shows.");
   }
 }
 
