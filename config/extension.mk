@@ -49,7 +49,7 @@ endif
 override CXXFLAGS := $(filter-out -fexcess-precision=%,$(CXXFLAGS))
 
 # GCC takes an included source for a header, in which it would warn of each anonymous namespace.
-override CXXFLAGS += -Wno-subobject-linkage
+override CXXFLAGS += -Wno-unknown-warning-option -Wno-subobject-linkage
 
 ifeq ($(QUICK),1)
 override CXXFLAGS += -Og -g1 -fno-lto

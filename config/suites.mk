@@ -12,14 +12,18 @@ RUN_ONCE = packages frameworks neighbours clients docs
 FOLDERS := $(filter-out $(RUN_ONCE) citus published, \
              $(sort $(patsubst test/%/,%,$(dir $(wildcard test/*/test_*.py))) server))
 ON_EACH = pgtap $(FOLDERS) pgtap-portable pgtap-by-statement server-by-statement
+BY_SERVER = $(foreach major,$(MAJORS),$(addprefix $(major)/,$(ON_EACH)))
+TIMED = playground fuzzers
 
 # SUITES and SKIP hold patterns, such as "playground 16/*".
 chosen = $(filter-out $(subst *,%,$(SKIP)),$(filter $(subst *,%,$(or $(SUITES),*)),$1))
+$(foreach name,$(SUITES),$(if $(filter $(subst *,%,$(name)),$(RUN_ONCE) $(BY_SERVER) $(TIMED)),, \
+  $(error no suite matches $(name))))
 
-untimed: $(call chosen,$(RUN_ONCE) $(foreach major,$(MAJORS),$(addprefix $(major)/,$(ON_EACH))))
+untimed: $(call chosen,$(RUN_ONCE) $(BY_SERVER))
 
 # The browser's waits and the fuzzers' runs are measured by the clock, so each needs a core.
-timed: $(call chosen,playground fuzzers)
+timed: $(call chosen,$(TIMED))
 
 unit:
 	scripts/unit-tests
@@ -42,7 +46,7 @@ fuzzers:
 	scripts/fuzz
 
 # env hides the inner make from this one, which would otherwise mix its output with another's.
-$(foreach major,$(MAJORS),$(addprefix $(major)/,$(ON_EACH))):
+$(BY_SERVER):
 	env -u MAKEFLAGS make --no-print-directory -f config/suites.mk $(@F) \
 	  PG_CONFIG=$(patsubst $(@D)=%,%,$(filter $(@D)=%,$(SERVERS)))
 

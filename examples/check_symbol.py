@@ -10,7 +10,7 @@ If you port it, note that Python's `%` gives no negative result here, unlike `%`
 POLYNOMIALS = {4: 7, 8: 11, 16: 19, 32: 37, 64: 67}
 
 
-def check_32(values):
+def check_32(values: list[int]) -> int:
     """For an alphabet of 32 symbols, such as `crockford` and `unambiguous`."""
     total = 0
     for value in values:
@@ -20,7 +20,7 @@ def check_32(values):
     return total
 
 
-def check(values, size):
+def check(values: list[int], size: int) -> int:
     """For an alphabet of any size."""
     if size % 4 == 2:  # ten digits and base62: Gumm's dihedral scheme
         half, sign, total = size // 2, 1, 0

@@ -358,8 +358,9 @@ BEGIN
         UNION ALL SELECT FROM pg_constraint WHERE conrelid = links AND contype IN ('c', 'f', 'x')
           AND age(xmin) <= 0
         -- The table's own unique indexes may be made again, as pg_repack does.
-        UNION ALL SELECT FROM pg_index WHERE indrelid = links AND indisunique AND indkey[0] <> 1
-          AND pg_get_indexdef(indexrelid) NOT LIKE '%url_digest%' AND age(xmin) <= 0
+        UNION ALL SELECT FROM pg_index WHERE indrelid = links AND indisunique AND indkey::text <> '1'
+          AND pg_get_indexdef(indexrelid) NOT LIKE '% btree (shortcode.url_digest(url))%WHERE reusable'
+          AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_inherits WHERE inhrelid = links AND age(xmin) <= 0
         UNION ALL SELECT FROM pg_class WHERE oid = links AND relrowsecurity AND age(xmin) <= 0)
       WHEN 'pg_rewrite'::regclass THEN links = (SELECT ev_class FROM pg_rewrite WHERE oid = step.objid)
@@ -369,11 +370,14 @@ BEGIN
         WHERE pg_trigger.oid = step.objid
           AND pronamespace::regnamespace::text NOT IN ('shortcode', 'repack'))
     END) THEN
-      RAISE 'table shortcode.links cannot have a further column, constraint, trigger, rule or policy'
+      RAISE 'table shortcode.links cannot have a further column, constraint, unique index, trigger, '
+            'rule or policy'
         USING ERRCODE = 'object_not_in_prerequisite_state',
               DETAIL = 'It belongs to the extension, so pg_dump would silently leave the change out.',
               HINT = 'First make it a table of your own, as in: '
-                     'SELECT shortcode.move_links(''public.links'');';
+                     'SELECT shortcode.move_links(''public.links'');'
+                     || CASE TG_TAG WHEN 'CREATE INDEX' THEN
+                          ' If you gave CONCURRENTLY, drop the invalid index that is left.' ELSE '' END;
     END IF;
 
     IF TG_TAG = 'ALTER TABLE' AND EXISTS (

@@ -1,4 +1,4 @@
-#include "pg/store/table/table.h"
+#include "pg/store/table/fast_path.h"
 
 extern "C" {
 #ifdef PG_MODULE_MAGIC_EXT

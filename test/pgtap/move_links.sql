@@ -2,7 +2,7 @@
 BEGIN ISOLATION LEVEL READ COMMITTED;
 \ir support/helpers.sql
 \ir support/move_links.sql
-SELECT plan(47);
+SELECT plan(54);
 
 SELECT gives(define('{"strategy": "hash"}') || 'SELECT insert_link(url(1)) = insert_link(url(1))', 'true');
 SELECT fails(define('{"strategy": "hash"}') || script, state, '', 'under hash the guard only checks: ' || state)
@@ -22,6 +22,7 @@ DELETE FROM shortcode.links WHERE code = 'gone';
 CREATE TABLE changes (change) AS VALUES
   ('ALTER TABLE %s ADD owner_id int;'), ($$ALTER TABLE %s ADD CHECK (url <> '');$$),
   ('CREATE UNIQUE INDEX ON %s (url);'), ('ALTER TABLE %s ADD UNIQUE (url);'),
+  ('CREATE UNIQUE INDEX ON %s (code, url);'), ('CREATE UNIQUE INDEX ON %s (shortcode.url_digest(url));'),
   ('ALTER TABLE %s ADD EXCLUDE (url WITH =);'),
   ('CREATE TABLE days (day timestamptz PRIMARY KEY); ALTER TABLE %s ADD FOREIGN KEY (expires_at) REFERENCES days;'),
   ('ALTER TABLE %s ENABLE ROW LEVEL SECURITY;'), ('CREATE POLICY own ON %s USING (true);'),
@@ -37,6 +38,7 @@ FROM changes;
 SELECT gives(change || '; SELECT resolve_link(insert_link(url(4)))', url(4), 'allowed: ' || change)
 FROM unnest(ARRAY['CREATE INDEX ON shortcode.links (created_at)', 'ALTER TABLE shortcode.links SET (fillfactor = 90)',
   'CREATE UNIQUE INDEX ON shortcode.links (code)',
+  'CREATE UNIQUE INDEX ON shortcode.links (shortcode.url_digest(url)) WHERE reusable',
   'CREATE TABLE links (code text); ALTER TABLE links ADD CHECK (code > ''''), ADD n int']) AS change;
 
 -- make_links depends on the extension, and would stop the drop by itself.

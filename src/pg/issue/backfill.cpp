@@ -70,8 +70,9 @@ class SpareCodes {
     if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
     codes = in_context(context_, [&] {
       // Backwards, because they are handed out from the end.
-      for (auto item = items.rbegin(); item != items.rend(); ++item)
-        codes = lappend(codes, const_cast<char*>(copy_of((*item)->code).data()));
+      std::for_each(items.rbegin(), items.rend(), [&](const Item* item) {
+        codes = lappend(codes, const_cast<char*>(copy_of(item->code).data()));
+      });
       return codes;
     });
   }

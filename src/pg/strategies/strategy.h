@@ -1,5 +1,4 @@
-// What a way of making codes must supply. Outside this folder, only the function snowflake_parts
-// names a strategy.
+// What a way of making codes must supply.
 #pragma once
 
 #include "pg/settings/config.h"

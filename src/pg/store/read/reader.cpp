@@ -1,5 +1,6 @@
 #include "pg/store/read/reader.h"
 
+#include "pg/store/table/fast_path.h"
 #include "pg/store/table/indexes.h"
 #include "pg/store/table/partitions.h"
 #include "pg/support/text.h"

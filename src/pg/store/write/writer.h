@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/store/read/reader.h"
+#include "pg/store/table/fast_path.h"
 
 namespace shortcode {
 
