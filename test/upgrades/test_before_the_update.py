@@ -3,6 +3,7 @@
 test_released_dumps.py makes and looks up links in every kind of space.
 """
 
+import pytest
 from releases import update
 
 from support import add_shard, column, raises_sqlstate, value
@@ -57,3 +58,9 @@ def test_a_shard_that_is_not_updated_takes_links(bare, database):
         query = "SELECT resolve_link(upper(code)) FROM unnest(%s::text[]) AS code"
         assert column(coordinator, query, [codes]) == [URL] * 6
         assert set(column(shard, "SELECT code::text FROM stored")) == set(codes)
+
+
+@pytest.mark.parametrize("release", ["1.2.0"])
+def test_a_healthy_database_shows_no_error(bare):
+    with bare.connect("keeper") as connection:
+        assert set(column(connection, "SELECT severity FROM shortcode.problems")) == {"warning"}

@@ -53,7 +53,9 @@ void check_registration(const Space& space, StoredSpace::Source source, ProblemV
 // Without its triggers, an application's own rows get no code, and deleted codes are free again.
 void check_triggers(const Space& space, ProblemVisitor visit) {
   const Table& table = space.table();
-  if (lock_to_set_triggers(space.config.settings, table.id, Triggers::as_settings_ask) != NoLock) {
+  // The built-in table gets its triggers from the update.
+  if (is_extension_updated() &&
+      lock_to_set_triggers(space.config.settings, table.id, Triggers::as_settings_ask) != NoLock) {
     visit({"unusable",
            psprintf("the triggers on table %s do not match the settings guard and history",
                     table.name),
