@@ -45,7 +45,8 @@ playground:
 fuzzers:
 	scripts/fuzz
 
-# env hides the inner make from this one, which would otherwise mix its output with another's.
+# The inner make is started without $(MAKE) or its flags. The outer one then takes it for an ordinary
+# command, and prints the suite's output in one piece.
 $(BY_SERVER):
 	env -u MAKEFLAGS make --no-print-directory -f config/suites.mk $(@F) \
 	  PG_CONFIG=$(patsubst $(@D)=%,%,$(filter $(@D)=%,$(SERVERS)))

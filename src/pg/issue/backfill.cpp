@@ -69,7 +69,7 @@ class SpareCodes {
   void append(List*& codes, const Generator& generator, Items items) {
     if (generator.has_pooled_codes || generator.config.format.has_prefix()) return;
     codes = in_context(context_, [&] {
-      // Backwards, because they are handed out from the end.
+      // The codes go in backwards, because hand_out takes them from the end of the list.
       std::for_each(items.rbegin(), items.rend(), [&](const Item* item) {
         codes = lappend(codes, const_cast<char*>(copy_of(item->code).data()));
       });
@@ -114,8 +114,9 @@ bool holds_up_others() {
          LockHasWaiters(&transaction, ExclusiveLock, false);
 }
 
-// One clash undoes a whole step, but in most spaces none ever comes. So codes are probed only after
-// a step has failed, provided that one index is sure to refuse every taken code at once.
+// A clash undoes a whole step, but most spaces never have one, so probing starts after the first
+// failed step. It starts at once where the UPDATE might accept a taken code: without one whole and
+// immediate unique index, or with a history, whose trigger may be off.
 bool needs_probe(const Store& store, bool has_failed) {
   const UniqueKey& key = store.table.code_key;
   return has_failed || !key.is_indexed() || key.condition != NIL ||

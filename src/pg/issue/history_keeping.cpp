@@ -50,9 +50,9 @@ bool is_same_to_index(const Table& table, const Key& a, const Key& b) {
 // The last transaction whose trigger has seen a row get a code.
 TransactionId last_to_admit = InvalidTransactionId;
 
-// Whether this transaction has changed nothing but by its first statement, and no row has got a
-// code so far. If that statement also gives one, that row's trigger is yet to fire, and will see
-// the entry.
+// Whether the transaction is still in its first writing statement, and its triggers have seen no
+// row get a code. A deleted code then needs no search in the table: if the same statement gives
+// that code to another row, that row's trigger fires later, and finds the code in the history.
 bool has_only_deleted() {
   return GetCurrentCommandId(false) == FirstCommandId && last_to_admit != GetTopTransactionId();
 }

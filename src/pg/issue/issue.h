@@ -14,8 +14,8 @@ void issue(Space& space, std::span<Item> batch, OnError on_error = OnError::rais
 // Opens the space for writing. While `work` runs, no default, check or trigger can alter its table.
 void with_space_for_rows(std::string_view name, FunctionRef<void(Space&)> work);
 
-// A chunk spends one subtransaction, and takes one pass over the index. Rows with URLs gain nothing
-// from the larger size, because storing them in the order of codes reads their URLs in no order.
+// Each chunk costs a subtransaction and a pass over the index, so large chunks are faster. For
+// links, half the size proved just as fast, and needs half the memory.
 constexpr size_t kCodesPerChunk = 1U << 20U;
 constexpr size_t kLinksPerChunk = 1U << 19U;
 

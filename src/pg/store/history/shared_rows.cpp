@@ -147,7 +147,7 @@ bool SharedRows::scan(By by, Start start, Snapshot snapshot, Visit visit) const 
 }
 
 std::optional<std::span<const int64_t>> SharedRows::list_tags(size_t most) const {
-  // Unlike allocate, this touches only the memory that it comes to use.
+  // allocate would zero the whole array, though most calls fill only its start.
   auto* tags = static_cast<int64_t*>(palloc(most * sizeof(int64_t)));
   size_t count = 0;
   const int64_t first = first_tag_of(space_);

@@ -76,7 +76,7 @@ class SharedTable final : public FormerCodes {
       const TagSet present(*tags);
       count = 0;
       for_each_chunk(items, kItemsWorthAList, [&](Items step) {
-        // Sorted items lie all over memory.
+        // The items are in the order of codes and not of addresses, so each would miss the cache.
         for (const Item* item : step) __builtin_prefetch(item->code.data());
         with_scratch_memory([&] {
           for (Item* item : step) {
